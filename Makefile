@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test bench format clean
+
+# The first command declines, which is exit status 1. Anything else fails the demo.
+demo: $(VENV)/.runtime
+	$(BIN)/akash-sim bid sdl_examples/a100-40gi.yaml provider_examples/ram-token-missing.yaml; test $$? -eq 1
+	@echo
+	$(BIN)/akash-sim bid sdl_examples/a100-40gi.yaml provider_examples/ram-token-fixed.yaml
+
+test: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q
+
+bench: $(VENV)/.runtime
+	$(BIN)/python benchmarks/replicas.py
+
+format: $(VENV)/.dev
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+clean:
+	rm -rf $(VENV)
+
+$(VENV)/.runtime: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.runtime
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
