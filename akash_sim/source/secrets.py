@@ -1,0 +1,132 @@
+"""The only way from an input's text to the output, so that secrets are masked in one place.
+
+Secrets are found by key, at any depth and generously: a line that draws a finding is often
+one that was indented wrongly or misspelt.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from attrs import frozen
+
+from akash_sim.source.text import Source, Span, UnreadableError
+from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, parse
+
+MASK = "****"
+
+_LONGEST_QUOTE = 140  # the longest valid attribute key fits
+_SECRET_SECTION = re.compile(r"envs?|enviro\w*|cred\w*|letsencrypt|command|args", re.IGNORECASE)
+_SECRET_VALUE = re.compile(
+    r"(?i:.*(pass|secret|token|mnemonic|.key|authpem|bidpricescript|whitelist_url).*)"
+    r"|(?i:node|user(name)?|content)"
+    r"|[A-Z][A-Z0-9_]{3,}"  # an environment variable written as a key
+)
+_ASSIGNMENT = re.compile(r"[A-Z_][A-Z0-9_]*=|(?i:key|keysecret|password):")
+_URL_WITH_LOGIN = re.compile(r"://[^/\s]*@")
+
+
+@frozen
+class Excerpt:
+    """One line of an input, safe to show, and the columns to underline (from 0)."""
+
+    text: str
+    start: int
+    end: int
+
+
+def excerpt(span: Span) -> Excerpt | None:
+    """The line on which `span` starts. None if the file does not parse: any line may be secret."""
+    secrets = _secrets(span.source)
+    if secrets is None:
+        return None
+    line = span.first_line()
+    hidden = [(start, end) for start, end in secrets if start < line.end and end > line.start]
+    if hidden and (comment := span.source.text.find(" #", hidden[-1][1], line.end)) >= 0:
+        hidden.append((comment + 2, line.end))
+
+    def shown_up_to(limit: int) -> str:
+        text, position = "", line.start
+        for start, end in hidden:
+            if start >= limit:
+                break
+            if end > position:
+                text += span.source.text[position:start] + MASK
+                position = end
+        return text + span.source.text[position:limit]
+
+    starts_at = min(
+        (start for start, end in hidden if start < span.start < end), default=span.start
+    )
+    return Excerpt(
+        shown_up_to(line.end).rstrip(),
+        len(shown_up_to(starts_at)),
+        len(shown_up_to(min(span.end, line.end)).rstrip()),
+    )
+
+
+def is_secret(node: Node) -> bool:
+    secrets = _secrets(node.source)
+    return secrets is None or any(start < node.end and end > node.start for start, end in secrets)
+
+
+def quote(scalar: Scalar) -> str:
+    """A scalar's text in backticks, for a message."""
+    if is_secret(scalar):
+        return f"`{MASK}`"
+    if "\n" in scalar.span.text.strip():
+        # A stray quote or indent makes a value swallow the following lines, secret or not.
+        return "a text of several lines"
+    if not scalar.text:
+        return "an empty text"
+    if len(scalar.text) > _LONGEST_QUOTE:
+        return f"a text of {len(scalar.text)} characters"
+    return f"`{scalar.text}`"
+
+
+@lru_cache(maxsize=8)
+def _secrets(source: Source) -> list[tuple[int, int]] | None:
+    try:
+        document = parse(source)
+    except UnreadableError:
+        return None
+    nodes = _secret_nodes(document.root, in_list=False) if document.root else ()
+    ranges = {(node.start, node.end) for node in nodes if node.end > node.start}
+    if document.further:
+        ranges.add((document.further.start, len(source.text)))
+    return sorted(ranges)
+
+
+def _secret_nodes(node: Node, in_list: bool) -> Iterator[Node]:
+    if isinstance(node, Scalar):
+        if _ASSIGNMENT.match(node.text) or _URL_WITH_LOGIN.search(node.text):
+            yield node
+    elif isinstance(node, Sequence):
+        for item in node.items:
+            yield from _secret_nodes(item, in_list=True)
+    elif isinstance(node, Mapping):
+        # `key` names an attribute in a list entry, once. Anywhere else it is the wallet's.
+        names_attribute = in_list
+        for key, value in node.pairs:
+            name = key.text[:_LONGEST_QUOTE] if isinstance(key, Scalar) else ""
+            is_value = not isinstance(value, Mapping)
+            holds_secret = bool(
+                _SECRET_SECTION.fullmatch(name) or (is_value and _SECRET_VALUE.fullmatch(name))
+            )
+            if name.lower() == "key":
+                holds_secret, names_attribute = not names_attribute, False
+            yield from _secret_nodes(key, in_list=False)
+            yield from _leaves(value) if holds_secret else _secret_nodes(value, in_list=False)
+
+
+def _leaves(node: Node) -> Iterator[Node]:
+    """Every scalar under `node`, keys too. One reached through an alias stands at its anchor."""
+    if isinstance(node, Sequence):
+        for item in node.items:
+            yield from _leaves(item)
+    elif isinstance(node, Mapping):
+        for key, value in node.pairs:
+            yield from _leaves(key)
+            yield from _leaves(value)
+    else:
+        yield node

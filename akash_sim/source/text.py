@@ -1,0 +1,105 @@
+"""An input's text, and places in it."""
+
+import json
+import re
+import sys
+from bisect import bisect_right
+from functools import cached_property
+from os import PathLike, fspath
+from pathlib import Path
+
+from attrs import field, frozen
+
+MAX_BYTES = 20 * 2**20
+STANDARD_INPUT = "-"
+
+_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+
+
+def _without_bom(text: str) -> str:
+    return text.removeprefix("\ufeff")
+
+
+@frozen(eq=False)
+class Source:
+    """One input: the name that reports use for it, and its text."""
+
+    name: str
+    text: str = field(repr=False, converter=_without_bom)
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in _LINE_BREAK.finditer(self.text))]
+
+
+@frozen
+class Span:
+    """A stretch of a source, as character offsets."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return bisect_right(self.source.line_starts, self.start)
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.line_starts[self.line - 1] + 1
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def first_line(self) -> "Span":
+        """The whole line on which this span starts, without its line break."""
+        start = self.source.line_starts[self.line - 1]
+        line_break = _LINE_BREAK.search(self.source.text, self.start)
+        return Span(self.source, start, line_break.start() if line_break else len(self.source.text))
+
+    def part(self, start: int, end: int) -> "Span":
+        """The span of `self.text[start:end]`."""
+        return Span(self.source, self.start + start, self.start + end)
+
+    def narrowed_to(self, part: str) -> "Span":
+        """The last occurrence of `part` in this span, or the whole span if there is none."""
+        start = self.source.text.rfind(part, self.start, self.end)
+        return self if start < 0 else Span(self.source, start, start + len(part))
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}"
+
+
+class UnreadableError(Exception):
+    """An input that cannot be turned into a tree. The message never quotes its text."""
+
+    def __init__(self, message: str, span: Span | None = None, remedy: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.span = span
+        self.remedy = remedy
+
+
+def read_source(path: str | PathLike[str]) -> Source:
+    """Read a file, or standard input for `-`."""
+    name = fspath(path)
+    try:
+        if name == STANDARD_INPUT:
+            name, data = "<stdin>", sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with Path(name).open("rb") as stream:
+                data = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UnreadableError(f"cannot read `{name}`: {error.strerror}") from None
+
+    if len(data) > MAX_BYTES:
+        raise UnreadableError(f"`{name}` is larger than the limit of {MAX_BYTES >> 20} MiB")
+    try:
+        return Source(name, data.decode(json.detect_encoding(data)))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UnreadableError(
+            f"`{name}` is not a text file: line {line} is not valid {error.encoding.upper()}",
+            remedy="give a YAML or JSON file, saved as UTF-8",
+        ) from None

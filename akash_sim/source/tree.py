@@ -1,0 +1,215 @@
+"""YAML as a tree of nodes that keep their spelling and position.
+
+The tree is built from libyaml's events. Its scanner agrees with Go's where PyYAML's own does
+not, and building the nodes here lets nesting and alias expansion be limited on the way.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import yaml
+from attrs import define, field, frozen
+
+from akash_sim.source.text import Source, Span, UnreadableError
+
+MAX_DEPTH = 100
+MAX_ALIASED_NODES = 1_000_000
+
+_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_STRING_TAG = "tag:yaml.org,2002:str"
+
+
+@define(eq=False, repr=False)
+class Node:
+    source: Source
+    start: int
+    end: int
+    anchored: bool
+
+    @property
+    def span(self) -> Span:
+        return Span(self.source, self.start, self.end)
+
+    @property
+    def is_null(self) -> bool:
+        return False
+
+
+@define(eq=False, repr=False)
+class Scalar(Node):
+    text: str
+    plain: bool  # unquoted, and so open to being read as a number, a boolean or null
+
+    @property
+    def is_null(self) -> bool:
+        return self.plain and self.text in _NULLS
+
+
+@define(eq=False, repr=False)
+class Sequence(Node):
+    items: list[Node] = field(factory=list)
+
+
+@define(eq=False, repr=False)
+class Mapping(Node):
+    """Pairs as written: repeated keys and merge keys are still there."""
+
+    pairs: list[tuple[Node, Node]] = field(factory=list)
+
+
+@define(eq=False, repr=False)
+class Cycle(Node):
+    """An alias inside its own anchor. Go refuses it only if it is read."""
+
+
+@frozen
+class Document:
+    root: Node | None
+    further: Span | None  # where a second document with content starts
+
+
+@lru_cache(maxsize=8)  # masking walks the tree again, once a finding needs an excerpt
+def parse(source: Source) -> Document:
+    """The first document of `source`."""
+    if control := yaml.reader.Reader.NON_PRINTABLE.search(source.text):
+        line = Span(source, control.start(), control.end()).line
+        raise UnreadableError(
+            f"`{source.name}` is not plain text: "
+            f"line {line} holds the control character U+{ord(control.group()):04X}"
+        )
+    try:
+        return _Builder(source).document()
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(source, error) from None
+    except UnicodeDecodeError:
+        raise UnreadableError(f"`{source.name}` has a YAML tag that is not UTF-8") from None
+
+
+@frozen
+class _Anchor:
+    node: Node
+    size: int  # nodes in it, with aliases expanded
+    height: int
+
+
+class _Builder:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.events: Iterator[Any] = yaml.parse(source.text, yaml.CSafeLoader)
+        self.anchors: dict[str, _Anchor | None] = {}  # None until the anchored node ends
+        self.size = 0
+        self.aliased = 0
+        self.deepest = 0
+
+    def document(self) -> Document:
+        for event in self.events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                return Document(self.node(next(self.events), depth=1), self.further_content())
+        return Document(None, None)
+
+    def further_content(self) -> Span | None:
+        try:
+            for event in self.events:
+                is_empty = isinstance(event, yaml.ScalarEvent) and not event.value
+                if isinstance(event, yaml.NodeEvent) and not is_empty:
+                    return self.span(event)
+        except yaml.MarkedYAMLError as error:
+            return _syntax_error(self.source, error).span
+        return None
+
+    def node(self, event: Any, depth: int) -> Node:
+        if isinstance(event, yaml.AliasEvent):
+            return self.alias(event, depth)
+        if event.anchor is None:
+            return self.written_node(event, depth)
+
+        self.anchors[event.anchor] = None
+        size_before, deepest_before = self.size, self.deepest
+        self.deepest = depth
+        node = self.written_node(event, depth)
+        self.anchors[event.anchor] = _Anchor(node, self.size - size_before, self.deepest - depth)
+        self.deepest = max(self.deepest, deepest_before)
+        return node
+
+    def written_node(self, event: Any, depth: int) -> Node:
+        self.size += 1
+        if depth > self.deepest:
+            self.descend(event, depth)
+        place = self.source, event.start_mark.index, event.end_mark.index, bool(event.anchor)
+
+        if isinstance(event, yaml.ScalarEvent):
+            return Scalar(*place, event.value, not event.style and event.tag != _STRING_TAG)
+
+        children = []
+        while not isinstance(child := next(self.events), yaml.CollectionEndEvent):
+            children.append(self.node(child, depth + 1))
+        collection: Node
+        if isinstance(event, yaml.SequenceStartEvent):
+            collection = Sequence(*place, children)
+        else:
+            collection = Mapping(*place, list(zip(children[::2], children[1::2], strict=True)))
+        collection.end = self.span(child).end
+        return collection
+
+    def alias(self, event: Any, depth: int) -> Node:
+        span = self.span(event)
+        if event.anchor not in self.anchors:
+            # The name stays out of the message: this may be a password that starts with `*`.
+            raise UnreadableError(
+                "not valid YAML: this alias names no anchor",
+                span,
+                "put quotes around a value that starts with `*`",
+            )
+        anchor = self.anchors[event.anchor]
+        if anchor is None:
+            return Cycle(self.source, span.start, span.end, anchored=False)
+
+        self.size += anchor.size
+        self.aliased += anchor.size
+        if self.aliased > MAX_ALIASED_NODES:
+            raise UnreadableError(
+                f"aliases expand past the limit of {MAX_ALIASED_NODES:,} values", span
+            )
+        self.descend(event, depth + anchor.height)
+        return anchor.node
+
+    def descend(self, event: Any, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise UnreadableError(f"nested past the limit of {MAX_DEPTH} levels", self.span(event))
+        self.deepest = max(self.deepest, depth)
+
+    def span(self, event: Any) -> Span:
+        return Span(self.source, event.start_mark.index, event.end_mark.index)
+
+
+def _syntax_error(source: Source, error: yaml.MarkedYAMLError) -> UnreadableError:
+    """libyaml's own messages are fixed phrases, so they cannot give away a secret."""
+    problem, context = error.problem or "", error.context or ""
+    # For these the fault is where the key or quoted value began, not where the scanner gave up.
+    began_earlier = "expected ':'" in problem or "quoted scalar" in context
+    mark = error.context_mark if began_earlier else error.problem_mark
+    offset = min(mark.index if mark else 0, len(source.text.rstrip()))
+    span = Span(source, offset, offset)
+
+    message = f"not valid YAML: {problem}"
+    if context and error.context_mark and not began_earlier:
+        began = Span(source, error.context_mark.index, error.context_mark.index).line
+        message += f" {context}" + (f" that starts on line {began}" if began < span.line else "")
+    return UnreadableError(message, span, _syntax_remedy(span, problem, context))
+
+
+def _syntax_remedy(span: Span, problem: str, context: str) -> str | None:
+    if "tab" in problem or span.source.text.startswith("\t", span.start):
+        return "indent with spaces, not tabs"
+    if "alias" in context or "cannot start any token" in problem:
+        return "put quotes around a value that starts with a sign such as `*`, `@` or `%`"
+    if "quoted scalar" in context:
+        return "close the quotes; a backslash needs single quotes"
+    if "mapping values" in problem:
+        return "check this line's indentation, and put quotes around a value that holds `: `"
+    if "expected ':'" in problem:
+        return "write `key: value`, with a space after the colon"
+    if "block" in context:
+        return "check this line's indentation, and any quotes above it"
+    return None
