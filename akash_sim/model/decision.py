@@ -1,0 +1,98 @@
+"""The outcome of one order at one provider. The verdict is derived from the trace."""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+
+from attrs import frozen
+
+from akash_sim.model.gpu import GpuKey
+from akash_sim.model.money import Coin
+from akash_sim.model.order import Order, Unit
+from akash_sim.model.placement import UnitPlacement
+from akash_sim.model.reasons import Reason
+
+
+class Gate(StrEnum):
+    """In the order in which the provider passes them."""
+
+    PROVIDER_ATTRIBUTES = "provider-attributes"
+    ORDER_ATTRIBUTES = "order-attributes"
+    CAPABILITIES = "capabilities"
+    VOLUME_COUNT = "volume-count"
+    AUDITORS = "auditors"
+    GROUP_VALIDATION = "group-validation"
+    LEASED_IPS = "leased-ips"
+    CAPACITY = "capacity"
+    PRICING = "pricing"
+    MAX_PRICE = "max-price"
+    CHAIN_BID = "chain-bid"
+
+
+class Status(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    UNKNOWN = "unknown"
+    SKIPPED = "skipped"  # it needs the result of a gate that failed
+
+
+class Verdict(StrEnum):
+    """Strongest first: over several groups, decline beats unknown, which beats bid."""
+
+    DECLINE = "decline"
+    UNKNOWN = "unknown"
+    BID = "bid"
+
+    @classmethod
+    def overall(cls, verdicts: Iterable["Verdict"]) -> "Verdict":
+        return min(verdicts, key=list(cls).index)
+
+
+@frozen
+class Step:
+    gate: Gate
+    status: Status
+    reasons: tuple[Reason, ...] = ()
+
+    @classmethod
+    def of(
+        cls, gate: Gate, failures: Iterable[Reason] = (), doubts: Iterable[Reason] = ()
+    ) -> "Step":
+        """One certain failure is enough, whatever else is in doubt."""
+        if reasons := tuple(failures):
+            return cls(gate, Status.FAIL, reasons)
+        if reasons := tuple(doubts):
+            return cls(gate, Status.UNKNOWN, reasons)
+        return cls(gate, Status.PASS)
+
+
+@frozen
+class Offer:
+    """Where a unit's replicas were reserved. Kubernetes later schedules them afresh."""
+
+    unit: Unit
+    gpu: GpuKey | None
+    nodes: Mapping[str, int]
+
+
+@frozen
+class Decision:
+    order: Order
+    steps: tuple[Step, ...]
+    placements: tuple[UnitPlacement, ...]  # in the order of placing, which is last unit first
+    offer: tuple[Offer, ...] | None
+    price: Coin | None
+
+    @property
+    def stopped_at(self) -> Gate | None:
+        """The first gate that certainly fails."""
+        return next((step.gate for step in self.steps if step.status is Status.FAIL), None)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.stopped_at:
+            return Verdict.DECLINE
+        in_doubt = any(step.status is Status.UNKNOWN for step in self.steps)
+        return Verdict.UNKNOWN if in_doubt else Verdict.BID
+
+    def step(self, gate: Gate) -> Step:
+        return next(step for step in self.steps if step.gate is gate)

@@ -1,0 +1,118 @@
+"""A finding: one cause, where it stands, and what to do about it."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from attrs import field, frozen
+
+from akash_sim.source.text import Span
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+class Code(StrEnum):
+    """Stable names for the kinds of finding. docs/findings.md describes each."""
+
+    # Input that cannot be used
+    USAGE = "usage"
+    UNREADABLE_FILE = "unreadable-file"
+    UNRECOGNISED_FILE = "unrecognised-file"
+    WRONG_SHAPE = "wrong-shape"
+    UNKNOWN_KEY = "unknown-key"
+    DUPLICATE = "duplicate"
+    INVALID_VALUE = "invalid-value"
+    INVALID_QUANTITY = "invalid-quantity"
+    MISSING_VALUE = "missing-value"
+    UNDEFINED_NAME = "undefined-name"
+    CONFLICT = "conflict"
+    OUT_OF_BOUNDS = "out-of-bounds"
+    CHAIN_REFUSES = "chain-refuses"
+
+    # Input that is accepted, but not as its author meant
+    IGNORED = "ignored"
+    NUMBER_CHANGED = "number-changed"
+    GPU_VENDOR_IGNORED = "gpu-vendor-ignored"
+    GPU_RAM_ROUNDED = "gpu-ram-rounded"
+    GPU_MODEL_MISSING = "gpu-model-missing"
+    DENOM_NOT_UACT = "denom-not-uact"
+    ATTRIBUTES_REJECTED = "attributes-rejected"
+    ATTRIBUTE_CHANGED = "attribute-changed"
+    LABELS_SET_BY_HAND = "labels-set-by-hand"
+    GPU_COUNT_AMBIGUOUS = "gpu-count-ambiguous"
+
+    # The ram token
+    GPU_KEY_MISSING_RAM_TOKEN = "gpu-key-missing-ram-token"
+    GPU_LABEL_MISSING_RAM_TOKEN = "gpu-label-missing-ram-token"
+    ORDER_MISSING_RAM_TOKEN = "order-missing-ram-token"
+
+    # Gates
+    ATTRIBUTE_UNMET = "attribute-unmet"
+    ORDER_ATTRIBUTE_UNMET = "order-attribute-unmet"
+    GPU_NOT_ADVERTISED = "gpu-not-advertised"
+    STORAGE_NOT_ADVERTISED = "storage-not-advertised"
+    TOO_MANY_VOLUMES = "too-many-volumes"
+    NOT_SIGNED = "not-signed"
+    IP_OPERATOR_OFF = "ip-operator-off"
+    NOT_ENOUGH_IPS = "not-enough-ips"
+    PROVIDER_TOO_OLD = "provider-too-old"
+    GPU_KEY_MALFORMED = "gpu-key-malformed"
+    VOLUME_WITHOUT_CLASS = "volume-without-class"
+    NO_STORAGE_POOL = "no-storage-pool"
+    STORAGE_POOL_FULL = "storage-pool-full"
+    NO_NODE_FITS = "no-node-fits"
+    CLUSTER_TOO_SMALL = "cluster-too-small"
+    INTERCONNECT_NAME_INVALID = "interconnect-name-invalid"
+    INTERCONNECT_MISMATCH = "interconnect-mismatch"
+    PRICE_ABOVE_CEILING = "price-above-ceiling"
+    PRICING_FAILS = "pricing-fails"
+    RECLAMATION_WINDOW = "reclamation-window"
+    BID_DEPOSIT = "bid-deposit"
+
+    # Why a verdict is unknown
+    MISSING_FACT = "missing-fact"
+    OUTCOME_VARIES = "outcome-varies"
+
+
+def _as_tuple(literals: Iterable[str]) -> tuple[str, ...]:
+    return tuple(literals)
+
+
+@frozen
+class Note:
+    """A sentence, then `literals` (keys and commands, never broken) or `rows` (which wrap)."""
+
+    text: str
+    literals: tuple[str, ...] = field(default=(), converter=_as_tuple)
+    rows: tuple[str, ...] = field(default=(), converter=_as_tuple, kw_only=True)
+
+
+def _as_notes(notes: Iterable[Note | str | None]) -> tuple[Note, ...]:
+    return tuple(Note(note) if isinstance(note, str) else note for note in notes if note)
+
+
+@frozen
+class Finding:
+    code: Code
+    message: str
+    span: Span | None = None
+    severity: Severity = field(default=Severity.ERROR, kw_only=True)
+    notes: tuple[Note, ...] = field(default=(), converter=_as_notes, kw_only=True)
+    help: tuple[Note, ...] = field(default=(), converter=_as_notes, kw_only=True)
+
+
+class InputError(Exception):
+    """Input that cannot be decided. `findings` holds every fault."""
+
+    def __init__(self, *findings: Finding) -> None:
+        super().__init__(*findings)
+        self.findings = findings
+
+    def __str__(self) -> str:
+        return "\n".join(
+            f"{finding.span}: {finding.message}" if finding.span else finding.message
+            for finding in self.findings
+        )

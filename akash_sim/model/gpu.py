@@ -1,0 +1,71 @@
+"""GPU keys, as orders ask, and cards, as nodes hold them."""
+
+import re
+
+from attrs import frozen
+
+from akash_sim.model.quantity import BINARY_SUFFIXES, GI, sdl_size
+
+ANY_MODEL = "*"
+VENDORS = ("nvidia", "amd")
+INTERFACES = ("pcie", "sxm")
+LABEL_PREFIX = "akash.network/capabilities.gpu."
+
+_BARE_SIZE_IN_KEY = re.compile(r"(.*vendor/[^/]+/model/[^/]+)/([0-9]+Gi(?:/.*)?)")
+_BARE_SIZE_IN_LABEL = re.compile(r"(.*\.vendor\.[^.]+\.model\.[^.]+)\.([0-9]+Gi)")
+
+
+@frozen
+class GpuKey:
+    """One alternative that an order accepts."""
+
+    vendor: str
+    model: str
+    ram: str | None = None
+    interface: str | None = None
+
+    def __str__(self) -> str:
+        ram = f"/ram/{self.ram}" if self.ram else ""
+        interface = f"/interface/{self.interface}" if self.interface else ""
+        return f"vendor/{self.vendor}/model/{self.model}{ram}{interface}"
+
+
+@frozen
+class Card:
+    """The cards of one kind on a node."""
+
+    vendor: str
+    model: str
+    ram: str | None = None  # None: not known, and likewise the interface
+    interface: str | None = None
+    count: int | None = None  # None: as many as the node has GPUs
+
+    def __str__(self) -> str:
+        kind = " ".join(filter(None, (self.model, self.ram, self.interface)))
+        return kind if self.count is None else f"{self.count} x {kind}"
+
+
+Cards = tuple[Card, ...]
+
+
+def whole_gibibytes(text: str) -> str | None:
+    """GPU memory as it goes into a key: `81920Mi` is `80Gi`, and `80` is `0Gi`."""
+    size = sdl_size(text, BINARY_SUFFIXES)
+    return None if size is None else f"{size // GI}Gi"
+
+
+def interface_family(interface: str) -> str:
+    """`PCIe` is `pcie`, and every generation of SXM is `sxm`."""
+    return "sxm" if interface.lower().startswith("sxm") else interface.lower()
+
+
+def key_with_ram_token(key: str) -> str | None:
+    """`.../a100/ram/40Gi` for `.../a100/40Gi`. None if the key does not lack the token."""
+    found = _BARE_SIZE_IN_KEY.fullmatch(key)
+    return f"{found[1]}/ram/{found[2]}" if found else None
+
+
+def label_with_ram_token(label: str) -> str | None:
+    """`...a100.ram.40Gi` for `...a100.40Gi`. None if the label does not lack the token."""
+    found = _BARE_SIZE_IN_LABEL.fullmatch(label)
+    return f"{found[1]}.ram.{found[2]}" if found else None

@@ -1,0 +1,104 @@
+"""Group validation, which the client, the chain and the provider each run."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from enum import Enum
+
+from attrs import field, frozen
+
+from akash_sim.model.order import Order, Unit
+from akash_sim.model.quantity import HOUR, MI, TI, format_bytes_apart, format_cpu
+from akash_sim.source.text import Span
+
+MAX_UNIT_PRICE = 10_000_000
+MIN_RECLAMATION = 1 * HOUR
+MAX_RECLAMATION = 720 * HOUR
+
+_MIN_CPU = 10
+_MIN_MEMORY = 1 * MI
+_MIN_VOLUME, _MAX_VOLUME = 5 * MI, 32 * TI
+
+
+@frozen
+class Limits:
+    """The upper bounds that have changed between releases. None is no bound."""
+
+    cpu: int
+    memory: int
+    gpus: int
+    total_cpu: int
+    total_memory: int
+    total_gpus: int
+    replicas: int | None = None
+    units: int | None = None
+
+
+class Measure(Enum):
+    CPU = "CPU"
+    MEMORY = "memory"
+    GPUS = "GPU count"
+    VOLUME = "volume size"
+    REPLICAS = "replica count"
+    UNITS = "unit count"
+    PRICE = "price"
+
+
+@frozen
+class OutOfBounds:
+    measure: Measure
+    amount: int | Decimal
+    least: int
+    most: int
+    unit: Unit | None  # None: the whole group
+    span: Span | None = field(eq=False, repr=False)
+
+    def __str__(self) -> str:
+        is_above = self.amount > self.most
+        amount, bound = self._formatted(self.most if is_above else self.least)
+        subject = f"{self.measure.value} of `{self.unit.name}`" if self.unit else None
+        return (
+            f"the {subject or f'total {self.measure.value} of the group'} is {amount}, "
+            f"{'above the maximum' if is_above else 'below the minimum'} of {bound}"
+        )
+
+    def _formatted(self, bound: int) -> tuple[str, str]:
+        if self.measure is Measure.CPU:
+            return format_cpu(int(self.amount)), format_cpu(bound)
+        if self.measure in (Measure.MEMORY, Measure.VOLUME):
+            return format_bytes_apart(int(self.amount), bound)
+        return f"{Decimal(self.amount):f}", str(bound)
+
+
+def out_of_bounds(order: Order, limits: Limits) -> list[OutOfBounds]:
+    """Every bound that the order breaks. Totals count only once each unit is in bounds."""
+    broken = [bound for unit in order.units for bound in _broken(_unit_bounds(unit, limits), unit)]
+    return broken or list(_broken(_group_bounds(order, limits), None))
+
+
+_Bound = tuple[Measure, int | Decimal, int, int | None, Span | None]
+
+
+def _broken(bounds: Iterator[_Bound], unit: Unit | None) -> Iterator[OutOfBounds]:
+    for measure, amount, least, most, span in bounds:
+        if most is not None and not least <= amount <= most:
+            yield OutOfBounds(measure, amount, least, most, unit, span)
+
+
+def _unit_bounds(unit: Unit, limits: Limits) -> Iterator[_Bound]:
+    yield Measure.CPU, unit.cpu, _MIN_CPU, limits.cpu, unit.origin.cpu
+    yield Measure.GPUS, unit.gpus, 0, limits.gpus, unit.origin.gpu
+    yield Measure.MEMORY, unit.memory, _MIN_MEMORY, limits.memory, unit.origin.memory
+    for volume in unit.volumes:
+        yield Measure.VOLUME, volume.size, _MIN_VOLUME, _MAX_VOLUME, volume.span
+    yield Measure.REPLICAS, unit.count, 1, limits.replicas, unit.origin.count
+    yield Measure.PRICE, unit.price.amount, 0, MAX_UNIT_PRICE, unit.origin.price
+
+
+def _group_bounds(order: Order, limits: Limits) -> Iterator[_Bound]:
+    units = order.units
+    span = max(units, key=lambda unit: unit.count).origin.count
+    yield Measure.UNITS, len(units), 1, limits.units, order.span
+    yield Measure.CPU, sum(unit.cpu * unit.count for unit in units), 1, limits.total_cpu, span
+    yield Measure.GPUS, sum(unit.gpus * unit.count for unit in units), 0, limits.total_gpus, span
+    memory = sum(unit.memory * unit.count for unit in units)
+    yield Measure.MEMORY, memory, 0, limits.total_memory, span

@@ -1,0 +1,152 @@
+"""An order: one placement group of an SDL, as providers see it."""
+
+from decimal import Decimal, localcontext
+from enum import Enum
+
+from attrs import field, frozen
+
+from akash_sim.model.attributes import Attributes, value_of
+from akash_sim.model.money import EXACT, Coin
+from akash_sim.source.scalars import GO_TRUE
+from akash_sim.source.text import Span
+
+PERSISTENT_CLASSES = ("default", "beta1", "beta2", "beta3")
+RAM_CLASS = "ram"
+INTERCONNECT_GROUP = "interconnect/group"
+INTERCONNECT_CAPABILITY = "capabilities/gpu-interconnect"
+TEE_TYPE = "tee/type"
+TEE_TYPES = ("cpu", "cpu-gpu")
+FABRICS = ("infiniband", "roce")
+
+_FABRIC_PINS = {f"{INTERCONNECT_CAPABILITY}/fabric/{fabric}": fabric for fabric in FABRICS}
+
+
+class EndpointKind(Enum):
+    SHARED_HTTP = 0
+    RANDOM_PORT = 1
+    LEASED_IP = 2
+
+
+@frozen
+class Endpoint:
+    kind: EndpointKind
+    sequence_number: int = 0
+    span: Span | None = field(default=None, eq=False, repr=False)
+
+
+@frozen
+class Volume:
+    name: str
+    size: int
+    attributes: Attributes = ()
+    span: Span | None = field(default=None, eq=False, repr=False)
+
+    @property
+    def persistent(self) -> bool:
+        return value_of(self.attributes, "persistent") in GO_TRUE
+
+    @property
+    def storage_class(self) -> str | None:
+        return value_of(self.attributes, "class")
+
+
+@frozen
+class Origin:
+    """Where in the SDL a unit came from. None of this reaches the chain."""
+
+    services: tuple[str, ...] = ()
+    profile: Span | None = None
+    cpu: Span | None = None
+    memory: Span | None = None
+    gpu: Span | None = None
+    count: Span | None = None
+    price: Span | None = None
+    denom: Span | None = None
+
+
+@frozen
+class Unit:
+    """`count` equal replicas. Every amount is that of one replica."""
+
+    id: int
+    count: int
+    price: Coin
+    cpu: int  # millicores
+    memory: int
+    volumes: tuple[Volume, ...]
+    gpus: int = 0
+    gpu_attributes: Attributes = ()
+    cpu_attributes: Attributes = ()
+    endpoints: tuple[Endpoint, ...] = ()
+    origin: Origin = field(default=Origin(), eq=False, repr=False)
+
+    @property
+    def name(self) -> str:
+        return "+".join(self.origin.services) or f"unit {self.id}"
+
+    @property
+    def gpu_keys(self) -> Attributes:
+        """The GPU attributes that name a card."""
+        return tuple(each for each in self.gpu_attributes if each.key != INTERCONNECT_GROUP)
+
+    @property
+    def interconnect_group(self) -> str | None:
+        return value_of(self.gpu_attributes, INTERCONNECT_GROUP)
+
+    @property
+    def leased_ips(self) -> frozenset[int]:
+        return frozenset(
+            endpoint.sequence_number
+            for endpoint in self.endpoints
+            if endpoint.kind is EndpointKind.LEASED_IP
+        )
+
+
+@frozen
+class SignedBy:
+    all_of: tuple[str, ...] = ()
+    any_of: tuple[str, ...] = ()
+    span: Span | None = field(default=None, eq=False, repr=False)
+
+
+@frozen
+class Window:
+    """A reclamation window: how much notice a provider gives before it takes a lease back."""
+
+    nanoseconds: int
+    span: Span | None = field(default=None, eq=False, repr=False)
+
+
+@frozen
+class Order:
+    name: str
+    units: tuple[Unit, ...]
+    attributes: Attributes = ()
+    signed_by: SignedBy = SignedBy()
+    reclamation: Window | None = None
+    span: Span | None = field(default=None, eq=False, repr=False)
+
+    @property
+    def denom(self) -> str:
+        return self.units[0].price.denom
+
+    @property
+    def ceiling(self) -> Coin:
+        """The most that the tenant pays a block, for all replicas together."""
+        with localcontext(EXACT):
+            amount = sum((unit.price.amount * unit.count for unit in self.units), Decimal(0))
+        return Coin(amount, self.denom)
+
+    @property
+    def leased_ips(self) -> frozenset[int]:
+        return frozenset().union(*(unit.leased_ips for unit in self.units))
+
+    @property
+    def tee(self) -> str | None:
+        kind = value_of(self.attributes, TEE_TYPE)
+        return kind if kind in TEE_TYPES else None
+
+    @property
+    def fabric_pin(self) -> str | None:
+        pins = (each.key for each in self.attributes if each.value == "true")
+        return next((_FABRIC_PINS[key] for key in pins if key in _FABRIC_PINS), None)

@@ -1,0 +1,110 @@
+"""The trace of placement: what a replica needs, and what each node did with it."""
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from akash_sim.model.cluster import Node, Resource
+from akash_sim.model.gpu import GpuKey
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import Unit
+
+
+@frozen(kw_only=True)
+class Need:
+    """What one replica takes from its node, after overcommit and with any TEE overhead."""
+
+    unit: Unit
+    amounts: Mapping[Resource, int]
+    sidecar_cpu: int = 0  # the part of the CPU that is drawn only after the card is chosen
+    gpu_keys: tuple[GpuKey, ...] = ()  # one for each model
+    dropped_keys: tuple[GpuKey, ...] = ()  # replaced by a later key for the same model
+    storage_classes: tuple[str, ...] = ()
+    architecture: str | None = None
+    interconnect_group: str | None = None
+    fabric: str | None = None
+
+
+@frozen
+class Shortage:
+    resource: Resource
+    asked: int
+    free: int
+
+
+@frozen
+class WrongCards:
+    wanted: tuple[GpuKey, ...]
+    asked: int
+    qualifying: int
+
+
+@frozen
+class ClassNotMounted:
+    storage_class: str
+
+
+@frozen
+class WrongArchitecture:
+    wanted: str
+
+
+@frozen
+class NoInterconnect:
+    fabric: str | None  # the one that the order pins
+
+
+@frozen
+class HoldsPeer:
+    """Members of an interconnect group never share a node."""
+
+    group: str
+
+
+@frozen
+class InterconnectDiffers:
+    """The replica fits, but on other adapters than the first. That ends the order."""
+
+    first: Node
+
+
+# `Missing` stands for a fact about the node on which the outcome depends.
+Obstacle = (
+    Shortage
+    | WrongCards
+    | ClassNotMounted
+    | WrongArchitecture
+    | NoInterconnect
+    | HoldsPeer
+    | InterconnectDiffers
+    | Missing
+)
+
+
+@frozen
+class Visit:
+    """A node took `placed` replicas, and `obstacles` kept off the next."""
+
+    node: Node
+    placed: int
+    obstacles: tuple[Obstacle, ...]
+
+
+@frozen
+class UnitPlacement:
+    need: Need
+    visits: tuple[Visit, ...]
+    gpu: GpuKey | None = None  # the one key that the request was narrowed to
+    narrowed_at: Node | None = None
+
+    @property
+    def nodes(self) -> dict[str, int]:
+        return {visit.node.name: visit.placed for visit in self.visits if visit.placed}
+
+    @property
+    def placed(self) -> int:
+        return sum(visit.placed for visit in self.visits)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.placed == self.need.unit.count

@@ -1,0 +1,124 @@
+"""A provider: what it advertises, what it has, and how it prices."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from enum import Enum
+
+from attrs import field, frozen
+
+from akash_sim.model.attributes import Attributes
+from akash_sim.model.cluster import Cluster
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import Window
+from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
+from akash_sim.source.text import Span
+
+EPHEMERAL = "ephemeral"  # the class under which a volume without one is priced
+
+
+@frozen
+class Setting:
+    """A Helm value as it reaches the provider's environment."""
+
+    name: str
+    text: str
+    span: Span | None = field(default=None, eq=False, repr=False)
+
+
+MIN_DEPOSIT = 500_000  # uakt or uact
+DEFAULT_DEPOSIT = Setting("bidmindeposit", f"{MIN_DEPOSIT}uakt")
+
+
+@frozen(kw_only=True)
+class ScalePricing:
+    cpu: Decimal  # a millicore
+    memory: Decimal  # a mebibyte, and likewise storage
+    storage: Mapping[str, Decimal]
+    endpoint: Decimal
+    ip: Decimal
+    storage_span: Span | None = field(default=None, eq=False, repr=False)
+
+
+@frozen
+class RandomPricing:
+    pass
+
+
+@frozen
+class Rate:
+    """US dollars a month, as the stock script reads them."""
+
+    name: str
+    usd: Decimal | None  # None: the script's calculator cannot read it
+    span: Span | None = field(default=None, eq=False, repr=False)
+
+
+@frozen(kw_only=True)
+class StockScript:
+    cpu: Rate  # a core
+    memory: Rate  # a gibibyte, and likewise storage
+    storage: Mapping[str, Rate]  # a class that is not here is free
+    endpoint: Rate
+    ip: Rate
+    gpus: Mapping[str, Rate]
+    debug: Setting | None = None
+    has_whitelist: bool = False
+    assumed: bool = False  # the values name no script; the install guide passes it separately
+
+
+@frozen
+class CustomScript:
+    pass
+
+
+@frozen
+class ScriptWithoutUact:
+    """An old copy of the stock script. It prices other denominations as `otherwise` does."""
+
+    otherwise: StockScript | CustomScript
+    span: Span | None = field(default=None, eq=False, repr=False)
+
+
+class StartupError(Enum):
+    """The value is what the provider prints as it exits."""
+
+    NOT_A_NUMBER = "not a valid bid price"
+    NEGATIVE = "bid price cannot be a negative number"
+    ALL_ZERO = "at least one bid price must be a non-zero number"
+
+
+@frozen
+class DoesNotStart:
+    """Scale settings on which the provider exits at once."""
+
+    error: StartupError
+    setting: Setting
+
+
+Pricing = (
+    ScalePricing | RandomPricing | StockScript | ScriptWithoutUact | CustomScript | DoesNotStart
+)
+
+
+@frozen
+class Overcommit:
+    """Commit levels: at level 2 the provider sets aside half of what is asked."""
+
+    cpu: int = 1
+    memory: int = 1
+    storage: int = 1
+
+
+@frozen(kw_only=True)
+class Provider:
+    pricing: Pricing
+    attributes: Attributes | Missing = Missing.ATTRIBUTES
+    order_attributes: Attributes = ()
+    audits: Mapping[str, Attributes] | Missing = Missing.AUDITS
+    cluster: Cluster = Cluster()
+    akt_usd: Decimal | None = None
+    overcommit: Overcommit = Overcommit()
+    ip_operator: bool = False
+    reclamation_window: Window | None = None
+    bid_deposit: Setting = DEFAULT_DEPOSIT
+    rules: ProviderRules = DEFAULT_PROVIDER

@@ -1,0 +1,205 @@
+"""Why a gate did not pass, as facts: asked, held, where. `diagnose` words them."""
+
+from collections.abc import Mapping
+from enum import Enum
+
+from attrs import frozen
+
+from akash_sim.model.attributes import Attribute, Attributes
+from akash_sim.model.cluster import Node, Resource
+from akash_sim.model.limits import OutOfBounds
+from akash_sim.model.missing import Missing
+from akash_sim.model.money import Coin
+from akash_sim.model.order import Unit, Volume, Window
+from akash_sim.model.placement import UnitPlacement
+from akash_sim.model.provider import DoesNotStart, Rate, ScriptWithoutUact, Setting
+
+
+@frozen
+class AttributeUnmet:
+    wanted: Attribute
+
+
+@frozen
+class OrderAttributeUnmet:
+    demanded: Attribute
+
+
+@frozen
+class GpuNotAdvertised:
+    unit: Unit
+
+
+@frozen
+class VolumeNotAdvertised:
+    unit: Unit
+    volume: Volume
+
+
+@frozen
+class TooManyVolumes:
+    unit: Unit
+    limit: int
+
+
+@frozen
+class NotSigned:
+    """`unsigned` holds, by auditor, the attributes that it lacks; None if it has no record."""
+
+    any_is_enough: bool
+    unsigned: Mapping[str, Attributes | None]
+
+
+@frozen
+class IpOperatorOff:
+    pass
+
+
+@frozen
+class NotEnoughIps:
+    asked: int
+    free: int
+
+
+@frozen
+class MalformedGpuKey:
+    unit: Unit
+    attribute: Attribute
+
+
+@frozen
+class VolumeWithoutClass:
+    unit: Unit
+    volume: Volume
+
+
+@frozen
+class NoPool:
+    storage_class: str
+
+
+@frozen
+class PoolTooSmall:
+    storage_class: str
+    asked: int
+    free: int
+
+
+@frozen
+class InvalidInterconnectName:
+    unit: Unit
+
+
+@frozen
+class Unplaced:
+    placement: UnitPlacement
+    fits_alone: bool = False  # it is the units placed before it that leave no room
+
+
+@frozen
+class ClusterTooSmall:
+    resource: Resource
+    asked: int
+    free: int
+
+
+@frozen
+class NodesInDoubt:
+    fact: Missing
+    nodes: tuple[Node, ...]
+
+
+@frozen
+class NodeOrderVaries:
+    pass
+
+
+@frozen
+class NoStorageScale:
+    storage_class: str
+    volume: Volume
+
+
+class BadPrice(Enum):
+    ZERO = "zero"
+    NEGATIVE = "negative"
+    TOO_PRECISE = "too precise"
+    TOO_LARGE = "too large"
+
+
+@frozen
+class UnreadableRate:
+    rate: Rate
+
+
+@frozen
+class DebugOutput:
+    setting: Setting
+
+
+@frozen
+class DenomNotSupported:
+    denom: str
+    script: ScriptWithoutUact | None = None  # if a newer script would support it
+
+
+@frozen
+class AboveCeiling:
+    price: Coin
+    ceiling: Coin
+    is_lowest: bool = False  # the price depends on the card, and this is the cheapest
+
+
+@frozen
+class DependsOnCard:
+    pass
+
+
+@frozen
+class WindowTooShort:
+    asked: Window
+    offered: Window | None
+
+
+@frozen
+class WindowOutOfBounds:
+    offered: Window
+
+
+@frozen
+class DepositRefused:
+    setting: Setting
+
+
+Reason = (
+    Missing
+    | AttributeUnmet
+    | OrderAttributeUnmet
+    | GpuNotAdvertised
+    | VolumeNotAdvertised
+    | TooManyVolumes
+    | NotSigned
+    | OutOfBounds
+    | IpOperatorOff
+    | NotEnoughIps
+    | MalformedGpuKey
+    | VolumeWithoutClass
+    | NoPool
+    | PoolTooSmall
+    | InvalidInterconnectName
+    | Unplaced
+    | ClusterTooSmall
+    | NodesInDoubt
+    | NodeOrderVaries
+    | DoesNotStart
+    | NoStorageScale
+    | BadPrice
+    | UnreadableRate
+    | DebugOutput
+    | DenomNotSupported
+    | AboveCeiling
+    | DependsOnCard
+    | WindowTooShort
+    | WindowOutOfBounds
+    | DepositRefused
+)

@@ -1,0 +1,35 @@
+"""Small helpers for sentences."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_LONGEST_NAME = 200  # comparing is quadratic, and nothing longer is a slip of the finger
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def listed(words: Iterable[str], conjunction: str = "and", most: int = 8) -> str:
+    """`a, b and c`, or `a, b and 7 more`."""
+    items = list(words)
+    if len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1} more"]
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def ticked(words: Iterable[str], conjunction: str = "and", most: int = 8) -> str:
+    return listed((f"`{word}`" for word in words), conjunction, most)
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """The choice that `word` most likely misspells, ignoring case, `_` and `-`."""
+    spellings = {_squeezed(choice): choice for choice in choices}
+    close = get_close_matches(_squeezed(word), spellings, n=1, cutoff=cutoff)
+    return spellings[close[0]] if close else None
+
+
+def _squeezed(word: str) -> str:
+    return word[:_LONGEST_NAME].lower().replace("_", "").replace("-", "")

@@ -1,0 +1,299 @@
+"""Walking a YAML tree as Go's decoder does, gathering every fault on the way.
+
+A `Field` that has the wrong shape is reported once and then reads as absent, so a reader can
+carry on without checking each step.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from attrs import define, field
+
+from akash_sim.model.finding import Code, Finding, InputError, Note, Severity
+from akash_sim.model.wording import nearest, ticked
+from akash_sim.source import tree
+from akash_sim.source.secrets import is_secret, quote
+from akash_sim.source.text import Source, Span, UnreadableError
+
+MAX_FAULTS = 100
+
+
+class Findings:
+    """What a reader has to say about its input, each thing once."""
+
+    def __init__(self) -> None:
+        self._found: dict[Finding, None] = {}
+        self.errors = 0
+
+    def add(self, finding: Finding) -> None:
+        if finding in self._found:
+            return
+        self._found[finding] = None
+        self.errors += finding.severity is Severity.ERROR
+        if self.errors == MAX_FAULTS:
+            more = f"stopped reading after {MAX_FAULTS} faults"
+            raise InputError(
+                *self.in_file_order(), Finding(Code.USAGE, more, severity=Severity.NOTE)
+            )
+
+    def in_file_order(self) -> tuple[Finding, ...]:
+        """Errors first."""
+        return tuple(sorted(self._found, key=_position))
+
+    def accepted(self) -> tuple[Finding, ...]:
+        """The warnings and notes, or `InputError` with everything if there is a fault."""
+        if self.errors:
+            raise InputError(*self.in_file_order())
+        return self.in_file_order()
+
+
+def _position(finding: Finding) -> tuple[bool, str, int]:
+    span = finding.span
+    place = (span.source.name, span.start) if span else ("", 0)
+    return finding.severity is not Severity.ERROR, *place
+
+
+def unreadable(error: UnreadableError) -> InputError:
+    return InputError(Finding(Code.UNREADABLE_FILE, error.message, error.span, help=[error.remedy]))
+
+
+def read_document(source: Source) -> tuple[tree.Node, Span | None]:
+    """The root of the first document, and where a second one starts."""
+    try:
+        document = tree.parse(source)
+    except UnreadableError as error:
+        raise unreadable(error) from None
+    if document.root is None or document.root.is_null:
+        what = "starts with an empty document" if document.further else "is empty"
+        raise InputError(Finding(Code.UNREADABLE_FILE, f"`{source.name}` {what}"))
+    return document.root, document.further
+
+
+@define(eq=False)
+class Field:
+    """A place in a document: a key and its value, a list item, or a key that is not there."""
+
+    findings: Findings
+    node: tree.Node | None  # None: absent
+    key: tree.Scalar | None = None
+    parent: "Field | None" = None
+    expected_key: str | None = None  # the key of an absent field
+    refused: bool = field(default=False, kw_only=True)
+
+    @property
+    def is_present(self) -> bool:
+        return self.node is not None
+
+    @property
+    def is_set(self) -> bool:
+        """Null counts as omitted."""
+        return self.node is not None and not self.node.is_null
+
+    @property
+    def is_scalar(self) -> bool:
+        return isinstance(self.node, tree.Scalar) and not self.node.is_null
+
+    @property
+    def is_plain(self) -> bool:
+        return isinstance(self.node, tree.Scalar) and self.node.plain
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.node, tree.Sequence)
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.node, tree.Mapping)
+
+    @property
+    def is_secret(self) -> bool:
+        return isinstance(self.node, tree.Scalar) and is_secret(self.node)
+
+    @property
+    def text(self) -> str:
+        """The scalar as written; empty for anything else."""
+        node = self.node
+        return node.text if isinstance(node, tree.Scalar) and not node.is_null else ""
+
+    @property
+    def key_text(self) -> str:
+        return self.key.text if self.key else self.expected_key or ""
+
+    @property
+    def name(self) -> str:
+        """How a message refers to this place."""
+        if self.key:
+            return "a key" if is_secret(self.key) else quote(self.key)
+        if self.expected_key:
+            return f"`{self.expected_key}`"
+        return f"an item of {self.parent.name}" if self.parent else "the file"
+
+    @property
+    def shown(self) -> str:
+        """How a message refers to the value."""
+        if isinstance(self.node, tree.Scalar) and self.is_set:
+            return quote(self.node)
+        if isinstance(self.node, tree.Cycle):
+            return "an alias that contains itself"
+        return "a mapping" if self.is_mapping else "a list" if self.is_list else "empty"
+
+    @property
+    def span(self) -> Span:
+        """The value if it is a scalar, else the key, else the nearest thing that is written."""
+        return self.node.span if self.node and self.is_scalar else self.key_span
+
+    @property
+    def key_span(self) -> Span:
+        if written := self.key or self.node:
+            return written.span
+        assert self.parent, "the root is always present"
+        return self.parent.key_span
+
+    def refuse(
+        self, code: Code, message: str, remedy: Note | str | None = None, span: Span | None = None
+    ) -> None:
+        """Report a fault, unless this field has one already: the second would only follow."""
+        if not self.refused:
+            self.refused = True
+            self.findings.add(Finding(code, message, span or self.span, help=[self._safe(remedy)]))
+
+    def refuse_value(self, expected: str, remedy: str | None = None) -> None:
+        if self.is_set:
+            message = f"{self.name} must be {expected}, not {self.shown}"
+            self.refuse(Code.INVALID_VALUE if self.is_scalar else Code.WRONG_SHAPE, message, remedy)
+        else:
+            where = f" from {self.parent.name}" if self.parent else ""
+            message = f"{self.name} is {'empty' if self.node else f'missing{where}'}"
+            self.refuse(Code.MISSING_VALUE, f"{message}: it must be {expected}", remedy)
+
+    def refuse_choice(self, choices: Sequence[str]) -> None:
+        self.refuse_value(ticked(choices, "or", most=12), suggestion(self.text, choices))
+
+    def refuse_key(self, known: Collection[str], remedy: str | None = None) -> None:
+        where = (
+            f"in {self.parent.name}" if self.parent and self.parent.parent else "at the top level"
+        )
+        self.refuse(
+            Code.UNKNOWN_KEY,
+            f"{self.name} is not allowed {where}",
+            remedy or suggestion(self.key_text, known) or f"the keys are {ticked(known, most=12)}",
+            self.key_span,
+        )
+
+    def warn(
+        self, code: Code, message: str, remedy: Note | str | None = None, span: Span | None = None
+    ) -> None:
+        self.findings.add(
+            Finding(
+                code,
+                message,
+                span or self.span,
+                severity=Severity.WARNING,
+                help=[self._safe(remedy)],
+            )
+        )
+
+    def _safe(self, remedy: Note | str | None) -> Note | str | None:
+        """A remedy may respell the value, which would give a secret away."""
+        return None if self.is_secret else remedy
+
+    def absent_child(self, key: str) -> "Field":
+        return Field(self.findings, None, parent=self, expected_key=key, refused=self.refused)
+
+    def scalar(self) -> "Field":
+        """This field, checked to be a single value or unset."""
+        if self.is_set and not self.is_scalar:
+            self.refuse_value("a single value")
+        return self
+
+    def items(self, *, keep_null: bool = False) -> list["Field"]:
+        if not isinstance(self.node, tree.Sequence):
+            if self.is_set:
+                self.refuse_shape("a list", "start each item with `- `")
+            return []
+        items = (item for item in self.node.items if keep_null or not item.is_null)
+        return [Field(self.findings, item, parent=self) for item in items]
+
+    def scalars(self) -> list["Field"]:
+        return [item.scalar() for item in self.items()]
+
+    def texts(self) -> tuple[str, ...]:
+        return tuple(item.text for item in self.scalars())
+
+    def pairs(self, example: str | None = None) -> list["Field"]:
+        """A mapping's entries as written, with repeated keys and `<<` left in."""
+        if not isinstance(self.node, tree.Mapping):
+            if self.is_set:
+                self.refuse_shape("a mapping", example and f"write it as `{example}`")
+            return []
+        pairs = []
+        for key, value in self.node.pairs:
+            if isinstance(key, tree.Scalar):
+                pairs.append(Field(self.findings, value, key, self))
+            else:
+                message = f"a key in {self.name} is not a single value"
+                self.findings.add(Finding(Code.WRONG_SHAPE, message, key.span))
+        return pairs
+
+    def entries(self, example: str | None = None, *, last_wins: bool = False) -> "Entries":
+        """A mapping's entries, with `<<` merged in. A repeated key is a fault, unless `last_wins`."""
+        entries = Entries(self)
+        for entry in self.pairs(example):
+            earlier = entries.get(entry.key_text)
+            if earlier and last_wins:
+                earlier.warn_replaced(entry)
+            elif earlier:
+                message = f"{entry.name} is already defined on line {earlier.key_span.line}"
+                self.findings.add(Finding(Code.DUPLICATE, message, entry.key_span))
+            if entry.key and not entry.key.is_null:
+                entries[entry.key_text] = entry
+
+        merge = entries.get("<<")
+        if merge and merge.key and merge.key.plain:
+            del entries["<<"]
+            for source in merge._merge_sources():
+                for name, entry in source.entries(last_wins=last_wins).items():
+                    entry.parent = self
+                    entries.setdefault(name, entry)
+        return entries
+
+    def closed(self, *known: str, example: str | None = None) -> "Entries":
+        """Entries of a mapping in which any other key is a fault."""
+        entries = self.entries(example)
+        for name, entry in entries.items():
+            if name not in known:
+                entry.refuse_key(known)
+        return entries
+
+    def refuse_shape(self, expected: str, remedy: str | None) -> None:
+        """`remedy` must not depend on the value: it is shown for a secret too."""
+        if not self.refused:
+            self.refused = True
+            found = "a single value" if self.is_secret else self.shown
+            message = f"{self.name} must be {expected}, not {found}"
+            self.findings.add(Finding(Code.WRONG_SHAPE, message, self.span, help=[remedy]))
+
+    def warn_replaced(self, later: "Field") -> None:
+        message = f"{self.name} is ignored: line {later.key_span.line} sets it again"
+        self.warn(Code.IGNORED, message, span=self.key_span)
+
+    def _merge_sources(self) -> Iterator["Field"]:
+        for source in self.items(keep_null=True) if self.is_list else [self]:
+            if source.is_mapping:
+                yield source
+            else:
+                self.refuse_shape("a mapping or a list of mappings", None)
+
+
+class Entries(dict[str, Field]):
+    """A mapping's fields by key. Asking for one that is not there gives an absent field."""
+
+    def __init__(self, owner: Field) -> None:
+        self.owner = owner
+
+    def __missing__(self, key: str) -> Field:
+        return self.owner.absent_child(key)
+
+
+def suggestion(word: str, choices: Collection[str]) -> str | None:
+    choice = nearest(word, choices)
+    return f"did you mean `{choice}`?" if choice else None
