@@ -1,0 +1,50 @@
+"""What the chain does with orders that the client has accepted."""
+
+from attrs import evolve
+
+from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.limits import MAX_RECLAMATION, MIN_RECLAMATION, out_of_bounds
+from akash_sim.model.money import UACT, Coin
+from akash_sim.model.order import Order
+from akash_sim.model.quantity import format_duration
+from akash_sim.model.rules import ProviderRules
+
+
+def window_refusal(order: Order, chain: ProviderRules) -> Finding | None:
+    window = order.reclamation
+    if not window or not chain.reclamation:
+        return None
+    if MIN_RECLAMATION <= window.nanoseconds <= MAX_RECLAMATION:
+        return None
+    bounds = f"{format_duration(MIN_RECLAMATION)} to {format_duration(MAX_RECLAMATION)}"
+    message = f"the chain refuses this SDL: `min_window` must be from {bounds}"
+    return Finding(Code.CHAIN_REFUSES, message, window.span)
+
+
+def bound_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
+    """The client has checked its own limits; those of another release may differ."""
+    return [
+        Finding(Code.CHAIN_REFUSES, f"the chain refuses this SDL: {bound}", bound.span)
+        for bound in out_of_bounds(order, chain.limits)
+    ]
+
+
+def denom_warning(order: Order, chain: ProviderRules) -> Finding | None:
+    if not chain.uact_only or order.denom == UACT:
+        return None
+    return Finding(
+        Code.DENOM_NOT_UACT,
+        f"the chain takes only `{UACT}`, and this SDL is priced in `{order.denom}`",
+        order.units[0].origin.denom,
+        severity=Severity.WARNING,
+        notes=["The command line refuses it. Console keeps the amount and sends it as uact."],
+        help=[f"write `denom: {UACT}`; one uact is a millionth of a dollar"],
+    )
+
+
+def as_on_chain(order: Order, chain: ProviderRules) -> Order:
+    """The order as Console would send it: the same amounts, in the chain's denomination."""
+    if not chain.uact_only or order.denom == UACT:
+        return order
+    units = tuple(evolve(unit, price=Coin(unit.price.amount, UACT)) for unit in order.units)
+    return evolve(order, units=units)

@@ -1,0 +1,199 @@
+"""What the sections of an SDL must agree on: names, mounts and leased IPs."""
+
+import re
+from collections.abc import Collection
+
+from akash_sim.model.finding import Code, Finding
+from akash_sim.model.order import RAM_CLASS
+from akash_sim.model.wording import ticked
+from akash_sim.reading import Field, suggestion
+from akash_sim.sdl.compute import Profile
+from akash_sim.sdl.document import Assignment, Sdl
+from akash_sim.sdl.service import Service
+
+_ENDPOINT_NAME = re.compile(r"[a-z][a-z0-9_-]+")
+
+
+def cross_check(sdl: Sdl) -> None:
+    _check_sections(sdl)
+    for assignment in sdl.assignments():
+        _check_assignment(sdl, assignment)
+    _check_leased_ips(sdl)
+    _check_declared_endpoints(sdl)
+
+    for name, service in sdl.services.items():
+        if not sdl.deployment.get(name) and not service.field.findings.errors:
+            message = (
+                f"the service {service.field.name} is not under `deployment`, so it never runs"
+            )
+            service.field.warn(Code.IGNORED, message)
+
+
+def _check_sections(sdl: Sdl) -> None:
+    for name in ("services", "profiles"):
+        if not sdl.sections[name].is_set:
+            section = sdl.sections[name]
+            section.refuse(Code.MISSING_VALUE, f"the SDL has no `{name}`")
+            sdl.sections[name] = section
+
+    deployment = sdl.sections["deployment"]
+    has_faulty_entry = any(entry.is_set for entry in deployment.pairs() if not entry.is_mapping)
+    if not any(sdl.deployment.values()) and not has_faulty_entry:
+        remedy = "write `deployment: {SERVICE: {PLACEMENT: {profile: PROFILE, count: 1}}}`"
+        deployment.refuse(Code.MISSING_VALUE, "no service is under `deployment`", remedy)
+
+
+def _check_assignment(sdl: Sdl, assignment: Assignment) -> None:
+    if assignment.field.refused:
+        return
+    service = sdl.services.get(assignment.service_field.key_text)
+    profile = sdl.profiles.get(assignment.profile_field.text)
+    if not service and not sdl.sections["services"].refused:
+        _refuse_undefined_key(assignment.service_field, "services", sdl.services)
+    if not sdl.sections["profiles"].refused:
+        _check_profile_names(sdl, assignment)
+    if profile:
+        _check_used_profile(profile)
+    if profile and service:
+        _check_mounts(sdl, service, profile)
+
+
+def _check_profile_names(sdl: Sdl, assignment: Assignment) -> None:
+    profile, placement = assignment.profile_field, sdl.placements.get(assignment.field.key_text)
+    if not placement:
+        _refuse_undefined_key(assignment.field, "profiles.placement", sdl.placements)
+    elif not assignment.field.key_text:
+        assignment.field.refuse(Code.INVALID_VALUE, "the name of a placement must not be empty")
+
+    if profile.text not in sdl.profiles:
+        if profile.is_set:
+            message = f"`profiles.compute` has no {profile.shown}"
+            profile.refuse(Code.UNDEFINED_NAME, message, _choices(profile.text, sdl.profiles))
+        else:
+            profile.refuse_value("the name of a compute profile")
+    elif placement and profile.text not in placement.prices and not placement.pricing_field.refused:
+        message = (
+            f"the placement {placement.field.name} has no price for the profile {profile.shown}"
+        )
+        remedy = "`pricing` is keyed by the name of the compute profile, not of the service"
+        profile.refuse(Code.UNDEFINED_NAME, message, remedy, placement.pricing_field.span)
+
+
+def _refuse_undefined_key(field: Field, section: str, names: Collection[str]) -> None:
+    message = f"`{section}` has no {field.name}"
+    field.refuse(Code.UNDEFINED_NAME, message, _choices(field.key_text, names), field.key_span)
+
+
+def _choices(name: str, names: Collection[str]) -> str | None:
+    return suggestion(name, names) or (f"it has {ticked(names)}" if names else None)
+
+
+def _check_used_profile(profile: Profile) -> None:
+    """Faults that the client overlooks in a profile that nothing deploys."""
+    resources, name = profile.resources, profile.field.name
+    if not resources.owner.is_set:
+        resources.owner.refuse(Code.MISSING_VALUE, f"the compute profile {name} has no `resources`")
+        return
+
+    for resource, is_given, example in (
+        ("cpu", profile.cpu_field.is_set, "{units: 1}"),
+        ("memory", profile.memory_field.is_set, "{size: 512Mi}"),
+        ("storage", bool(profile.volumes), "{size: 1Gi}"),
+    ):
+        if not is_given:
+            message = f"the compute profile {name} gives no amount of `{resource}`"
+            remedy = f"write `{resource}: {example}` under `resources`"
+            resources[resource].refuse(Code.MISSING_VALUE, message, remedy)
+
+    for repeated in profile.cpu_attributes[1:]:
+        profile.field.findings.add(Finding(Code.DUPLICATE, "`arch` is set twice", repeated.span))
+    gpu = profile.gpu
+    if gpu.attributes and not gpu.units and not gpu.interconnect_field.refused:
+        remedy = "set `units` to 1 or more, or remove `attributes`"
+        gpu.units_field.refuse(Code.CONFLICT, "GPU `attributes` are given for 0 GPUs", remedy)
+
+
+def _check_mounts(sdl: Sdl, service: Service, profile: Profile) -> None:
+    volumes = {volume.name: volume for volume in profile.volumes}
+    mounts_are_optional = sdl.is_2_1 and sdl.client.optional_mounts_in_2_1
+    paths = set()
+    for mount in service.mounts:
+        volume = volumes.get(mount.field.key_text)
+        if volume is None:
+            message = f"the compute profile {profile.field.name} has no volume {mount.field.name}"
+            mount.field.refuse(
+                Code.UNDEFINED_NAME, message, _choices(mount.field.key_text, volumes)
+            )
+        elif mounts_are_optional and mount.read_only and volume.storage_class == RAM_CLASS:
+            mount.field.refuse(Code.CONFLICT, "a `ram` volume cannot be `readOnly`")
+
+        if not mount.path.text.startswith("/"):
+            mount.path.refuse_value("an absolute path")
+        elif mount.path.text in paths:
+            mount.path.refuse(Code.DUPLICATE, f"two volumes are mounted at {mount.path.shown}")
+        paths.add(mount.path.text)
+
+    unmounted = next((volume for volume in profile.volumes if volume.persistent), None)
+    if unmounted and not service.mounts and not mounts_are_optional:
+        message = f"the service {service.field.name} does not mount its persistent volume"
+        remedy = f"add `params: {{storage: {{{unmounted.name}: {{mount: /data}}}}}}` to the service"
+        finding = Finding(Code.MISSING_VALUE, message, service.field.key_span, help=[remedy])
+        service.field.findings.add(finding)
+
+
+def _check_leased_ips(sdl: Sdl) -> None:
+    # Go compares `as` and `proto` as they are written, and never looks at `port`.
+    taken: dict[tuple[str, int, str], Field] = {}
+    for service in sdl.deployed_services():
+        for expose in service.exposes:
+            for target in (target for target in expose.targets if target.ip.text):
+                ip = target.ip
+                use = ip.text, expose.external_port, expose.proto.text
+                if not target.is_global:
+                    ip.refuse(
+                        Code.CONFLICT, "a route with an `ip` must be global", "add `global: true`"
+                    )
+                elif ip.text not in sdl.endpoint_kinds:
+                    remedy = suggestion(ip.text, sdl.endpoint_kinds) or (
+                        f"declare it: `endpoints: {{{ip.text}: {{kind: ip}}}}`"
+                    )
+                    ip.refuse(Code.UNDEFINED_NAME, f"`endpoints` has no {ip.shown}", remedy)
+                elif use in taken and service.routes_are_known:
+                    _refuse_collision(ip, taken[use], expose.external_port)
+                taken.setdefault(use, ip)
+
+
+def _refuse_collision(ip: Field, earlier: Field, external_port: int) -> None:
+    if ip is earlier:
+        message = f"the IP {ip.shown} is used twice, because its service is in two placements"
+        ip.refuse(Code.CONFLICT, message)
+        return
+    message = f"line {earlier.span.line} already uses the IP {ip.shown} with the same `as` port"
+    remedy = (
+        None if external_port else "give each port an `as`: the client reads an omitted one as 0"
+    )
+    ip.refuse(Code.CONFLICT, message, remedy)
+
+
+def _check_declared_endpoints(sdl: Sdl) -> None:
+    services = list(sdl.deployed_services())
+    used = {
+        target.ip.text
+        for service in services
+        for each in service.exposes
+        for target in each.targets
+    }
+    for name, kind in sdl.endpoint_kinds.items():
+        endpoint = kind.parent or kind
+        if kind.text != "ip":
+            kind.refuse_choice(("ip",))
+        if not _ENDPOINT_NAME.fullmatch(name):
+            remedy = "use two or more of `a-z`, `0-9`, `_` and `-`, starting with a letter"
+            endpoint.refuse(
+                Code.INVALID_VALUE, f"{endpoint.name} is not a valid endpoint name", remedy
+            )
+        elif name not in used and all(service.routes_are_known for service in services):
+            message = f"no deployed service uses the endpoint {endpoint.name}"
+            endpoint.refuse(
+                Code.CONFLICT, message, f"add `ip: {name}` to a global route, or remove it"
+            )

@@ -1,0 +1,113 @@
+"""How the Go client converts a field, by the type that it lands in."""
+
+from akash_sim.model.finding import Code
+from akash_sim.model.quantity import BINARY_SUFFIXES, DECIMAL_SUFFIXES, respelt_size, sdl_size
+from akash_sim.model.rules import ClientRules
+from akash_sim.reading import Entries, Field, suggestion
+from akash_sim.source.scalars import FALSE_WORDS, TRUE_WORDS, yaml_boolean, yaml_number
+
+MAX_UINT32 = 2**32 - 1
+
+_SIZE_SUFFIXES = BINARY_SUFFIXES | DECIMAL_SUFFIXES
+
+# What people write, mostly from Compose and Kubernetes, for a key that the SDL has.
+_MEANT = {
+    "vram": "ram",
+    "memory": "ram",
+    "environment": "env",
+    "entrypoint": "command",
+    "ports": "expose",
+    "replicas": "count",
+    "protocol": "proto",
+    "depends_on": "dependencies",
+    "depends-on": "dependencies",
+}
+_HOMES = {
+    "cpu": "directly under `resources`",
+    "memory": "directly under `resources`",
+    "gpu": "directly under `resources`",
+    "storage": "directly under `resources`, and its mounts under the service's `params`",
+    "persistent": "under the volume's `attributes`",
+    "class": "under the volume's `attributes`",
+    "signedBy": "directly under the placement",
+    "count": "under `deployment`; the number of GPUs is `gpu.units`",
+    "global": "in an item of `to`",
+    "ip": "in an item of `to`",
+}
+
+
+def struct(
+    field: Field, *known: str, client: ClientRules | None = None, example: str | None = None
+) -> Entries:
+    """A mapping whose unknown keys Go skips without a word. We say so."""
+    entries = field.entries(example)
+    for name, entry in list(entries.items()):
+        if name not in known:
+            _warn_ignored(entry, known)
+        elif client and name in client.unknown_keys:
+            message = f"client {client.version} does not know {entry.name} and ignores it"
+            entry.warn(Code.IGNORED, message, span=entry.key_span)
+            del entries[name]
+    return entries
+
+
+def _warn_ignored(entry: Field, known: tuple[str, ...]) -> None:
+    name = entry.key_text
+    if name.startswith("x-") or (entry.node and entry.node.anchored):
+        return  # put there on purpose, to hold an anchor
+    if _MEANT.get(name) in known:
+        remedy: str | None = f"did you mean `{_MEANT[name]}`?"
+    elif name in _HOMES:
+        remedy = f"`{name}` belongs {_HOMES[name]}"
+    else:
+        remedy = suggestion(name, known)
+    message = f"the client ignores {entry.name} here, so it has no effect"
+    entry.warn(Code.IGNORED, message, remedy, entry.key_span)
+
+
+def unsigned(field: Field) -> int:
+    if not field.is_set:
+        return 0
+    number = yaml_number(field.text)
+    if number is None or not 0 <= number < MAX_UINT32 + 1:
+        remedy = "write `port` and `as` separately" if ":" in field.text else None
+        field.refuse_value(f"a whole number from 0 to {MAX_UINT32}", remedy)
+        return 0
+    if not field.is_plain:
+        field.refuse(Code.INVALID_VALUE, f"{field.name} must not be quoted", "remove the quotes")
+        return 0
+
+    is_octal = field.text.isdigit() and field.text.lstrip("0") != str(int(number)).lstrip("0")
+    if is_octal or number != int(number):
+        field.warn(Code.NUMBER_CHANGED, f"the client reads {field.shown} as {int(number)}")
+    return int(number)
+
+
+def boolean(field: Field) -> bool:
+    if not field.is_set:
+        return False
+    value = yaml_boolean(field.text)
+    if value is None:
+        field.refuse_value("`true` or `false`")
+    elif not field.is_plain and field.text in TRUE_WORDS | FALSE_WORDS:
+        field.refuse(Code.INVALID_VALUE, f"{field.name} must not be quoted", "remove the quotes")
+    return bool(value)
+
+
+def size(field: Field) -> int:
+    """Bytes of memory or storage."""
+    if not field.scalar().is_set:
+        return 0
+    amount = sdl_size(field.text, _SIZE_SUFFIXES)
+    if amount is None:
+        refuse_size(field, "write a number and a unit, as in `512Mi`, `2Gi` or `1Ti`")
+    return amount or 0
+
+
+def refuse_size(field: Field, general_remedy: str) -> None:
+    respelt = respelt_size(field.text)
+    field.refuse(
+        Code.INVALID_QUANTITY,
+        f"{field.shown} is not a size that the client can read",
+        f"write `{respelt}`" if respelt else general_remedy,
+    )

@@ -1,0 +1,152 @@
+"""The top level of an SDL. Everything is decoded, whether or not it is deployed."""
+
+import re
+from collections.abc import Iterator
+
+from attrs import Factory, define, frozen
+
+from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.rules import ClientRules
+from akash_sim.reading import Entries, Field, Findings, read_document
+from akash_sim.sdl.compute import Profile, decode_profile
+from akash_sim.sdl.decoding import struct, unsigned
+from akash_sim.sdl.placement import Placement, decode_placement
+from akash_sim.sdl.service import Service, decode_service
+from akash_sim.source.text import Source
+
+_TOP_LEVEL_KEYS = (
+    "version",
+    "include",
+    "services",
+    "profiles",
+    "deployment",
+    "endpoints",
+    "reclamation",
+)
+_PRE_RELEASE_PART = r"(?:0|[1-9][0-9]*|[0-9]*[A-Za-z-][0-9A-Za-z-]*)"
+_VERSION = re.compile(
+    r"v?0*([0-9]{1,19})(?:\.0*([0-9]{1,19})(?:\.0*([0-9]{1,19})"
+    rf"(-{_PRE_RELEASE_PART}(?:\.{_PRE_RELEASE_PART})*)?"
+    r"(?:\+[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*)?)?)?"
+)
+
+
+@frozen
+class Assignment:
+    """An entry of `deployment`: a service in a placement."""
+
+    service_field: Field
+    field: Field  # its key is the placement's name
+    profile_field: Field
+    count: int
+    count_field: Field
+
+
+@define
+class Sdl:
+    client: ClientRules
+    sections: Entries
+    is_2_1: bool = False
+    services: dict[str, Service] = Factory(dict)
+    profiles: dict[str, Profile] = Factory(dict)
+    placements: dict[str, Placement] = Factory(dict)
+    deployment: dict[str, list[Assignment]] = Factory(dict)  # by service
+    endpoint_kinds: dict[str, Field] = Factory(dict)
+    min_window: Field | None = None
+
+    def assignments(self) -> Iterator[Assignment]:
+        for name in sorted(self.deployment):
+            yield from self.deployment[name]
+
+    def deployed_services(self) -> Iterator[Service]:
+        """A service comes once for each placement that it is in, as Go counts them."""
+        for assignment in self.assignments():
+            if service := self.services.get(assignment.service_field.key_text):
+                yield service
+
+
+def decode_sdl(source: Source, client: ClientRules, findings: Findings) -> Sdl:
+    node, further = read_document(source)
+    root = Field(findings, node)
+    if not root.is_mapping:
+        message = f"`{source.name}` is not an SDL, which is a mapping of `services` and `profiles`"
+        raise InputError(Finding(Code.UNRECOGNISED_FILE, message))
+    if further:
+        message = "the client reads only the first YAML document, and ignores this one"
+        findings.add(Finding(Code.IGNORED, message, further, severity=Severity.WARNING))
+
+    sdl = Sdl(client, Entries(root))
+    known = [key for key in _TOP_LEVEL_KEYS if key not in client.unknown_keys]
+    for section in root.pairs():
+        name = section.key_text
+        if name not in known:
+            section.refuse_key(known, _top_level_remedy(name, client))
+        elif name == "version" and name in sdl.sections:
+            section.warn(Code.IGNORED, "the client reads only the first `version`")
+        else:
+            sdl.sections[name] = section
+            _decode_section(sdl, section)
+    sdl.is_2_1 = _is_2_1(sdl.sections["version"])
+    return sdl
+
+
+def _top_level_remedy(name: str, client: ClientRules) -> str | None:
+    if name in client.unknown_keys:
+        return f"client {client.version} does not know it"
+    if name.startswith("x-"):
+        return "move the anchors below the top level, where unknown keys are ignored"
+    if name in ("compute", "placement"):
+        return "indent it under `profiles`"
+    return None
+
+
+def _decode_section(sdl: Sdl, section: Field) -> None:
+    """A repeated section adds to the first; a repeated entry replaces the earlier one whole."""
+    client = sdl.client
+    match section.key_text:
+        case "include":
+            section.scalars()
+        case "services":
+            for name, entry in section.entries().items():
+                sdl.services[name] = decode_service(entry, client)
+        case "profiles":
+            kinds = struct(section, "compute", "placement")
+            for name, entry in kinds["compute"].entries().items():
+                sdl.profiles[name] = decode_profile(entry, client)
+            for name, entry in kinds["placement"].entries().items():
+                sdl.placements[name] = decode_placement(entry, client)
+            section.refused |= kinds["compute"].refused or kinds["placement"].refused
+        case "deployment":
+            for name, entry in section.entries().items():
+                sdl.deployment[name] = [
+                    _assignment(entry, each) for each in entry.entries().values()
+                ]
+        case "endpoints":
+            for name, entry in section.entries().items():
+                sdl.endpoint_kinds[name] = struct(entry, "kind")["kind"].scalar()
+        case "reclamation":
+            entries = struct(section, "min_window", example="reclamation: {min_window: 24h}")
+            sdl.min_window = entries["min_window"].scalar()
+        case _:
+            pass  # `version` is read last, when it is known to be there
+
+
+def _assignment(service: Field, field: Field) -> Assignment:
+    entries = struct(field, "profile", "count", example="PLACEMENT: {profile: NAME, count: 1}")
+    count_field = entries["count"]
+    count = unsigned(count_field)
+    profile = entries["profile"].scalar()
+    return Assignment(service, field, profile, 1 if count_field.refused else count, count_field)
+
+
+def _is_2_1(field: Field) -> bool:
+    """Exactly 2.0.0 selects the 2.0 rules, and anything from 2.1.0 up the 2.1 rules."""
+    if found := _VERSION.fullmatch(field.text.strip()[:100]):
+        release = tuple(int(part or 0) for part in found.groups()[:3])
+        is_final = not found[4]
+        if (release, is_final) == ((2, 0, 0), True):
+            return False
+        if (release, is_final) >= ((2, 1, 0), True):
+            return True
+    field.refuse_value('`"2.0"` or `"2.1"`')
+    return False

@@ -1,0 +1,192 @@
+"""Deployment entries to orders: one for each placement, within the client's limits."""
+
+from collections import defaultdict
+
+from attrs import frozen
+
+from akash_sim.model.attributes import Attribute, Attributes, by_key, value_of
+from akash_sim.model.finding import Code, Finding
+from akash_sim.model.limits import Measure, OutOfBounds, out_of_bounds
+from akash_sim.model.order import (
+    INTERCONNECT_CAPABILITY,
+    INTERCONNECT_GROUP,
+    TEE_TYPE,
+    TEE_TYPES,
+    Order,
+    Origin,
+    Unit,
+    Window,
+)
+from akash_sim.model.quantity import KI, go_duration
+from akash_sim.reading import Findings
+from akash_sim.sdl.compute import Profile
+from akash_sim.sdl.document import Assignment, Sdl
+from akash_sim.sdl.endpoints import endpoints_of, ip_sequence_numbers
+from akash_sim.sdl.gpu import AUTO_GROUP
+from akash_sim.sdl.placement import Placement, Price
+from akash_sim.sdl.service import Service
+
+
+@frozen
+class _Member:
+    """A deployment entry whose names all resolve. The cross-checks report the others."""
+
+    assignment: Assignment
+    service: Service
+    profile: Profile
+    price: Price
+
+
+def build_orders(sdl: Sdl, findings: Findings) -> tuple[Order, ...]:
+    groups = _members_by_placement(sdl)
+    _check_one_denom([member.price for members in groups.values() for member in members])
+
+    sequence_numbers = ip_sequence_numbers(sdl)
+    window = _reclamation(sdl)
+    orders = []
+    for name, members in sorted(groups.items()):
+        placement = sdl.placements[name]
+        _check_interconnect(placement, members)
+        order = Order(
+            name,
+            _units(members, sequence_numbers, merge=sdl.is_2_1),
+            by_key((*placement.attributes, *_tee_attributes(members))),
+            placement.signed_by,
+            window,
+            placement.field.key_span,
+        )
+        for bound in out_of_bounds(order, sdl.client.limits):
+            findings.add(_bound_finding(bound))
+        _warn_of_empty_units(order, members)
+        orders.append(order)
+    return tuple(orders)
+
+
+def _members_by_placement(sdl: Sdl) -> dict[str, list[_Member]]:
+    groups = defaultdict(list)
+    for assignment in sdl.assignments():
+        placement_name, profile_name = assignment.field.key_text, assignment.profile_field.text
+        service = sdl.services.get(assignment.service_field.key_text)
+        profile = sdl.profiles.get(profile_name)
+        placement = sdl.placements.get(placement_name)
+        if service and profile and placement and (price := placement.prices.get(profile_name)):
+            groups[placement_name].append(_Member(assignment, service, profile, price))
+    return groups
+
+
+def _units(
+    members: list[_Member], sequence_numbers: dict[str, int], *, merge: bool
+) -> tuple[Unit, ...]:
+    """SDL 2.0 makes a unit of each service; 2.1 merges the services that share a profile."""
+    sharing = defaultdict(list)
+    for member in members:
+        key = member.assignment.profile_field.text if merge else member.service.name
+        sharing[key].append(member)
+    return tuple(
+        _unit(unit_id, shared, sequence_numbers)
+        for unit_id, shared in enumerate(sharing.values(), start=1)
+    )
+
+
+def _unit(unit_id: int, members: list[_Member], sequence_numbers: dict[str, int]) -> Unit:
+    first = members[0]
+    profile = first.profile
+    endpoints = [
+        each for member in members for each in endpoints_of(member.service, sequence_numbers)
+    ]
+    if len(members) > 1:
+        endpoints.sort(key=lambda endpoint: endpoint.sequence_number)
+    return Unit(
+        id=unit_id,
+        count=sum(member.assignment.count for member in members),
+        price=first.price.coin,
+        cpu=profile.cpu,
+        memory=profile.memory,
+        volumes=profile.volumes,
+        gpus=profile.gpu.units,
+        gpu_attributes=profile.gpu.attributes,
+        cpu_attributes=profile.cpu_attributes,
+        endpoints=tuple(endpoints),
+        origin=Origin(
+            services=tuple(member.service.name for member in members),
+            profile=profile.field.key_span,
+            cpu=profile.cpu_field.span,
+            memory=profile.memory_field.span,
+            gpu=profile.gpu.units_field.span,
+            count=first.assignment.count_field.span,
+            price=first.price.amount_field.span,
+            denom=first.price.denom_field.span,
+        ),
+    )
+
+
+def _tee_attributes(members: list[_Member]) -> Attributes:
+    chosen: Attribute | None = None
+    for member in members:
+        tee = member.service.tee
+        if not tee.text:
+            continue
+        if tee.text not in TEE_TYPES:
+            tee.refuse_choice(TEE_TYPES)
+        elif tee.text == "cpu-gpu" and not member.profile.gpu.units:
+            message = "`tee: cpu-gpu` needs a GPU in the service's compute profile"
+            tee.refuse(Code.CONFLICT, message, "add a GPU, or write `tee: cpu`")
+        elif chosen is None:
+            chosen = Attribute(TEE_TYPE, tee.text, tee.span)
+        elif chosen.value != tee.text:
+            message = f"one placement cannot hold both `tee: {chosen.value}` and `tee: {tee.text}`"
+            tee.refuse(Code.CONFLICT, message, "give the services a placement each")
+    return (chosen,) if chosen else ()
+
+
+def _check_interconnect(placement: Placement, members: list[_Member]) -> None:
+    gpus = [each.profile.gpu for each in members if each.profile.gpu.interconnect_field.is_present]
+    if not gpus:
+        return
+    field, name = gpus[0].interconnect_field, placement.field.name
+    groups = {value_of(gpu.attributes, INTERCONNECT_GROUP) for gpu in gpus}
+    if value_of(placement.attributes, INTERCONNECT_CAPABILITY) != "true":
+        remedy = f"add `{INTERCONNECT_CAPABILITY}: true` to its `attributes`"
+        field.refuse(
+            Code.MISSING_VALUE, f"the placement {name} does not ask for interconnect", remedy
+        )
+    if AUTO_GROUP in groups and len(groups) > 1:
+        message = f"the placement {name} mixes `interconnect: []` with a named group"
+        field.refuse(Code.CONFLICT, message, "name every group")
+
+
+def _check_one_denom(prices: list[Price]) -> None:
+    denoms = [price.denom_field for price in prices if not price.denom_field.refused]
+    for denom in denoms[1:]:
+        if denom.text != denoms[0].text:
+            message = f"this price is in {denom.shown}, but line {denoms[0].span.line} has "
+            denom.refuse(Code.CONFLICT, message + denoms[0].shown, "use one denomination")
+
+
+def _reclamation(sdl: Sdl) -> Window | None:
+    field = sdl.min_window
+    if field is None:
+        return None
+    nanoseconds = go_duration(field.text) or 0
+    if nanoseconds <= 0:
+        remedy = "the units are `h`, `m` and `s`; a day is `24h`"
+        field.refuse_value("a duration above zero, such as `24h`", remedy)
+    return Window(nanoseconds, field.span)
+
+
+def _bound_finding(bound: OutOfBounds) -> Finding:
+    message, remedy = str(bound), None
+    if bound.unit is None and bound.amount == 0:
+        message, remedy = "the group has no replicas", "set `count` to 1 or more"
+    elif bound.measure in (Measure.MEMORY, Measure.VOLUME) and 0 < bound.amount <= 16 * KI:
+        remedy = "a bare number is bytes: add a unit such as `Mi` or `Gi`"
+    return Finding(Code.OUT_OF_BOUNDS, message, bound.span, help=[remedy])
+
+
+def _warn_of_empty_units(order: Order, members: list[_Member]) -> None:
+    if any(unit.count for unit in order.units):
+        for member in members:
+            count = member.assignment.count_field
+            if not count.is_set and not count.refused:
+                message = f"{member.service.field.name} has no `count`, so it gets no replicas"
+                count.warn(Code.NUMBER_CHANGED, message, "add `count: 1`")
