@@ -1,0 +1,1 @@
+"""What operators have, read into one provider."""

@@ -1,0 +1,140 @@
+"""A provider's `attributes`, as they arrive on chain.
+
+A value passes three stages: Helm prints it without quotes, the shell of the chart's
+registration script expands it, and the client reads the result as YAML again.
+"""
+
+import re
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from akash_sim.inputs.helm import printed
+from akash_sim.model.attributes import PROVIDER_KEY, Attribute, Attributes
+from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.missing import Missing
+from akash_sim.reading import Field, suggestion
+from akash_sim.source import tree
+from akash_sim.source.text import Source, UnreadableError
+
+_SURVIVES_EVERY_STAGE = re.compile(r"(?!null$|Null$|NULL$)\w[\w./+-]*", re.ASCII)
+_SHELL_SYNTAX = re.compile(
+    r"\\([$`\\])|\$\{[^}]*\}|\$\([^)]*\)|\$[A-Za-z_]\w*|\$\d|`[^`]*`", re.ASCII
+)
+
+
+@frozen
+class _Written:
+    key: str
+    value: str  # as Helm prints it
+    key_field: Field
+    value_field: Field
+
+
+def read_attributes(field: Field) -> Attributes | Missing:
+    """Missing if the chain would not take the list: it then keeps one that we cannot see."""
+    attributes: dict[str, Attribute] = {}
+    accepted = True
+    for written in _written(field):
+        value = _on_chain(written.value) if _is_single(written.value_field) else None
+        place = written.key_field
+        span = place.key_span if place is written.value_field else place.span
+
+        if fault := _fault(written, value, attributes):
+            accepted = False
+            field.findings.add(
+                Finding(
+                    Code.ATTRIBUTES_REJECTED,
+                    f"the whole list of attributes is rejected: {fault}",
+                    span,
+                    severity=Severity.WARNING,
+                    notes=["The chart ignores that failure; the chain keeps the previous list."],
+                )
+            )
+        elif value is not None:
+            attributes[written.key] = Attribute(written.key, value, span)
+            _warn_if_changed(written.value_field, value)
+    return tuple(attributes.values()) if accepted else Missing.ATTRIBUTES
+
+
+def _is_single(field: Field) -> bool:
+    return field.is_scalar or not field.is_set
+
+
+def _fault(written: _Written, value: str | None, earlier: dict[str, Attribute]) -> str | None:
+    if not PROVIDER_KEY.fullmatch(written.key):
+        return "a key starts with a letter and has 2 to 127 letters, digits, `_`, `/`, `.` or `-`"
+    if written.key in earlier:
+        return "this key is in it twice"
+    if value is None:
+        return "Helm prints this value without quotes, and it is then no single YAML value"
+    return None
+
+
+def _written(field: Field) -> Iterator[_Written]:
+    if field.is_mapping:
+        for key, entry in field.entries(last_wins=True).items():
+            yield _Written(key, printed(entry), entry, entry)
+        return
+    if field.is_set and not field.is_list:
+        field.refuse_shape("a list of `key` and `value`, or a mapping", None)
+        return
+    for item in field.items():
+        if written := _item(item):
+            yield written
+
+
+def _item(item: Field) -> _Written | None:
+    if item.is_scalar:  # `key=value`, or a capability on its own
+        key, has_value, value = item.text.partition("=")
+        if has_value or key.startswith("capabilities/"):
+            text = value.strip() if has_value else "true"
+            return _Written(key.strip(), text, item, item.absent_child("value"))
+
+    entries = item.entries("- {key: host, value: akash}", last_wins=True)
+    if "key" in entries:
+        for name, other in entries.items():
+            if name not in ("key", "value"):
+                remedy = suggestion(name, ("key", "value"))
+                other.warn(Code.IGNORED, f"the chart ignores {other.name}", remedy, other.key_span)
+        key_field, value_field = entries["key"].scalar(), entries["value"]
+        if sum(pair.key_text == "key" for pair in item.pairs()) > 1:
+            # A lost `- `, or the wallet's `key` indented by mistake. Neither should be advertised.
+            remedy = "start each attribute with `- `"
+            key_field.refuse(Code.DUPLICATE, "this attribute has a second `key`", remedy)
+        return _Written(printed(key_field), printed(value_field), key_field, value_field)
+    if len(entries) == 1 and "value" not in entries:  # `- host: akash`
+        ((key, entry),) = entries.items()
+        return _Written(key, printed(entry), entry, entry)
+    item.refuse(
+        Code.MISSING_VALUE, "this attribute has no `key`", "write `- {key: host, value: akash}`"
+    )
+    return None
+
+
+def _on_chain(text: str) -> str | None:
+    if _SURVIVES_EVERY_STAGE.fullmatch(text):
+        return text
+    # What the pod's shell would put for a variable or command is not known; most give nothing.
+    expanded = _SHELL_SYNTAX.sub(lambda found: found[1] or "", text)
+    try:
+        root = tree.parse(Source("attribute", f"value: {expanded}")).root
+    except UnreadableError:
+        return None
+    if not isinstance(root, tree.Mapping) or len(root.pairs) > 1:
+        return None
+    value = root.pairs[0][1]
+    if not isinstance(value, tree.Scalar):
+        return None
+    return "" if value.is_null else value.text
+
+
+def _warn_if_changed(field: Field, value: str) -> None:
+    """`True` or `yes` for `true` is what the author meant. `NO` for Norway is not."""
+    if not field.is_set or value == field.text or value == "true" or field.text.lower() == "false":
+        return
+    if field.is_secret:
+        return
+    remedy = "put it in quotes" if field.is_plain and _on_chain(field.text) == field.text else None
+    arrives = f"`{value}`" if value else "an empty text"
+    field.warn(Code.ATTRIBUTE_CHANGED, f"{field.shown} reaches the chain as {arrives}", remedy)

@@ -1,0 +1,40 @@
+"""Upstream's `gpus.json`, for a table newer than the built-in one."""
+
+from akash_sim.model.finding import Code
+from akash_sim.model.gpu import whole_gibibytes
+from akash_sim.model.gpu_table import GpuTable, Variant
+from akash_sim.reading import Field, Findings, read_document
+from akash_sim.source.text import Source
+
+_LAYOUT = "{VENDOR_ID: {name, devices: {DEVICE_ID: {name, interface, memory_size}}}}"
+
+
+def read_gpu_table(source: Source) -> GpuTable:
+    findings = Findings()
+    root = Field(findings, read_document(source)[0])
+    vendors = [each.entries() for each in root.entries().values() if each.is_mapping]
+    if not any(vendor["devices"].is_set for vendor in vendors):
+        message = f"`{source.name}` is not a GPU table"
+        root.refuse(Code.UNRECOGNISED_FILE, message, f"`gpus.json` has the layout `{_LAYOUT}`")
+        findings.accepted()
+
+    variants = []
+    for vendor in vendors:
+        for device_id, device in vendor["devices"].entries(last_wins=True).items():
+            facts = device.entries(last_wins=True)
+            for required in (vendor["name"], facts["name"], facts["interface"]):
+                if not required.text:
+                    required.refuse_value("a name")
+            if whole_gibibytes(facts["memory_size"].text) is None:
+                facts["memory_size"].refuse_value("a size such as `80Gi`")
+            variants.append(
+                Variant(
+                    vendor["name"].text,
+                    facts["name"].text,
+                    facts["memory_size"].text,
+                    facts["interface"].text,
+                    (device_id,),
+                )
+            )
+    findings.accepted()
+    return GpuTable.of(f"the GPU table in {source.name}", variants)

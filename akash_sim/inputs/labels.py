@@ -1,0 +1,95 @@
+"""Node labels in the forms that people write, and what Akash's labels say."""
+
+import re
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from akash_sim.model.cluster import Label
+from akash_sim.model.finding import Code, Note
+from akash_sim.model.gpu import LABEL_PREFIX, interface_family
+from akash_sim.reading import Field
+from akash_sim.source.scalars import FALSE_WORDS
+
+MANAGED = "akash.network"
+
+_CLASS_LABEL = re.compile(r"[^/]*/capabilities\.storage\.class\.([^./]+)")
+_GPU_LABEL = re.compile(r"[^/]*/capabilities\.gpu\.vendor\.([^./]+)\.model\.([^./]+)((?:\.[^/]*)?)")
+_RAM = re.compile(r"(?:\.ram)?\.([0-9]+Gi)(?:\.|$)")
+_INTERFACE = re.compile(r"\.interface\.([^.]+)")
+_LABEL_IN_TEXT = re.compile(r"([^\s,=:]+)(?:(?:=|:[ \t]+)['\"]?([^\s,'\"]*)['\"]?)?")
+_GPU_WORDS = re.compile(r"vendor[./].+[./]model[./].+")
+
+
+@frozen
+class GpuLabel:
+    vendor: str
+    model: str
+    ram: str | None  # with or without its token: either way it describes the card
+    interface: str | None
+    count: int | None  # None: set by hand
+    label: Label
+
+
+def read_labels(field: Field) -> tuple[Label, ...]:
+    """A mapping, a list or lines of text; each label `key` or `key=value`."""
+    return tuple({label.key: label for label in _labels(field)}.values())
+
+
+def _labels(field: Field) -> Iterator[Label]:
+    if field.is_list:
+        for item in field.items():
+            yield from _labels(item)
+    elif field.is_scalar:
+        if field.is_secret:
+            field.refuse_value("a label")
+            return
+        for key, value in _LABEL_IN_TEXT.findall(field.text):
+            whole_key = re.search(rf"{re.escape(key)}(?![\w./-])", field.span.text)
+            span = field.span.part(*whole_key.span()) if whole_key else field.span
+            yield _checked(Label(key, value, span), field)
+    else:
+        for key, entry in field.entries().items():
+            yield _checked(Label(key, entry.scalar().text, entry.key_span), entry)
+
+
+def _checked(label: Label, field: Field) -> Label:
+    words = _GPU_WORDS.search(label.key) if len(label.key) < 400 else None
+    if words and not _GPU_LABEL.fullmatch(label.key):
+        respelt = LABEL_PREFIX + words.group().replace("/", ".")
+        message = "this is not a GPU label that a provider knows, so it shows no card"
+        field.warn(Code.IGNORED, message, Note("the label is spelt", [respelt]), label.span)
+    return label
+
+
+def gpu_labels(labels: tuple[Label, ...]) -> list[GpuLabel]:
+    found = []
+    for label in labels:
+        if parts := _GPU_LABEL.fullmatch(label.key):
+            vendor, model, rest = parts.groups()
+            ram, interface = _RAM.search(rest), _INTERFACE.search(rest)
+            found.append(
+                GpuLabel(
+                    vendor,
+                    model,
+                    ram[1] if ram else None,
+                    interface_family(interface[1]) if interface else None,
+                    _count(label),
+                    label,
+                )
+            )
+    return found
+
+
+def class_labels(labels: tuple[Label, ...]) -> dict[str, Label]:
+    return {parts[1]: label for label in labels if (parts := _CLASS_LABEL.fullmatch(label.key))}
+
+
+def is_switched_off(label: Label) -> bool:
+    return _count(label) == 0
+
+
+def _count(label: Label) -> int | None:
+    if label.value in FALSE_WORDS:
+        return 0
+    return int(label.value) if re.fullmatch("[0-9]{1,9}", label.value) else None

@@ -1,0 +1,167 @@
+"""From Helm settings to the way a provider prices."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+
+from akash_sim.inputs.helm import LETS_ENCRYPT, PRICE_TARGETS, SCALES
+from akash_sim.model.provider import (
+    EPHEMERAL,
+    CustomScript,
+    DoesNotStart,
+    Pricing,
+    RandomPricing,
+    Rate,
+    ScalePricing,
+    ScriptWithoutUact,
+    Setting,
+    StartupError,
+    StockScript,
+)
+from akash_sim.source.text import Span
+
+STRATEGIES = ("stock", "scale", "random")
+
+Settings = Mapping[str, Setting]
+
+# The first 16 hex digits of the SHA-256 of each release of the chart's script.
+_TODAYS_SCRIPT = "48a75c9bc192c3d3"
+_TODAYS_FORMULA_WITHOUT_UACT = ("6bd478b56e93917d", "59db00adb18b5425")
+_OLDER_FORMULAS = (
+    "6a65fbeeecd6c0b0",
+    "c3118f0fc140d490",
+    "c5eeb449b395eb3b",
+    "ca92476577fb9acd",
+    "b62e570f0658cf41",
+)
+
+_DECIMAL = r"(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})"
+_SCALE = re.compile(rf"[-+]?{_DECIMAL}(?:[eE][-+]?[0-9]{{1,2}})?")
+_BC_NUMBER = re.compile(rf"-?{_DECIMAL}")
+_BC_VARIABLE = re.compile(r"[a-z][a-z0-9_]*")
+
+
+def pricing_of(settings: Settings, strategy: str | None) -> Pricing:
+    if strategy == "random":
+        return RandomPricing()
+    if strategy == "scale":
+        return _scale(settings)
+
+    script = settings.get("bidpricescript")
+    if script and script.text:
+        fingerprint = _fingerprint(script.text)
+        if fingerprint in _TODAYS_FORMULA_WITHOUT_UACT:
+            return ScriptWithoutUact(_stock(settings), script.span)
+        if fingerprint in _OLDER_FORMULAS:
+            return ScriptWithoutUact(CustomScript(), script.span)
+        is_stock = fingerprint == _TODAYS_SCRIPT or strategy == "stock"
+        return _stock(settings) if is_stock else CustomScript()
+
+    has_scales = any(name in settings for name in SCALES)
+    if strategy is None and has_scales and not any(name in settings for name in PRICE_TARGETS):
+        return _scale(settings)
+    return _stock(settings, assumed=strategy is None)
+
+
+def _fingerprint(encoded: str) -> str | None:
+    try:
+        script = base64.b64decode(encoded)
+    except ValueError:
+        return None
+    return hashlib.sha256(script.rstrip()).hexdigest()[:16]
+
+
+def _stock(settings: Settings, assumed: bool = False) -> StockScript:
+    def target(name: str, default: str) -> Rate:
+        setting = settings.get(f"price_target_{name}")
+        if setting is None or not setting.text:
+            return Rate(f"price_target_{name}", Decimal(default))
+        return _rate(setting.name, setting.text, setting.span)
+
+    debug, whitelist = settings.get("debug_bid_script"), settings.get("whitelist_url")
+    return StockScript(
+        cpu=target("cpu", "1.60"),
+        memory=target("memory", "0.80"),
+        storage={
+            EPHEMERAL: target("hd_ephemeral", "0.02"),
+            "beta1": target("hd_pers_hdd", "0.01"),
+            "beta2": target("hd_pers_ssd", "0.03"),
+            "beta3": target("hd_pers_nvme", "0.04"),
+        },
+        endpoint=target("endpoint", "0.05"),
+        ip=target("ip", "5"),
+        gpus=_gpu_rates(settings.get("price_target_gpu_mappings")),
+        debug=debug if debug and debug.text else None,
+        has_whitelist=bool(whitelist and whitelist.text),
+        assumed=assumed,
+    )
+
+
+def _gpu_rates(mappings: Setting | None) -> dict[str, Rate]:
+    """Nothing is trimmed, a later entry wins, and an empty item ends the list."""
+    if mappings is None:
+        return {}
+    rates: dict[str, Rate] = {}
+    # The shell's `read` takes the first line only.
+    for item in mappings.text.partition("\n")[0].split(","):
+        name, rate, *_ = *item.split("="), ""
+        if not name:
+            break
+        rates.pop(name, None)
+        if rate:
+            rates[name] = _rate(name, rate, mappings.span and mappings.span.narrowed_to(item))
+    return rates
+
+
+def _rate(name: str, text: str, span: Span | None) -> Rate:
+    """As `bc` reads it: a lower-case word is a variable, and so is zero."""
+    text = text.strip()
+    if _BC_NUMBER.fullmatch(text):
+        return Rate(name, Decimal(text), span)
+    return Rate(name, Decimal(0) if _BC_VARIABLE.fullmatch(text) else None, span)
+
+
+def uses_container_variables(settings: Settings) -> bool:
+    """With Let's Encrypt off the chart loses them, and the ConfigMap's values take over."""
+    return LETS_ENCRYPT not in settings or settings[LETS_ENCRYPT].text == "true"
+
+
+def _scale(settings: Settings) -> ScalePricing | DoesNotStart:
+    def setting(name: str, chart_default: str) -> Setting:
+        return settings.get(name, Setting(name, chart_default))
+
+    cpu = setting("bidpricecpuscale", "0.004")
+    memory = setting("bidpricememoryscale", "0.0016")
+    storage = setting("bidpricestoragescale", "0.00016,beta2=0.00016")
+    ip = setting("bidpriceipscale", "60")
+    if uses_container_variables(settings):
+        endpoint = setting("bidpriceendpointscale", "1")
+    else:
+        endpoint = setting("bidpricendpointscale", "0")
+
+    plain = {each: each.text or "0" for each in (cpu, memory, endpoint, ip)}
+    by_class = dict(map(_storage_scale, (storage.text or "0").split(",")))
+    for source, text in [*plain.items(), *((storage, text) for text in by_class.values())]:
+        if not _SCALE.fullmatch(text):
+            return DoesNotStart(StartupError.NOT_A_NUMBER, source)
+        if Decimal(text) < 0:
+            return DoesNotStart(StartupError.NEGATIVE, source)
+
+    storage_scales = {name: Decimal(text) for name, text in by_class.items()}
+    if not any(map(Decimal, plain.values())) and not all(storage_scales.values()):
+        return DoesNotStart(StartupError.ALL_ZERO, cpu)
+    return ScalePricing(
+        cpu=Decimal(plain[cpu]),
+        memory=Decimal(plain[memory]),
+        storage=storage_scales,
+        endpoint=Decimal(plain[endpoint]),
+        ip=Decimal(plain[ip]),
+        storage_span=storage.span,
+    )
+
+
+def _storage_scale(item: str) -> tuple[str, str]:
+    name, has_class, number = item.partition("=")
+    return (name, number) if has_class else (EPHEMERAL, item)

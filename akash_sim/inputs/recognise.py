@@ -1,0 +1,62 @@
+"""Telling inputs apart by their content."""
+
+from enum import Enum
+
+from akash_sim.inputs.provider_file import READ_KEYS
+from akash_sim.model.finding import Code, Finding, InputError, Note
+from akash_sim.model.wording import nearest
+from akash_sim.reading import Entries, Field, Findings, read_document
+from akash_sim.source.text import Source
+
+
+class Kind(Enum):
+    SDL = "an SDL"
+    PROVIDER = "a provider file"
+
+
+_ACCEPTED = Note(
+    "these are accepted:",
+    [
+        "an SDL, with `services`, `profiles` and `deployment`",
+        "a provider's Helm values, with `attributes` or `price_target_*`",
+        "a provider file, with `node_labels`, `nodes`, `cluster` or `audits`",
+    ],
+)
+
+
+def recognise(source: Source) -> Kind:
+    node, _ = read_document(source)
+    top = _peek(Field(Findings(), node))
+    # One section is enough, so that a broken SDL gets the client's faults and not this one.
+    if not top.keys().isdisjoint(("services", "profiles", "deployment")):
+        return Kind.SDL
+
+    lookalike = _lookalike(top)
+    if lookalike is None and not top.keys().isdisjoint((*READ_KEYS, "domain", "from")):
+        return Kind.PROVIDER
+
+    message = f"`{source.name}` is neither an SDL nor a provider file"
+    if lookalike:
+        message = f"`{source.name}` looks like {lookalike}, which akash-sim does not read"
+    meant = (nearest(key, READ_KEYS, cutoff=0.85) for key in list(top)[:100])
+    hint = next((f"did you mean the key `{key}`?" for key in meant if key and key not in top), None)
+    raise InputError(Finding(Code.UNRECOGNISED_FILE, message, help=[hint, _ACCEPTED]))
+
+
+def _lookalike(top: Entries) -> str | None:
+    """Formats that share keys with a provider file, and would be misread as one."""
+    nodes = top["nodes"].items() if top["nodes"].is_list else []
+    if "kind" in top and "apiVersion" in top:
+        return "the output of kubectl"
+    if "inventory" in _peek(top["cluster"]):
+        return "a provider's status"
+    if "total_allocatable" in top or (nodes and "resources" in _peek(nodes[0])):
+        return "a dump of a provider's inventory"
+    if "host_uri" in top or "hostUri" in top:
+        return "a provider's record on the chain or in Console"
+    return None
+
+
+def _peek(field: Field) -> Entries:
+    """A mapping's entries, with its faults left for the reader to report."""
+    return field.entries(last_wins=True) if field.is_mapping else Entries(field)
