@@ -1,0 +1,149 @@
+"""The capacity gate: placement, and what can be said when its outcome is in doubt.
+
+More capacity can lose a bid, so an unknown fact is never filled with its best case. A placement
+that met one proves nothing; only bounds that hold in every case can then make a decline.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from akash_sim.engine.gpus import names_one_model, parse_key, placement_keys
+from akash_sim.engine.needs import need_of, pool_demand
+from akash_sim.engine.placement import Room
+from akash_sim.model import reasons
+from akash_sim.model.cluster import Node, Resource
+from akash_sim.model.decision import Gate, Offer, Status, Step
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import RAM_CLASS, Order, Unit
+from akash_sim.model.placement import Need, UnitPlacement
+from akash_sim.model.provider import Provider
+from akash_sim.model.reasons import Reason
+
+_LABEL_VALUE = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?")
+
+
+@frozen
+class Reservation:
+    step: Step
+    placements: tuple[UnitPlacement, ...]
+    offer: tuple[Offer, ...] | None
+
+
+@frozen
+class _Outcome:
+    placements: tuple[UnitPlacement, ...] = ()
+    failures: tuple[Reason, ...] = ()
+    doubts: tuple[Reason, ...] = ()
+
+
+def reserve(order: Order, provider: Provider) -> Reservation:
+    units = [unit for unit in order.units if unit.count]
+    faults = {unit.id: list(_fails_everywhere(unit, provider)) for unit in units}
+    needs = [need_of(unit, order, provider) for unit in reversed(units) if not faults[unit.id]]
+    on_nodes, in_pools = _place(needs, provider), _draw_on_pools(units, provider)
+
+    step = Step.of(
+        Gate.CAPACITY,
+        [
+            *(each for found in faults.values() for each in found),
+            *in_pools.failures,
+            *on_nodes.failures,
+        ],
+        [*on_nodes.doubts, *in_pools.doubts],
+    )
+    offer = _offer(order, on_nodes.placements) if step.status is Status.PASS else None
+    return Reservation(step, on_nodes.placements, offer)
+
+
+def _offer(order: Order, placements: tuple[UnitPlacement, ...]) -> tuple[Offer, ...]:
+    placed = {each.need.unit.id: Offer(each.need.unit, each.gpu, each.nodes) for each in placements}
+    return tuple(placed.get(unit.id) or Offer(unit, None, {}) for unit in order.units)
+
+
+def _fails_everywhere(unit: Unit, provider: Provider) -> Iterator[Reason]:
+    rules, group = provider.rules, unit.interconnect_group
+    if rules.interconnect and group is not None and not _LABEL_VALUE.fullmatch(group):
+        yield reasons.InvalidInterconnectName(unit)
+    for attribute in placement_keys(unit, rules) if unit.gpus else ():
+        if parse_key(attribute.key, rules) is None:
+            yield reasons.MalformedGpuKey(unit, attribute)
+    for volume in unit.volumes:
+        if volume.persistent and volume.storage_class in (None, RAM_CLASS):
+            yield reasons.VolumeWithoutClass(unit, volume)
+
+
+def _draw_on_pools(units: list[Unit], provider: Provider) -> _Outcome:
+    """Pools belong to the cluster, so they are short or not wherever the replicas land."""
+    demand: Counter[str] = sum((pool_demand(unit, provider) for unit in units), Counter())
+    pools = provider.cluster.pools
+    if isinstance(pools, Missing):
+        return _Outcome(doubts=(pools,) if demand else ())
+
+    failures: list[Reason] = []
+    for storage_class, asked in demand.items():
+        if storage_class not in pools:
+            failures.append(reasons.NoPool(storage_class))
+        elif asked > pools[storage_class].free:
+            failures.append(reasons.PoolTooSmall(storage_class, asked, pools[storage_class].free))
+    return _Outcome(failures=tuple(failures))
+
+
+def _place(needs: list[Need], provider: Provider) -> _Outcome:
+    if isinstance(provider.cluster.nodes, Missing):
+        return _Outcome(doubts=(provider.cluster.nodes,))
+    nodes = provider.cluster.included_nodes
+    room = Room(nodes)
+    placements = tuple(room.place(need) for need in needs)
+
+    any_node_will_do = _any_node_will_do(needs)
+    if any_node_will_do and placements[0].is_complete:
+        return _Outcome(placements)
+
+    doubts: list[Reason] = []
+    if len(nodes) > 1 and not provider.rules.nodes_in_name_order and not any_node_will_do:
+        doubts.append(reasons.NodeOrderVaries())
+    failures: list[Reason] = []
+    for placement in placements:
+        doubts += _nodes_in_doubt(placement)
+        if not placement.is_complete and not doubts:
+            failures.append(
+                reasons.Unplaced(placement, Room(nodes).place(placement.need).is_complete)
+            )
+
+    if doubts and not failures:
+        failures += _beyond_bounds(needs, nodes)
+    return _Outcome(placements, tuple(failures), tuple(doubts))
+
+
+def _any_node_will_do(needs: list[Need]) -> bool:
+    """One unit that narrowing cannot change: what a node takes does not depend on the others."""
+    if len(needs) != 1 or needs[0].interconnect_group is not None:
+        return False
+    return not needs[0].unit.gpus or names_one_model(needs[0].gpu_keys)
+
+
+def _nodes_in_doubt(placement: UnitPlacement) -> list[Reason]:
+    nodes = defaultdict(list)
+    for visit in placement.visits:
+        for obstacle in visit.obstacles:
+            if isinstance(obstacle, Missing):
+                nodes[obstacle].append(visit.node)
+    return [reasons.NodesInDoubt(fact, tuple(found)) for fact, found in nodes.items()]
+
+
+def _beyond_bounds(needs: list[Need], nodes: tuple[Node, ...]) -> list[Reason]:
+    empty = Room(nodes)
+    too_many = [need for need in needs if empty.most_replicas(need) < need.unit.count]
+    if too_many:
+        return [reasons.Unplaced(Room(nodes).place(need)) for need in too_many]
+
+    failures: list[Reason] = []
+    for resource in Resource:
+        asked = sum(need.amounts.get(resource, 0) * need.unit.count for need in needs)
+        free = sum(empty.free(node, resource) for node in nodes)
+        if asked > free:
+            failures.append(reasons.ClusterTooSmall(resource, asked, free))
+    return failures

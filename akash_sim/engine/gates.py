@@ -1,0 +1,108 @@
+"""The gates that need neither placement nor a price."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from akash_sim.model import reasons
+from akash_sim.model.attributes import Attributes, gpu_capabilities, storage_slots, unmet
+from akash_sim.model.decision import Gate, Step
+from akash_sim.model.limits import MAX_RECLAMATION, MIN_RECLAMATION, out_of_bounds
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import Order
+from akash_sim.model.provider import MIN_DEPOSIT, Provider
+from akash_sim.model.reasons import Reason
+
+_DEPOSIT = re.compile(r"([0-9]{1,40})(?:\.[0-9]+)? *(?:uakt|uact)")
+
+
+def provider_attributes(order: Order, provider: Provider) -> Step:
+    gate, offered = Gate.PROVIDER_ATTRIBUTES, provider.attributes
+    if isinstance(offered, Missing):
+        return Step.of(gate, doubts=[offered] if order.attributes else [])
+    return Step.of(gate, map(reasons.AttributeUnmet, unmet(order.attributes, offered)))
+
+
+def order_attributes(order: Order, provider: Provider) -> Step:
+    lacking = unmet(provider.order_attributes, order.attributes)
+    return Step.of(Gate.ORDER_ATTRIBUTES, map(reasons.OrderAttributeUnmet, lacking))
+
+
+def capabilities(order: Order, provider: Provider) -> Step:
+    offered = provider.attributes
+    if isinstance(offered, Missing):
+        needs_any = any(_not_advertised(order, ()))
+        return Step.of(Gate.CAPABILITIES, doubts=[offered] if needs_any else [])
+    return Step.of(Gate.CAPABILITIES, _not_advertised(order, offered))
+
+
+def _not_advertised(order: Order, offered: Attributes) -> Iterator[Reason]:
+    gpus, slots = gpu_capabilities(offered), storage_slots(offered).values()
+    for unit in order.units:
+        wanted = unit.gpu_attributes
+        if unit.gpus and wanted and unmet(wanted, gpus) == wanted:
+            yield reasons.GpuNotAdvertised(unit)
+        for volume in unit.volumes:
+            if volume.attributes and all(unmet(volume.attributes, slot) for slot in slots):
+                yield reasons.VolumeNotAdvertised(unit, volume)
+
+
+def volume_count(order: Order, provider: Provider) -> Step:
+    limit = provider.rules.max_volumes
+    over = (unit for unit in order.units if len(unit.volumes) > limit)
+    return Step.of(Gate.VOLUME_COUNT, (reasons.TooManyVolumes(unit, limit) for unit in over))
+
+
+def auditors(order: Order, provider: Provider) -> Step:
+    all_of, any_of, audits = order.signed_by.all_of, order.signed_by.any_of, provider.audits
+    if isinstance(audits, Missing):
+        return Step.of(Gate.AUDITORS, doubts=[audits] if all_of or any_of else [])
+
+    failures = []
+    if unsigned := _not_vouching(all_of, order, audits):
+        failures.append(reasons.NotSigned(any_is_enough=False, unsigned=unsigned))
+    if any_of and len(unsigned := _not_vouching(any_of, order, audits)) == len(set(any_of)):
+        failures.append(reasons.NotSigned(any_is_enough=True, unsigned=unsigned))
+    return Step.of(Gate.AUDITORS, failures)
+
+
+def _not_vouching(
+    named: tuple[str, ...], order: Order, audits: Mapping[str, Attributes]
+) -> dict[str, Attributes | None]:
+    lacking = {
+        auditor: unmet(order.attributes, audits[auditor]) if auditor in audits else None
+        for auditor in named
+    }
+    return {auditor: attributes for auditor, attributes in lacking.items() if attributes != ()}
+
+
+def group_validation(order: Order, provider: Provider) -> Step:
+    return Step.of(Gate.GROUP_VALIDATION, out_of_bounds(order, provider.rules.limits))
+
+
+def leased_ips(order: Order, provider: Provider) -> Step:
+    gate, asked, pool = Gate.LEASED_IPS, len(order.leased_ips), provider.cluster.leased_ips
+    if not asked:
+        return Step.of(gate)
+    if not provider.ip_operator:
+        return Step.of(gate, [reasons.IpOperatorOff()])
+    if isinstance(pool, Missing):
+        return Step.of(gate, doubts=[pool])
+    if asked <= pool.free or (pool.is_overdrawn and provider.rules.free_ips_wrap):
+        return Step.of(gate)
+    return Step.of(gate, [reasons.NotEnoughIps(asked, pool.free)])
+
+
+def chain_bid(order: Order, provider: Provider) -> Step:
+    """The chain repeats the attribute gates too, on the same facts, so those add nothing."""
+    failures: list[Reason] = []
+    deposit = _DEPOSIT.fullmatch(provider.bid_deposit.text.strip())
+    if not deposit or int(deposit[1]) < MIN_DEPOSIT:
+        failures.append(reasons.DepositRefused(provider.bid_deposit))
+
+    asked = order.reclamation
+    offered = provider.reclamation_window if provider.rules.reclamation else None
+    if asked and (offered is None or offered.nanoseconds < asked.nanoseconds):
+        failures.append(reasons.WindowTooShort(asked, offered))
+    if offered and not MIN_RECLAMATION <= offered.nanoseconds <= MAX_RECLAMATION:
+        failures.append(reasons.WindowOutOfBounds(offered))
+    return Step.of(Gate.CHAIN_BID, failures)

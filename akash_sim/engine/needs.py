@@ -1,0 +1,83 @@
+"""What a replica takes from its node and from the storage pools."""
+
+import math
+from collections import Counter
+
+from akash_sim.engine.gpus import last_of_each_model, parse_key, placement_keys
+from akash_sim.model.attributes import value_of
+from akash_sim.model.cluster import Resource
+from akash_sim.model.order import RAM_CLASS, Order, Unit
+from akash_sim.model.placement import Need
+from akash_sim.model.provider import Provider
+from akash_sim.model.quantity import MI
+
+_SIDECAR_CPU = 100
+_SIDECAR_MEMORY = 64 * MI
+_GPU_SIDECAR_MEMORY = 128 * MI
+_TEE_PLATFORM_LABELS = (
+    "intel.feature.node.kubernetes.io/tdx",
+    "amd.feature.node.kubernetes.io/snp",
+)
+
+
+def committed(amount: int, level: int) -> int:
+    """What the provider sets aside for a request, in Go's own floating-point steps."""
+    if level == 1:
+        return amount
+    share = float(amount) * (1.0 / level)
+    return max(1, math.floor(share + 0.5))
+
+
+def need_of(unit: Unit, order: Order, provider: Provider) -> Need:
+    rules, levels = provider.rules, provider.overcommit
+    group = unit.interconnect_group if rules.interconnect else None
+    sidecar_cpu, sidecar_memory = _tee_overhead(order, provider)
+
+    amounts = {
+        Resource.CPU: committed(unit.cpu, levels.cpu) + sidecar_cpu,
+        Resource.INTERCONNECT: unit.gpus if group is not None else 0,
+        Resource.GPU: unit.gpus,
+        Resource.MEMORY: committed(unit.memory, levels.memory) + sidecar_memory,
+        Resource.EPHEMERAL: 0,
+    }
+    for volume in (volume for volume in unit.volumes if not volume.persistent):
+        in_memory = volume.storage_class == RAM_CLASS and rules.ram_volumes_use_memory
+        resource = Resource.MEMORY if in_memory else Resource.EPHEMERAL
+        amounts[resource] += committed(volume.size, levels.storage)
+
+    parsed = (parse_key(attribute.key, rules) for attribute in placement_keys(unit, rules))
+    keys = [key for key in parsed if key]
+    kept = last_of_each_model(keys)
+    return Need(
+        unit=unit,
+        amounts={resource: amount for resource, amount in amounts.items() if amount},
+        sidecar_cpu=sidecar_cpu,
+        gpu_keys=kept,
+        dropped_keys=tuple(key for key in keys if key not in kept),
+        storage_classes=tuple(pool_demand(unit, provider)),
+        architecture=value_of(unit.cpu_attributes, "arch") if rules.cpu_architecture else None,
+        interconnect_group=group,
+        fabric=order.fabric_pin if group is not None else None,
+    )
+
+
+def pool_demand(unit: Unit, provider: Provider) -> Counter[str]:
+    """Bytes by class, for all replicas: each draws its own copy."""
+    demand: Counter[str] = Counter()
+    for volume in unit.volumes:
+        if volume.persistent and volume.storage_class:
+            size = committed(volume.size, provider.overcommit.storage)
+            demand[volume.storage_class] += size * unit.count
+    return demand
+
+
+def _tee_overhead(order: Order, provider: Provider) -> tuple[int, int]:
+    if not (order.tee and provider.rules.tee):
+        return 0, 0
+    has_platform = any(
+        label.key in _TEE_PLATFORM_LABELS and label.value == "true"
+        for node in provider.cluster.known_nodes
+        for label in node.labels
+    )
+    on_gpu = order.tee == "cpu-gpu" and has_platform
+    return _SIDECAR_CPU, _GPU_SIDECAR_MEMORY if on_gpu else _SIDECAR_MEMORY

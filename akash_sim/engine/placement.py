@@ -1,0 +1,167 @@
+"""The provider's greedy placement, with its quirks.
+
+A node takes all the replicas that fit in one step, so the cost does not grow with their number.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from akash_sim.engine.gpus import choose, names_one_model
+from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Resource
+from akash_sim.model.gpu import GpuKey
+from akash_sim.model.missing import Missing
+from akash_sim.model.placement import (
+    ClassNotMounted,
+    HoldsPeer,
+    InterconnectDiffers,
+    Need,
+    NoInterconnect,
+    Obstacle,
+    Shortage,
+    UnitPlacement,
+    Visit,
+    WrongArchitecture,
+    WrongCards,
+)
+
+
+@frozen
+class _Attempt:
+    """One replica on one node."""
+
+    obstacles: tuple[Obstacle, ...]
+    narrowed: GpuKey | None = None  # set even if a later check rejects the node
+
+
+class Room:
+    """What is left on the nodes while one order is being placed."""
+
+    def __init__(self, nodes: tuple[Node, ...]) -> None:
+        self.nodes = nodes
+        self.taken: dict[str, dict[Resource, int]] = {}
+        self.peers: dict[str, set[str]] = defaultdict(set)  # node names by interconnect group
+
+    def place(self, need: Need) -> UnitPlacement:
+        """A unit that does not fit gives back what it took, so later units are judged fairly."""
+        left = need.unit.count
+        gpu: GpuKey | None = None
+        narrowed_at: Node | None = None
+        first_host: Node | None = None
+        visits = []
+
+        for node in self.nodes:
+            placed = 0
+            obstacles: tuple[Obstacle, ...] = ()
+            while left and not obstacles:
+                attempt = self._attempt(need, node, (gpu,) if gpu else need.gpu_keys)
+                obstacles = attempt.obstacles or _mismatch(need, node, first_host)
+                # The second replica must match the narrowed key, which can be a harder test.
+                just_narrowed = attempt.narrowed is not None and gpu is None
+                if just_narrowed:
+                    gpu, narrowed_at = attempt.narrowed, node
+                if not obstacles:
+                    batch = 1 if just_narrowed else min(left, self._copies(need, node))
+                    self._take(need, node, batch)
+                    placed, left, first_host = placed + batch, left - batch, first_host or node
+
+            visits.append(Visit(node, placed, obstacles))
+            if not left or any(isinstance(each, InterconnectDiffers) for each in obstacles):
+                break
+
+        if left:
+            for visit in (visit for visit in visits if visit.placed):
+                self._take(need, visit.node, -visit.placed)
+        return UnitPlacement(need, tuple(visits), gpu, narrowed_at)
+
+    def most_replicas(self, need: Need) -> int:
+        """A bound that holds in any order of nodes, whatever the unknown facts turn out to be."""
+        return sum(
+            self._copies(need, node)
+            for node in self.nodes
+            if all(
+                isinstance(obstacle, Missing)
+                for obstacle in self._attempt(need, node, need.gpu_keys).obstacles
+            )
+        )
+
+    def free(self, node: Node, resource: Resource) -> int:
+        # Only handles can be absent, and then the node is stopped for having no interconnect.
+        free = node.supplies[resource].free if resource in node.supplies else UNLIMITED
+        taken = self.taken.get(node.name)
+        return free - taken.get(resource, 0) if taken else free
+
+    def _copies(self, need: Need, node: Node) -> int:
+        if need.interconnect_group is not None:
+            return 1
+        fits = (self.free(node, resource) // asked for resource, asked in need.amounts.items())
+        return min(fits, default=UNLIMITED)
+
+    def _take(self, need: Need, node: Node, replicas: int) -> None:
+        """A negative number of replicas gives them back."""
+        taken = self.taken.setdefault(node.name, {})
+        for resource, amount in need.amounts.items():
+            taken[resource] = taken.get(resource, 0) + amount * replicas
+        if need.interconnect_group is not None:
+            self.peers[need.interconnect_group] ^= {node.name}
+
+    def _attempt(self, need: Need, node: Node, wanted: tuple[GpuKey, ...]) -> _Attempt:
+        """Every obstacle is found, though the provider itself moves on at the first."""
+        unsuitable = list(self._unsuitable(need, node))
+        shortages = [
+            Shortage(resource, asked, free)
+            for resource, asked in need.amounts.items()
+            if asked > (free := self.free(node, resource))
+        ]
+        obstacles: list[Obstacle] = [*unsuitable, *shortages]
+        obstacles += (
+            ClassNotMounted(name)
+            for name in need.storage_classes
+            if node.storage_classes is not None and name not in node.storage_classes
+        )
+        if not need.unit.gpus:
+            return _Attempt(tuple(obstacles))
+
+        choice = choose(node.card_readings, wanted, need.unit.gpus)
+        if choice and choice.key is None:
+            obstacles.append(WrongCards(wanted, need.unit.gpus, choice.qualifying))
+            return _Attempt(tuple(obstacles))
+        if unsuitable or any(_comes_before_the_card(each, need) for each in shortages):
+            return _Attempt(tuple(obstacles))
+
+        doubts = [] if choice else [Missing.CARDS]
+        if need.interconnect_group is not None and isinstance(node.interconnect, Missing):
+            doubts.append(node.interconnect)
+        if choice and not doubts:
+            return _Attempt(tuple(obstacles), choice.key)
+        # A node that is rejected anyway still matters if it might narrow the request.
+        matters = not obstacles or not names_one_model(wanted)
+        return _Attempt((*obstacles, *doubts) if matters else tuple(obstacles))
+
+    def _unsuitable(self, need: Need, node: Node) -> Iterator[Obstacle]:
+        if need.architecture and node.architecture not in (None, need.architecture):
+            yield WrongArchitecture(need.architecture)
+        if need.interconnect_group is None:
+            return
+        if node.name in self.peers[need.interconnect_group]:
+            yield HoldsPeer(need.interconnect_group)
+        adapters = node.interconnect
+        if adapters is None or (
+            isinstance(adapters, Interconnect) and need.fabric not in (None, adapters.fabric)
+        ):
+            yield NoInterconnect(need.fabric)
+
+
+def _comes_before_the_card(shortage: Shortage, need: Need) -> bool:
+    """These reject a node before the request is narrowed. Memory and volumes come after."""
+    if shortage.resource is Resource.CPU:
+        return shortage.asked - need.sidecar_cpu > shortage.free
+    return shortage.resource in (Resource.INTERCONNECT, Resource.GPU)
+
+
+def _mismatch(need: Need, node: Node, first_host: Node | None) -> tuple[Obstacle, ...]:
+    in_group = need.interconnect_group is not None
+    if in_group and first_host and node.interconnect != first_host.interconnect:
+        return (InterconnectDiffers(first_host),)
+    return ()

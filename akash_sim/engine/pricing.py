@@ -1,0 +1,168 @@
+"""The two price gates: does the strategy give a price, and is it within the ceiling?"""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from attrs import frozen
+
+from akash_sim.engine import stock_script
+from akash_sim.engine.capacity import Reservation
+from akash_sim.engine.gpus import last_of_each_model, parse_key
+from akash_sim.engine.scale import lowest_random_price, scale_price
+from akash_sim.model import reasons
+from akash_sim.model.decision import Gate, Offer, Status, Step
+from akash_sim.model.missing import Missing
+from akash_sim.model.money import UACT, UAKT, USDC_DENOMS, Coin
+from akash_sim.model.order import Order, Unit
+from akash_sim.model.provider import (
+    CustomScript,
+    DoesNotStart,
+    Overcommit,
+    Pricing,
+    Provider,
+    RandomPricing,
+    Rate,
+    ScalePricing,
+    ScriptWithoutUact,
+    StockScript,
+)
+from akash_sim.model.reasons import BadPrice, Reason
+
+
+@frozen
+class Quote:
+    pricing: Step
+    max_price: Step
+    price: Coin | None = None
+
+
+@frozen
+class _Priced:
+    """What a strategy gives. A script that refuses a low ceiling still names its price."""
+
+    amount: Decimal | None = None
+    failures: tuple[Reason, ...] = ()
+    doubts: tuple[Reason, ...] = ()
+
+
+def quote(order: Order, provider: Provider, reservation: Reservation) -> Quote:
+    priced = _price(provider.pricing, order, provider, reservation.offer)
+    price = None if priced.amount is None else Coin(priced.amount, order.denom)
+    pricing = Step.of(Gate.PRICING, priced.failures, priced.doubts)
+
+    # A card that was never chosen is no doubt of its own: it follows from the capacity gate.
+    if priced.doubts == (reasons.DependsOnCard(),) and reservation.step.status is Status.FAIL:
+        pricing = Step(Gate.PRICING, Status.SKIPPED, priced.doubts)
+
+    if pricing.status in (Status.FAIL, Status.SKIPPED):
+        max_price = Step(Gate.MAX_PRICE, Status.SKIPPED)
+    elif price is None:
+        max_price = Step(Gate.MAX_PRICE, pricing.status, pricing.reasons)
+    elif price.amount > order.ceiling.amount:
+        max_price = Step.of(Gate.MAX_PRICE, [reasons.AboveCeiling(price, order.ceiling)])
+    else:
+        max_price = Step.of(Gate.MAX_PRICE)
+    return Quote(pricing, max_price, price)
+
+
+def _price(
+    pricing: Pricing, order: Order, provider: Provider, offer: tuple[Offer, ...] | None
+) -> _Priced:
+    match pricing:
+        case ScalePricing():
+            result = scale_price(order, pricing)
+            return _Priced(result) if isinstance(result, Decimal) else _Priced(failures=(*result,))
+        case RandomPricing():
+            return _Priced(lowest_random_price(order))
+        case StockScript():
+            return _stock(pricing, order, provider, offer)
+        case ScriptWithoutUact() if order.denom == UACT:
+            return _Priced(failures=(reasons.DenomNotSupported(UACT, pricing),))
+        case ScriptWithoutUact():
+            return _price(pricing.otherwise, order, provider, offer)
+        case CustomScript():
+            return _Priced(doubts=(Missing.SCRIPT_OUTPUT,))
+        case DoesNotStart():
+            return _Priced(failures=(pricing,))
+
+
+def _stock(
+    script: StockScript, order: Order, provider: Provider, offer: tuple[Offer, ...] | None
+) -> _Priced:
+    chosen = {each.unit.id: each for each in offer or ()}
+    rates = {
+        unit.id: _possible_rates(unit, script, provider, chosen.get(unit.id))
+        for unit in order.units
+        if unit.gpus and unit.count
+    }
+    priced = _between(script, order, provider, rates)
+    return _Priced(
+        priced.amount,
+        (reasons.DebugOutput(script.debug), *priced.failures) if script.debug else priced.failures,
+        (Missing.WHITELIST, *priced.doubts) if script.has_whitelist else priced.doubts,
+    )
+
+
+def _possible_rates(
+    unit: Unit, script: StockScript, provider: Provider, offer: Offer | None
+) -> list[Rate]:
+    rules = provider.rules
+    keys = [parse_key(attribute.key, rules) for attribute in unit.gpu_keys]
+    readable = [key for key in keys if key]
+    if not readable or None in keys:
+        return []
+    if not rules.script_sees_reservation:
+        return [stock_script.gpu_rate(readable[-1], script)]
+    possible = (offer.gpu,) if offer and offer.gpu else last_of_each_model(readable)
+    return [rate for key in possible for rate in stock_script.possible_rates(key, script)]
+
+
+def _between(
+    script: StockScript, order: Order, provider: Provider, rates: Mapping[int, list[Rate]]
+) -> _Priced:
+    """What holds whichever of its possible rates each unit gets."""
+    in_doubt = _Priced(doubts=(reasons.DependsOnCard(),))
+    if not all(rates.values()):
+        return in_doubt
+
+    def usd(rate: Rate) -> Decimal:
+        # An unreadable rate makes a bid of zero, so it is the lowest of all.
+        return Decimal("-Infinity") if rate.usd is None else rate.usd
+
+    cheapest = {unit: min(possible, key=usd) for unit, possible in rates.items()}
+    dearest = {unit: max(possible, key=usd) for unit, possible in rates.items()}
+    low = _run(script, order, provider, cheapest)
+    high = low if cheapest == dearest else _run(script, order, provider, dearest)
+    if low == high:
+        return low
+    match low.failures:
+        case (reasons.AboveCeiling(price, ceiling),):
+            return _Priced(failures=(reasons.AboveCeiling(price, ceiling, is_lowest=True),))
+        case _:
+            return in_doubt
+
+
+def _run(
+    script: StockScript, order: Order, provider: Provider, gpu_rates: Mapping[int, Rate]
+) -> _Priced:
+    levels = provider.overcommit if provider.rules.script_sees_reservation else Overcommit()
+    lines = list(stock_script.charges(order, script, levels, gpu_rates))
+    if order.denom not in (UACT, UAKT, *USDC_DENOMS):
+        return _Priced(failures=(reasons.DenomNotSupported(order.denom),))
+    if unreadable := [reasons.UnreadableRate(rate) for _, rate in lines if rate.usd is None]:
+        return _Priced(failures=tuple(unreadable))
+
+    usd = stock_script.monthly_usd(lines)
+    if order.denom != UAKT:
+        amount = stock_script.in_micro_usd(usd)
+    elif provider.akt_usd is None:
+        return _Priced(doubts=(Missing.AKT_USD,))
+    else:
+        amount = stock_script.in_uakt(usd, provider.akt_usd)
+
+    if amount.printed <= 0:
+        return _Priced(failures=(BadPrice.NEGATIVE if amount.printed else BadPrice.ZERO,))
+    if amount.compared > order.ceiling.amount:
+        too_low = reasons.AboveCeiling(Coin(amount.printed, order.denom), order.ceiling)
+        return _Priced(amount.printed, (too_low,))
+    return _Priced(amount.printed)

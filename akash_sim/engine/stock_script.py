@@ -1,0 +1,115 @@
+"""The Helm chart's price script, computed here to its last digit.
+
+The script mixes jq's doubles, bc's truncated decimals and printf, and each rounding shows in
+the sixth decimal of some price.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from decimal import ROUND_DOWN, Decimal, localcontext
+from fractions import Fraction
+
+from attrs import frozen
+
+from akash_sim.engine.needs import committed
+from akash_sim.model.gpu import ANY_MODEL, GpuKey
+from akash_sim.model.money import BLOCKS_PER_MONTH, EXACT
+from akash_sim.model.order import Order
+from akash_sim.model.provider import EPHEMERAL, Overcommit, Rate, StockScript
+from akash_sim.model.quantity import GI
+
+_LEAST_FALLBACK = Rate("", Decimal(100))
+_BC_PLACES = 20
+_LONG_DOUBLE_BITS = 64
+
+
+@frozen
+class Amount:
+    printed: Decimal
+    compared: Decimal  # what the script holds against the ceiling
+
+
+def gpu_rate(key: GpuKey, script: StockScript) -> Rate:
+    """The whole name, then without its last part, then the bare model, then the fallback."""
+    parts = [key.model] if key.vendor == "amd" else [key.model, key.ram, key.interface]
+    name = ".".join(filter(None, parts))
+    for candidate in (name, name.rpartition(".")[0], key.model):
+        if candidate in script.gpus:
+            return script.gpus[candidate]
+    return fallback_rate(script)
+
+
+def fallback_rate(script: StockScript) -> Rate:
+    """The largest rate of all. An entry `*` is no default; it only takes part in this maximum."""
+    return max([_LEAST_FALLBACK, *script.gpus.values()], key=lambda rate: rate.usd or 0)
+
+
+def possible_rates(key: GpuKey, script: StockScript) -> list[Rate]:
+    """The rates that a key can end up at, once placement has chosen a card."""
+    if key.model != ANY_MODEL:
+        return [gpu_rate(key, script)]
+    models = {name.partition(".")[0] for name in script.gpus} - {ANY_MODEL}
+    named = (GpuKey(key.vendor, model, key.ram, key.interface) for model in sorted(models))
+    return [fallback_rate(script), *(gpu_rate(each, script) for each in named)]
+
+
+def charges(
+    order: Order, script: StockScript, levels: Overcommit, gpu_rates: Mapping[int, Rate]
+) -> Iterator[tuple[Decimal, Rate]]:
+    """Each quantity with its rate. `gpu_rates` is by unit id."""
+    units = order.units
+    storage: Counter[str] = Counter()
+    for unit in units:
+        for volume in unit.volumes:
+            size = committed(volume.size, levels.storage) * unit.count
+            storage[volume.storage_class or EPHEMERAL] += size
+
+    millicores = sum(committed(unit.cpu, levels.cpu) * unit.count for unit in units)
+    memory = sum(committed(unit.memory, levels.memory) * unit.count for unit in units)
+    yield Decimal(millicores).scaleb(-3), script.cpu
+    yield _gibibytes(memory), script.memory
+    for name, rate in script.storage.items():
+        yield _gibibytes(storage[name]), rate
+    yield Decimal(sum(len(unit.endpoints) for unit in units)), script.endpoint
+    yield Decimal(sum(len(unit.leased_ips) for unit in units)), script.ip
+    for unit in units:
+        if unit.id in gpu_rates:
+            yield Decimal(unit.count * unit.gpus), gpu_rates[unit.id]
+
+
+def monthly_usd(lines: list[tuple[Decimal, Rate]]) -> Decimal:
+    with localcontext(EXACT):
+        return sum((_truncated(quantity * (rate.usd or 0)) for quantity, rate in lines), Decimal(0))
+
+
+def in_micro_usd(usd: Decimal) -> Amount:
+    with localcontext(EXACT):
+        printed = Decimal(f"{float(_divided(usd, BLOCKS_PER_MONTH).scaleb(6)):.6f}")
+    return Amount(printed, printed)
+
+
+def in_uakt(usd: Decimal, akt_usd: Decimal) -> Amount:
+    with localcontext(EXACT):
+        amount = _divided(_divided(usd, akt_usd).scaleb(6), BLOCKS_PER_MONTH)
+        printed = Decimal(round(_as_long_double(Fraction(amount)) * 10**6)).scaleb(-6)
+    return Amount(printed, amount)
+
+
+def _gibibytes(size: int) -> Decimal:
+    return Decimal(f"{size / GI:.12f}")
+
+
+def _truncated(number: Decimal) -> Decimal:
+    return number.quantize(Decimal(1).scaleb(-_BC_PLACES), ROUND_DOWN)
+
+
+def _divided(dividend: Decimal, divisor: Decimal | int) -> Decimal:
+    return (dividend.scaleb(_BC_PLACES) // divisor).scaleb(-_BC_PLACES)
+
+
+def _as_long_double(number: Fraction) -> Fraction:
+    exponent = number.numerator.bit_length() - number.denominator.bit_length()
+    if abs(number) >= Fraction(2) ** exponent:
+        exponent += 1
+    last_bit = Fraction(2) ** (exponent - _LONG_DOUBLE_BITS)
+    return round(number / last_bit) * last_bit
