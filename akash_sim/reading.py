@@ -235,7 +235,7 @@ class Field:
         return pairs
 
     def entries(self, example: str | None = None, *, last_wins: bool = False) -> "Entries":
-        """A mapping's entries, with `<<` merged in. A repeated key is a fault, unless `last_wins`."""
+        """A mapping's entries, with `<<` merged in. A repeated key is a fault by default."""
         entries = Entries(self)
         for entry in self.pairs(example):
             earlier = entries.get(entry.key_text)

@@ -85,6 +85,10 @@ def _choose(cards: Cards, wanted: tuple[GpuKey, ...], asked: int, unknown_matche
     return Choice(None, qualifying)
 
 
+def may_suit(card: Card, key: GpuKey) -> bool:
+    return entry_for(card, (key,)) is not None and _suits(card, key, unknown_matches=True)
+
+
 def entry_for(card: Card, wanted: tuple[GpuKey, ...]) -> GpuKey | None:
     """A key for the card's own model hides the wildcard, even if the card does not suit it."""
     by_model = {key.model: key for key in wanted if key.vendor == card.vendor}

@@ -11,7 +11,7 @@ from attrs import frozen
 
 from akash_sim.inputs.helm import printed
 from akash_sim.model.attributes import PROVIDER_KEY, Attribute, Attributes
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.missing import Missing
 from akash_sim.reading import Field, suggestion
 from akash_sim.source import tree
@@ -73,8 +73,7 @@ def _fault(written: _Written, value: str | None, earlier: dict[str, Attribute]) 
 
 def _written(field: Field) -> Iterator[_Written]:
     if field.is_mapping:
-        for key, entry in field.entries(last_wins=True).items():
-            yield _Written(key, printed(entry), entry, entry)
+        yield from map(_entry, field.entries(last_wins=True).values())
         return
     if field.is_set and not field.is_list:
         field.refuse_shape("a list of `key` and `value`, or a mapping", None)
@@ -82,6 +81,15 @@ def _written(field: Field) -> Iterator[_Written]:
     for item in field.items():
         if written := _item(item):
             yield written
+
+
+def _entry(entry: Field) -> _Written:
+    if entry.key_text in ("key", "keysecret"):
+        # A lost `- `, or the wallet's key indented by mistake. The line is not shown.
+        place = f"{entry.key_span}: {entry.name} is not the name of an attribute"
+        remedy = "start each attribute with `- key:`; the wallet's keys are not indented"
+        raise InputError(Finding(Code.WRONG_SHAPE, place, help=[remedy]))
+    return _Written(entry.key_text, printed(entry), entry, entry)
 
 
 def _item(item: Field) -> _Written | None:
@@ -104,8 +112,7 @@ def _item(item: Field) -> _Written | None:
             key_field.refuse(Code.DUPLICATE, "this attribute has a second `key`", remedy)
         return _Written(printed(key_field), printed(value_field), key_field, value_field)
     if len(entries) == 1 and "value" not in entries:  # `- host: akash`
-        ((key, entry),) = entries.items()
-        return _Written(key, printed(entry), entry, entry)
+        return _entry(*entries.values())
     item.refuse(
         Code.MISSING_VALUE, "this attribute has no `key`", "write `- {key: host, value: akash}`"
     )

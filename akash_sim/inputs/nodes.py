@@ -47,7 +47,7 @@ _EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 def read_labelled_node(field: Field) -> NodeFacts:
     """`node_labels`: one node, of which nothing else is known."""
     return NodeFacts(
-        name="node",
+        name="node-1",
         labels=read_labels(field),
         interconnect=Missing.INTERCONNECT,
         span=field.key_span,

@@ -158,7 +158,6 @@ def _scale(settings: Settings) -> ScalePricing | DoesNotStart:
         storage=storage_scales,
         endpoint=Decimal(plain[endpoint]),
         ip=Decimal(plain[ip]),
-        storage_span=storage.span,
     )
 
 

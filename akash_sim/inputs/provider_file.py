@@ -48,7 +48,7 @@ def read_provider_file(source: Source, findings: Findings) -> Facts:
     node, further = read_document(source)
     if further:
         message = "a provider file holds one YAML document, and a second starts here"
-        remedy = "remove the `---` above it, or give it as a file of its own"
+        remedy = "remove any `---` above it, and indent it like the first line"
         findings.add(Finding(Code.WRONG_SHAPE, message, further, help=[remedy]))
 
     values = Field(findings, node).entries(last_wins=True)

@@ -25,22 +25,32 @@ _ACCEPTED = Note(
 
 
 def recognise(source: Source) -> Kind:
-    node, _ = read_document(source)
-    top = _peek(Field(Findings(), node))
-    # One section is enough, so that a broken SDL gets the client's faults and not this one.
-    if not top.keys().isdisjoint(("services", "profiles", "deployment")):
-        return Kind.SDL
-
-    lookalike = _lookalike(top)
-    if lookalike is None and not top.keys().isdisjoint((*READ_KEYS, "domain", "from")):
-        return Kind.PROVIDER
+    top = _top_level(source)
+    if kind := _kind(top):
+        return kind
 
     message = f"`{source.name}` is neither an SDL nor a provider file"
-    if lookalike:
+    if lookalike := _lookalike(top):
         message = f"`{source.name}` looks like {lookalike}, which akash-sim does not read"
     meant = (nearest(key, READ_KEYS, cutoff=0.85) for key in list(top)[:100])
     hint = next((f"did you mean the key `{key}`?" for key in meant if key and key not in top), None)
     raise InputError(Finding(Code.UNRECOGNISED_FILE, message, help=[hint, _ACCEPTED]))
+
+
+def is_provider_file(source: Source) -> bool:
+    return _kind(_top_level(source)) is Kind.PROVIDER
+
+
+def _top_level(source: Source) -> Entries:
+    return _peek(Field(Findings(), read_document(source)[0]))
+
+
+def _kind(top: Entries) -> Kind | None:
+    # One section is enough, so that a broken SDL gets the client's faults and not ours.
+    if not top.keys().isdisjoint(("services", "profiles", "deployment")):
+        return Kind.SDL
+    has_provider_keys = not top.keys().isdisjoint((*READ_KEYS, "domain", "from"))
+    return Kind.PROVIDER if has_provider_keys and not _lookalike(top) else None
 
 
 def _lookalike(top: Entries) -> str | None:

@@ -11,6 +11,7 @@ VENDORS = ("nvidia", "amd")
 INTERFACES = ("pcie", "sxm")
 LABEL_PREFIX = "akash.network/capabilities.gpu."
 
+_MODEL = re.compile(r"/model/([^/]+)|\.model\.([^.]+)")
 _BARE_SIZE_IN_KEY = re.compile(r"(.*vendor/[^/]+/model/[^/]+)/([0-9]+Gi(?:/.*)?)")
 _BARE_SIZE_IN_LABEL = re.compile(r"(.*\.vendor\.[^.]+\.model\.[^.]+)\.([0-9]+Gi)")
 
@@ -57,6 +58,12 @@ def whole_gibibytes(text: str) -> str | None:
 def interface_family(interface: str) -> str:
     """`PCIe` is `pcie`, and every generation of SXM is `sxm`."""
     return "sxm" if interface.lower().startswith("sxm") else interface.lower()
+
+
+def model_in(key: str) -> str | None:
+    """The model that a GPU key, attribute or label names."""
+    found = _MODEL.search(key)
+    return (found[1] or found[2]) if found else None
 
 
 def key_with_ram_token(key: str) -> str | None:

@@ -36,7 +36,6 @@ class ScalePricing:
     storage: Mapping[str, Decimal]
     endpoint: Decimal
     ip: Decimal
-    storage_span: Span | None = field(default=None, eq=False, repr=False)
 
 
 @frozen
@@ -115,10 +114,14 @@ class Provider:
     attributes: Attributes | Missing = Missing.ATTRIBUTES
     order_attributes: Attributes = ()
     audits: Mapping[str, Attributes] | Missing = Missing.AUDITS
-    cluster: Cluster = Cluster()
+    cluster: Cluster = field(factory=Cluster)
     akt_usd: Decimal | None = None
     overcommit: Overcommit = Overcommit()
     ip_operator: bool = False
     reclamation_window: Window | None = None
     bid_deposit: Setting = DEFAULT_DEPOSIT
     rules: ProviderRules = DEFAULT_PROVIDER
+
+    @property
+    def known_attributes(self) -> Attributes:
+        return () if isinstance(self.attributes, Missing) else self.attributes

@@ -10,6 +10,8 @@ from akash_sim.model.quantity import GI, TI
 
 RAM_TOKEN_CLIENT = "0.30.2"  # the first client to write `/ram/` in a GPU key
 RAM_TOKEN_PROVIDER = "0.5.0"  # the first provider to place such a key
+INTERCONNECT_PROVIDER = "0.16.0"
+RECLAMATION_PROVIDER = "0.14.0"
 
 _LIMITS_2023 = Limits(
     cpu=256_000,

@@ -10,15 +10,15 @@ from akash_sim.model.quantity import format_duration
 from akash_sim.model.rules import ProviderRules
 
 
-def window_refusal(order: Order, chain: ProviderRules) -> Finding | None:
+def window_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
     window = order.reclamation
     if not window or not chain.reclamation:
-        return None
+        return []
     if MIN_RECLAMATION <= window.nanoseconds <= MAX_RECLAMATION:
-        return None
+        return []
     bounds = f"{format_duration(MIN_RECLAMATION)} to {format_duration(MAX_RECLAMATION)}"
     message = f"the chain refuses this SDL: `min_window` must be from {bounds}"
-    return Finding(Code.CHAIN_REFUSES, message, window.span)
+    return [Finding(Code.CHAIN_REFUSES, message, window.span)]
 
 
 def bound_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
@@ -29,17 +29,18 @@ def bound_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
     ]
 
 
-def denom_warning(order: Order, chain: ProviderRules) -> Finding | None:
+def denom_warnings(order: Order, chain: ProviderRules) -> list[Finding]:
     if not chain.uact_only or order.denom == UACT:
-        return None
-    return Finding(
+        return []
+    warning = Finding(
         Code.DENOM_NOT_UACT,
-        f"the chain takes only `{UACT}`, and this SDL is priced in `{order.denom}`",
+        f"the chain takes only `{UACT}`, not `{order.denom}`",
         order.units[0].origin.denom,
         severity=Severity.WARNING,
-        notes=["The command line refuses it. Console keeps the amount and sends it as uact."],
+        notes=["The command line refuses this SDL. Console sends the same amount as uact."],
         help=[f"write `denom: {UACT}`; one uact is a millionth of a dollar"],
     )
+    return [warning]
 
 
 def as_on_chain(order: Order, chain: ProviderRules) -> Order:

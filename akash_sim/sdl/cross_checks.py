@@ -90,9 +90,10 @@ def _choices(name: str, names: Collection[str]) -> str | None:
 
 def _check_used_profile(profile: Profile) -> None:
     """Faults that the client overlooks in a profile that nothing deploys."""
-    resources, name = profile.resources, profile.field.name
+    resources = profile.resources
     if not resources.owner.is_set:
-        resources.owner.refuse(Code.MISSING_VALUE, f"the compute profile {name} has no `resources`")
+        message = f"the compute profile {profile.field.name} has no `resources`"
+        resources.owner.refuse(Code.MISSING_VALUE, message)
         return
 
     for resource, is_given, example in (
@@ -101,7 +102,7 @@ def _check_used_profile(profile: Profile) -> None:
         ("storage", bool(profile.volumes), "{size: 1Gi}"),
     ):
         if not is_given:
-            message = f"the compute profile {name} gives no amount of `{resource}`"
+            message = f"the compute profile {profile.field.name} gives no amount of `{resource}`"
             remedy = f"write `{resource}: {example}` under `resources`"
             resources[resource].refuse(Code.MISSING_VALUE, message, remedy)
 

@@ -15,6 +15,7 @@ _MEANT = {
     "vram": "ram",
     "memory": "ram",
     "environment": "env",
+    "cmd": "command",
     "entrypoint": "command",
     "ports": "expose",
     "replicas": "count",

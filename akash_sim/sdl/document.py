@@ -72,7 +72,7 @@ def decode_sdl(source: Source, client: ClientRules, findings: Findings) -> Sdl:
         message = f"`{source.name}` is not an SDL, which is a mapping of `services` and `profiles`"
         raise InputError(Finding(Code.UNRECOGNISED_FILE, message))
     if further:
-        message = "the client reads only the first YAML document, and ignores this one"
+        message = "the first YAML document ends above this line, and the client reads no further"
         findings.add(Finding(Code.IGNORED, message, further, severity=Severity.WARNING))
 
     sdl = Sdl(client, Entries(root))

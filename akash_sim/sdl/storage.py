@@ -34,13 +34,14 @@ def decode_volumes(field: Field, client: ClientRules) -> tuple[Volume, ...]:
             message = f"two volumes are named `{volume.name}`"
             item.refuse(Code.DUPLICATE, message, "give each volume a `name` of its own")
         volumes[volume.name] = volume
-    # Go's sort leaves equal volumes that are not persistent in reverse file order.
-    return tuple(sorted(reversed(volumes.values()), key=_rank))
+    ranked = sorted(enumerate(volumes.values()), key=lambda numbered: _rank(*numbered))
+    return tuple(volume for _, volume in ranked)
 
 
-def _rank(volume: Volume) -> tuple[int, bool, bool, str]:
+def _rank(position: int, volume: Volume) -> tuple[int, bool, bool, str, int]:
+    """Go's sort leaves equal volumes that are not persistent in reverse file order."""
     name = volume.name if volume.persistent else ""
-    return volume.size, bool(volume.attributes), volume.persistent, name
+    return volume.size, bool(volume.attributes), volume.persistent, name, -position
 
 
 def _volume(field: Field, client: ClientRules, *, named: bool) -> Volume:

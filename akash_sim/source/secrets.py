@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from akash_sim.source.text import Source, Span, UnreadableError
 from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, parse
@@ -65,9 +65,14 @@ def excerpt(span: Span) -> Excerpt | None:
     )
 
 
-def is_secret(node: Node) -> bool:
-    secrets = _secrets(node.source)
-    return secrets is None or any(start < node.end and end > node.start for start, end in secrets)
+def is_secret(place: Node | Span) -> bool:
+    secrets = _secrets(place.source)
+    return secrets is None or any(start < place.end and end > place.start for start, end in secrets)
+
+
+def shown_value(text: str, span: Span | None) -> str:
+    """A value that was read at `span`, or the mask."""
+    return MASK if span and is_secret(span) else text
 
 
 def quote(scalar: Scalar) -> str:
@@ -105,18 +110,38 @@ def _secret_nodes(node: Node, in_list: bool) -> Iterator[Node]:
         for item in node.items:
             yield from _secret_nodes(item, in_list=True)
     elif isinstance(node, Mapping):
-        # `key` names an attribute in a list entry, once. Anywhere else it is the wallet's.
-        names_attribute = in_list
-        for key, value in node.pairs:
-            name = key.text[:_LONGEST_QUOTE] if isinstance(key, Scalar) else ""
-            is_value = not isinstance(value, Mapping)
-            holds_secret = bool(
-                _SECRET_SECTION.fullmatch(name) or (is_value and _SECRET_VALUE.fullmatch(name))
-            )
-            if name.lower() == "key":
-                holds_secret, names_attribute = not names_attribute, False
-            yield from _secret_nodes(key, in_list=False)
-            yield from _leaves(value) if holds_secret else _secret_nodes(value, in_list=False)
+        yield from _secret_entries(node, in_list)
+
+
+def _secret_entries(mapping: Mapping, in_list: bool) -> Iterator[Node]:
+    may_name_attribute = in_list
+    for key, value in mapping.pairs:
+        yield from _secret_nodes(key, in_list=False)
+        name = _text(key)
+        if name.lower() == "key":
+            # In a list entry it names an attribute, once. Anywhere else it is the wallet's.
+            is_attribute = may_name_attribute and len(_text(value)) < _LONGEST_QUOTE
+            may_name_attribute = False
+            yield from () if is_attribute else _leaves(value)
+        elif name == "attributes" and isinstance(value, Mapping):
+            yield from _secret_attributes(value)
+        elif _SECRET_SECTION.fullmatch(name) or (
+            _SECRET_VALUE.fullmatch(name) and not isinstance(value, Mapping)
+        ):
+            yield from _leaves(value)
+        else:
+            yield from _secret_nodes(value, in_list=False)
+
+
+def _secret_attributes(attributes: Mapping) -> Iterator[Node]:
+    """Attributes are published on the chain, so `env: prod` is no secret there."""
+    for key, value in attributes.pairs:
+        if _text(key) == "keysecret" or not isinstance(value, Scalar):
+            yield from _secret_entries(evolve(attributes, pairs=[(key, value)]), in_list=False)
+
+
+def _text(node: Node) -> str:
+    return node.text[:_LONGEST_QUOTE] if isinstance(node, Scalar) else ""
 
 
 def _leaves(node: Node) -> Iterator[Node]:

@@ -66,7 +66,7 @@ class Cycle(Node):
 @frozen
 class Document:
     root: Node | None
-    further: Span | None  # where a second document with content starts
+    further: Span | None  # where content after the first document starts
 
 
 @lru_cache(maxsize=8)  # masking walks the tree again, once a finding needs an excerpt
@@ -105,7 +105,9 @@ class _Builder:
     def document(self) -> Document:
         for event in self.events:
             if isinstance(event, yaml.DocumentStartEvent):
-                return Document(self.node(next(self.events), depth=1), self.further_content())
+                root = self.node(next(self.events), depth=1)
+                next(self.events)  # the document's end: Go reads this far, and no further
+                return Document(root, self.further_content())
         return Document(None, None)
 
     def further_content(self) -> Span | None:

@@ -1,0 +1,111 @@
+"""A decision's reasons, worded as findings: one for each cause, however many gates it fails."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from akash_sim.diagnose import (
+    attributes,
+    capabilities,
+    capacity,
+    chain,
+    nodes,
+    prices,
+    ram_token,
+    unknowns,
+)
+from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.causes import root_causes
+from akash_sim.diagnose.summary import failure_message, headline
+from akash_sim.model import reasons
+from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.limits import OutOfBounds
+from akash_sim.model.missing import Missing
+from akash_sim.model.provider import DoesNotStart
+from akash_sim.model.report import GroupReport
+
+
+def diagnose(case: Case) -> GroupReport:
+    decision = case.decision
+    found: list[Finding] = []
+    for reason in root_causes(case):
+        found += _findings(reason, case, found)
+    found += ram_token.warnings(case, already=found)
+    price = decision.price
+    return GroupReport(
+        decision=decision,
+        headline=headline(case),
+        findings=tuple(
+            sorted(dict.fromkeys(found), key=lambda f: list(Severity).index(f.severity))
+        ),
+        failure_message=failure_message(decision),
+        usd_per_month=price.usd_per_month(case.provider.akt_usd) if price else None,
+    )
+
+
+def _findings(reason: reasons.Reason, case: Case, earlier: list[Finding]) -> Iterable[Finding]:
+    match reason:
+        case reasons.AttributeUnmet():
+            return [attributes.attribute_unmet(reason, case)]
+        case reasons.OrderAttributeUnmet():
+            return [attributes.order_attribute_unmet(reason, case)]
+        case reasons.GpuNotAdvertised(unit):
+            return ram_token.at_capabilities(unit, case) or [
+                capabilities.gpu_not_advertised(unit, case)
+            ]
+        case reasons.VolumeNotAdvertised():
+            return [capabilities.volume_not_advertised(reason, case)]
+        case reasons.NotSigned():
+            return [attributes.not_signed(reason, case)]
+        case reasons.TooManyVolumes(unit):
+            return [capacity.too_many_volumes(unit, case.provider.rules)]
+        case OutOfBounds():
+            return [capacity.out_of_bounds(reason, case)]
+        case reasons.IpOperatorOff():
+            return [capacity.ip_operator_off(case)]
+        case reasons.NotEnoughIps():
+            return [capacity.not_enough_ips(reason, case)]
+        case reasons.MalformedGpuKey():
+            return ram_token.at_placement(reason, case) or [capacity.malformed_key(reason, case)]
+        case reasons.VolumeWithoutClass():
+            return [capacity.volume_without_class(reason)]
+        case reasons.NoPool():
+            return [capacity.no_pool(reason, case)]
+        case reasons.PoolTooSmall():
+            return [capacity.pool_too_small(reason, case)]
+        case reasons.InvalidInterconnectName():
+            return [capacity.invalid_interconnect_name(reason)]
+        case reasons.ClusterTooSmall():
+            return [capacity.cluster_too_small(reason, case)]
+        case reasons.Unplaced():
+            is_first = all(finding.code is not Code.NO_NODE_FITS for finding in earlier)
+            return [nodes.unplaced(reason, case, in_full=is_first)]
+        case reasons.AboveCeiling():
+            return [prices.above_ceiling(reason, case)]
+        case DoesNotStart():
+            return [prices.does_not_start(reason)]
+        case reasons.NoStorageScale():
+            return [prices.no_storage_scale(reason)]
+        case reasons.BadPrice():
+            return [prices.bad_price(reason)]
+        case reasons.UnreadableRate():
+            return [prices.unreadable_rate(reason)]
+        case reasons.DebugOutput():
+            return [prices.debug_output(reason)]
+        case reasons.DenomNotSupported():
+            return [prices.denom_not_supported(reason, case)]
+        case reasons.WindowTooShort():
+            return [chain.window_too_short(reason, case)]
+        case reasons.WindowOutOfBounds():
+            return [chain.window_out_of_bounds(reason)]
+        case reasons.DepositRefused():
+            return [chain.deposit_refused(reason)]
+        case Missing():
+            return [unknowns.missing_fact(reason)]
+        case reasons.NodesInDoubt():
+            return [unknowns.nodes_in_doubt(reason, case)]
+        case reasons.NodeOrderVaries():
+            return [unknowns.node_order_varies(case)]
+        case reasons.DependsOnCard():
+            return []  # the capacity gate has said why no card was chosen
+        case _:
+            assert_never(reason)

@@ -1,0 +1,163 @@
+"""What a result rests on beyond its inputs, and what no input can show."""
+
+from collections.abc import Iterator, Sequence
+
+from akash_sim.diagnose.case import Case
+from akash_sim.inputs.labels import gpu_labels
+from akash_sim.model.cluster import UNLIMITED, Exclusion, Node, Resource, Supply
+from akash_sim.model.decision import Gate, Status
+from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.missing import Missing
+from akash_sim.model.money import UACT
+from akash_sim.model.order import Order
+from akash_sim.model.provider import Provider, StockScript
+from akash_sim.model.rules import ClientRules, ProviderRules
+from akash_sim.model.wording import listed
+
+NOT_CHECKED = ("wallet balance", "RPC node", "certificates", "other providers' bids")
+
+
+def bid_conditions(case: Case) -> list[str]:
+    """The figures that were left out and that this bid draws on."""
+    no_figure: dict[str, None] = {}
+    no_usage: dict[str, None] = {}
+    for name, supply in _supplies_drawn_on(case):
+        if supply.allocatable is None:
+            no_figure[name] = None
+        elif supply.allocated is None:
+            no_usage[name] = None
+
+    idle = [name for name in no_usage if name not in no_figure]
+    conditions = []
+    if no_figure:
+        conditions.append(
+            f"{listed(no_figure, most=3)} {'has' if len(no_figure) == 1 else 'have'} room"
+        )
+    if idle:
+        conditions.append(f"{listed(idle, most=3)} {'is' if len(idle) == 1 else 'are'} idle")
+    return conditions
+
+
+def _supplies_drawn_on(case: Case) -> Iterator[tuple[str, Supply]]:
+    cluster = case.provider.cluster
+    for placement in case.decision.placements:
+        for visit in (visit for visit in placement.visits if visit.placed):
+            for resource in placement.need.amounts:
+                yield visit.node.name, visit.node.supplies[resource]
+        if not isinstance(cluster.pools, Missing):
+            for storage_class in placement.need.storage_classes:
+                yield f"the {storage_class} pool", cluster.pools[storage_class]
+    if case.order.leased_ips and not isinstance(cluster.leased_ips, Missing):
+        yield "the IP pool", cluster.leased_ips
+
+
+def about_denom(order: Order, rules: ProviderRules) -> list[str]:
+    """`order` is as the SDL has it."""
+    if not rules.uact_only or order.denom == UACT:
+        return []
+    return [f"the SDL's {order.denom} is sent as {UACT}, as Console does"]
+
+
+def about_client(client: ClientRules) -> list[str]:
+    if client.version == client.preset:
+        return []
+    preset = "today's client" if client.preset == "today" else client.preset
+    return [f"client {client.version} behaves like {preset}"]
+
+
+def about_version(rules: ProviderRules) -> list[str]:
+    if rules.version == rules.preset:
+        return []
+    return [f"provider {rules.version} behaves like {rules.preset}"]
+
+
+def about_provider(provider: Provider, idle: bool) -> list[str]:
+    assumed = about_version(provider.rules)
+    if isinstance(provider.pricing, StockScript) and provider.pricing.assumed:
+        assumed.append("the stock price script, as the provider file names none")
+    if idle:
+        assumed.append("nothing is in use, as --idle asks")
+
+    nodes = provider.cluster.included_nodes
+    lacking = [node for node in nodes if _left_out(node)]
+    if lacking:
+        resources = {resource for node in lacking for resource in _left_out(node)}
+        what = listed(resource.value for resource in Resource if resource in resources)
+        assumed.append(f"enough {what} on {_names(lacking, nodes)}")
+    unused = [node for node in nodes if node.supplies[Resource.CPU].allocated is None]
+    if unused:
+        assumed.append(f"nothing is in use on {_names(unused, nodes)}: no `allocated` is given")
+
+    pools = provider.cluster.pools
+    for name, pool in () if isinstance(pools, Missing) else pools.items():
+        if pool.allocatable is None or pool.allocated is None:
+            state = "has room" if pool.allocatable is None else "is idle"
+            assumed.append(f"the {name} pool {state}: its figures are not all given")
+    return assumed
+
+
+def _left_out(node: Node) -> list[Resource]:
+    return [resource for resource, supply in node.supplies.items() if supply.allocatable is None]
+
+
+def _names(some: Sequence[Node], nodes: Sequence[Node]) -> str:
+    if len(some) == len(nodes) > 1:
+        return "every node"
+    return listed((node.name for node in some), most=3)
+
+
+def about_rules_only_read(cases: Sequence[Case]) -> list[str]:
+    """Rules that bear on this outcome, and that no recording of a real provider confirms."""
+    topics = dict.fromkeys(topic for case in cases for topic in _rules_only_read(case))
+    if not topics:
+        return []
+    return [f"these rules are as read from the source, not recorded: {listed(topics)}"]
+
+
+def _rules_only_read(case: Case) -> Iterator[str]:
+    order, provider, rules = case.order, case.provider, case.provider.rules
+    cluster = provider.cluster
+    if order.tee and rules.tee:
+        yield "TEE overhead"
+    if any(unit.interconnect_group is not None for unit in order.units):
+        yield "interconnect placement"
+    if order.reclamation or (provider.reclamation_window and rules.reclamation):
+        yield "reclamation"
+    if case.decision.step(Gate.CHAIN_BID).status is Status.FAIL:
+        yield "the chain's checks on a bid"
+    if rules.cpu_architecture and any(node.architecture for node in cluster.included_nodes):
+        yield "CPU architecture"
+    if rules.inventory_operator and any(
+        n.exclusion is Exclusion.TAINTED for n in cluster.known_nodes
+    ):
+        yield "leaving out tainted nodes"
+    ips = cluster.leased_ips
+    if (
+        order.leased_ips
+        and isinstance(ips, Supply)
+        and ips.is_overdrawn
+        and not rules.free_ips_wrap
+    ):
+        yield "an overdrawn IP pool"
+    supplies = (supply for node in cluster.included_nodes for supply in node.supplies.values())
+    if any(supply.allocatable == UNLIMITED for supply in supplies):
+        yield "an allocatable of -1"
+
+
+def hand_set_labels(provider: Provider) -> list[Finding]:
+    if not provider.rules.inventory_operator:
+        return []
+    labels = (each for node in provider.cluster.known_nodes for each in gpu_labels(node.labels))
+    if not any(label.count is None for label in labels):
+        return []
+    return [
+        Finding(
+            Code.LABELS_SET_BY_HAND,
+            "GPU labels without a count were set by hand",
+            severity=Severity.NOTE,
+            notes=[
+                "They are taken as a description of the hardware. On a real node the inventory "
+                "operator replaces them with what it finds."
+            ],
+        )
+    ]

@@ -1,0 +1,72 @@
+"""Findings for placement attributes, and for the auditors who must have signed them."""
+
+from akash_sim.diagnose.case import Case
+from akash_sim.model import reasons
+from akash_sim.model.attributes import (
+    Attribute,
+    Attributes,
+)
+from akash_sim.model.finding import Code, Finding, Note
+from akash_sim.model.glob import glob_match
+from akash_sim.model.order import TEE_TYPE
+from akash_sim.model.wording import nearest, ticked
+from akash_sim.source.secrets import shown_value
+
+
+def pair(attribute: Attribute) -> str:
+    value = shown_value(attribute.value, attribute.span)
+    return f"{attribute.key}: {value}" if value else f'{attribute.key}: ""'
+
+
+def pairs(attributes: Attributes) -> str:
+    return ticked(map(pair, attributes))
+
+
+def where(attribute: Attribute) -> str:
+    return f" ({attribute.span})" if attribute.span else ""
+
+
+def attribute_unmet(reason: reasons.AttributeUnmet, case: Case) -> Finding:
+    wanted = reason.wanted
+    keys = {attribute.key: attribute for attribute in case.advertised}
+    same_key = next((each for key, each in keys.items() if glob_match(wanted.key, key)), None)
+    if same_key:
+        held = f"The provider has `{pair(same_key)}`{where(same_key)}."
+    elif close := nearest(wanted.key, keys, cutoff=0.9):
+        held = f"The provider has no such key; its nearest is `{close}`{where(keys[close])}."
+    else:
+        held = "The provider has no such key."
+
+    remedy = "the tenant can drop it; the operator can advertise it, if it is true"
+    if wanted.key == TEE_TYPE:
+        remedy = "`params.tee` asks for it; an operator with that hardware lists it by hand"
+    message = f"the order requires the attribute `{pair(wanted)}`"
+    return Finding(Code.ATTRIBUTE_UNMET, message, wanted.span, notes=[held], help=[remedy])
+
+
+def order_attribute_unmet(reason: reasons.OrderAttributeUnmet, case: Case) -> Finding:
+    return Finding(
+        Code.ORDER_ATTRIBUTE_UNMET,
+        f"the provider bids only on orders that carry `{pair(reason.demanded)}`",
+        reason.demanded.span,
+        help=[f"the tenant can add it to the `attributes` of the placement `{case.order.name}`"],
+    )
+
+
+def not_signed(reason: reasons.NotSigned, case: Case) -> Finding:
+    rows = [
+        f"{auditor} has "
+        + ("no record of this provider" if lacking is None else f"not signed {pairs(lacking)}")
+        for auditor, lacking in reason.unsigned.items()
+    ]
+    if reason.any_is_enough:
+        message = "none of the auditors under `anyOf` vouches for this provider"
+    else:
+        message = "not every auditor under `allOf` vouches for this provider"
+    return Finding(
+        Code.NOT_SIGNED,
+        message,
+        case.order.signed_by.span,
+        notes=[Note("an auditor must have signed every placement attribute:", rows=rows)],
+        help=["only the auditor can sign; the tenant can drop `signedBy`"],
+    )

@@ -1,0 +1,51 @@
+"""Everything that a finding may need to say why a decision came out as it did."""
+
+from attrs import frozen
+
+from akash_sim.engine.gpus import may_suit, parse_key
+from akash_sim.model.attributes import Attributes
+from akash_sim.model.decision import Decision
+from akash_sim.model.gpu import Cards, GpuKey, key_with_ram_token
+from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import Order, Unit
+from akash_sim.model.provider import Provider
+from akash_sim.model.rules import DEFAULT_PROVIDER, ClientRules
+
+
+@frozen
+class Case:
+    decision: Decision
+    provider: Provider
+    client: ClientRules
+    table: GpuTable
+
+    @property
+    def order(self) -> Order:
+        return self.decision.order
+
+    @property
+    def advertised(self) -> Attributes:
+        return self.provider.known_attributes
+
+    @property
+    def cards(self) -> Cards | Missing:
+        """Every kind of card in the cluster, if that is known of every node."""
+        nodes = self.provider.cluster.nodes
+        if isinstance(nodes, Missing) or any(node.card_readings is Missing.CARDS for node in nodes):
+            return Missing.CARDS
+        return tuple(dict.fromkeys(card for node in nodes for card in node.cards))
+
+    def keys_held(self, unit: Unit) -> list[GpuKey] | Missing:
+        """The keys that `unit` would take and that some card may suit, with `*` spelt out."""
+        if isinstance(self.cards, Missing):
+            return self.cards
+        spelt = (key_with_ram_token(each.key) or each.key for each in unit.gpu_keys)
+        keys = [key for text in spelt if (key := parse_key(text, DEFAULT_PROVIDER))]
+        held = (
+            GpuKey(card.vendor, card.model, key.ram, key.interface)
+            for card in self.cards
+            for key in keys
+            if may_suit(card, key)
+        )
+        return list(dict.fromkeys(held))

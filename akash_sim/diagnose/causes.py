@@ -1,0 +1,44 @@
+"""Which reasons only repeat another: one cause is one finding, however many gates it fails."""
+
+from attrs import evolve
+
+from akash_sim.diagnose.case import Case
+from akash_sim.engine.placement import Room
+from akash_sim.model import reasons
+from akash_sim.model.placement import Need
+from akash_sim.model.reasons import Reason
+
+
+def root_causes(case: Case) -> list[Reason]:
+    found = [reason for step in case.decision.steps for reason in step.reasons]
+    gpus_not_sold = {each.unit.id for each in found if isinstance(each, reasons.GpuNotAdvertised)}
+    no_pool = {each.storage_class for each in found if isinstance(each, reasons.NoPool)}
+    not_sold = {
+        each.volume.storage_class
+        for each in found
+        if isinstance(each, reasons.VolumeNotAdvertised) and each.volume.persistent
+    }
+
+    def follows(reason: Reason) -> bool:
+        match reason:
+            case reasons.NoPool(storage_class):
+                return storage_class in not_sold
+            case reasons.NoStorageScale(storage_class):
+                return storage_class in no_pool
+            case reasons.Unplaced(placement):
+                need = placement.need
+                if need.unit.id in gpus_not_sold and case.keys_held(need.unit) == []:
+                    return True
+                return _only_lacks_classes(need, no_pool, case)
+            case _:
+                return False
+
+    return [reason for reason in found if not follows(reason)]
+
+
+def _only_lacks_classes(need: Need, classes: set[str], case: Case) -> bool:
+    others = tuple(name for name in need.storage_classes if name not in classes)
+    if others == need.storage_classes:
+        return False
+    room = Room(case.provider.cluster.included_nodes)
+    return room.place(evolve(need, storage_classes=others)).is_complete

@@ -1,0 +1,89 @@
+"""Words for what a replica needs, and for what kept it off a node."""
+
+from attrs import frozen
+
+from akash_sim.model.cluster import Interconnect, Node, Resource
+from akash_sim.model.gpu import ANY_MODEL, GpuKey
+from akash_sim.model.missing import Missing
+from akash_sim.model.placement import (
+    ClassNotMounted,
+    HoldsPeer,
+    InterconnectDiffers,
+    Need,
+    NoInterconnect,
+    Obstacle,
+    Shortage,
+    Visit,
+    WrongArchitecture,
+    WrongCards,
+)
+from akash_sim.model.wording import counted, listed
+
+
+@frozen
+class Worded:
+    kind: str  # the same for every node that is stopped alike; it follows a count of nodes
+    detail: str  # with this node's figures
+
+
+def card_names(keys: tuple[GpuKey, ...]) -> str:
+    def name(key: GpuKey) -> str:
+        model = f"any {key.vendor} card" if key.model == ANY_MODEL else key.model
+        return " ".join(filter(None, (model, key.ram, key.interface)))
+
+    return listed(map(name, keys), "or", most=5)
+
+
+def describe_need(need: Need) -> str:
+    parts = []
+    for resource, amount in need.amounts.items():
+        if resource is Resource.GPU:
+            parts.append(f"{counted(amount, 'GPU')} ({card_names(need.gpu_keys)})")
+        elif resource is Resource.INTERCONNECT:
+            parts.append(counted(amount, "interconnect handle"))
+        else:
+            parts.append(f"{resource.format(amount)} {resource.value}")
+    return listed([*parts, *(f"the class {name}" for name in need.storage_classes)])
+
+
+def describe_visit(visit: Visit) -> str:
+    stops = "; ".join(each.detail for each in worded(visit))
+    if not visit.placed:
+        return f"{visit.node.name}: {stops}"
+    return f"{visit.node.name}: takes {visit.placed}" + (f", then {stops}" if stops else "")
+
+
+def worded(visit: Visit) -> list[Worded]:
+    """What else a node lacks is of no interest if it does not have the cards."""
+    wrong_cards = [obstacle for obstacle in visit.obstacles if isinstance(obstacle, WrongCards)]
+    return [describe_obstacle(obstacle, visit.node) for obstacle in wrong_cards or visit.obstacles]
+
+
+def describe_obstacle(obstacle: Obstacle, node: Node) -> Worded:
+    match obstacle:
+        case Shortage(resource, asked, free):
+            asked_text, free_text = resource.format_apart(asked, free)
+            detail = f"{resource.value} {asked_text} asked, {free_text} free"
+            return Worded(f"short of {resource.value}", detail)
+        case WrongCards() if not node.cards:
+            has_gpus = node.supplies[Resource.GPU].allocatable
+            return Worded("without a GPU", "its GPUs name no model" if has_gpus else "no GPU")
+        case WrongCards(_, asked, qualifying):
+            held = f"has {listed(map(str, node.cards), most=3)}"
+            if not qualifying:
+                return Worded("with other cards", f"other cards; {held}")
+            return Worded("with too few such cards", f"{asked} such cards asked; {held}")
+        case ClassNotMounted(name):
+            return Worded(f"not mounting {name}", f"does not mount the class {name}")
+        case WrongArchitecture(wanted):
+            return Worded(f"not {wanted}", f"{wanted} asked, is {node.architecture}")
+        case NoInterconnect(fabric) if isinstance(node.interconnect, Interconnect):
+            return Worded("on another fabric", f"{fabric} asked, is on {node.interconnect.fabric}")
+        case NoInterconnect():
+            return Worded("without interconnect", "no interconnect")
+        case HoldsPeer(group):
+            return Worded("holding a peer", f"already holds a member of the group `{group}`")
+        case InterconnectDiffers(first):
+            return Worded("with other adapters", f"its adapters differ from those of {first.name}")
+        case Missing():
+            return Worded("in doubt", f"not enough is known of its {obstacle.value}")

@@ -1,0 +1,117 @@
+"""Findings for a price that is too high, or that the provider cannot work out."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+
+from akash_sim.diagnose.case import Case
+from akash_sim.model import reasons
+from akash_sim.model.decision import Gate, Status
+from akash_sim.model.finding import Code, Finding
+from akash_sim.model.limits import MAX_UNIT_PRICE
+from akash_sim.model.money import Coin, plain
+from akash_sim.model.provider import DoesNotStart, StartupError
+from akash_sim.model.reasons import BadPrice
+
+_BAD_PRICES = {
+    BadPrice.ZERO: "the price comes to zero, and the provider never bids zero",
+    BadPrice.NEGATIVE: "the price comes out below zero",
+    BadPrice.TOO_PRECISE: "the price has more than the 18 decimals that a bid can hold",
+    BadPrice.TOO_LARGE: "the price is larger than a bid can hold",
+}
+_STARTUP_CAUSES = {
+    StartupError.NOT_A_NUMBER: "`{}` holds something that is not a number",
+    StartupError.NEGATIVE: "`{}` is negative",
+    StartupError.ALL_ZERO: "`{}` and the other scales are all zero",
+}
+
+
+def per_block_and_month(price: Coin, akt_usd: Decimal | None) -> str:
+    usd = price.usd_per_month(akt_usd)
+    monthly = "" if usd is None else f" (~${usd} a month)"
+    return f"{plain(price.amount)} {price.denom} a block{monthly}"
+
+
+def above_ceiling(reason: reasons.AboveCeiling, case: Case) -> Finding:
+    akt_usd = case.provider.akt_usd
+    unit = max(case.order.units, key=lambda unit: (unit.count > 0, unit.gpus, unit.cpu))
+    shortfall = Fraction(reason.price.amount) - Fraction(reason.ceiling.amount)
+    enough = math.ceil(Fraction(unit.price.amount) + shortfall / unit.count)
+
+    price, ceiling = reason.price, reason.ceiling
+    replicas = sum(unit.count for unit in case.order.units)
+    monthly = price.usd_per_month(akt_usd), ceiling.usd_per_month(akt_usd)
+    by_script = case.decision.step(Gate.PRICING).status is Status.FAIL
+    remedy = f"the tenant can raise this `amount` to {enough}"
+    return Finding(
+        Code.PRICE_ABOVE_CEILING,
+        f"the price is {plain(price.amount)} {price.denom}, the ceiling {plain(ceiling.amount)}",
+        unit.origin.price,
+        notes=[
+            None if None in monthly else "That is about ${} a month against ${}.".format(*monthly),
+            f"The ceiling is the sum over all {replicas} replicas." if replicas > 1 else None,
+            "That is with the cheapest card; another may cost more." if reason.is_lowest else None,
+            "The script's error is `requested rate is too low`." if by_script else None,
+        ],
+        help=[remedy if enough <= MAX_UNIT_PRICE else "no `amount` can be that high: ask for less"],
+    )
+
+
+def does_not_start(reason: DoesNotStart) -> Finding:
+    cause = _STARTUP_CAUSES[reason.error].format(reason.setting.name)
+    return Finding(
+        Code.PRICING_FAILS,
+        f"the provider does not start: {cause}",
+        reason.setting.span,
+        help=["give each scale a number above zero, with no spaces"],
+    )
+
+
+def no_storage_scale(reason: reasons.NoStorageScale) -> Finding:
+    return Finding(
+        Code.PRICING_FAILS,
+        f"the provider has no price for the storage class `{reason.storage_class}`",
+        reason.volume.attributes[0].span if reason.volume.attributes else reason.volume.span,
+        help=[f"the operator can add `,{reason.storage_class}=RATE` to `bidpricestoragescale`"],
+    )
+
+
+def bad_price(reason: BadPrice) -> Finding:
+    remedy = "check the provider's price settings"
+    if reason is BadPrice.TOO_PRECISE:
+        remedy = "sizes in whole `Mi`, or scales with fewer decimals, avoid it"
+    return Finding(Code.PRICING_FAILS, _BAD_PRICES[reason], help=[remedy])
+
+
+def unreadable_rate(reason: reasons.UnreadableRate) -> Finding:
+    return Finding(
+        Code.PRICING_FAILS,
+        f"the price script cannot read the rate of `{reason.rate.name}`, and bids zero",
+        reason.rate.span,
+        help=["write plain digits, in quotes: Helm prints 0.00001 as 1e-05 and 1000000 as 1e+06"],
+    )
+
+
+def debug_output(reason: reasons.DebugOutput) -> Finding:
+    return Finding(
+        Code.PRICING_FAILS,
+        "`debug_bid_script` makes the script print debug lines, so no price parses",
+        reason.setting.span,
+        help=['remove the setting: even the text "false" turns it on'],
+    )
+
+
+def denom_not_supported(reason: reasons.DenomNotSupported, case: Case) -> Finding:
+    if reason.script:
+        return Finding(
+            Code.PRICING_FAILS,
+            f"`bidpricescript` is an old copy of the stock script, which refuses `{reason.denom}`",
+            reason.script.span,
+            help=["install the `price_script_generic.sh` of the current Helm chart"],
+        )
+    return Finding(
+        Code.PRICING_FAILS,
+        f"the price script does not support the denomination `{reason.denom}`",
+        case.order.units[0].origin.denom,
+        help=["it supports `uact`, `uakt` and USDC"],
+    )

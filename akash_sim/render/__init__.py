@@ -1,0 +1,45 @@
+"""A report as text for people, or as JSON for programs."""
+
+from typing import Any
+
+from akash_sim.model.finding import InputError
+from akash_sim.model.report import BidReport, InventoryReport, OrderReport
+from akash_sim.render import as_json
+from akash_sim.render.bid import write_bid
+from akash_sim.render.findings import write_findings
+from akash_sim.render.inventory import write_inventory
+from akash_sim.render.orders import write_orders
+from akash_sim.render.page import DEFAULT_WIDTH, Page
+
+Report = BidReport | OrderReport | InventoryReport | InputError
+
+
+def to_text(
+    report: Report, *, verbose: bool = False, width: int = DEFAULT_WIDTH, colour: bool = False
+) -> str:
+    """What the command line prints. `verbose` adds every gate and every node."""
+    page = Page(width, colour)
+    match report:
+        case BidReport():
+            write_bid(page, report, verbose)
+        case OrderReport():
+            write_orders(page, report)
+        case InventoryReport():
+            write_inventory(page, report)
+        case InputError():
+            write_findings(page, report.findings)
+    return page.text()
+
+
+def to_json(report: Report) -> dict[str, Any]:
+    """What `--format json` prints, ready for `json.dumps`."""
+    match report:
+        case BidReport():
+            body = as_json.bid_report(report)
+        case OrderReport():
+            body = as_json.order_report(report)
+        case InventoryReport():
+            body = as_json.inventory_report(report)
+        case InputError():
+            body = {"findings": [as_json.finding(each) for each in report.findings]}
+    return {"schema": as_json.SCHEMA_VERSION, **body}

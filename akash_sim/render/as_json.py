@@ -1,0 +1,254 @@
+"""Reports as JSON. docs/report.schema.json is the contract."""
+
+from typing import Any
+
+from akash_sim.diagnose.obstacles import describe_obstacle
+from akash_sim.model.attributes import Attributes
+from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Resource, Supply
+from akash_sim.model.decision import Offer
+from akash_sim.model.finding import Finding, Note
+from akash_sim.model.gpu import Card
+from akash_sim.model.missing import Missing
+from akash_sim.model.money import Coin, plain
+from akash_sim.model.order import Order, Unit
+from akash_sim.model.placement import (
+    ClassNotMounted,
+    HoldsPeer,
+    InterconnectDiffers,
+    NoInterconnect,
+    Obstacle,
+    Shortage,
+    UnitPlacement,
+    WrongArchitecture,
+    WrongCards,
+)
+from akash_sim.model.provider import (
+    CustomScript,
+    DoesNotStart,
+    RandomPricing,
+    ScalePricing,
+    ScriptWithoutUact,
+    StockScript,
+)
+from akash_sim.model.quantity import format_duration
+from akash_sim.model.report import BidReport, GroupReport, InventoryReport, OrderReport
+from akash_sim.source.secrets import shown_value
+
+SCHEMA_VERSION = 1
+
+Json = dict[str, Any]
+
+_OBSTACLE_KINDS = {
+    Shortage: "shortage",
+    WrongCards: "cards",
+    ClassNotMounted: "storage-class",
+    WrongArchitecture: "architecture",
+    NoInterconnect: "no-interconnect",
+    HoldsPeer: "holds-peer",
+    InterconnectDiffers: "interconnect-differs",
+    Missing: "unknown",
+}
+_STRATEGIES = {
+    StockScript: "stock",
+    ScriptWithoutUact: "stock-without-uact",
+    CustomScript: "custom",
+    ScalePricing: "scale",
+    DoesNotStart: "scale",
+    RandomPricing: "random",
+}
+
+
+def finding(found: Finding) -> Json:
+    span = found.span
+    return {
+        "code": found.code.value,
+        "severity": found.severity.value,
+        "message": found.message,
+        "location": span and {"file": span.source.name, "line": span.line, "column": span.column},
+        "notes": [_note(note) for note in found.notes],
+        "help": [_note(note) for note in found.help],
+        "fixes": [],
+    }
+
+
+def _note(note: Note) -> Json:
+    return {"text": note.text, "items": [*note.literals, *note.rows]}
+
+
+def bid_report(report: BidReport) -> Json:
+    return {
+        "verdict": report.verdict.value,
+        "client_version": report.client.version,
+        "provider_version": report.provider.rules.version,
+        "groups": [_group(group, report.findings) for group in report.groups],
+        "assumptions": list(report.assumptions),
+        "not_checked": list(report.not_checked),
+    }
+
+
+def _group(group: GroupReport, about_files: tuple[Finding, ...]) -> Json:
+    decision = group.decision
+    return {
+        "name": group.name,
+        "verdict": group.verdict.value,
+        "headline": group.headline,
+        "stopped_at": group.stopped_at and group.stopped_at.value,
+        "log": group.log,
+        "price": group.price and _coin(group.price),
+        "usd_per_month": None if group.usd_per_month is None else f"{group.usd_per_month:f}",
+        "ceiling": _coin(decision.order.ceiling),
+        "offer": decision.offer and [_offer(offer) for offer in decision.offer],
+        "steps": [
+            {"gate": step.gate.value, "status": step.status.value} for step in decision.steps
+        ],
+        "placement": [_placement(placement) for placement in decision.placements],
+        "findings": [finding(found) for found in (*group.findings, *about_files)],
+    }
+
+
+def _coin(coin: Coin) -> Json:
+    return {"amount": plain(coin.amount), "denom": coin.denom}
+
+
+def _offer(offer: Offer) -> Json:
+    return {
+        "id": offer.unit.id,
+        "count": offer.unit.count,
+        "gpu": offer.gpu and str(offer.gpu),
+        "nodes": dict(offer.nodes),
+    }
+
+
+def _resource(resource: Resource) -> str:
+    return resource.name.lower()
+
+
+def _placement(placement: UnitPlacement) -> Json:
+    return {
+        "id": placement.need.unit.id,
+        "needs": {_resource(name): amount for name, amount in placement.need.amounts.items()},
+        "nodes": [
+            {
+                "name": visit.node.name,
+                "placed": visit.placed,
+                "obstacles": [_obstacle(obstacle, visit.node) for obstacle in visit.obstacles],
+            }
+            for visit in placement.visits
+        ],
+    }
+
+
+def _obstacle(obstacle: Obstacle, node: Node) -> Json:
+    body: Json = {
+        "kind": _OBSTACLE_KINDS[type(obstacle)],
+        "message": describe_obstacle(obstacle, node).detail,
+    }
+    if isinstance(obstacle, Shortage):
+        body.update(resource=_resource(obstacle.resource), asked=obstacle.asked, free=obstacle.free)
+    elif isinstance(obstacle, WrongCards):
+        body.update(asked=obstacle.asked, qualifying=obstacle.qualifying)
+    return body
+
+
+def order_report(report: OrderReport) -> Json:
+    window = report.orders[0].reclamation
+    return {
+        "groups": [_group_spec(order) for order in report.orders],
+        "reclamation": window and {"min_window": format_duration(window.nanoseconds)},
+        "findings": [finding(found) for found in report.findings],
+        "assumptions": list(report.assumptions),
+    }
+
+
+def _attributes(attributes: Attributes) -> list[Json]:
+    return [{"key": each.key, "value": shown_value(each.value, each.span)} for each in attributes]
+
+
+def _group_spec(order: Order) -> Json:
+    """As the chain's command line prints one."""
+    signed_by = {"all_of": list(order.signed_by.all_of), "any_of": list(order.signed_by.any_of)}
+    return {
+        "name": order.name,
+        "requirements": {"signed_by": signed_by, "attributes": _attributes(order.attributes)},
+        "resources": [_resource_unit(unit) for unit in order.units],
+    }
+
+
+def _resource_unit(unit: Unit) -> Json:
+    def amount(key: str, value: int, attributes: Attributes) -> Json:
+        return {key: {"val": str(value)}, "attributes": _attributes(attributes)}
+
+    resource = {
+        "id": unit.id,
+        "cpu": amount("units", unit.cpu, unit.cpu_attributes),
+        "memory": amount("quantity", unit.memory, ()),
+        "storage": [
+            {"name": volume.name, **amount("quantity", volume.size, volume.attributes)}
+            for volume in unit.volumes
+        ],
+        "gpu": amount("units", unit.gpus, unit.gpu_attributes),
+        "endpoints": [
+            {"kind": endpoint.kind.name, "sequence_number": endpoint.sequence_number}
+            for endpoint in unit.endpoints
+        ],
+    }
+    price = {"denom": unit.price.denom, "amount": f"{unit.price.amount:.18f}"}
+    return {"resource": resource, "count": unit.count, "price": price}
+
+
+def inventory_report(report: InventoryReport) -> Json:
+    """Null is a section that no input gives."""
+    provider, cluster = report.provider, report.provider.cluster
+    attributes, audits, levels = provider.attributes, provider.audits, provider.overcommit
+    nodes, pools, ips = cluster.nodes, cluster.pools, cluster.leased_ips
+    return {
+        "provider_version": provider.rules.version,
+        "attributes": None if isinstance(attributes, Missing) else _attributes(attributes),
+        "audits": None
+        if isinstance(audits, Missing)
+        else {auditor: _attributes(signed) for auditor, signed in audits.items()},
+        "pricing": _STRATEGIES[type(provider.pricing)],
+        "overcommit": {"cpu": levels.cpu, "memory": levels.memory, "storage": levels.storage},
+        "ip_operator": provider.ip_operator,
+        "nodes": None if isinstance(nodes, Missing) else [_node(node) for node in nodes],
+        "storage": None
+        if isinstance(pools, Missing)
+        else {name: _supply(pool) for name, pool in pools.items()},
+        "leased_ips": None if isinstance(ips, Missing) else _supply(ips),
+        "findings": [finding(found) for found in report.findings],
+        "assumptions": list(report.assumptions),
+    }
+
+
+def _supply(supply: Supply) -> Json:
+    return {
+        "allocatable": -1 if supply.allocatable == UNLIMITED else supply.allocatable,
+        "allocated": supply.allocated,
+        "free": None if supply.free == UNLIMITED else supply.free,
+    }
+
+
+def _node(node: Node) -> Json:
+    readings, classes, adapters = node.card_readings, node.storage_classes, node.interconnect
+    return {
+        "name": node.name,
+        "excluded": node.exclusion and node.exclusion.value,
+        "resources": {_resource(name): _supply(supply) for name, supply in node.supplies.items()},
+        "card_readings": None
+        if isinstance(readings, Missing)
+        else [[_card(card) for card in cards] for cards in readings],
+        "storage_classes": None if classes is None else sorted(classes),
+        "fabric": adapters.fabric if isinstance(adapters, Interconnect) else None,
+        "architecture": node.architecture,
+        "taints": [{"key": taint.key, "effect": taint.effect} for taint in node.taints],
+    }
+
+
+def _card(card: Card) -> Json:
+    return {
+        "vendor": card.vendor,
+        "model": card.model,
+        "ram": card.ram,
+        "interface": card.interface,
+        "count": card.count,
+    }

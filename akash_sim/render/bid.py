@@ -1,0 +1,100 @@
+"""The answer of `bid` as text: verdict first, then each blocker, then what it rests on."""
+
+from akash_sim.diagnose.obstacles import describe_need, describe_visit
+from akash_sim.diagnose.prices import per_block_and_month
+from akash_sim.model.cluster import Node
+from akash_sim.model.decision import Offer, Status, Verdict
+from akash_sim.model.finding import Note
+from akash_sim.model.report import BidReport, GroupReport
+from akash_sim.model.wording import counted, listed
+from akash_sim.render.findings import write_findings, write_note
+from akash_sim.render.page import Page, Style
+
+_STYLES = {Verdict.BID: Style.GOOD, Verdict.DECLINE: Style.BAD, Verdict.UNKNOWN: Style.DOUBT}
+_UNPASSED = {Status.FAIL: "failed", Status.UNKNOWN: "unknown", Status.SKIPPED: "skipped"}
+
+
+def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
+    if len(report.groups) > 1:
+        verdicts = listed((f"{group.name} ({group.verdict})" for group in report.groups), most=20)
+        page.paragraph(f"{len(report.groups)} groups, each decided on its own: {verdicts}")
+
+    for group in report.groups:
+        page.gap()
+        _write_verdict(page, group)
+        write_findings(page, group.findings)
+        if verbose:
+            _write_trace(page, group, report)
+        elif len(report.groups) > 1:
+            page.gap()
+            _write_gates(page, group, report)
+    write_findings(page, report.findings)
+
+    page.gap()
+    if len(report.groups) == 1 and not verbose:
+        _write_gates(page, report.groups[0], report)
+    client = (
+        "today's client" if report.client.version == "today" else f"client {report.client.version}"
+    )
+    page.labelled("simulated", [f"provider {report.provider.rules.version}, {client}"])
+    page.labelled("assumed", report.assumptions or ["nothing"])
+    page.labelled("not checked", [", ".join(report.not_checked)])
+
+
+def _write_verdict(page: Page, group: GroupReport) -> None:
+    lead = f"{group.verdict.upper()}  "
+    page.paragraph(f"{group.name}: {group.headline}", lead, style=_STYLES[group.verdict])
+    if group.failure_message:
+        text = "the provider logs:" if group.log else "if it gets that far, the provider logs:"
+        write_note(page, Note(text, [group.failure_message]))
+    if group.verdict is Verdict.BID:
+        for offer in group.decision.offer or ():
+            page.paragraph(_describe_offer(offer), "  ", hang=4)
+
+
+def _describe_offer(offer: Offer) -> str:
+    text = f"{offer.unit.name}: {counted(offer.unit.count, 'replica')}"
+    if len(offer.nodes) == 1:
+        text += f" on {next(iter(offer.nodes))}"
+    elif offer.nodes:
+        text += f" on {listed((f'{name} ({n})' for name, n in offer.nodes.items()), most=4)}"
+    return f"{text}, with {offer.gpu}" if offer.gpu else text
+
+
+def _write_gates(page: Page, group: GroupReport, report: BidReport) -> None:
+    if group.verdict is Verdict.BID:
+        return
+    steps = group.decision.steps
+    for status, label in _UNPASSED.items():
+        if gates := [step.gate for step in steps if step.status is status]:
+            page.labelled(label, [", ".join(gates)])
+    passed = sum(step.status is Status.PASS for step in steps)
+    page.labelled("passed", [f"the other {counted(passed, 'gate')} (-v lists them)"])
+    _write_price(page, group, report)
+
+
+def _write_price(page: Page, group: GroupReport, report: BidReport) -> None:
+    if group.price and group.verdict is Verdict.DECLINE:
+        page.labelled("price", [per_block_and_month(group.price, report.provider.akt_usd)])
+
+
+def _write_trace(page: Page, group: GroupReport, report: BidReport) -> None:
+    page.gap()
+    for step in group.decision.steps:
+        mark = "  (the provider stops here)" if step.gate is group.stopped_at and group.log else ""
+        page.labelled(step.status, [step.gate + mark])
+    _write_price(page, group, report)
+
+    nodes = report.provider.cluster.known_nodes
+    for placement in group.decision.placements:
+        page.gap()
+        visits = {visit.node.name: describe_visit(visit) for visit in placement.visits}
+        rows = (visits.get(node.name) or _describe_unvisited(node) for node in nodes)
+        unit = placement.need.unit
+        text = f"{unit.name}, {counted(unit.count, 'replica')} of {describe_need(placement.need)}:"
+        write_note(page, Note(text, rows=rows), lead="")
+
+
+def _describe_unvisited(node: Node) -> str:
+    why = f"left out as {node.exclusion.value}" if node.exclusion else "not tried"
+    return f"{node.name}: {why}"

@@ -1,0 +1,151 @@
+"""The answer of `inventory` as text."""
+
+from collections.abc import Callable, Iterator
+
+from akash_sim.diagnose.attributes import pair
+from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Resource, Supply
+from akash_sim.model.gpu import Card
+from akash_sim.model.missing import Missing
+from akash_sim.model.provider import (
+    CustomScript,
+    DoesNotStart,
+    Overcommit,
+    Pricing,
+    Provider,
+    RandomPricing,
+    ScalePricing,
+    ScriptWithoutUact,
+    StockScript,
+)
+from akash_sim.model.quantity import format_bytes, format_duration
+from akash_sim.model.report import InventoryReport
+from akash_sim.model.wording import counted
+from akash_sim.render.findings import write_findings
+from akash_sim.render.page import Page, Style
+
+_COLUMNS = {
+    Resource.CPU: "cpu",
+    Resource.MEMORY: "memory",
+    Resource.EPHEMERAL: "ephemeral",
+    Resource.GPU: "gpus",
+}
+
+
+def write_inventory(page: Page, report: InventoryReport) -> None:
+    provider, cluster = report.provider, report.provider.cluster
+    nodes = cluster.known_nodes
+    summary = f"{counted(len(cluster.included_nodes), 'node')} in the inventory"
+    if isinstance(cluster.nodes, Missing):
+        summary = "its nodes are not known"
+    elif left_out := len(nodes) - len(cluster.included_nodes):
+        summary += f", {left_out} left out"
+    page.paragraph(f"{provider.rules.version}: {summary}", "PROVIDER  ", style=Style.INFO)
+
+    if nodes:
+        page.gap()
+        page.table(["free/total", *_COLUMNS.values()], map(_row, nodes))
+        page.gap()
+        for node in nodes:
+            if details := "; ".join(_details(node)):
+                page.paragraph(f"{node.name}: {details}", hang=2)
+
+    page.gap()
+    _write_settings(page, provider)
+    write_findings(page, report.findings)
+    page.gap()
+    page.labelled("assumed", report.assumptions)
+
+
+def _row(node: Node) -> list[str]:
+    return [node.name, *(_figures(node.supplies[each], each.format) for each in _COLUMNS)]
+
+
+def _figures(supply: Supply, spell: Callable[[int], str], between: str = "/") -> str:
+    if supply.allocatable is None:
+        return "not given"
+    if supply.allocatable == UNLIMITED:
+        return "unlimited"
+    return f"{spell(supply.free)}{between}{spell(supply.allocatable)}"
+
+
+def _details(node: Node) -> Iterator[str]:
+    if node.exclusion:
+        yield f"left out as {node.exclusion.value}"
+    if isinstance(node.card_readings, Missing):
+        yield "cards not known"
+    elif node.cards:
+        yield ", or else ".join(" and ".join(map(_card, cards)) for cards in node.card_readings[:3])
+    if node.storage_classes is None:
+        yield "mounts every pool"
+    elif node.storage_classes:
+        yield f"mounts {', '.join(sorted(node.storage_classes))}"
+    if isinstance(node.interconnect, Interconnect):
+        handles = _figures(node.supplies[Resource.INTERCONNECT], str)
+        yield f"{node.interconnect.fabric} interconnect, handles {handles}"
+    if node.architecture:
+        yield node.architecture
+    for taint in node.taints:
+        yield f"tainted {taint.key}:{taint.effect}"
+
+
+def _card(card: Card) -> str:
+    unknown = [
+        name for name, fact in (("memory", card.ram), ("interface", card.interface)) if not fact
+    ]
+    return f"{card} ({' and '.join(unknown)} not known)" if unknown else str(card)
+
+
+def _write_settings(page: Page, provider: Provider) -> None:
+    cluster, audits = provider.cluster, provider.audits
+    pools = ["not known: give `cluster.storage`"]
+    if not isinstance(cluster.pools, Missing):
+        pools = [
+            f"{name}: {_figures(pool, format_bytes, ' free of ')}"
+            for name, pool in cluster.pools.items()
+        ]
+    page.labelled("storage", pools or ["no pools"])
+
+    ips = "none: `ipoperator` is off"
+    if provider.ip_operator and isinstance(cluster.leased_ips, Missing):
+        ips = "not known: give `cluster.leased_ips`"
+    elif provider.ip_operator and isinstance(cluster.leased_ips, Supply):
+        ips = _figures(cluster.leased_ips, str, " free of ")
+    page.labelled("leased IPs", [ips])
+
+    page.labelled("pricing", [_describe_pricing(provider.pricing)])
+    if (levels := provider.overcommit) != Overcommit():
+        text = f"cpu x{levels.cpu}, memory x{levels.memory}, storage x{levels.storage}"
+        page.labelled("overcommit", [text])
+    if provider.reclamation_window:
+        page.labelled("reclamation", [format_duration(provider.reclamation_window.nanoseconds)])
+
+    signed = ["not known: give `audits`"]
+    if not isinstance(audits, Missing):
+        signed = [
+            f"{name} signed {counted(len(each), 'attribute')}" for name, each in audits.items()
+        ]
+    page.labelled("audits", signed or ["none"])
+    page.labelled("demands", map(pair, provider.order_attributes))
+
+    if isinstance(provider.attributes, Missing) or not provider.attributes:
+        page.labelled("attributes", ["none" if provider.attributes == () else "not known"])
+        return
+    page.line(" as they reach the chain:", "attributes", Style.STRONG)
+    for attribute in provider.attributes:
+        page.line(pair(attribute), "  ")
+
+
+def _describe_pricing(pricing: Pricing) -> str:
+    match pricing:
+        case StockScript():
+            return "the stock script"
+        case ScriptWithoutUact():
+            return "an old stock script, which refuses uact"
+        case CustomScript():
+            return "a custom script"
+        case ScalePricing():
+            return "scale, under which GPUs cost nothing"
+        case RandomPricing():
+            return "random"
+        case DoesNotStart():
+            return f"scale, but the provider does not start: {pricing.error.value}"
