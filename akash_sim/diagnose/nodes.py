@@ -43,7 +43,8 @@ def unplaced(reason: Unplaced, case: Case, *, in_full: bool) -> Finding:
     if nearest and not in_full:
         note = f"the nearest is {describe_visit(nearest[0])}"
         span = _span(placement, nearest)
-        return Finding(Code.NO_NODE_FITS, message, span, notes=[note, *_quirks(reason)])
+        notes = [note, *_quirks(reason)]
+        return Finding(Code.NO_NODE_FITS, message, span, notes=notes, quotes_line=False)
 
     nodes = case.provider.cluster.known_nodes
     names_all = len(nearest) == len(nodes)

@@ -17,9 +17,14 @@ from akash_sim.source.text import Span
 T = TypeVar("T")
 
 
+def _in_any_order(value: object) -> object:
+    """Two files agree if they list the same things, however they sort them."""
+    return frozenset(value) if isinstance(value, tuple) else value
+
+
 @frozen
 class Stated(Generic[T]):
-    value: T
+    value: T = field(eq=_in_any_order)
     span: Span = field(eq=False)
 
 
@@ -28,7 +33,7 @@ class NodeFacts:
     """A node as it is written. None is a key that was left out."""
 
     name: str
-    labels: tuple[Label, ...] | None = None
+    labels: tuple[Label, ...] | None = field(default=None, eq=_in_any_order)
     cards: Cards | None = None
     storage_classes: frozenset[str] | None = None
     interconnect: Interconnect | Missing | None = None

@@ -10,7 +10,7 @@ from akash_sim.inputs.facts import Facts, NodeFacts, Stated
 from akash_sim.inputs.helm import SETTINGS, read_settings
 from akash_sim.inputs.nodes import read_labelled_node, read_leased_ips, read_nodes, read_pools
 from akash_sim.inputs.pricing import STRATEGIES
-from akash_sim.model.attributes import Attribute, Attributes
+from akash_sim.model.attributes import Attribute, Attributes, by_key
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.rules import ProviderRules, provider_rules
 from akash_sim.model.wording import nearest
@@ -147,7 +147,7 @@ def _plain_attributes(field: Field) -> Attributes:
 
 def _audits(field: Field) -> dict[str, Attributes]:
     entries = field.entries("AUDITOR: {host: akash}")
-    return {auditor: _plain_attributes(entry) for auditor, entry in entries.items()}
+    return {auditor: by_key(_plain_attributes(entry)) for auditor, entry in entries.items()}
 
 
 def _nodes(values: Entries, cluster: Entries) -> tuple[NodeFacts, ...] | None:

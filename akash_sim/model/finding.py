@@ -102,6 +102,7 @@ class Finding:
     severity: Severity = field(default=Severity.ERROR, kw_only=True)
     notes: tuple[Note, ...] = field(default=(), converter=_as_notes, kw_only=True)
     help: tuple[Note, ...] = field(default=(), converter=_as_notes, kw_only=True)
+    quotes_line: bool = field(default=True, kw_only=True)  # else the text only names the place
 
 
 class InputError(Exception):

@@ -232,7 +232,7 @@ def _node(node: Node) -> Json:
     readings, classes, adapters = node.card_readings, node.storage_classes, node.interconnect
     return {
         "name": node.name,
-        "excluded": node.exclusion and node.exclusion.value,
+        "excluded": node.exclusion and node.exclusion.value.replace(" ", "-"),
         "resources": {_resource(name): _supply(supply) for name, supply in node.supplies.items()},
         "card_readings": None
         if isinstance(readings, Missing)

@@ -24,7 +24,9 @@ def write_findings(page: Page, findings: Iterable[Finding]) -> None:
         style = _STYLES[first.severity]
         page.paragraph(first.message, f"{first.severity}[{first.code}]: ", hang=2, style=style)
         if first.span:
-            _write_place(page, first.span)
+            page.line(f"{first.span}:{first.span.column}", "  --> ", Style.INFO)
+        if first.span and first.quotes_line:
+            _write_excerpt(page, first.span)
         if places := dict.fromkeys(str(other.span) for other in others if other.span):
             page.paragraph(f"also at {listed(places, most=10)}", "  ")
         for note in first.notes:
@@ -45,8 +47,7 @@ def write_note(page: Page, note: Note, lead: str = "  ", style: Style | None = N
         page.paragraph(row, "    ", hang=6)
 
 
-def _write_place(page: Page, span: Span) -> None:
-    page.line(f"{span}:{span.column}", "  --> ", Style.INFO)
+def _write_excerpt(page: Page, span: Span) -> None:
     line = excerpt(span)
     if line is None or line.text.strip() in ("", MASK):
         return

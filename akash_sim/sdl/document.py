@@ -7,6 +7,7 @@ from attrs import Factory, define, frozen
 
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.rules import ClientRules
+from akash_sim.model.wording import nearest
 from akash_sim.reading import Entries, Field, Findings, read_document
 from akash_sim.sdl.compute import Profile, decode_profile
 from akash_sim.sdl.decoding import struct, unsigned
@@ -81,6 +82,9 @@ def decode_sdl(source: Source, client: ClientRules, findings: Findings) -> Sdl:
         name = section.key_text
         if name not in known:
             section.refuse_key(known, _top_level_remedy(name, client))
+            if (meant := nearest(name, known)) and meant != "version":
+                # It stands in for the section that it misspells, which is then not also missing.
+                sdl.sections.setdefault(meant, section)
         elif name == "version" and name in sdl.sections:
             section.warn(Code.IGNORED, "the client reads only the first `version`")
         else:

@@ -16,6 +16,7 @@ from akash_sim.source.text import Source, Span, UnreadableError
 MAX_DEPTH = 100
 MAX_ALIASED_NODES = 1_000_000
 
+_TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _STRING_TAG = "tag:yaml.org,2002:str"
 
@@ -178,7 +179,7 @@ class _Builder:
 
     def descend(self, event: Any, depth: int) -> None:
         if depth > MAX_DEPTH:
-            raise UnreadableError(f"nested past the limit of {MAX_DEPTH} levels", self.span(event))
+            raise UnreadableError(_TOO_DEEP, self.span(event))
         self.deepest = max(self.deepest, depth)
 
     def span(self, event: Any) -> Span:
@@ -194,6 +195,8 @@ def _syntax_error(source: Source, error: yaml.MarkedYAMLError) -> UnreadableErro
     offset = min(mark.index if mark else 0, len(source.text.rstrip()))
     span = Span(source, offset, offset)
 
+    if "nesting depth" in problem:  # a newer libyaml can reach a limit of its own first
+        return UnreadableError(_TOO_DEEP, span)
     message = f"not valid YAML: {problem}"
     if context and error.context_mark and not began_earlier:
         began = Span(source, error.context_mark.index, error.context_mark.index).line
