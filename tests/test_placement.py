@@ -1,0 +1,220 @@
+"""Placement where no recording covers it: TEE, interconnect, architecture and unknown facts."""
+
+import sys
+
+import pytest
+from build import GPU_LABEL, bid, codes, decide, node, provider, sdl, service, volume, words
+
+import akash_sim
+
+TDX = {"intel.feature.node.kubernetes.io/tdx": "true"}
+INTERCONNECT = {"capabilities/gpu-interconnect": True}
+ROCE_PIN = {"capabilities/gpu-interconnect/fabric/roce": True}
+
+
+def hosts(group):
+    return [dict(offer.nodes) for offer in group.decision.offer]
+
+
+@pytest.mark.parametrize(
+    ("tee", "cpu", "memory", "labels", "verdict"),
+    [
+        ("cpu", "1100m", "1088Mi", {}, "bid"),
+        ("cpu", "1099m", "1088Mi", {}, "decline"),
+        ("cpu", "1100m", "1087Mi", {}, "decline"),
+        ("cpu", "1100m", "1088Mi", TDX, "bid"),
+        ("cpu-gpu", "1100m", "1088Mi", {}, "bid"),
+        ("cpu-gpu", "1100m", "1151Mi", TDX, "decline"),
+        ("cpu-gpu", "1100m", "1152Mi", TDX, "bid"),
+    ],
+)
+def test_a_tee_replica_carries_a_sidecar(tee, cpu, memory, labels, verdict):
+    host = node(cpu=cpu, memory=memory, cards=["h100"], labels=labels)
+    values = provider(host, sells=["h100"], attributes={"tee/type": tee})
+    assert decide(sdl(app=service(tee=tee, gpus=1)), values).verdict == verdict
+
+
+def test_the_sidecar_is_not_priced_and_not_known_before_0_16():
+    wanted, attributes = sdl(app=service(tee="cpu")), {"tee/type": "cpu"}
+    assert decide(wanted, provider(attributes=attributes)).price == decide(sdl(), provider()).price
+    exact_fit = provider(node(cpu=1), attributes=attributes)
+    assert decide(wanted, exact_fit, provider_version="0.14.0").verdict == "bid"
+
+
+@pytest.mark.parametrize(("first_cpu", "verdict"), [("1050m", "decline"), ("999m", "bid")])
+def test_a_node_that_lacks_only_the_sidecars_cpu_still_narrows_the_request(first_cpu, verdict):
+    nodes = node("a", cpu=first_cpu, cards=["t4"]), node("b", cards=["h100"])
+    values = provider(*nodes, sells=["t4"], attributes={"tee/type": "cpu"})
+    assert decide(sdl(app=service(tee="cpu", gpus=1)), values).verdict == verdict
+
+
+def linked(name, fabric="infiniband", prefixes=("mlx5",), handles=63, card="h100"):
+    adapters = {"resource": "rdma/shared", "fabric": fabric, "hca_prefixes": list(prefixes)}
+    written = node(name, cards=[card], interconnect=adapters)
+    written["allocatable"]["rdma/shared"] = handles
+    return written
+
+
+def decide_linked(nodes, pin=None, provider_version=None, **services):
+    wanted = sdl(attributes=INTERCONNECT | (pin or {}), **services)
+    values = provider(*nodes, sells=["h100"], attributes=INTERCONNECT | ROCE_PIN)
+    return decide(wanted, values, provider_version=provider_version)
+
+
+def peers(count=1, group=None, gpus=1):
+    return service(gpus=gpus, count=count, interconnect={"group": group} if group else [])
+
+
+def test_members_of_an_interconnect_group_get_a_node_each():
+    nodes = [linked("a"), node("b", cards=["h100"]), linked("c")]
+    group = decide_linked(nodes, app=peers(2))
+    assert hosts(group) == [{"a": 1, "c": 1}]
+    assert str(group.decision.offer[0].gpu) == "vendor/nvidia/model/h100"
+    assert decide_linked(nodes, app=peers(3)).stopped_at == "capacity"
+
+
+def test_a_group_spans_services_and_two_groups_may_share_a_node():
+    nodes = [linked("a"), linked("b", "roce")]
+    assert hosts(decide_linked(nodes, x=peers(1, "g"), y=peers(1, "g"))) == [{"b": 1}, {"a": 1}]
+    assert hosts(decide_linked(nodes, x=peers(1, "g"), y=peers(1, "h"))) == [{"a": 1}, {"a": 1}]
+
+
+def test_a_pin_holds_interconnect_units_to_one_fabric_and_no_others():
+    group = decide_linked([linked("a"), linked("b", "roce")], ROCE_PIN, x=peers(), y=service())
+    assert hosts(group) == [{"b": 1}, {"a": 1}]
+
+
+def test_each_gpu_takes_a_handle_before_the_request_is_narrowed():
+    nodes = [linked("a", handles=1, card="t4"), linked("b", handles=2)]
+    assert hosts(decide_linked(nodes, app=peers(gpus=2))) == [{"b": 1}]
+
+
+@pytest.mark.parametrize("odd", [linked("b", "roce"), linked("b", prefixes=["bnxt"])])
+def test_a_replica_on_other_adapters_fails_the_order_at_once(odd):
+    group = decide_linked([linked("a"), odd, linked("c")], app=peers(2))
+    assert codes(group) == ["interconnect-mismatch"]
+    assert group.log == "insufficient capacity for reservation"
+
+
+def test_a_group_name_must_be_a_label_value():
+    assert codes(decide_linked([linked("a")], app=peers(1, "no good"))) == [
+        "interconnect-name-invalid"
+    ]
+
+
+def test_a_provider_before_0_16_cannot_place_interconnect():
+    group = decide_linked([linked("a")], provider_version="0.14.0", app=peers())
+    assert (group.stopped_at, codes(group)) == ("capacity", ["provider-too-old"])
+
+
+def test_handles_without_a_fabric_leave_the_outcome_unknown():
+    written = linked("a")
+    del written["interconnect"]
+    assert decide_linked([written], app=peers()).verdict == "unknown"
+    assert decide_linked([written], app=peers(2)).verdict == "decline"
+
+
+@pytest.mark.parametrize(
+    ("version", "more", "host"),
+    [("0.16.2", {"arch": "arm64"}, "a"), ("0.16.5", {"arch": "arm64"}, "b"), ("0.16.5", {}, "a")],
+)
+def test_cpu_architecture_counts_from_0_16_5(version, more, host):
+    values = provider(node("a", labels={"kubernetes.io/arch": "amd64"}), node("b"))
+    assert hosts(decide(sdl(app=service(**more)), values, provider_version=version)) == [{host: 1}]
+
+
+@pytest.mark.parametrize(
+    ("version", "effect", "verdict"),
+    [
+        ("0.16.2", "NoSchedule", "bid"),
+        ("0.16.5", "NoSchedule", "decline"),
+        ("0.16.5", "NoExecute", "decline"),
+        ("0.16.5", "PreferNoSchedule", "bid"),
+    ],
+)
+def test_taints_exclude_a_node_from_0_16_5(version, effect, verdict):
+    values = provider(node(taints=[f"dedicated=gpu:{effect}"]))
+    assert decide(sdl(), values, provider_version=version).verdict == verdict
+
+
+@pytest.mark.parametrize(("version", "verdict"), [("0.16.2", "bid"), ("0.16.5", "decline")])
+def test_an_allocatable_of_minus_one_is_unlimited_until_0_16_5(version, verdict):
+    values = provider(node(cpu=-1))
+    assert decide(sdl(app=service(cpu=300)), values, provider_version=version).verdict == verdict
+
+
+def unnamed_cards(name, **figures):
+    return {"name": name, "allocatable": {"nvidia.com/gpu": 2, **figures}}
+
+
+@pytest.mark.parametrize(
+    ("nodes", "wanted", "verdict"),
+    [
+        ([unnamed_cards("a")], service(cards=["h100"]), "unknown"),
+        ([unnamed_cards("a")], service(), "bid"),
+        ([unnamed_cards("a")], service(gpus=3), "decline"),
+        ([unnamed_cards("a", memory="1Mi")], service(gpus=1), "decline"),
+        ([unnamed_cards("a"), node("b", cards=["h100"])], service(cards=["h100"]), "bid"),
+        # Node a may narrow the wildcard to a card that b lacks, and then be rejected.
+        ([unnamed_cards("a", memory="1Mi"), node("b", cards=["h100"])], service(gpus=1), "unknown"),
+        ([unnamed_cards("a", cpu="1m"), node("b", cards=["h100"])], service(gpus=1), "bid"),
+        ([node("a", cards=["h100"]), unnamed_cards("b")], service(gpus=1), "bid"),
+    ],
+)
+def test_unknown_cards_matter_only_where_they_could_change_the_verdict(nodes, wanted, verdict):
+    assert decide(sdl(app=wanted), provider(*nodes, sells=["h100"])).verdict == verdict
+
+
+@pytest.mark.parametrize(("cpu", "verdict"), [(1, "unknown"), (64, "decline")])
+def test_unknown_pools_cannot_hide_a_node_that_is_too_small(cpu, verdict):
+    attributes = "{capabilities/storage/1/class: beta3, capabilities/storage/1/persistent: true}"
+    values = f"attributes: {attributes}\nnodes: [{{allocatable: {{cpu: 8}}}}]"
+    assert (
+        decide(sdl(app=service(cpu=cpu, volumes=[volume("1Gi", "beta3")])), values).verdict
+        == verdict
+    )
+
+
+def test_a_persistent_volume_without_a_class_fails_on_any_cluster():
+    wanted = sdl(
+        app=service(volumes=[{"name": "d", "size": "1Gi", "attributes": {"persistent": "on"}}])
+    )
+    group = decide(wanted, "attributes: {capabilities/storage/1/persistent: true}")
+    assert group.stopped_at == "capacity"
+    assert "volume-without-class" in codes(group)
+
+
+@pytest.mark.parametrize(
+    ("cpus", "verdict", "code"),
+    [(3, "unknown", "outcome-varies"), (4, "decline", "cluster-too-small")],
+)
+def test_under_0_4_6_several_services_are_certain_only_if_the_totals_fall_short(
+    cpus, verdict, code
+):
+    values = provider(node("a", cpu=4), node("b", cpu=3))
+    group = decide(sdl(x=service(cpu=4), y=service(cpu=cpus)), values, provider_version="0.4.6")
+    assert (group.verdict, codes(group)) == (verdict, [code])
+
+
+@pytest.mark.parametrize(("model", "verdict"), [("a100", "unknown"), ("h100", "decline")])
+def test_under_0_4_6_a_node_labelled_with_two_models_has_either(model, verdict):
+    values = provider({"labels": [f"{GPU_LABEL}a100", f"{GPU_LABEL}t4"]}, sells=[model])
+    report = bid(sdl(app=service(cards=[model])), values, provider_version="0.4.6")
+    assert report.verdict == verdict
+    assert ("the real provider varies" in words(report)) == (verdict == "unknown")
+
+
+def test_a_million_replicas_take_as_many_steps_as_ten():
+    def calls(count):
+        report = bid(sdl(app=service(cpu="10m", memory="1Mi", count=count)), "nodes: [{}]")
+        events = []
+        sys.setprofile(lambda frame, event, arg: events.append(event))
+        try:
+            decision = akash_sim.decide(report.groups[0].decision.order, report.provider)
+        finally:
+            sys.setprofile(None)
+        assert decision.offer[0].nodes == {"node-1": count}
+        return events.count("call")
+
+    calls(1)  # fills the caches
+    assert calls(1_000_000) == calls(10)

@@ -1,0 +1,186 @@
+"""Prices, and the settings under which there is none."""
+
+import base64
+from decimal import Decimal
+
+import pytest
+from build import GPU_LABEL, bid, codes, decide, node, provider, sdl, service, volume
+
+from akash_sim import Gate
+from akash_sim.inputs import pricing
+
+USDC = "ibc/170C677610AC31DF0904FFE09CD3B5C657492170E7E52372E48756B71E56F2F1"
+WITHOUT_GPU = Decimal("2.47")  # dollars a month for `service()` at the default targets
+
+
+def gpu_rate(mappings, card, version=None):
+    wanted = service(gpus=1, cards=[card] if card else [])
+    host = node(cards=["a100"], labels=[f"{GPU_LABEL}a100"])
+    values = provider(host, price_target_gpu_mappings=mappings)
+    group = decide(sdl(app=wanted), values, provider_version=version)
+    return group.usd_per_month - WITHOUT_GPU
+
+
+@pytest.mark.parametrize(
+    ("mappings", "card", "rate"),
+    [
+        ("a100=1,a100.80Gi=2,a100.80Gi.sxm=3", {"ram": "80Gi", "interface": "sxm"}, 3),
+        ("a100=1,a100.80Gi=2,a100.sxm=3", {"ram": "80Gi", "interface": "sxm"}, 2),
+        ("a100=1,a100.sxm=3", {"ram": "80Gi", "interface": "sxm"}, 1),
+        ("a100=1,a100.80Gi=2", {}, 1),
+        ("t4=50,*=70", {}, 100),
+        ("t4=500,*=130", {}, 500),
+        ("t4=500, a100=1", {}, 500),
+        ("t4=500,,a100=1", {}, 500),
+        ("a100=1,a100=", {}, 100),
+        ("a100=free", {}, 0),
+        ("t4=$9,a100=7", {}, 7),
+    ],
+)
+def test_the_stock_script_looks_up_a_gpu_rate(mappings, card, rate):
+    assert gpu_rate(mappings, {"model": "a100", **card}) == rate
+
+
+@pytest.mark.parametrize(("version", "rate"), [("0.4.6", 130), ("0.6.9", 900)])
+def test_a_wildcard_reaches_the_script_as_written_under_0_4_6(version, rate):
+    assert gpu_rate("a100=900,*=130", None, version) == rate
+
+
+@pytest.mark.parametrize(("target", "usd"), [(0, "2.47"), ("0", "0.87")])
+def test_a_bare_zero_target_is_dropped_and_a_quoted_one_is_free(target, usd):
+    report = bid(sdl(), provider(price_target_cpu=target))
+    assert report.groups[0].usd_per_month == Decimal(usd)
+    assert codes(report) == (["ignored"] if target == 0 else [])
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ({"debug_bid_script": "false"}, "`debug_bid_script` makes the script print"),
+        ({"price_target_ip": 0.00001}, "cannot read the rate of `price_target_ip`"),
+        ({"price_target_cpu": "$2"}, "cannot read the rate of `price_target_cpu`"),
+        ({"price_target_cpu": -9}, "below zero"),
+        ({"bidpricecpuscale": "cheap"}, "does not start: `bidpricecpuscale` holds"),
+        (
+            {"bidpricestoragescale": "0.1,beta2=-1"},
+            "does not start: `bidpricestoragescale` is negative",
+        ),
+        ({"bidpricestoragescale": "beta2=1"}, "no price for the storage class `ephemeral`"),
+        ({"bidpricecpuscale": "1e-22"}, "more than the 18 decimals"),
+        ({"bidpricecpuscale": "1e18"}, "larger than a bid can hold"),
+        (
+            {f"bidprice{name}scale": 0 for name in ("cpu", "memory", "storage", "endpoint", "ip")},
+            "all zero",
+        ),
+        (
+            {f"bidprice{name}scale": 0 for name in ("cpu", "memory", "storage", "endpoint")},
+            "comes to zero",
+        ),
+    ],
+)
+def test_settings_under_which_no_price_comes_out(values, cause):
+    group = decide(sdl(), provider(**values))
+    assert group.stopped_at == "pricing"
+    assert cause in group.findings[0].message
+
+
+def test_a_bare_false_leaves_debugging_off():
+    assert decide(sdl(), provider(debug_bid_script=False)).verdict == "bid"
+
+
+@pytest.mark.parametrize(
+    ("values", "amount"),
+    [
+        ({"bidpriceipscale": 60}, "6.80224"),
+        ({"bidpriceipscale": 60, "letsEncrypt": {"enabled": False}}, "5.80224"),
+        ({"bidpriceipscale": 60, "price_target_cpu": 1.6}, "5.745402"),
+        ({"pricing": {"strategy": "scale"}, "price_target_cpu": 9}, "6.80224"),
+        ({"pricing": {"strategy": "random"}}, "50"),
+    ],
+)
+def test_the_strategy_follows_from_the_keys(values, amount):
+    assert decide(sdl(), provider(**values)).price.amount == Decimal(amount)
+
+
+@pytest.mark.parametrize(("ceiling", "gate"), [(50, None), (49, "max-price")])
+def test_random_pricing_fails_only_below_its_lower_bound(ceiling, gate):
+    values = provider(pricing={"strategy": "random"})
+    assert decide(sdl(app=service(amount=ceiling)), values).stopped_at == gate
+
+
+SCRIPT = base64.b64encode(b"#!/bin/sh\necho 1\n\n").decode()
+FINGERPRINT = "0f4f996a73212503"  # of the script without its trailing line breaks
+
+
+@pytest.mark.parametrize(
+    ("known_as", "denom", "verdict"),
+    [
+        (None, "uact", "unknown"),
+        ("_TODAYS_SCRIPT", "uact", "bid"),
+        ("_TODAYS_FORMULA_WITHOUT_UACT", "uact", "decline"),
+        ("_TODAYS_FORMULA_WITHOUT_UACT", USDC, "bid"),
+        ("_OLDER_FORMULAS", "uact", "decline"),
+        ("_OLDER_FORMULAS", USDC, "unknown"),
+    ],
+)
+def test_an_embedded_script_is_known_by_its_fingerprint(known_as, denom, verdict, monkeypatch):
+    if known_as:
+        is_single = isinstance(getattr(pricing, known_as), str)
+        monkeypatch.setattr(pricing, known_as, FINGERPRINT if is_single else (FINGERPRINT,))
+    group = decide(sdl(denom=denom), provider(bidpricescript=SCRIPT), provider_version="0.6.9")
+    assert group.verdict == verdict
+
+
+def test_uakt_needs_a_rate_and_the_flag_beats_the_file():
+    wanted, old = sdl(denom="uakt"), {"provider_version": "0.6.9"}
+    assert decide(wanted, provider(), **old).verdict == "unknown"
+    group = decide(wanted, provider(pricing={"akt_usd": 9}), akt_usd=2, **old)
+    assert (group.price.amount, group.usd_per_month) == (Decimal("2.872701"), WITHOUT_GPU)
+
+
+def test_the_stock_script_refuses_other_denominations():
+    assert decide(sdl(denom="uatom"), provider(), provider_version="0.6.9").stopped_at == "pricing"
+
+
+@pytest.mark.parametrize(("ceiling", "verdict"), [(100, "unknown"), (1, "decline")])
+def test_a_whitelist_leaves_a_bid_in_doubt_but_not_a_low_ceiling(ceiling, verdict):
+    values = provider(whitelist_url="https://list.example")
+    assert decide(sdl(app=service(amount=ceiling)), values).verdict == verdict
+
+
+def test_the_classes_default_and_ram_are_free():
+    values = provider(node(classes=["default"]), storage={"default": "1Ti"})
+    volumes = [volume("9Gi", "default"), volume("9Gi", "ram", "shm")]
+    assert decide(sdl(app=service(volumes=volumes)), values).usd_per_month == WITHOUT_GPU
+
+
+@pytest.mark.parametrize(
+    ("cards", "usd", "status"),
+    [(["a100"], "902.47", "pass"), (["a100", "t4"], None, "skipped"), ([], None, "skipped")],
+)
+def test_without_capacity_the_price_is_given_if_no_choice_of_card_changes_it(cards, usd, status):
+    values = provider(sells=["a100"], price_target_gpu_mappings="a100=900,t4=80")
+    group = decide(sdl(app=service(gpus=1, cards=cards)), values)
+    assert group.stopped_at == "capacity"
+    assert group.usd_per_month == (usd and Decimal(usd))
+    assert group.decision.step(Gate.PRICING).status == status
+
+
+@pytest.mark.parametrize(("ceiling", "verdict"), [(191, "decline"), (192, "unknown")])
+def test_a_ceiling_below_the_cheapest_card_declines_on_helm_values_alone(ceiling, verdict):
+    values = (
+        "attributes: {capabilities/gpu/vendor/nvidia/model/t4: true}\n"
+        "price_target_gpu_mappings: a100=900,t4=80"
+    )
+    group = decide(sdl(app=service(gpus=1, amount=ceiling)), values)
+    assert (group.verdict, group.price) == (verdict, None)
+
+
+def test_the_amount_that_the_help_names_is_the_least_whole_one_that_gets_a_bid():
+    def with_amount(amount):
+        return decide(
+            sdl(x=service(cpu=4, count=3, amount=amount), y=service(amount=1)), provider()
+        )
+
+    least = int(with_amount(1).findings[0].help[0].text.split()[-1])
+    assert (with_amount(least - 1).verdict, with_amount(least).verdict) == ("decline", "bid")
