@@ -52,6 +52,15 @@ def test_a_syntax_error_names_its_line(text, line):
     assert fault.span.line == line
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("```yaml\na: 1\n```\n", "Markdown fence"), ("a: 1\nb:\xa02\nc: 3\n", "no-break spaces")],
+)
+def test_the_marks_of_a_paste_are_named(text, cause):
+    (fault,) = faults(order, text)
+    assert cause in fault.help[0].text
+
+
 @pytest.mark.parametrize("opening", ["[", "{a: ", "- "])
 def test_deep_nesting_is_refused(opening):
     (fault,) = faults(order, opening * 100_000)

@@ -205,6 +205,10 @@ def _syntax_error(source: Source, error: yaml.MarkedYAMLError) -> UnreadableErro
 
 
 def _syntax_remedy(span: Span, problem: str, context: str) -> str | None:
+    if span.first_line().text.startswith("```"):
+        return "remove the Markdown fence around the document"
+    if "\N{NO-BREAK SPACE}" in span.source.text:
+        return "the file has no-break spaces, as web pages do: replace them with plain ones"
     if "tab" in problem or span.source.text.startswith("\t", span.start):
         return "indent with spaces, not tabs"
     if "alias" in context or "cannot start any token" in problem:
