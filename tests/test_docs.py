@@ -1,0 +1,63 @@
+"""Every example in the docs runs, and shows what the product prints."""
+
+import doctest
+import re
+import shlex
+
+import pytest
+from build import ROOT, inventory, run
+
+from akash_sim import Code, Gate
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=f"{page.name}-{number}")
+        for page in PAGES
+        for number, block in enumerate(
+            re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
+        )
+    ]
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def _in_the_checkout(monkeypatch):
+    monkeypatch.chdir(ROOT)
+
+
+@pytest.mark.parametrize("block", blocks("console"))
+def test_a_command_prints_what_is_shown(block):
+    command, _, shown = block.partition("\n")
+    assert run(*shlex.split(command.removeprefix("$ akash-sim"))).output == shown
+
+
+@pytest.mark.parametrize("block", blocks("yaml"))
+def test_a_provider_file_is_read_without_a_warning(block):
+    report = inventory(block)
+    assert report.provider.cluster.included_nodes
+    assert all(finding.severity == "note" for finding in report.findings)
+
+
+def test_the_library_examples_run():
+    failed, attempted = doctest.testfile("docs/library.md", module_relative=False)
+    assert attempted
+    assert not failed
+
+
+@pytest.mark.parametrize(("page", "names"), [("findings.md", Code), ("decision.md", Gate)])
+def test_every_code_and_gate_has_a_row(page, names):
+    rows = re.findall(r"^\| `([a-z-]+)` \|", read(ROOT / "docs" / page), re.MULTILINE)
+    assert set(names) <= set(rows)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", read(page)):
+        headings = re.findall("^#+ (.*)", read(page.parent / path), re.MULTILINE)
+        assert not anchor or anchor in (each.lower().replace(" ", "-") for each in headings)
