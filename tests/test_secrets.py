@@ -1,7 +1,9 @@
 """No output holds a secret, whatever is wrong on its line."""
 
 import pytest
-from build import ROOT, run
+from build import ROOT, faults, run
+
+import akash_sim
 
 SECRET = "Zm9vS3cr3tYmFy"
 SDL = (ROOT / "sdl_examples" / "web.yaml").read_text()
@@ -20,6 +22,10 @@ IN_A_SERVICE = [
     "env: [TOKEN=$S]\n    env: [TOKEN=$S]",
     "environment: {db: $S}",
     "DB_URL: $S",
+    "entrypoint: redis-server --requirepass $S",
+    "comand: [mysql, -p$S]",
+    "imge: x  # the password is $S",
+    "dependencies: db  # the password is $S",
     "dependencies: [TOKEN=$S]",
     "credentials: {host: h, password: $S}",
     "credentials: {host: h, username: u, password:$S}",
@@ -46,6 +52,10 @@ IN_HELM_VALUES = [
     "whitelist_url: https://list.example/?t=$S",
     "whitelist_url: [https://list.example/?t=$S]",
     "bidpricescript: $S",
+    "bidpricescript: {$S}",
+    "whitlist_url: $S",
+    "nodes: https://rpc.example/$S",
+    "attributes:\n  - key: $S+a==\n    keysecret: $S",
     "node: https://user:$S@rpc.example\nnode: x",
     "overcommit_pct_cpu: 'x\nkeysecret: $S'",
     "attributes:\n  host: akash\n  keysecret: $S",
@@ -95,3 +105,8 @@ def test_a_placement_attribute_is_public_whatever_its_name(tmp_path):
     attributes = "    dcloud:\n      attributes: {env: prod, API_KEY: x}\n"
     (tmp_path / "sdl").write_text(SDL.replace("    dcloud:\n", attributes, 1))
     assert "env: prod" in run("order", tmp_path / "sdl").stdout
+
+
+def test_a_files_text_given_as_its_name_is_not_repeated():
+    (fault,) = faults(akash_sim.inventory, f"keysecret: {SECRET}\n")
+    assert fault.message == "a text was given in place of a file's name"

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from akash_sim.model.finding import Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.wording import listed
 from akash_sim.render.page import Page, Style, inert
 from akash_sim.source.secrets import MASK, Excerpt, excerpt
 from akash_sim.source.text import Span
 
 _STYLES = {Severity.ERROR: Style.BAD, Severity.WARNING: Style.DOUBT, Severity.NOTE: Style.INFO}
+_ABOUT_A_KEY = (Code.IGNORED, Code.UNKNOWN_KEY, Code.DUPLICATE)
 _CUT = "..."
 
 
@@ -26,7 +27,7 @@ def write_findings(page: Page, findings: Iterable[Finding]) -> None:
         if first.span:
             page.line(f"{first.span}:{first.span.column}", "  --> ", Style.INFO)
         if first.span and first.quotes_line:
-            _write_excerpt(page, first.span)
+            _write_excerpt(page, first.span, without_value=first.code in _ABOUT_A_KEY)
         if places := dict.fromkeys(str(other.span) for other in others if other.span):
             page.paragraph(f"also at {listed(places, most=10)}", "  ")
         for note in first.notes:
@@ -47,8 +48,8 @@ def write_note(page: Page, note: Note, lead: str = "  ", style: Style | None = N
         page.paragraph(row, "    ", hang=6)
 
 
-def _write_excerpt(page: Page, span: Span) -> None:
-    line = excerpt(span)
+def _write_excerpt(page: Page, span: Span, without_value: bool) -> None:
+    line = excerpt(span, without_value=without_value)
     if line is None or line.text.strip() in ("", MASK):
         return
     gutter = f"  {span.line} | "

@@ -16,14 +16,18 @@ from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, parse
 MASK = "****"
 
 _LONGEST_QUOTE = 140  # the longest valid attribute key fits
-_SECRET_SECTION = re.compile(r"envs?|enviro\w*|cred\w*|letsencrypt|command|args", re.IGNORECASE)
+_SECRET_SECTION = re.compile(
+    r"envs?|enviro\w*|cred\w*|commands?|cmd|entrypoint|args?"
+    r"|letsencrypt|keysecret|authpem|bidpricescr\w*|whitelist\w*",
+    re.IGNORECASE,
+)
 _SECRET_VALUE = re.compile(
-    r"(?i:.*(pass|secret|token|mnemonic|.key|authpem|bidpricescript|whitelist_url).*)"
-    r"|(?i:node|user(name)?|content)"
+    r"(?i:.*(pass|secret|token|mnemonic|.key).*|auth|node|user(name)?|content)"
     r"|[A-Z][A-Z0-9_]{3,}"  # an environment variable written as a key
 )
 _ASSIGNMENT = re.compile(r"[A-Z_][A-Z0-9_]*=|(?i:key|keysecret|password):")
-_URL_WITH_LOGIN = re.compile(r"://[^/\s]*@")
+_PRIVATE_URL = re.compile(r"://[^/?@\s]*[/?@]\S")  # with a login, a path or a query
+_BASE64_ONLY = re.compile(r"[+=]")  # no attribute's key has these
 
 
 @frozen
@@ -35,15 +39,22 @@ class Excerpt:
     end: int
 
 
-def excerpt(span: Span) -> Excerpt | None:
-    """The line on which `span` starts. None if the file does not parse: any line may be secret."""
+def excerpt(span: Span, *, without_value: bool = False) -> Excerpt | None:
+    """The line on which `span` starts, less its comment.
+
+    None if the file does not parse, as any line may then be secret. `without_value` ends the
+    line at `span` if that is a key: nobody can say what an unknown key holds.
+    """
     secrets = _secrets(span.source)
     if secrets is None:
         return None
     line = span.first_line()
     hidden = [(start, end) for start, end in secrets if start < line.end and end > line.start]
-    if hidden and (comment := span.source.text.find(" #", hidden[-1][1], line.end)) >= 0:
-        hidden.append((comment + 2, line.end))
+    rest = span.source.text[span.end : line.end]
+    if without_value and rest.lstrip().startswith(":"):
+        line_end = span.end + rest.index(":") + 1
+    else:
+        line_end = span.end + rest.index(" #") if " #" in rest else line.end
 
     def shown_up_to(limit: int) -> str:
         text, position = "", line.start
@@ -59,7 +70,7 @@ def excerpt(span: Span) -> Excerpt | None:
         (start for start, end in hidden if start < span.start < end), default=span.start
     )
     return Excerpt(
-        shown_up_to(line.end).rstrip(),
+        shown_up_to(line_end).rstrip(),
         len(shown_up_to(starts_at)),
         len(shown_up_to(min(span.end, line.end)).rstrip()),
     )
@@ -104,7 +115,7 @@ def _secrets(source: Source) -> list[tuple[int, int]] | None:
 
 def _secret_nodes(node: Node, in_list: bool) -> Iterator[Node]:
     if isinstance(node, Scalar):
-        if _ASSIGNMENT.match(node.text) or _URL_WITH_LOGIN.search(node.text):
+        if _ASSIGNMENT.match(node.text) or _PRIVATE_URL.search(node.text):
             yield node
     elif isinstance(node, Sequence):
         for item in node.items:
@@ -120,7 +131,10 @@ def _secret_entries(mapping: Mapping, in_list: bool) -> Iterator[Node]:
         name = _text(key)
         if name.lower() == "key":
             # In a list entry it names an attribute, once. Anywhere else it is the wallet's.
-            is_attribute = may_name_attribute and len(_text(value)) < _LONGEST_QUOTE
+            could_be_one = len(_text(value)) < _LONGEST_QUOTE and not _BASE64_ONLY.search(
+                _text(value)
+            )
+            is_attribute = may_name_attribute and could_be_one
             may_name_attribute = False
             yield from () if is_attribute else _leaves(value)
         elif name == "attributes" and isinstance(value, Mapping):

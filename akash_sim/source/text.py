@@ -84,6 +84,10 @@ class UnreadableError(Exception):
 def read_source(path: str | PathLike[str]) -> Source:
     """Read a file, or standard input for `-`."""
     name = fspath(path)
+    if "\n" in name or "\0" in name:
+        # Most likely a file's content, with its secrets, so it is not repeated.
+        remedy = "in Python, pass text as `Source(name, text)`"
+        raise UnreadableError("a text was given in place of a file's name", remedy=remedy)
     try:
         if name == STANDARD_INPUT:
             name, data = "<stdin>", sys.stdin.buffer.read(MAX_BYTES + 1)
