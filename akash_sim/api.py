@@ -6,7 +6,7 @@ from os import PathLike
 
 from attrs import evolve
 
-from akash_sim.diagnose import assumptions, capacity, diagnose, ram_token
+from akash_sim.diagnose import assumptions, capacity, diagnose, hardware, ram_token
 from akash_sim.diagnose.case import Case
 from akash_sim.engine import decide
 from akash_sim.inputs.gpu_table import read_gpu_table
@@ -60,7 +60,7 @@ def bid(
     deployment = read_sdl(sdls[0], client)
     provider, about_provider = _provider(provider_files, provider_version, idle, akt_usd, table)
     rules, first = provider.rules, deployment.orders[0]
-    if refusals := chain.window_refusals(first, rules):
+    if refusals := chain.refusals(deployment.orders, rules):
         raise InputError(*refusals)
 
     orders = (chain.as_on_chain(each, rules) for each in deployment.orders)
@@ -72,7 +72,7 @@ def bid(
             *chain.denom_warnings(first, rules),
             *deployment.findings,
             *about_provider,
-            *(assumptions.hand_set_labels(provider) if wants_gpus else ()),
+            *(hardware.about_gpus(provider, table) if wants_gpus else ()),
         ),
         assumptions=(
             *assumptions.about_denom(first, rules),
@@ -93,15 +93,12 @@ def order(
     client, rules = _client(client_version), _rules(provider_version) or DEFAULT_PROVIDER
     source = _source(sdl)
     if is_provider_file(source):
-        remedy = Note("to see what it holds, run:", ["akash-sim inventory provider.yaml"])
+        remedy = Note("`akash-sim inventory` shows what a provider file holds")
         raise _usage(f"`{source.name}` is a provider file, not an SDL", remedy)
 
     deployment = read_sdl(source, client)
     first = deployment.orders[0]
-    refusals = [
-        *chain.window_refusals(first, rules),
-        *(refusal for each in deployment.orders for refusal in chain.bound_refusals(each, rules)),
-    ]
+    refusals = chain.refusals(deployment.orders, rules)
     return OrderReport(
         orders=deployment.orders,
         findings=(
@@ -124,20 +121,20 @@ def inventory(
     """What the provider believes that it has. Raises `InputError`."""
     sdls, provider_files = _sorted_by_kind(files)
     if sdls:
-        remedy = Note("to see its orders, run:", ["akash-sim order deploy.yaml"])
+        remedy = Note("`akash-sim order` shows the orders of an SDL")
         raise _usage(f"`{sdls[0].name}` is an SDL, not a provider file", remedy)
     if not provider_files:
         raise _usage("no provider file is given")
 
-    provider, findings = _provider(
-        provider_files, provider_version, idle, akt_usd, _table(gpu_table)
-    )
+    table = _table(gpu_table)
+    provider, findings = _provider(provider_files, provider_version, idle, akt_usd, table)
     return InventoryReport(
         provider=provider,
         findings=(
             *findings,
             *ram_token.provider_warnings(provider),
-            *assumptions.hand_set_labels(provider),
+            *hardware.about_figures(provider),
+            *hardware.about_gpus(provider, table),
         ),
         assumptions=tuple(assumptions.about_provider(provider, idle)),
     )

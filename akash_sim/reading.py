@@ -205,10 +205,11 @@ class Field:
             self.refuse_value("a single value")
         return self
 
-    def items(self, *, keep_null: bool = False) -> list["Field"]:
+    def items(self, example: str | None = None, *, keep_null: bool = False) -> list["Field"]:
         if not isinstance(self.node, tree.Sequence):
             if self.is_set:
-                self.refuse_shape("a list", "start each item with `- `")
+                remedy = f"write it as `{example}`" if example else "start each item with `- `"
+                self.refuse_shape("a list", remedy)
             return []
         items = (item for item in self.node.items if keep_null or not item.is_null)
         return [Field(self.findings, item, parent=self) for item in items]

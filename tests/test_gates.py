@@ -1,8 +1,9 @@
 """The gates around placement, where no recording covers them."""
 
 import pytest
-from build import bid, codes, decide, faults, node, provider, sdl, service, volume
+from build import bid, codes, decide, faults, inventory, node, order, provider, sdl, service, volume
 
+import akash_sim
 from akash_sim import Gate
 from akash_sim.model.glob import glob_match
 
@@ -73,10 +74,13 @@ def test_an_order_that_asks_for_no_attribute_needs_none_to_be_known():
     assert decide(sdl(), "nodes: [{}]").verdict == "bid"
 
 
-def test_an_order_past_the_limits_of_an_older_provider_fails_validation():
-    group = decide(sdl(app=service(cpu=0.1, count=51)), provider(), provider_version="0.4.6")
-    assert group.log == "unable to fulfill: group validation error"
-    assert group.findings[0].message == "the replica count of `app` is 51, above the maximum of 50"
+def test_an_order_past_the_limits_of_an_older_release_is_refused_by_its_chain_and_provider():
+    wanted = sdl(app=service(cpu=0.1, count=51))
+    (fault,) = faults(bid, wanted, provider(), provider_version="0.4.6")
+    assert fault.message.endswith("the replica count of `app` is 51, above the maximum of 50")
+
+    old = inventory(provider(), provider_version="0.4.6").provider
+    assert akash_sim.decide(order(wanted).orders[0], old).stopped_at == "group-validation"
 
 
 @pytest.mark.parametrize(("version", "verdict"), [("0.14.0", "bid"), ("0.16.2", "decline")])

@@ -98,6 +98,7 @@ def test_the_header_of_helm_get_values_and_the_charts_other_keys_are_passed_over
         ("audit", "did you mean `audits`?"),
         ("providerVersion", "did you mean `provider_version`?"),
         ("price_target_gpu_mapping", "did you mean `price_target_gpu_mappings`?"),
+        ("price_target_gpu", "did you mean `price_target_gpu_mappings`?"),
         ("storage", "it belongs under `cluster`"),
     ],
 )

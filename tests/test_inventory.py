@@ -32,6 +32,8 @@ def readings(labels, **options):
         f"\n  {GPU_LABEL}a100=2\n  {GPU_LABEL}a100.ram.40Gi=2",
         f"kubernetes.io/os=linux,role=,{GPU_LABEL}a100=2,{GPU_LABEL}a100.ram.40Gi=2",
         f"{GPU_LABEL}a100.ram.40Gi=2",
+        f"[ROLE=worker, {GPU_LABEL}a100.ram.40Gi=2]",
+        f"|\n  # {GPU_LABEL}t4=1\n  {GPU_LABEL}a100.ram.40Gi=2",
     ],
 )
 def test_labels_may_be_a_mapping_a_list_or_lines(labels):
@@ -137,9 +139,76 @@ def test_passthrough_gpus_count_from_0_16(version, count):
     assert only_node(written, provider_version=version).supplies[Resource.GPU].free == count
 
 
-def test_two_gpu_resources_that_differ_are_warned_of():
+def test_two_gpu_resources_that_differ_leave_a_gpu_order_unknown():
     written = node(cards=["h100"], allocatable={"nvidia.com/pgpu": 0, "nvidia.com/gpu": 4})
-    assert codes(inventory(provider(written))) == ["gpu-count-ambiguous"]
+    values = provider(written, sells=["h100"])
+    assert codes(inventory(values)) == ["gpu-count-ambiguous"]
+    verdicts = [decide(sdl(app=service(gpus=gpus)), values).verdict for gpus in (0, 4, 5)]
+    assert verdicts == ["bid", "unknown", "decline"]
+
+
+@pytest.mark.parametrize("version", ["0.16.2", "0.4.6"])
+@pytest.mark.parametrize(
+    ("labels", "count"),
+    [
+        (["a100=2", "a100.ram.40Gi", "a100.ram.80Gi"], 2),
+        (["a100=true", "a100.ram.80Gi=2"], 2),
+        (["a100", "a100.ram.80Gi=2", "a100.ram.40Gi"], None),
+    ],
+)
+def test_a_count_among_hand_set_labels_is_heeded(labels, count, version):
+    found = only_node({"labels": [GPU_LABEL + each for each in labels]}, provider_version=version)
+    assert found.supplies[Resource.GPU].allocatable == count
+
+
+def test_a_bid_on_several_cards_of_an_uncounted_mix_says_that_it_assumes_room():
+    written = node(labels=[f"{GPU_LABEL}a100", f"{GPU_LABEL}t4"], gpus=None)
+    written["allocatable"]["nvidia.com/gpu"] = 2
+    group = decide(sdl(app=service(gpus=2, cards=["a100"])), provider(written, sells=["a100"]))
+    assert group.headline.endswith("if a has room")
+
+
+def test_a_key_with_nothing_after_it_states_nothing():
+    assert only_node({"gpus": None, "labels": [f"{GPU_LABEL}t4=1"]}).cards
+    assert only_node({"labels": None}).card_readings is Missing.CARDS
+
+
+@pytest.mark.parametrize(
+    ("model", "meant"),
+    [("NVIDIA A100-SXM4-80GB", "a100"), ("RTX 4090", "rtx4090"), ("4090", "rtx4090")],
+)
+def test_a_model_as_nvidia_smi_spells_it_gets_the_tables_name(model, meant):
+    (warning,) = inventory(provider(node(cards=[model]))).findings
+    assert warning.help[0].text == f"did you mean `{meant}`?"
+
+
+def test_more_allocated_than_allocatable_is_warned_of():
+    assert codes(inventory(provider(node(allocated={"cpu": 2500})))) == ["node-overdrawn"]
+
+
+def test_node_labels_describe_the_only_node_and_never_add_one():
+    labels = f"node_labels: [{GPU_LABEL}t4=1]\n"
+    (found,) = inventory(
+        labels + "nodes: [{name: a, allocatable: {cpu: 8}}]"
+    ).provider.cluster.nodes
+    assert (found.name, found.cards[0].model, found.supplies[Resource.CPU].free) == (
+        "a",
+        "t4",
+        8000,
+    )
+    (fault,) = faults(inventory, labels + "nodes: [{name: a}, {name: b}]")
+    assert fault.message == "`node_labels` describes one node, and there are 2"
+
+
+def test_two_files_may_each_give_part_of_a_node():
+    one, other = "nodes: [{name: a, gpus: []}]", "nodes: [{name: a, allocatable: {cpu: 8}}]"
+    (found,) = akash_sim.inventory(Source("1", one), Source("2", other)).provider.cluster.nodes
+    assert (found.card_readings, found.supplies[Resource.CPU].free) == (((),), 8000)
+
+
+def test_nodes_without_names_keep_their_order():
+    nodes = inventory("nodes:\n" + "- {}\n" * 12).provider.cluster.nodes
+    assert [each.span.line for each in nodes] == list(range(2, 14))
 
 
 @pytest.mark.parametrize(
@@ -151,6 +220,9 @@ def test_two_gpu_resources_that_differ_are_warned_of():
         ("nodes: [{allocatable: {memory: 512GB}}]", "write `512Gi`"),
         ("nodes: [{gpus: [{model: a100, ram: 80}]}]", "write `80Gi`"),
         ("nodes: [{taints: [{key: a, effect: noschedule}]}]", "did you mean `NoSchedule`?"),
+        ("nodes: [{cpu: 4}]", "it belongs under `allocatable`"),
+        ("nodes: [{gpus: 4}]", "write it as `gpus: [{model: h100, count: 8}]`"),
+        ("price_target_gpu_mappings: {a100: 9}", 'write it as `"a100=950,a100.40Gi=900"`'),
         ("pricing: {strategy: scales}", "did you mean `scale`?"),
     ],
 )
@@ -179,7 +251,7 @@ def test_files_are_joined_section_by_section_and_nodes_by_name():
     [
         ("attributes: {host: a}", "attributes: {host: b}"),
         ("price_target_cpu: 1", "price_target_cpu: 2"),
-        ("nodes: [{name: a}]", "nodes: [{name: a, ready: false}]"),
+        ("nodes: [{name: a, ready: true}]", "nodes: [{name: a, ready: false}]"),
     ],
 )
 def test_files_that_disagree_are_refused(one, other):

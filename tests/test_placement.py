@@ -49,9 +49,13 @@ def test_a_node_that_lacks_only_the_sidecars_cpu_still_narrows_the_request(first
 
 
 def linked(name, fabric="infiniband", prefixes=("mlx5",), handles=63, card="h100"):
-    adapters = {"resource": "rdma/shared", "fabric": fabric, "hca_prefixes": list(prefixes)}
+    adapters = {
+        "resource": "rdma/rdma_shared_device_a",
+        "fabric": fabric,
+        "hca_prefixes": list(prefixes),
+    }
     written = node(name, cards=[card], interconnect=adapters)
-    written["allocatable"]["rdma/shared"] = handles
+    written["allocatable"]["rdma/rdma_shared_device_a"] = handles
     return written
 
 
@@ -94,6 +98,20 @@ def test_a_replica_on_other_adapters_fails_the_order_at_once(odd):
     group = decide_linked([linked("a"), odd, linked("c")], app=peers(2))
     assert codes(group) == ["interconnect-mismatch"]
     assert group.log == "insufficient capacity for reservation"
+
+
+def test_adapter_details_that_are_left_out_are_no_mismatch():
+    terse = linked("b") | {"interconnect": {"fabric": "infiniband"}}
+    terse["allocatable"]["rdma/other"] = 0
+    assert hosts(decide_linked([linked("a"), terse], app=peers(2))) == [{"a": 1, "b": 1}]
+
+
+@pytest.mark.parametrize(("version", "found"), [("0.16.2", []), ("0.16.5", ["cpu-arch-invalid"])])
+def test_an_unknown_architecture_fails_every_node_from_0_16_5(version, found):
+    assert (
+        codes(decide(sdl(app=service(arch="x86_64")), provider(), provider_version=version))
+        == found
+    )
 
 
 def test_a_group_name_must_be_a_label_value():

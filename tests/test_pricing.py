@@ -84,6 +84,10 @@ def test_settings_under_which_no_price_comes_out(values, cause):
     assert cause in group.findings[0].message
 
 
+def test_a_key_that_0_4_6_cannot_place_still_has_its_price():
+    assert gpu_rate("a100=1,a100.80Gi=2", {"model": "a100", "ram": "80Gi"}, "0.4.6") == 2
+
+
 def test_a_bare_false_leaves_debugging_off():
     assert decide(sdl(), provider(debug_bid_script=False)).verdict == "bid"
 

@@ -66,6 +66,8 @@ def _findings(reason: reasons.Reason, case: Case, earlier: list[Finding]) -> Ite
             return [capacity.not_enough_ips(reason, case)]
         case reasons.MalformedGpuKey():
             return ram_token.at_placement(reason, case) or [capacity.malformed_key(reason, case)]
+        case reasons.InvalidArchitecture():
+            return [capacity.invalid_architecture(reason, case)]
         case reasons.VolumeWithoutClass():
             return [capacity.volume_without_class(reason)]
         case reasons.NoPool():

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from akash_sim.diagnose.case import Case
-from akash_sim.inputs.labels import gpu_labels
 from akash_sim.model.cluster import UNLIMITED, Exclusion, Node, Resource, Supply
 from akash_sim.model.decision import Gate, Status
-from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.missing import Missing
 from akash_sim.model.money import UACT
 from akash_sim.model.order import Order
@@ -44,6 +42,13 @@ def _supplies_drawn_on(case: Case) -> Iterator[tuple[str, Supply]]:
         for visit in (visit for visit in placement.visits if visit.placed):
             for resource in placement.need.amounts:
                 yield visit.node.name, visit.node.supplies[resource]
+            uncounted = [card for card in visit.node.cards if card.count is None]
+            if (
+                len(visit.node.cards) > 1
+                and uncounted
+                and placement.need.unit.gpus * visit.placed > 1
+            ):
+                yield visit.node.name, Supply()  # how its GPUs divide among its cards is left out
         if not isinstance(cluster.pools, Missing):
             for storage_class in placement.need.storage_classes:
                 yield f"the {storage_class} pool", cluster.pools[storage_class]
@@ -125,7 +130,7 @@ def _rules_only_read(case: Case) -> Iterator[str]:
         yield "reclamation"
     if case.decision.step(Gate.CHAIN_BID).status is Status.FAIL:
         yield "the chain's checks on a bid"
-    if rules.cpu_architecture and any(node.architecture for node in cluster.included_nodes):
+    if rules.cpu_architecture and any(unit.cpu_attributes for unit in order.units):
         yield "CPU architecture"
     if rules.inventory_operator and any(
         n.exclusion is Exclusion.TAINTED for n in cluster.known_nodes
@@ -139,25 +144,8 @@ def _rules_only_read(case: Case) -> Iterator[str]:
         and not rules.free_ips_wrap
     ):
         yield "an overdrawn IP pool"
-    supplies = (supply for node in cluster.included_nodes for supply in node.supplies.values())
-    if any(supply.allocatable == UNLIMITED for supply in supplies):
-        yield "an allocatable of -1"
-
-
-def hand_set_labels(provider: Provider) -> list[Finding]:
-    if not provider.rules.inventory_operator:
-        return []
-    labels = (each for node in provider.cluster.known_nodes for each in gpu_labels(node.labels))
-    if not any(label.count is None for label in labels):
-        return []
-    return [
-        Finding(
-            Code.LABELS_SET_BY_HAND,
-            "GPU labels without a count were set by hand",
-            severity=Severity.NOTE,
-            notes=[
-                "They are taken as a description of the hardware. On a real node the inventory "
-                "operator replaces them with what it finds."
-            ],
-        )
-    ]
+    figures = (
+        each.allocatable for node in cluster.included_nodes for each in node.supplies.values()
+    )
+    if any(figure == UNLIMITED or (figure or 0) < 0 for figure in figures):
+        yield "a negative allocatable"

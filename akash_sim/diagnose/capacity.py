@@ -5,7 +5,7 @@ from akash_sim.model import reasons
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.limits import OutOfBounds
 from akash_sim.model.missing import Missing
-from akash_sim.model.order import INTERCONNECT_GROUP, EndpointKind, Order, Unit
+from akash_sim.model.order import ARCHITECTURES, INTERCONNECT_GROUP, EndpointKind, Order, Unit
 from akash_sim.model.quantity import format_bytes_apart
 from akash_sim.model.rules import INTERCONNECT_PROVIDER, ProviderRules
 from akash_sim.model.wording import counted, ticked
@@ -33,7 +33,7 @@ def volume_warnings(orders: tuple[Order, ...], rules: ProviderRules) -> list[Fin
 
 
 def out_of_bounds(bound: OutOfBounds, case: Case) -> Finding:
-    limits = f"Client and provider {case.provider.rules.version} have different limits."
+    limits = f"That is a limit of provider {case.provider.rules.version}."
     return Finding(Code.OUT_OF_BOUNDS, str(bound), bound.span, notes=[limits])
 
 
@@ -76,6 +76,15 @@ def malformed_key(reason: reasons.MalformedGpuKey, case: Case) -> Finding:
         span,
         notes=[Note("the key is:", [key])],
         help=["`model` is a name with no `/`; memory goes in `ram`, and the bus in `interface`"],
+    )
+
+
+def invalid_architecture(reason: reasons.InvalidArchitecture, case: Case) -> Finding:
+    return Finding(
+        Code.CPU_ARCH_INVALID,
+        f"provider {case.provider.rules.version} knows no such `arch`, so every node fails",
+        reason.attribute.span,
+        help=[f"write {ticked(ARCHITECTURES, 'or')}"],
     )
 
 

@@ -2,15 +2,15 @@
 
 from attrs import frozen
 
-from akash_sim.engine.gpus import may_suit, parse_key
+from akash_sim.engine.gpus import intended_keys, may_suit
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.decision import Decision
-from akash_sim.model.gpu import Cards, GpuKey, key_with_ram_token
+from akash_sim.model.gpu import Cards, GpuKey
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Order, Unit
 from akash_sim.model.provider import Provider
-from akash_sim.model.rules import DEFAULT_PROVIDER, ClientRules
+from akash_sim.model.rules import ClientRules
 
 
 @frozen
@@ -40,8 +40,7 @@ class Case:
         """The keys that `unit` would take and that some card may suit, with `*` spelt out."""
         if isinstance(self.cards, Missing):
             return self.cards
-        spelt = (key_with_ram_token(each.key) or each.key for each in unit.gpu_keys)
-        keys = [key for text in spelt if (key := parse_key(text, DEFAULT_PROVIDER))]
+        keys = intended_keys(unit)
         held = (
             GpuKey(card.vendor, card.model, key.ram, key.interface)
             for card in self.cards

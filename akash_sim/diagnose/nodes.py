@@ -169,7 +169,7 @@ def _remedy(nearest: list[Visit]) -> str | None:
 
 def _mismatch(placement: UnitPlacement, first: Node, second: Node) -> Finding:
     rows = [
-        f"{node.name}: {adapters.fabric}, {adapters.resource}, {list(adapters.hca_prefixes)}"
+        f"{node.name}: {_describe_adapters(adapters)}"
         for node in (first, second)
         if isinstance(adapters := node.interconnect, Interconnect)
     ]
@@ -179,4 +179,10 @@ def _mismatch(placement: UnitPlacement, first: Node, second: Node) -> Finding:
         placement.need.unit.origin.count,
         notes=[Note("the provider gives up at once, with `group resource mismatch`:", rows=rows)],
         help=["if the fabrics differ, the tenant can pin one in the placement's attributes"],
+    )
+
+
+def _describe_adapters(adapters: Interconnect) -> str:
+    return ", ".join(
+        filter(None, (adapters.fabric, adapters.resource, *(adapters.hca_prefixes or ())))
     )

@@ -72,6 +72,10 @@ _FACTS: dict[Missing, tuple[str, tuple[Note, ...]]] = {
             _shown_by("kubectl get nodes --show-labels"),
         ),
     ),
+    Missing.GPU_COUNT: (
+        "the real provider varies in which GPU resource it counts",
+        (Note("keep one GPU resource on the node: one that is 0 counts too"),),
+    ),
     Missing.INTERCONNECT: (
         "the interconnect fabric is not known",
         (

@@ -17,7 +17,7 @@ from akash_sim.model import reasons
 from akash_sim.model.cluster import Node, Resource
 from akash_sim.model.decision import Gate, Offer, Status, Step
 from akash_sim.model.missing import Missing
-from akash_sim.model.order import RAM_CLASS, Order, Unit
+from akash_sim.model.order import ARCHITECTURES, RAM_CLASS, Order, Unit
 from akash_sim.model.placement import Need, UnitPlacement
 from akash_sim.model.provider import Provider
 from akash_sim.model.reasons import Reason
@@ -67,6 +67,9 @@ def _fails_everywhere(unit: Unit, provider: Provider) -> Iterator[Reason]:
     rules, group = provider.rules, unit.interconnect_group
     if rules.interconnect and group is not None and not _LABEL_VALUE.fullmatch(group):
         yield reasons.InvalidInterconnectName(unit)
+    for attribute in unit.cpu_attributes if rules.cpu_architecture else ():
+        if attribute.value not in ARCHITECTURES:
+            yield reasons.InvalidArchitecture(attribute)
     for attribute in placement_keys(unit, rules) if unit.gpus else ():
         if parse_key(attribute.key, rules) is None:
             yield reasons.MalformedGpuKey(unit, attribute)

@@ -1,5 +1,7 @@
 """How placement reads a GPU key, and picks a card for it."""
 
+from functools import lru_cache
+
 from attrs import frozen
 
 from akash_sim.model.attributes import Attributes
@@ -11,11 +13,12 @@ from akash_sim.model.gpu import (
     Card,
     Cards,
     GpuKey,
+    key_with_ram_token,
     whole_gibibytes,
 )
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit
-from akash_sim.model.rules import ProviderRules
+from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
 
 
 def placement_keys(unit: Unit, rules: ProviderRules) -> Attributes:
@@ -43,6 +46,12 @@ def parse_key(key: str, rules: ProviderRules) -> GpuKey | None:
     return GpuKey(vendor, model, ram, interface)
 
 
+def intended_keys(unit: Unit) -> list[GpuKey]:
+    """The cards that the tenant means, even where this provider cannot parse the keys."""
+    spelt = (key_with_ram_token(each.key) or each.key for each in unit.gpu_keys)
+    return [key for text in spelt if (key := parse_key(text, DEFAULT_PROVIDER))]
+
+
 def last_of_each_model(keys: list[GpuKey]) -> tuple[GpuKey, ...]:
     """The provider keeps one key for each model, so `40Gi` or `80Gi` means `80Gi` alone."""
     return tuple({(key.vendor, key.model): key for key in keys}.values())
@@ -59,6 +68,7 @@ class Choice:
     qualifying: int
 
 
+@lru_cache(maxsize=4096)  # a large cluster has many nodes and few kinds of them
 def choose(
     readings: tuple[Cards, ...] | Missing, wanted: tuple[GpuKey, ...], asked: int
 ) -> Choice | None:

@@ -3,7 +3,7 @@
 A node takes all the replicas that fit in one step, so the cost does not grow with their number.
 """
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 from attrs import frozen
@@ -41,7 +41,7 @@ class Room:
     def __init__(self, nodes: tuple[Node, ...]) -> None:
         self.nodes = nodes
         self.taken: dict[str, dict[Resource, int]] = {}
-        self.peers: dict[str, set[str]] = defaultdict(set)  # node names by interconnect group
+        self.peers: Counter[tuple[str, str]] = Counter()  # by interconnect group and node
 
     def place(self, need: Need) -> UnitPlacement:
         """A unit that does not fit gives back what it took, so later units are judged fairly."""
@@ -104,7 +104,7 @@ class Room:
         for resource, amount in need.amounts.items():
             taken[resource] = taken.get(resource, 0) + amount * replicas
         if need.interconnect_group is not None:
-            self.peers[need.interconnect_group] ^= {node.name}
+            self.peers[need.interconnect_group, node.name] += replicas
 
     def _attempt(self, need: Need, node: Node, wanted: tuple[GpuKey, ...]) -> _Attempt:
         """Every obstacle is found, though the provider itself moves on at the first."""
@@ -131,6 +131,8 @@ class Room:
             return _Attempt(tuple(obstacles))
 
         doubts = [] if choice else [Missing.CARDS]
+        if node.gpu_count_varies:
+            doubts.append(Missing.GPU_COUNT)
         if need.interconnect_group is not None and isinstance(node.interconnect, Missing):
             doubts.append(node.interconnect)
         if choice and not doubts:
@@ -144,7 +146,7 @@ class Room:
             yield WrongArchitecture(need.architecture)
         if need.interconnect_group is None:
             return
-        if node.name in self.peers[need.interconnect_group]:
+        if self.peers[need.interconnect_group, node.name]:
             yield HoldsPeer(need.interconnect_group)
         adapters = node.interconnect
         if adapters is None or (
@@ -161,7 +163,13 @@ def _comes_before_the_card(shortage: Shortage, need: Need) -> bool:
 
 
 def _mismatch(need: Need, node: Node, first_host: Node | None) -> tuple[Obstacle, ...]:
-    in_group = need.interconnect_group is not None
-    if in_group and first_host and node.interconnect != first_host.interconnect:
+    if need.interconnect_group is None or first_host is None:
+        return ()
+    ours, first = node.interconnect, first_host.interconnect
+    if (
+        isinstance(ours, Interconnect)
+        and isinstance(first, Interconnect)
+        and ours.differs_from(first)
+    ):
         return (InterconnectDiffers(first_host),)
     return ()

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from akash_sim.engine import stock_script
 from akash_sim.engine.capacity import Reservation
-from akash_sim.engine.gpus import last_of_each_model, parse_key
+from akash_sim.engine.gpus import intended_keys, last_of_each_model
 from akash_sim.engine.scale import lowest_random_price, scale_price
 from akash_sim.model import reasons
 from akash_sim.model.decision import Gate, Offer, Status, Step
@@ -106,14 +106,10 @@ def _stock(
 def _possible_rates(
     unit: Unit, script: StockScript, provider: Provider, offer: Offer | None
 ) -> list[Rate]:
-    rules = provider.rules
-    keys = [parse_key(attribute.key, rules) for attribute in unit.gpu_keys]
-    readable = [key for key in keys if key]
-    if not readable or None in keys:
-        return []
-    if not rules.script_sees_reservation:
-        return [stock_script.gpu_rate(readable[-1], script)]
-    possible = (offer.gpu,) if offer and offer.gpu else last_of_each_model(readable)
+    keys = intended_keys(unit)
+    if keys and not provider.rules.script_sees_reservation:
+        return [stock_script.gpu_rate(evolve(keys[-1], interface=None), script)]
+    possible = (offer.gpu,) if offer and offer.gpu else last_of_each_model(keys)
     return [rate for key in possible for rate in stock_script.possible_rates(key, script)]
 
 

@@ -21,11 +21,7 @@ _Counts = dict[str | None, int]  # cards by memory, or by interface; None where 
 
 
 def card_readings(labels: list[GpuLabel], table: GpuTable) -> tuple[Cards, ...]:
-    by_model = defaultdict(list)
-    for label in labels:
-        if label.count != 0:
-            by_model[label.vendor, label.model].append(label)
-
+    by_model = _by_model(labels)
     per_model = [_readings(Card(*model), group, table) for model, group in by_model.items()]
     combinations = list(islice(product(*per_model), _MOST_READINGS + 1))
     if len(combinations) > _MOST_READINGS:
@@ -109,6 +105,34 @@ def _described_by_hand(model: Card, labels: list[GpuLabel], table: GpuTable) -> 
     variants = list(product(rams or [None], interfaces or [None]))
     if len(rams) > 1 and len(interfaces) > 1:
         variants = [each for each in variants if each in table.pairings(model.model)] or variants
-    stated = [label.count for label in labels if label.count and not (label.ram or label.interface)]
-    count = stated[0] if stated and len(variants) == 1 else None
-    return tuple(evolve(model, ram=ram, interface=kind, count=count) for ram, kind in variants)
+
+    def count(ram: str | None) -> int | None:
+        if len(variants) == 1:
+            return _count_of_model(labels)
+        return next((each.count for each in labels if ram and each.ram == ram and each.count), None)
+
+    return tuple(evolve(model, ram=ram, interface=kind, count=count(ram)) for ram, kind in variants)
+
+
+def labelled_gpu_count(labels: list[GpuLabel]) -> int | None:
+    """None if the labels leave the number of some model's cards open."""
+    counts = [_count_of_model(group) for group in _by_model(labels).values()]
+    return None if None in counts else sum(filter(None, counts))
+
+
+def _count_of_model(labels: list[GpuLabel]) -> int | None:
+    rams = {label.ram: label.count for label in labels if label.ram}
+    interfaces = {label.interface: label.count for label in labels if label.interface}
+    counts = [label.count or 0 for label in labels if not (label.ram or label.interface)]
+    for parts in (rams, interfaces):
+        if None not in parts.values():
+            counts.append(sum(filter(None, parts.values())))
+    return max(counts, default=0) or None
+
+
+def _by_model(labels: list[GpuLabel]) -> dict[tuple[str, str], list[GpuLabel]]:
+    groups = defaultdict(list)
+    for label in labels:
+        if label.count != 0:
+            groups[label.vendor, label.model].append(label)
+    return groups

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from akash_sim.inputs.cards import card_readings, completed
+from attrs import evolve
+
+from akash_sim.inputs.cards import card_readings, completed, labelled_gpu_count
 from akash_sim.inputs.facts import NodeFacts
 from akash_sim.inputs.labels import MANAGED, class_labels, gpu_labels, is_switched_off
 from akash_sim.model.cluster import UNLIMITED, Exclusion, Interconnect, Node, Resource, Supply
@@ -12,7 +14,6 @@ from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import PERSISTENT_CLASSES
 from akash_sim.model.rules import ProviderRules
-from akash_sim.model.wording import ticked
 from akash_sim.reading import Findings
 
 _PLAIN_RESOURCES = {
@@ -22,6 +23,7 @@ _PLAIN_RESOURCES = {
 }
 _GPU_RESOURCES = {"nvidia.com/gpu": "nvidia", "nvidia.com/pgpu": "nvidia", "amd.com/gpu": "amd"}
 _PASSTHROUGH = "nvidia.com/pgpu"
+_HANDLES = "rdma/rdma_shared_device_"  # the inventory operator's default pattern
 
 
 def discover_node(
@@ -31,31 +33,47 @@ def discover_node(
     if rules.inventory_operator:
         readings, classes = _cards(facts, table), _classes(facts, labels)
     else:
-        readings, classes = (
-            _labelled_model(facts, rules, findings),
-            _labelled_classes(facts, labels),
-        )
+        readings = _labelled_model(facts, rules, findings)
+        classes = _labelled_classes(facts, labels)
 
     supplies = {
         resource: _supply(facts, name, rules) for resource, name in _PLAIN_RESOURCES.items()
     }
-    supplies[Resource.GPU] = _gpu_supply(facts, readings, rules, findings)
-    if readings is Missing.CARDS and supplies[Resource.GPU].allocatable == 0:
+    gpu_names = _gpu_resource_names(readings, rules)
+    gpu_counts = _gpu_counts(facts, gpu_names, readings, rules)
+    supplies[Resource.GPU] = _as_read(
+        max(gpu_counts, default=None), _allocated(facts, gpu_names), rules
+    )
+    if readings is Missing.CARDS and gpu_counts == {0}:
         readings = ((),)
-    if isinstance(facts.interconnect, Interconnect):
-        supplies[Resource.INTERCONNECT] = _supply(facts, facts.interconnect.resource, rules)
+    interconnect = _interconnect(facts)
+    if isinstance(interconnect, Interconnect):
+        supplies[Resource.INTERCONNECT] = _supply(facts, interconnect.resource or "", rules)
+
     return Node(
         name=facts.name,
         supplies=supplies,
         card_readings=readings,
+        gpu_count_varies=len(gpu_counts) > 1,
         storage_classes=classes,
-        interconnect=facts.interconnect,
+        interconnect=interconnect,
         architecture=facts.architecture or labels.get("kubernetes.io/arch"),
         labels=facts.labels or (),
-        taints=facts.taints,
+        taints=facts.taints or (),
         exclusion=_exclusion(facts, rules),
         span=facts.span,
     )
+
+
+def _interconnect(facts: NodeFacts) -> Interconnect | Missing | None:
+    handles = min(
+        (name for name in facts.allocatable or () if name.startswith(_HANDLES)), default=None
+    )
+    if facts.interconnect is None:
+        # Only the host knows the fabric, but a node whose resources show no handles has none.
+        return None if facts.allocatable and not handles else Missing.INTERCONNECT
+    adapters = facts.interconnect.value
+    return adapters and evolve(adapters, resource=adapters.resource or handles)
 
 
 def discover_pools(pools: Mapping[str, Supply], rules: ProviderRules) -> dict[str, Supply]:
@@ -67,11 +85,13 @@ def discover_pools(pools: Mapping[str, Supply], rules: ProviderRules) -> dict[st
 
 
 def _exclusion(facts: NodeFacts, rules: ProviderRules) -> Exclusion | None:
-    if not facts.ready:
+    if facts.ready is False:
         return Exclusion.NOT_READY
     if facts.cordoned:
         return Exclusion.CORDONED
-    if rules.taints_exclude and any(taint.effect != "PreferNoSchedule" for taint in facts.taints):
+    if rules.taints_exclude and any(
+        taint.effect != "PreferNoSchedule" for taint in facts.taints or ()
+    ):
         return Exclusion.TAINTED
     return None
 
@@ -110,7 +130,7 @@ def _labelled_classes(facts: NodeFacts, labels: dict[str, str]) -> frozenset[str
 
 
 def _supply(facts: NodeFacts, name: str, rules: ProviderRules) -> Supply:
-    return _as_read(facts.allocatable.get(name), _allocated(facts, [name]), rules)
+    return _as_read((facts.allocatable or {}).get(name), _allocated(facts, [name]), rules)
 
 
 def _allocated(facts: NodeFacts, names: Iterable[str]) -> int | None:
@@ -122,39 +142,28 @@ def _allocated(facts: NodeFacts, names: Iterable[str]) -> int | None:
 def _as_read(allocatable: int | None, allocated: int | None, rules: ProviderRules) -> Supply:
     if allocatable == -1 and rules.minus_one_is_unlimited:
         allocatable = UNLIMITED
-    return Supply(allocatable and max(0, allocatable), allocated and max(0, allocated))
+    return Supply(allocatable, allocated and max(0, allocated))
 
 
-def _gpu_supply(
-    facts: NodeFacts,
-    readings: tuple[Cards, ...] | Missing,
-    rules: ProviderRules,
-    findings: Findings,
-) -> Supply:
-    cards = None if isinstance(readings, Missing) else readings[0]
+def _gpu_resource_names(readings: tuple[Cards, ...] | Missing, rules: ProviderRules) -> list[str]:
     names = [name for name in _GPU_RESOURCES if name != _PASSTHROUGH or rules.passthrough_gpus]
-    if not rules.inventory_operator:
-        names = [
-            name for name in names if any(_GPU_RESOURCES[name] == c.vendor for c in cards or ())
-        ]
+    if rules.inventory_operator or isinstance(readings, Missing):
+        return names
+    labelled = {card.vendor for cards in readings for card in cards}
+    return [name for name in names if _GPU_RESOURCES[name] in labelled]
 
-    figures = {name: facts.allocatable[name] for name in names if name in facts.allocatable}
-    if len(set(figures.values())) > 1:
-        findings.add(
-            Finding(
-                Code.GPU_COUNT_AMBIGUOUS,
-                f"this node has {ticked(figures)}, and the provider counts one of them at random",
-                facts.span,
-                severity=Severity.WARNING,
-                notes=["The larger figure is used here."],
-            )
-        )
 
-    allocatable: int | None = None
-    if figures:
-        allocatable = max(figures.values())
-    elif not _GPU_RESOURCES.keys().isdisjoint(facts.allocatable):
-        allocatable = 0  # stated under a name that this provider does not count
-    elif cards is not None and all(card.count is not None for card in cards):
-        allocatable = sum(card.count or 0 for card in cards)
-    return _as_read(allocatable, _allocated(facts, names), rules)
+def _gpu_counts(
+    facts: NodeFacts, names: list[str], readings: tuple[Cards, ...] | Missing, rules: ProviderRules
+) -> set[int]:
+    """The figures that the provider may count: of several it takes any. Empty if none is given."""
+    allocatable = facts.allocatable or {}
+    if not _GPU_RESOURCES.keys().isdisjoint(allocatable):
+        return {allocatable[name] for name in names if name in allocatable} or {0}
+    if isinstance(readings, Missing):
+        return set()
+    if facts.cards is not None and rules.inventory_operator:
+        counts = [card.count for card in facts.cards]
+        return set() if None in counts else {sum(filter(None, counts))}
+    labelled = labelled_gpu_count(gpu_labels(facts.labels or ()))
+    return set() if labelled is None else {labelled}

@@ -1,6 +1,6 @@
 """What one file says about a provider, before any version's rules are applied."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Generic, TypeVar
 
@@ -12,6 +12,7 @@ from akash_sim.model.gpu import Cards
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import Setting
 from akash_sim.model.rules import ProviderRules
+from akash_sim.reading import Field
 from akash_sim.source.text import Span
 
 T = TypeVar("T")
@@ -28,6 +29,11 @@ class Stated(Generic[T]):
     span: Span = field(eq=False)
 
 
+def stated(place: Field, read: Callable[[Field], T]) -> Stated[T] | None:
+    """A key with nothing after it states nothing: none is spelt `{}` or `[]`."""
+    return Stated(read(place), place.key_span) if place.is_set else None
+
+
 @frozen(kw_only=True)
 class NodeFacts:
     """A node as it is written. None is a key that was left out."""
@@ -36,13 +42,13 @@ class NodeFacts:
     labels: tuple[Label, ...] | None = field(default=None, eq=_in_any_order)
     cards: Cards | None = None
     storage_classes: frozenset[str] | None = None
-    interconnect: Interconnect | Missing | None = None
+    interconnect: Stated[Interconnect | None] | None = None
     architecture: str | None = None
-    allocatable: Mapping[str, int] = field(factory=dict)  # by Kubernetes resource name
+    allocatable: Mapping[str, int] | None = None  # by Kubernetes resource name
     allocated: Mapping[str, int] | None = None
-    ready: bool = True
-    cordoned: bool = False
-    taints: tuple[Taint, ...] = ()
+    ready: bool | None = None
+    cordoned: bool | None = None
+    taints: tuple[Taint, ...] | None = None
     span: Span = field(eq=False)
 
 
@@ -59,5 +65,6 @@ class Facts:
     order_attributes: Stated[Attributes] | None = None
     audits: Stated[Mapping[str, Attributes]] | None = None
     nodes: tuple[NodeFacts, ...] | None = None
+    node_labels: Stated[tuple[Label, ...]] | None = None
     pools: Stated[Mapping[str, Supply]] | None = None
     leased_ips: Stated[Supply] | None = None

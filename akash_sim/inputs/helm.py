@@ -47,7 +47,10 @@ def read_settings(values: Entries) -> dict[str, Setting]:
     """The settings that bear on a bid. One that the chart drops has an empty text."""
     settings = {}
     for name in (name for name in SETTINGS if name in values):
-        field = values[name].scalar()
+        field = values[name]
+        if name == "price_target_gpu_mappings" and (field.is_mapping or field.is_list):
+            field.refuse_shape("one text", 'write it as `"a100=950,a100.40Gi=900"`')
+        field.scalar()
         dropped = name in _ONLY_IF_TRUTHY and not _is_truthy(field)
         settings[name] = Setting(name, "" if dropped else printed(field), field.span)
         _check(field, settings[name])

@@ -41,10 +41,7 @@ def _labels(field: Field) -> Iterator[Label]:
         for item in field.items():
             yield from _labels(item)
     elif field.is_scalar:
-        if field.is_secret:
-            field.refuse_value("a label")
-            return
-        for key, value in _LABEL_IN_TEXT.findall(field.text):
+        for key, value in _LABEL_IN_TEXT.findall(re.sub("#.*", "", field.text)):
             whole_key = re.search(rf"{re.escape(key)}(?![\w./-])", field.span.text)
             span = field.span.part(*whole_key.span()) if whole_key else field.span
             yield _checked(Label(key, value, span), field)

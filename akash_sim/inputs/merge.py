@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import TypeVar
 
+from attrs import evolve, fields
+
 from akash_sim.inputs.discovery import discover_node, discover_pools
 from akash_sim.inputs.facts import Facts, NodeFacts, Stated
 from akash_sim.inputs.helm import OVERCOMMITS
@@ -86,21 +88,46 @@ def _settings(files: Sequence[Facts], findings: Findings) -> dict[str, Setting]:
 def _cluster(
     files: Sequence[Facts], rules: ProviderRules, table: GpuTable, findings: Findings
 ) -> Cluster:
-    written: dict[str, NodeFacts] = {}
-    for node in (node for file in files for node in file.nodes or ()):
-        if written.setdefault(node.name, node) != node:
-            findings.add(
-                _disagreement(f"the node `{node.name}`", written[node.name].span, node.span)
-            )
-    nodes = tuple(discover_node(written[name], rules, table, findings) for name in sorted(written))
-
+    written = _nodes(files, findings)
+    nodes = tuple(discover_node(node, rules, table, findings) for node in written or ())
     pools = _agreed("`cluster.storage`", (file.pools for file in files), findings)
     ips = _agreed("`cluster.leased_ips`", (file.leased_ips for file in files), findings)
     return Cluster(
-        nodes if any(file.nodes is not None for file in files) else Missing.NODES,
+        Missing.NODES if written is None else nodes,
         Missing.POOLS if pools is None else discover_pools(pools, rules),
         ips or Missing.LEASED_IPS,
     )
+
+
+def _nodes(files: Sequence[Facts], findings: Findings) -> list[NodeFacts] | None:
+    """Sorted by name. `node_labels` are those of the only node."""
+    written = [node for file in files for node in file.nodes or ()]
+    names = {node.name for node in written} or {"node-1"}
+    for labels in (file.node_labels for file in files if file.node_labels):
+        if len(names) > 1:
+            message = f"`node_labels` describes one node, and there are {len(names)}"
+            remedy = "give each node its own `labels`"
+            findings.add(Finding(Code.CONFLICT, message, labels.span, help=[remedy]))
+        else:
+            written.append(NodeFacts(name=min(names), labels=labels.value, span=labels.span))
+    if not written and all(file.nodes is None for file in files):
+        return None
+
+    nodes: dict[str, NodeFacts] = {}
+    for node in written:
+        nodes[node.name] = _joined(nodes[node.name], node, findings) if node.name in nodes else node
+    return [nodes[name] for name in sorted(nodes)]
+
+
+def _joined(first: NodeFacts, second: NodeFacts, findings: Findings) -> NodeFacts:
+    def filled_in(node: NodeFacts, other: NodeFacts) -> NodeFacts:
+        gaps = (key.name for key in fields(NodeFacts) if getattr(node, key.name) is None)
+        return evolve(node, **{key: getattr(other, key) for key in gaps})
+
+    joined = filled_in(first, second)
+    if joined != filled_in(second, first):
+        findings.add(_disagreement(f"the node `{first.name}`", first.span, second.span))
+    return joined
 
 
 def _reclamation_window(setting: Setting | None) -> Window | None:

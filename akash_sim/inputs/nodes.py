@@ -1,21 +1,22 @@
 """The nodes, pools and IPs that a provider file states."""
 
 import re
+from collections.abc import Callable
+from typing import TypeVar
 
 from attrs import evolve
 
-from akash_sim.inputs.facts import NodeFacts
+from akash_sim.inputs.facts import NodeFacts, stated
 from akash_sim.inputs.labels import read_labels
 from akash_sim.model.cluster import Interconnect, Supply, Taint
 from akash_sim.model.finding import Code
-from akash_sim.model.gpu import INTERFACES, VENDORS, Card, interface_family, whole_gibibytes
-from akash_sim.model.missing import Missing
+from akash_sim.model.gpu import INTERFACES, VENDORS, Card, Cards, interface_family, whole_gibibytes
 from akash_sim.model.order import FABRICS
 from akash_sim.model.quantity import kubernetes_quantity, respelt_size
 from akash_sim.reading import Field, suggestion
 from akash_sim.source.scalars import yaml_boolean
 
-RDMA_PREFIX = "rdma/"
+T = TypeVar("T")
 
 _NODE_KEYS = (
     "name",
@@ -44,20 +45,12 @@ _OTHER_RESOURCE = re.compile(r"[^/]+/.+|hugepages-.+|attachable-volumes-.+")
 _EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 
 
-def read_labelled_node(field: Field) -> NodeFacts:
-    """`node_labels`: one node, of which nothing else is known."""
-    return NodeFacts(
-        name="node-1",
-        labels=read_labels(field),
-        interconnect=Missing.INTERCONNECT,
-        span=field.key_span,
-    )
-
-
 def read_nodes(field: Field) -> list[NodeFacts]:
+    items = field.items("nodes: [{name: gpu-1, allocatable: {cpu: 16}}]")
     nodes: dict[str, NodeFacts] = {}
-    for number, item in enumerate(field.items(), start=1):
-        node = _node(item, default_name=f"node-{number}")
+    for number, item in enumerate(items, start=1):
+        # Padded, so that nodes without a name are tried in the order of the file.
+        node = _node(item, default_name=f"node-{number:0{len(str(len(items)))}}")
         if node.name in nodes:
             message = f"the node on line {nodes[node.name].span.line} has the same name"
             item.refuse(Code.DUPLICATE, message, span=node.span)
@@ -66,25 +59,29 @@ def read_nodes(field: Field) -> list[NodeFacts]:
 
 
 def _node(field: Field, default_name: str) -> NodeFacts:
-    entries = field.closed(*_NODE_KEYS, example="- name: gpu-1")
-    name, classes, allocated = (
-        entries["name"].scalar(),
-        entries["storage_classes"],
-        entries["allocated"],
-    )
-    allocatable = _figures(entries["allocatable"])
+    entries = field.entries("- name: gpu-1")
+    for key, entry in entries.items():
+        if key in _RESOURCES:
+            entry.refuse_key(_NODE_KEYS, "it belongs under `allocatable`")
+        elif key not in _NODE_KEYS:
+            entry.refuse_key(_NODE_KEYS)
+
+    def given(key: str, read: Callable[[Field], T]) -> T | None:
+        return read(entries[key]) if entries[key].is_set else None
+
+    name = entries["name"].scalar()
     return NodeFacts(
         name=name.text or default_name,
-        labels=read_labels(entries["labels"]) if "labels" in entries else None,
-        cards=tuple(map(_card, entries["gpus"].items())) if "gpus" in entries else None,
-        storage_classes=frozenset(classes.texts()) if classes.is_present else None,
-        interconnect=_interconnect(entries["interconnect"], allocatable),
+        labels=given("labels", read_labels),
+        cards=given("gpus", _cards),
+        storage_classes=given("storage_classes", lambda classes: frozenset(classes.texts())),
+        interconnect=stated(entries["interconnect"], _interconnect),
         architecture=entries["arch"].scalar().text or None,
-        allocatable=allocatable,
-        allocated=_figures(allocated) if allocated.is_present else None,
-        ready=_flag(entries["ready"], default=True),
-        cordoned=_flag(entries["cordoned"], default=False),
-        taints=tuple(map(_taint, entries["taints"].items())),
+        allocatable=given("allocatable", _figures),
+        allocated=given("allocated", _figures),
+        ready=given("ready", _flag),
+        cordoned=given("cordoned", _flag),
+        taints=given("taints", lambda taints: tuple(map(_taint, taints.items()))),
         span=name.span,
     )
 
@@ -123,11 +120,15 @@ def _count(field: Field) -> int | None:
     return None
 
 
-def _flag(field: Field, default: bool) -> bool:
+def _flag(field: Field) -> bool | None:
     flag = yaml_boolean(field.text)
-    if flag is None and field.is_set:
+    if flag is None:
         field.refuse_value("`true` or `false`")
-    return default if flag is None else flag
+    return flag
+
+
+def _cards(field: Field) -> Cards:
+    return tuple(map(_card, field.items("gpus: [{model: h100, count: 8}]")))
 
 
 def _card(field: Field) -> Card:
@@ -156,20 +157,15 @@ def _card_memory(field: Field) -> str | None:
     return ram
 
 
-def _interconnect(field: Field, allocatable: dict[str, int]) -> Interconnect | Missing | None:
-    handles = min((name for name in allocatable if name.startswith(RDMA_PREFIX)), default=None)
-    if not field.is_present:
-        # Only the host knows the fabric, but a node whose resources show no handles has none.
-        return None if allocatable and not handles else Missing.INTERCONNECT
-
+def _interconnect(field: Field) -> Interconnect | None:
     entries = field.closed("resource", "fabric", "hca_prefixes", example="{fabric: infiniband}")
     if not entries:
         return None
-    fabric = entries["fabric"]
+    fabric, prefixes = entries["fabric"], entries["hca_prefixes"]
     if fabric.text not in FABRICS:
         fabric.refuse_choice(FABRICS)
-    resource = entries["resource"].scalar().text or handles or f"{RDMA_PREFIX}rdma_shared_device_ib"
-    return Interconnect(resource, fabric.text, entries["hca_prefixes"].texts())
+    resource = entries["resource"].scalar().text or None
+    return Interconnect(fabric.text, resource, prefixes.texts() if prefixes.is_set else None)
 
 
 def _taint(field: Field) -> Taint:

@@ -1,19 +1,18 @@
 """The provider file: Helm values, and a few more top-level keys that Helm ignores."""
 
 import re
-from collections.abc import Callable
 from decimal import Decimal
-from typing import TypeVar
 
 from akash_sim.inputs.attributes import read_attributes
-from akash_sim.inputs.facts import Facts, NodeFacts, Stated
-from akash_sim.inputs.helm import SETTINGS, read_settings
-from akash_sim.inputs.nodes import read_labelled_node, read_leased_ips, read_nodes, read_pools
+from akash_sim.inputs.facts import Facts, NodeFacts, Stated, stated
+from akash_sim.inputs.helm import PRICE_TARGETS, SETTINGS, read_settings
+from akash_sim.inputs.labels import read_labels
+from akash_sim.inputs.nodes import read_leased_ips, read_nodes, read_pools
 from akash_sim.inputs.pricing import STRATEGIES
 from akash_sim.model.attributes import Attribute, Attributes, by_key
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.rules import ProviderRules, provider_rules
-from akash_sim.model.wording import nearest
+from akash_sim.model.wording import nearest, ticked
 from akash_sim.reading import Entries, Field, Findings, read_document
 from akash_sim.source.text import Source
 
@@ -30,6 +29,7 @@ READ_KEYS = (*OWN_KEYS, *SETTINGS, "attributes")
 
 # The chart's own keys, which only look like ours.
 _OTHER_HELM_KEYS = ("node", "bid_price_cpu", "bid_price_memory", "bid_price_storage")
+_MEANT = {"price_target_gpu": "price_target_gpu_mappings"}  # and not `price_target_cpu`
 _BELONGS_UNDER = {
     "storage": "cluster",
     "leased_ips": "cluster",
@@ -40,8 +40,6 @@ _BELONGS_UNDER = {
     "allocated": "nodes",
     "gpus": "nodes",
 }
-
-T = TypeVar("T")
 
 
 def read_provider_file(source: Source, findings: Findings) -> Facts:
@@ -57,22 +55,20 @@ def read_provider_file(source: Source, findings: Findings) -> Facts:
     cluster = values["cluster"].closed("nodes", "storage", "leased_ips")
     return Facts(
         settings=read_settings(values),
-        attributes=_stated(values["attributes"], read_attributes),
+        attributes=stated(values["attributes"], read_attributes),
         version=_version(values["provider_version"]),
-        image_version=_image_version(values["image"]),
-        strategy=_stated(pricing["strategy"], _strategy),
-        akt_usd=_stated(pricing["akt_usd"], _akt_usd),
-        order_attributes=_stated(values["order_attributes"], _plain_attributes),
-        audits=_stated(values["audits"], _audits),
+        image_version=None
+        if values["provider_version"].is_set
+        else _image_version(values["image"]),
+        strategy=stated(pricing["strategy"], _strategy),
+        akt_usd=stated(pricing["akt_usd"], _akt_usd),
+        order_attributes=stated(values["order_attributes"], _plain_attributes),
+        audits=stated(values["audits"], _audits),
         nodes=_nodes(values, cluster),
-        pools=_stated(cluster["storage"], read_pools),
-        leased_ips=_stated(cluster["leased_ips"], read_leased_ips),
+        node_labels=stated(values["node_labels"], read_labels),
+        pools=stated(cluster["storage"], read_pools),
+        leased_ips=stated(cluster["leased_ips"], read_leased_ips),
     )
-
-
-def _stated(field: Field, read: Callable[[Field], T]) -> Stated[T] | None:
-    """A key with nothing after it states nothing: none is spelt `{}` or `[]`."""
-    return Stated(read(field), field.key_span) if field.is_set else None
 
 
 def _warn_of_near_misses(values: Entries) -> None:
@@ -81,8 +77,10 @@ def _warn_of_near_misses(values: Entries) -> None:
             continue
         if name in _BELONGS_UNDER:
             remedy = f"it belongs under `{_BELONGS_UNDER[name]}`"
-        elif meant := nearest(name, READ_KEYS, cutoff=0.85):
+        elif meant := _MEANT.get(name) or nearest(name, READ_KEYS, cutoff=0.85):
             remedy = f"did you mean `{meant}`?"
+        elif name.startswith("price_target_"):
+            remedy = f"the stock script reads {ticked(PRICE_TARGETS, most=9)}"
         else:
             continue
         entry.warn(
@@ -152,7 +150,4 @@ def _audits(field: Field) -> dict[str, Attributes]:
 
 def _nodes(values: Entries, cluster: Entries) -> tuple[NodeFacts, ...] | None:
     lists = [field for field in (cluster["nodes"], values["nodes"]) if field.is_set]
-    nodes = [node for field in lists for node in read_nodes(field)]
-    if values["node_labels"].is_set:
-        nodes.append(read_labelled_node(values["node_labels"]))
-    return tuple(nodes) if lists or nodes else None
+    return tuple(node for field in lists for node in read_nodes(field)) if lists else None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import Enum
 
-from attrs import evolve, field, frozen
+from attrs import astuple, evolve, field, frozen
 
 from akash_sim.model.gpu import Cards
 from akash_sim.model.missing import Missing
@@ -48,7 +48,7 @@ class Supply:
 
     @property
     def is_overdrawn(self) -> bool:
-        return self.allocatable is not None and (self.allocated or 0) > self.allocatable
+        return self.allocatable is not None and (self.allocated or 0) > max(0, self.allocatable)
 
     def idle(self) -> "Supply":
         return Supply(self.allocatable, 0)
@@ -69,9 +69,13 @@ class Taint:
 
 @frozen
 class Interconnect:
-    resource: str
     fabric: str
-    hca_prefixes: tuple[str, ...] = ()
+    resource: str | None = None  # None: not stated, and taken to be like the other nodes'
+    hca_prefixes: tuple[str, ...] | None = None
+
+    def differs_from(self, other: "Interconnect") -> bool:
+        pairs = zip(astuple(self), astuple(other), strict=True)
+        return any(None not in pair and pair[0] != pair[1] for pair in pairs)
 
 
 class Exclusion(Enum):
@@ -86,6 +90,7 @@ class Node:
     supplies: Mapping[Resource, Supply]
     # The node's cards, sorted. There are several readings where its labels allow more than one.
     card_readings: tuple[Cards, ...] | Missing = ((),)
+    gpu_count_varies: bool = False  # the supply is the largest of the figures it may count
     storage_classes: frozenset[str] | None = None  # None: it mounts every pool
     interconnect: Interconnect | Missing | None = None
     architecture: str | None = None

@@ -42,6 +42,8 @@ class Code(StrEnum):
     ATTRIBUTES_REJECTED = "attributes-rejected"
     ATTRIBUTE_CHANGED = "attribute-changed"
     LABELS_SET_BY_HAND = "labels-set-by-hand"
+    GPU_MODEL_MISSPELT = "gpu-model-misspelt"
+    NODE_OVERDRAWN = "node-overdrawn"
     GPU_COUNT_AMBIGUOUS = "gpu-count-ambiguous"
 
     # The ram token
@@ -60,6 +62,7 @@ class Code(StrEnum):
     NOT_ENOUGH_IPS = "not-enough-ips"
     PROVIDER_TOO_OLD = "provider-too-old"
     GPU_KEY_MALFORMED = "gpu-key-malformed"
+    CPU_ARCH_INVALID = "cpu-arch-invalid"
     VOLUME_WITHOUT_CLASS = "volume-without-class"
     NO_STORAGE_POOL = "no-storage-pool"
     STORAGE_POOL_FULL = "storage-pool-full"

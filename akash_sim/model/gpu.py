@@ -16,7 +16,7 @@ _BARE_SIZE_IN_KEY = re.compile(r"(.*vendor/[^/]+/model/[^/]+)/([0-9]+Gi(?:/.*)?)
 _BARE_SIZE_IN_LABEL = re.compile(r"(.*\.vendor\.[^.]+\.model\.[^.]+)\.([0-9]+Gi)")
 
 
-@frozen
+@frozen(cache_hash=True)
 class GpuKey:
     """One alternative that an order accepts."""
 
@@ -31,7 +31,7 @@ class GpuKey:
         return f"vendor/{self.vendor}/model/{self.model}{ram}{interface}"
 
 
-@frozen
+@frozen(cache_hash=True)
 class Card:
     """The cards of one kind on a node."""
 

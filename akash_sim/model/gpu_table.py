@@ -5,12 +5,14 @@ The facts are from the Akash Network's provider-configs repository (Apache-2.0),
 file afresh, so a newer card may be missing here.
 """
 
+import re
 from collections.abc import Mapping
 from functools import cache
 
 from attrs import frozen
 
 from akash_sim.model.gpu import interface_family
+from akash_sim.model.wording import nearest
 
 
 @frozen
@@ -35,6 +37,12 @@ class GpuTable:
         for variant in variants:
             models[variant.model] = (*models.get(variant.model, ()), variant)
         return cls(origin, models)
+
+    def nearest_model(self, name: str) -> str | None:
+        """`a100` for `A100` or `NVIDIA A100-SXM4-80GB`, and `rtx4090` for `4090`."""
+        squeezed = re.sub("[^a-z0-9]", "", name.lower()).removeprefix("nvidia")
+        within = [model for model in self.models if model in squeezed]
+        return max(within, key=len) if within else nearest(squeezed, self.models)
 
     def only_vendor(self, model: str) -> str | None:
         return _only({variant.vendor for variant in self.models.get(model, ())})

@@ -10,6 +10,7 @@ class Missing(Enum):
     POOLS = "storage pools"
     LEASED_IPS = "leased IPs"
     CARDS = "GPU cards"
+    GPU_COUNT = "GPU count"
     INTERCONNECT = "interconnect"
     AKT_USD = "AKT rate"
     SCRIPT_OUTPUT = "custom price script"

@@ -10,6 +10,7 @@ from akash_sim.model.money import EXACT, Coin
 from akash_sim.source.scalars import GO_TRUE
 from akash_sim.source.text import Span
 
+ARCHITECTURES = ("amd64", "arm64")
 PERSISTENT_CLASSES = ("default", "beta1", "beta2", "beta3")
 RAM_CLASS = "ram"
 INTERCONNECT_GROUP = "interconnect/group"

@@ -68,6 +68,11 @@ class MalformedGpuKey:
 
 
 @frozen
+class InvalidArchitecture:
+    attribute: Attribute
+
+
+@frozen
 class VolumeWithoutClass:
     unit: Unit
     volume: Volume
@@ -183,6 +188,7 @@ Reason = (
     | IpOperatorOff
     | NotEnoughIps
     | MalformedGpuKey
+    | InvalidArchitecture
     | VolumeWithoutClass
     | NoPool
     | PoolTooSmall

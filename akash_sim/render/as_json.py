@@ -221,8 +221,9 @@ def inventory_report(report: InventoryReport) -> Json:
 
 
 def _supply(supply: Supply) -> Json:
+    allocatable = supply.allocatable and max(0, supply.allocatable)
     return {
-        "allocatable": -1 if supply.allocatable == UNLIMITED else supply.allocatable,
+        "allocatable": -1 if allocatable == UNLIMITED else allocatable,
         "allocated": supply.allocated,
         "free": None if supply.free == UNLIMITED else supply.free,
     }

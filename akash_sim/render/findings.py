@@ -29,7 +29,7 @@ def write_findings(page: Page, findings: Iterable[Finding]) -> None:
         if first.span and first.quotes_line:
             _write_excerpt(page, first.span, without_value=first.code in _ABOUT_A_KEY)
         if places := dict.fromkeys(str(other.span) for other in others if other.span):
-            page.paragraph(f"also at {listed(places, most=10)}", "  ")
+            page.paragraph(f"also at {listed(places, most=4)}", "  ")
         for note in first.notes:
             write_note(page, note)
         for number, note in enumerate(first.help):

@@ -65,7 +65,7 @@ def _figures(supply: Supply, spell: Callable[[int], str], between: str = "/") ->
         return "not given"
     if supply.allocatable == UNLIMITED:
         return "unlimited"
-    return f"{spell(supply.free)}{between}{spell(supply.allocatable)}"
+    return f"{spell(supply.free)}{between}{spell(max(0, supply.allocatable))}"
 
 
 def _details(node: Node) -> Iterator[str]:

@@ -10,7 +10,13 @@ from akash_sim.model.quantity import format_duration
 from akash_sim.model.rules import ProviderRules
 
 
-def window_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
+def refusals(orders: tuple[Order, ...], chain: ProviderRules) -> list[Finding]:
+    """Everything but the denomination, which Console puts right."""
+    broken = [refusal for order in orders for refusal in _bound_refusals(order, chain)]
+    return [*broken, *_window_refusals(orders[0], chain)]
+
+
+def _window_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
     window = order.reclamation
     if not window or not chain.reclamation:
         return []
@@ -21,10 +27,14 @@ def window_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
     return [Finding(Code.CHAIN_REFUSES, message, window.span)]
 
 
-def bound_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
+def _bound_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
     """The client has checked its own limits; those of another release may differ."""
     return [
-        Finding(Code.CHAIN_REFUSES, f"the chain refuses this SDL: {bound}", bound.span)
+        Finding(
+            Code.CHAIN_REFUSES,
+            f"the chain of provider {chain.version} refuses this SDL: {bound}",
+            bound.span,
+        )
         for bound in out_of_bounds(order, chain.limits)
     ]
 

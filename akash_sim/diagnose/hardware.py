@@ -1,0 +1,77 @@
+"""What looks wrong in the nodes as they were described, whatever the order."""
+
+import re
+
+from akash_sim.inputs.labels import gpu_labels
+from akash_sim.model.cluster import Node
+from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.provider import Provider
+from akash_sim.model.wording import listed
+
+_SPELT_LIKE_A_MODEL = re.compile(r"[a-z][a-z0-9]*")
+
+
+def about_figures(provider: Provider) -> list[Finding]:
+    findings = []
+    for node in provider.cluster.known_nodes:
+        overdrawn = [name.value for name, supply in node.supplies.items() if supply.is_overdrawn]
+        if overdrawn:
+            findings.append(
+                Finding(
+                    Code.NODE_OVERDRAWN,
+                    f"this node has more {listed(overdrawn)} allocated than it has, so none free",
+                    node.span,
+                    severity=Severity.WARNING,
+                    help=["check the units: a bare CPU figure is cores, and a bare size is bytes"],
+                )
+            )
+    return findings
+
+
+def about_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
+    nodes = provider.cluster.known_nodes
+    findings = [finding for node in nodes for finding in _oddly_named(node, table)]
+    findings += (_count_varies(node) for node in nodes if node.gpu_count_varies)
+    labels = (label for node in nodes for label in gpu_labels(node.labels))
+    if provider.rules.inventory_operator and any(label.count is None for label in labels):
+        findings.append(_SET_BY_HAND)
+    return findings
+
+
+def _oddly_named(node: Node, table: GpuTable) -> list[Finding]:
+    """A card is real even if the table lacks it, but no provider spells one as nvidia-smi does."""
+    findings = []
+    for model in dict.fromkeys(card.model for card in node.cards):
+        if model not in table.models and not _SPELT_LIKE_A_MODEL.fullmatch(model):
+            meant = table.nearest_model(model)
+            findings.append(
+                Finding(
+                    Code.GPU_MODEL_MISSPELT,
+                    f"no provider calls a card `{model}`",
+                    node.span,
+                    severity=Severity.WARNING,
+                    help=[f"did you mean `{meant}`?" if meant else "write it as in `rtx4090`"],
+                )
+            )
+    return findings
+
+
+def _count_varies(node: Node) -> Finding:
+    return Finding(
+        Code.GPU_COUNT_AMBIGUOUS,
+        "this node has several GPU resources, and the provider counts one of them at random",
+        node.span,
+        severity=Severity.WARNING,
+    )
+
+
+_SET_BY_HAND = Finding(
+    Code.LABELS_SET_BY_HAND,
+    "GPU labels without a count were set by hand",
+    severity=Severity.NOTE,
+    notes=[
+        "They are taken as a description of the hardware. On a real node the inventory "
+        "operator replaces them with what it finds."
+    ],
+)
