@@ -77,6 +77,7 @@ class Field:
     key: tree.Scalar | None = None
     parent: "Field | None" = None
     expected_key: str | None = None  # the key of an absent field
+    # A fault is reported for this place, or explains it, so nothing more is said of it.
     refused: bool = field(default=False, kw_only=True)
 
     @property

@@ -76,7 +76,9 @@ def test_a_bid_that_rests_on_a_figure_left_out_says_so_in_its_headline(host, end
 def test_a_card_that_is_neither_sold_nor_held_is_one_finding():
     report = bid(sdl(app=service(cards=["A100"])), provider(node(cards=["a100"]), sells=["a100"]))
     assert codes(report.groups[0]) == ["gpu-not-advertised"]
-    assert "Did the tenant mean `a100`?" in words(report)
+    assert [note.text for note in report.groups[0].findings[0].help] == [
+        "the tenant can write `a100`"
+    ]
 
 
 def test_a_class_that_is_neither_sold_nor_held_is_one_finding():
@@ -90,11 +92,58 @@ def test_the_keys_to_write_get_the_bid():
     wanted = sdl(app=service(gpus=1, volumes=volumes))
     cluster = (
         "cluster: {storage: {beta2: 1Ti, beta3: 1Ti}, nodes: [{gpus: [{model: t4}]}]}\n"
-        "attributes:\n  capabilities/storage/3/class: beta3\n"
+        "attributes:\n- {key: capabilities/storage/3/class, value: beta3}\n"
     )
-    keys = [key for finding in decide(wanted, cluster).findings for key in finding.help[0].literals]
-    lines = "".join(f"  {key if ': ' in key else f'{key}: true'}\n" for key in keys)
-    assert decide(wanted, cluster + lines).verdict == "bid"
+    lines = [line for each in decide(wanted, cluster).findings for line in each.help[0].literals]
+    report = bid(wanted, cluster + "\n".join(lines))
+    assert (report.verdict, report.findings) == ("bid", ())
+
+
+def test_a_key_that_has_the_wrong_value_is_to_be_changed_not_added():
+    values = f"attributes:\n- {{key: {GPU_KEY}t4, value: 4}}"
+    finding = decide(sdl(app=service(cards=["t4"])), values).findings[0]
+    assert str(finding.span) == "provider.yaml:2"
+    assert finding.help[0].text == 'change the value of this attribute to "true"'
+
+
+def test_an_attribute_that_names_the_model_in_another_form_is_shown():
+    report = bid(
+        sdl(app=service(cards=["t4"])), f"attributes:\n- {{key: {GPU_LABEL}t4, value: true}}"
+    )
+    assert f"the provider has (provider.yaml:2): {GPU_LABEL}t4" in words(report)
+
+
+def test_the_audit_to_add_names_the_orders_auditor():
+    wanted, values = sdl(signed_by={"anyOf": ["akash1abc"]}), provider()
+    lines = decide(wanted, values).findings[0].help[0].literals
+    assert decide(wanted, values + "\n".join(lines)).verdict == "bid"
+
+
+@pytest.mark.parametrize(
+    ("mappings", "sentence"),
+    [
+        ("4090=150,a100=900", "$900 a month: `price_target_gpu_mappings` has no entry `rtx4090`"),
+        ("rtx4090=150,a100=900", "$150 a month, by the entry `rtx4090`"),
+    ],
+)
+def test_a_price_above_the_ceiling_says_which_rate_the_card_got(mappings, sentence):
+    values = provider(
+        node(cards=["rtx4090"]), sells=["rtx4090"], price_target_gpu_mappings=mappings
+    )
+    assert sentence in words(bid(sdl(app=service(gpus=1, amount=1)), values))
+
+
+@pytest.mark.parametrize(
+    ("host", "remedy"),
+    [
+        (node(cards=["t4"], cordoned=True), "bring a node back"),
+        (node(cards=["t4"], allocatable={"nvidia.com/gpu": 0}), "check its device plugin"),
+        ({"labels": [], "allocatable": {"nvidia.com/gpu": 4}}, "only with a label for its model"),
+    ],
+)
+def test_a_fault_on_the_node_is_not_laid_on_the_tenant(host, remedy):
+    (finding,) = decide(sdl(app=service(gpus=1)), provider(host, sells=["t4"])).findings
+    assert remedy in finding.help[0].text
 
 
 @pytest.mark.parametrize(
@@ -157,7 +206,7 @@ def test_verbose_text_and_json_hold_every_node_with_asked_and_free():
     assert placement["nodes"][0]["obstacles"] == [
         {
             "kind": "shortage",
-            "message": "CPU 17 asked, 15 free",
+            "message": "CPU 17 asked, 15 free of 16",
             "resource": "cpu",
             "asked": 17_000,
             "free": 15_000,

@@ -78,6 +78,11 @@ def test_attributes_may_be_typed_in_short_forms(attributes):
     assert on_chain(f"attributes: {attributes}") == {"host": "akash", f"{GPU_KEY}t4": "true"}
 
 
+def test_a_short_form_among_real_helm_attributes_is_warned_of():
+    (warning,) = inventory("attributes:\n- {key: host, value: akash}\n- tier: community").findings
+    assert (warning.code, warning.span.line) == ("attribute-changed", 3)
+
+
 def test_a_repeated_key_keeps_its_last_value_with_a_warning():
     report = inventory("ipoperator: true\nipoperator: false\n")
     assert not report.provider.ip_operator

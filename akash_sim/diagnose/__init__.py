@@ -102,7 +102,7 @@ def _findings(reason: reasons.Reason, case: Case, earlier: list[Finding]) -> Ite
         case reasons.DepositRefused():
             return [chain.deposit_refused(reason)]
         case Missing():
-            return [unknowns.missing_fact(reason)]
+            return [unknowns.missing_fact(reason, case)]
         case reasons.NodesInDoubt():
             return [unknowns.nodes_in_doubt(reason, case)]
         case reasons.NodeOrderVaries():

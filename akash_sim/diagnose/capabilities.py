@@ -1,28 +1,29 @@
 """Findings for a GPU or a kind of storage that the provider does not advertise."""
 
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from attrs import evolve
 
-from akash_sim.diagnose.attributes import pairs, where
+from akash_sim.diagnose.attributes import pair, pairs, where
 from akash_sim.diagnose.case import Case
+from akash_sim.engine.gpus import intended_keys
 from akash_sim.model import reasons
 from akash_sim.model.attributes import (
     GPU_CAPABILITY,
     STORAGE_CAPABILITY,
+    Attribute,
     Attributes,
-    gpu_capabilities,
     storage_slots,
     unmet,
 )
 from akash_sim.model.decision import Gate
 from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.glob import glob_match
-from akash_sim.model.gpu import ANY_MODEL, GpuKey, key_with_ram_token, model_in
+from akash_sim.model.gpu import ANY_MODEL, GpuKey, model_in
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit, Volume
-from akash_sim.model.wording import listed, nearest, ticked
-from akash_sim.source.secrets import shown_value
+from akash_sim.model.wording import listed, ticked
 
 _MOST_KEYS_SHOWN = 6
 
@@ -30,19 +31,38 @@ _MOST_KEYS_SHOWN = 6
 def gpu_not_advertised(unit: Unit, case: Case) -> Finding:
     wanted, held = unit.gpu_keys, case.keys_held(unit)
     asks = "the order asks for any of:" if len(wanted) > 1 else "the order asks for:"
+    asked = Note(asks, (key.key for key in wanted))
+    if present := _with_another_value(wanted, case.advertised):
+        return Finding(
+            Code.GPU_NOT_ADVERTISED,
+            f"`{pair(present)}` matches no order",
+            present.span,
+            notes=[asked],
+            help=['change the value of this attribute to "true"'],
+        )
+
     lacks = "neither has nor advertises" if held == [] else "does not advertise"
+    respelt = [
+        f"the tenant can write `{meant}`" for meant in _unknown(unit, case).values() if meant
+    ]
     return Finding(
         Code.GPU_NOT_ADVERTISED,
         f"the provider {lacks} this GPU",
         wanted[0].span,
         notes=[
-            Note(asks, (key.key for key in wanted)),
-            _advertised_instead(wanted, gpu_capabilities(case.advertised)),
+            asked,
+            _advertised_instead(wanted, case.advertised),
             _cards_instead(case) if held == [] else None,
             *unknown_models(unit, case),
         ],
-        help=[_gpu_keys_to_write(wanted, held)],
+        help=[*respelt[:1], _gpu_keys_to_write(unit, held, case)],
     )
+
+
+def _with_another_value(wanted: Attributes, advertised: Attributes) -> Attribute | None:
+    patterns = [f"{GPU_CAPABILITY}/{key.key}" for key in wanted]
+    present = (each for each in advertised if any(glob_match(p, each.key) for p in patterns))
+    return next(present, None)
 
 
 def _cards_instead(case: Case) -> str:
@@ -51,45 +71,55 @@ def _cards_instead(case: Case) -> str:
     return f"Its nodes have {listed(kinds, most=5) or 'no GPU'}."
 
 
-def _advertised_instead(wanted: Attributes, offered: Attributes) -> Note | str:
-    for attribute in offered:
-        if any(glob_match(key.key, attribute.key) for key in wanted):
-            value = shown_value(attribute.value, attribute.span)
-            return f"The provider has that key{where(attribute)}, but with `{value}` for `true`."
-
-    models = {model_in(key.key) for key in wanted}
-    related = [each.key for each in offered if model_in(each.key) in models or ANY_MODEL in models]
+def _advertised_instead(wanted: Attributes, advertised: Attributes) -> Note | str:
+    """Any attribute that names the model is most likely an attempt at this key."""
+    models = {(model_in(key.key) or "").lower() for key in wanted}
+    named = [(model, each) for each in advertised if (model := model_in(each.key))]
+    related = [each for model, each in named if model.lower() in models or ANY_MODEL in models]
     if related:
-        text = "keys are compared as text, and the provider's nearest are:"
+        why = "keys are compared as text"
         if ANY_MODEL in models:
-            text = "`*` matches only a key that ends at the model, and the provider has:"
-        return Note(text, related[:_MOST_KEYS_SHOWN])
-    others = sorted({model for each in offered if (model := model_in(each.key))})
+            why = "`*` matches only a key that ends at the model"
+        keys = (each.key for each in related[:_MOST_KEYS_SHOWN])
+        return Note(f"{why}; the provider has{where(related[0])}:", keys)
+    others = sorted({model for model, _ in named})
     return f"The provider advertises {ticked(others) if others else 'no GPU model'}."
 
 
-def unknown_models(unit: Unit, case: Case) -> list[str]:
-    """A card that a node shows is real, even if the table lacks it."""
+def _unknown(unit: Unit, case: Case) -> dict[str, str | None]:
+    """Models that neither the table nor a node knows, each with the one that may be meant."""
     held = set() if isinstance(case.cards, Missing) else {card.model for card in case.cards}
-    notes = []
-    for model in dict.fromkeys(model_in(key.key) for key in unit.gpu_keys):
-        if model and model not in {ANY_MODEL, *held, *case.table.models}:
-            close = nearest(model, case.table.models)
-            hint = f" Did the tenant mean `{close}`?" if close else ""
-            notes.append(f"`{model}` is not a model in {case.table.origin}.{hint}")
-    return notes[:2]
+    known = {ANY_MODEL, *held, *case.table.models}
+    models = (key.model for key in intended_keys(unit) if key.model and key.model not in known)
+    return {model: case.table.respelt(model) for model in models}
 
 
-def _gpu_keys_to_write(wanted: Attributes, held: list[GpuKey] | Missing) -> Note:
-    keys = [key_with_ram_token(attribute.key) or attribute.key for attribute in wanted]
+def unknown_models(unit: Unit, case: Case) -> list[str]:
+    return [
+        f"`{model}` is not a model in {case.table.origin}" + (f"; `{meant}` is." if meant else ".")
+        for model, meant in _unknown(unit, case).items()
+    ][:2]
+
+
+def _gpu_keys_to_write(unit: Unit, held: list[GpuKey] | Missing, case: Case) -> Note | None:
+    meant = _unknown(unit, case)
+    keys = [evolve(key, model=meant.get(key.model) or key.model) for key in intended_keys(unit)]
     if isinstance(held, Missing):
-        text = 'if the nodes have such a card, advertise this with the value "true":'
+        text = "if the nodes have such a card, advertise it under `attributes`:"
     elif held:
-        text = 'the nodes have such a card, so advertise this with the value "true":'
-        keys = [str(key) for key in held]
+        text, keys = "the nodes have such a card, so advertise it under `attributes`:", held
     else:
         text = "the tenant can ask for another card; a provider with this one needs:"
-    return Note(text, (f"{GPU_CAPABILITY}/{key.replace(ANY_MODEL, 'MODEL')}" for key in keys))
+
+    spelt = (f"{GPU_CAPABILITY}/{key}".replace(ANY_MODEL, "MODEL") for key in dict.fromkeys(keys))
+    lacking = unmet(tuple(Attribute(key, "true") for key in spelt), case.advertised)
+    return Note(text, _as_helm_values(lacking)) if lacking else None
+
+
+def _as_helm_values(attributes: Iterable[Attribute]) -> Iterator[str]:
+    for attribute in attributes:
+        yield f"- key: {attribute.key}"
+        yield f'  value: "{attribute.value}"'
 
 
 def volume_not_advertised(reason: reasons.VolumeNotAdvertised, case: Case) -> Finding:
@@ -102,11 +132,14 @@ def volume_not_advertised(reason: reasons.VolumeNotAdvertised, case: Case) -> Fi
     has_no_pool = (
         volume.persistent and not isinstance(pools, Missing) and volume.storage_class not in pools
     )
-    remedy = "if the nodes offer this storage, advertise under one slot number:"
+    remedy = "if the nodes offer this storage, advertise it under `attributes`:"
     if has_no_pool:
         remedy = "the tenant can ask for another class; a provider with this one needs:"
     slot = _slot_for(volume, case)
-    keys = [f'{STORAGE_CAPABILITY}/{slot}/{each.key}: "{each.value}"' for each in wanted]
+    lacking = unmet(wanted, slots.get(slot, ()))
+    keys = _as_helm_values(
+        evolve(each, key=f"{STORAGE_CAPABILITY}/{slot}/{each.key}") for each in lacking
+    )
     return Finding(
         Code.STORAGE_NOT_ADVERTISED,
         "the provider does not advertise this storage",

@@ -44,7 +44,7 @@ def _oddly_named(node: Node, table: GpuTable) -> list[Finding]:
     findings = []
     for model in dict.fromkeys(card.model for card in node.cards):
         if model not in table.models and not _SPELT_LIKE_A_MODEL.fullmatch(model):
-            meant = table.nearest_model(model)
+            meant = table.respelt(model)
             findings.append(
                 Finding(
                     Code.GPU_MODEL_MISSPELT,

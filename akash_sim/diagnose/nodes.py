@@ -61,7 +61,7 @@ def unplaced(reason: Unplaced, case: Case, *, in_full: bool) -> Finding:
             *_quirks(reason),
             *unknown_models(unit, case),
         ],
-        help=[_remedy(nearest)],
+        help=[_remedy(nearest, nodes)],
     )
 
 
@@ -80,7 +80,8 @@ def _tally(placement: UnitPlacement, nodes: tuple[Node, ...]) -> str:
     for exclusion in dict.fromkeys(node.exclusion for node in nodes if node.exclusion):
         names = [node.name for node in nodes if node.exclusion is exclusion]
         counts.append(f"{len(names)} left out as {exclusion.value} ({listed(names, most=3)})")
-    return f"Of {counted(len(nodes), 'node')}: {', '.join(counts)}."
+    overlap = ", some for several reasons" if kinds.total() > len(placement.visits) else ""
+    return f"Of {counted(len(nodes), 'node')}{overlap}: {', '.join(counts)}."
 
 
 def _lacks_the_card(visit: Visit) -> bool:
@@ -155,16 +156,23 @@ def _quirks(reason: Unplaced) -> Iterator[str]:
         )
 
 
-def _remedy(nearest: list[Visit]) -> str | None:
+def _remedy(nearest: list[Visit], nodes: tuple[Node, ...]) -> str | None:
     if not nearest:
-        return None
-    obstacles = nearest[0].obstacles
-    if _lacks_the_card(nearest[0]):
+        return "the operator can bring a node back: ready, uncordoned, untainted" if nodes else None
+    best = nearest[0]
+    gpus = best.node.supplies[Resource.GPU].allocatable
+    if _lacks_the_card(best):
+        if gpus and not best.node.cards:
+            return "a GPU counts only with a label for its model, which the inventory operator sets"
         return "the tenant can ask for a card that the nodes have"
-    if not all(isinstance(each, Shortage) for each in obstacles):
+
+    short = [each.resource for each in best.obstacles if isinstance(each, Shortage)]
+    if Resource.GPU in short and gpus == 0:
+        return "the node has cards, but Kubernetes allocates none: check its device plugin"
+    if not short or len(short) < len(best.obstacles):
         return None
-    short = listed(each.resource.value for each in obstacles if isinstance(each, Shortage))
-    return f"the tenant can ask for less, or the operator can free or add {short}"
+    what = listed(resource.value for resource in short)
+    return f"the tenant can ask for less, or the operator can free or add {what}"
 
 
 def _mismatch(placement: UnitPlacement, first: Node, second: Node) -> Finding:

@@ -63,7 +63,9 @@ def describe_obstacle(obstacle: Obstacle, node: Node) -> Worded:
     match obstacle:
         case Shortage(resource, asked, free):
             asked_text, free_text = resource.format_apart(asked, free)
-            detail = f"{resource.value} {asked_text} asked, {free_text} free"
+            detail = (
+                f"{resource.value} {asked_text} asked, {free_text} free{_of_total(resource, node)}"
+            )
             return Worded(f"short of {resource.value}", detail)
         case WrongCards() if not node.cards:
             has_gpus = node.supplies[Resource.GPU].allocatable
@@ -87,3 +89,10 @@ def describe_obstacle(obstacle: Obstacle, node: Node) -> Worded:
             return Worded("with other adapters", f"its adapters differ from those of {first.name}")
         case Missing():
             return Worded("in doubt", f"not enough is known of its {obstacle.value}")
+
+
+def _of_total(resource: Resource, node: Node) -> str:
+    """The total tells a node that is busy from one that is too small."""
+    supply = node.supplies[resource]
+    total = f" of {resource.format(max(0, supply.allocatable or 0))}"
+    return f"{total} (overdrawn)" if supply.is_overdrawn else total

@@ -1,16 +1,18 @@
 """Findings for a price that is too high, or that the provider cannot work out."""
 
 import math
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
 from akash_sim.diagnose.case import Case
+from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.model import reasons
 from akash_sim.model.decision import Gate, Status
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.limits import MAX_UNIT_PRICE
 from akash_sim.model.money import Coin, plain
-from akash_sim.model.provider import DoesNotStart, StartupError
+from akash_sim.model.provider import DoesNotStart, StartupError, StockScript
 from akash_sim.model.reasons import BadPrice
 
 _BAD_PRICES = {
@@ -51,10 +53,30 @@ def above_ceiling(reason: reasons.AboveCeiling, case: Case) -> Finding:
             None if None in monthly else "That is about ${} a month against ${}.".format(*monthly),
             f"The ceiling is the sum over all {replicas} replicas." if replicas > 1 else None,
             "That is with the cheapest card; another may cost more." if reason.is_lowest else None,
+            *_gpu_rates(case),
             "The script's error is `requested rate is too low`." if by_script else None,
         ],
         help=[remedy if enough <= MAX_UNIT_PRICE else "no `amount` can be that high: ask for less"],
     )
+
+
+def _gpu_rates(case: Case) -> Iterator[str]:
+    """A mapping that misses the card is the operator's slip, though it looks like the tenant's."""
+    script = case.provider.pricing
+    if not isinstance(script, StockScript) or not case.provider.rules.script_sees_reservation:
+        return
+    for key in dict.fromkeys(offer.gpu for offer in case.decision.offer or () if offer.gpu):
+        entry = mapped_rate(key, script)
+        rate = entry or fallback_rate(script)
+        charged = f"Each {key.model} costs ${plain(rate.usd or Decimal(0))} a month"
+        where = f" ({rate.span})" if rate.span else ""
+        if entry:
+            yield f"{charged}, by the entry `{entry.name}`{where}."
+        else:
+            yield (
+                f"{charged}: `price_target_gpu_mappings` has no entry `{key.model}`, "
+                f"so it gets the highest rate{where}, and at least 100."
+            )
 
 
 def does_not_start(reason: DoesNotStart) -> Finding:
@@ -86,9 +108,12 @@ def bad_price(reason: BadPrice) -> Finding:
 def unreadable_rate(reason: reasons.UnreadableRate) -> Finding:
     return Finding(
         Code.PRICING_FAILS,
-        f"the price script cannot read the rate of `{reason.rate.name}`, and bids zero",
+        f"the price script cannot read the rate of `{reason.rate.name}`",
         reason.rate.span,
-        help=["write plain digits, in quotes: Helm prints 0.00001 as 1e-05 and 1000000 as 1e+06"],
+        notes=["It then prints a price of zero, and the provider never bids zero."],
+        help=[
+            'write only digits and a point, as in `"1.60"`; the quotes keep Helm from writing 1e-05'
+        ],
     )
 
 

@@ -16,22 +16,18 @@ def _add_to_cluster(line: str) -> Note:
 
 
 def _shown_by(command: str) -> Note:
-    return Note("this command shows them:", [command])
+    return Note("copy the facts from the output of:", [command])
 
 
 _FACTS: dict[Missing, tuple[str, tuple[Note, ...]]] = {
     Missing.ATTRIBUTES: (
         "the provider's attributes on the chain are not known",
         (
-            Note("give a valid list in the provider file:", ["attributes: {host: akash}"]),
+            Note(
+                "give a valid list in the provider file:",
+                ["attributes: [{key: host, value: akash}]"],
+            ),
             _shown_by("provider-services query provider get ADDRESS"),
-        ),
-    ),
-    Missing.AUDITS: (
-        "no file says what auditors have signed",
-        (
-            Note("add to the provider file (`{}` for none):", ["audits: {AUDITOR: {host: akash}}"]),
-            _shown_by("provider-services query audit get ADDRESS"),
         ),
     ),
     Missing.NODES: (
@@ -104,9 +100,19 @@ _FACTS: dict[Missing, tuple[str, tuple[Note, ...]]] = {
 }
 
 
-def missing_fact(fact: Missing, where: str = "") -> Finding:
-    message, remedy = _FACTS[fact]
+def missing_fact(fact: Missing, case: Case, where: str = "") -> Finding:
+    message, remedy = _missing_audits(case) if fact is Missing.AUDITS else _FACTS[fact]
     return Finding(Code.MISSING_FACT, message + where, severity=Severity.NOTE, help=remedy)
+
+
+def _missing_audits(case: Case) -> tuple[str, tuple[Note, ...]]:
+    signed_by = case.order.signed_by
+    auditor = (*signed_by.all_of, *signed_by.any_of)[0]
+    text = "add what each has signed to the provider file, or `audits: {}` for none:"
+    return "no file says what auditors have signed", (
+        Note(text, ["audits:", f"  {auditor}: {{host: akash}}"]),
+        _shown_by("provider-services query audit get ADDRESS"),
+    )
 
 
 def nodes_in_doubt(reason: NodesInDoubt, case: Case) -> Finding:
@@ -121,7 +127,7 @@ def nodes_in_doubt(reason: NodesInDoubt, case: Case) -> Finding:
             notes=[f"Provider {rules.version} takes one of them at random at each inventory poll."],
             help=["keep one model label on each node"],
         )
-    return missing_fact(reason.fact, f" for {names}")
+    return missing_fact(reason.fact, case, f" for {names}")
 
 
 def node_order_varies(case: Case) -> Finding:

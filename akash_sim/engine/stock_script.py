@@ -30,13 +30,15 @@ class Amount:
 
 
 def gpu_rate(key: GpuKey, script: StockScript) -> Rate:
-    """The whole name, then without its last part, then the bare model, then the fallback."""
+    return mapped_rate(key, script) or fallback_rate(script)
+
+
+def mapped_rate(key: GpuKey, script: StockScript) -> Rate | None:
+    """The whole name, then without its last part, then the bare model."""
     parts = [key.model] if key.vendor == "amd" else [key.model, key.ram, key.interface]
     name = ".".join(filter(None, parts))
-    for candidate in (name, name.rpartition(".")[0], key.model):
-        if candidate in script.gpus:
-            return script.gpus[candidate]
-    return fallback_rate(script)
+    candidates = name, name.rpartition(".")[0], key.model
+    return next((script.gpus[each] for each in candidates if each in script.gpus), None)
 
 
 def fallback_rate(script: StockScript) -> Rate:

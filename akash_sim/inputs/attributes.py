@@ -65,7 +65,7 @@ def _fault(written: _Written, value: str | None, earlier: dict[str, Attribute]) 
     if not PROVIDER_KEY.fullmatch(written.key):
         return "a key starts with a letter and has 2 to 127 letters, digits, `_`, `/`, `.` or `-`"
     if written.key in earlier:
-        return "this key is in it twice"
+        return "this key is in it twice, so remove one"
     if value is None:
         return "Helm prints this value without quotes, and it is then no single YAML value"
     return None
@@ -78,9 +78,13 @@ def _written(field: Field) -> Iterator[_Written]:
     if field.is_set and not field.is_list:
         field.refuse_shape("a list of `key` and `value`, or a mapping", None)
         return
-    for item in field.items():
-        if written := _item(item):
-            yield written
+    items = [(item, written) for item in field.items() if (written := _item(item))]
+    short = [item for item, written in items if written.key_field.key_text != "key"]
+    if len(short) < len(items):  # then these are real Helm values, not a list typed from memory
+        for item in short:
+            message = "Helm needs `key` and `value` here, so this would not reach the chain"
+            item.warn(Code.ATTRIBUTE_CHANGED, message, "write it like the other attributes")
+    yield from (written for _, written in items)
 
 
 def _entry(entry: Field) -> _Written:
@@ -144,4 +148,6 @@ def _warn_if_changed(field: Field, value: str) -> None:
         return
     remedy = "put it in quotes" if field.is_plain and _on_chain(field.text) == field.text else None
     arrives = f"`{value}`" if value else "an empty text"
+    if _SHELL_SYNTAX.search(field.text):
+        arrives += ", unless the pod's shell has a value for it"
     field.warn(Code.ATTRIBUTE_CHANGED, f"{field.shown} reaches the chain as {arrives}", remedy)

@@ -12,7 +12,6 @@ from functools import cache
 from attrs import frozen
 
 from akash_sim.model.gpu import interface_family
-from akash_sim.model.wording import nearest
 
 
 @frozen
@@ -38,11 +37,15 @@ class GpuTable:
             models[variant.model] = (*models.get(variant.model, ()), variant)
         return cls(origin, models)
 
-    def nearest_model(self, name: str) -> str | None:
-        """`a100` for `A100` or `NVIDIA A100-SXM4-80GB`, and `rtx4090` for `4090`."""
-        squeezed = re.sub("[^a-z0-9]", "", name.lower()).removeprefix("nvidia")
-        within = [model for model in self.models if model in squeezed]
-        return max(within, key=len) if within else nearest(squeezed, self.models)
+    def respelt(self, name: str) -> str | None:
+        """`a100` for `A100` or `NVIDIA A100-SXM4-80GB`, and `rtx4090` for `4090`.
+
+        A name that only resembles a model gets nothing: `l40` is no slip for `a40`.
+        """
+        words = re.findall("[a-z0-9]+", name.lower()[:100])
+        runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
+        spelt = (prefix + run for run in sorted(runs) for prefix in ("", "rtx", "gtx"))
+        return max((model for model in spelt if model in self.models), key=len, default=None)
 
     def only_vendor(self, model: str) -> str | None:
         return _only({variant.vendor for variant in self.models.get(model, ())})

@@ -4,7 +4,7 @@ from akash_sim.diagnose.obstacles import describe_need, describe_visit
 from akash_sim.diagnose.prices import per_block_and_month
 from akash_sim.model.cluster import Node
 from akash_sim.model.decision import Offer, Status, Verdict
-from akash_sim.model.finding import Note
+from akash_sim.model.finding import Finding, Note, Severity
 from akash_sim.model.report import BidReport, GroupReport
 from akash_sim.model.wording import counted, listed
 from akash_sim.render.findings import write_findings, write_note
@@ -19,10 +19,13 @@ def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
         verdicts = listed((f"{group.name} ({group.verdict})" for group in report.groups), most=20)
         page.paragraph(f"{len(report.groups)} groups, each decided on its own: {verdicts}")
 
+    written: set[Finding] = set()
     for group in report.groups:
         page.gap()
         _write_verdict(page, group)
-        write_findings(page, group.findings)
+        # Each group keeps its own blockers. How to supply a missing fact is said once.
+        write_findings(page, (each for each in group.findings if each not in written))
+        written.update(each for each in group.findings if each.severity is not Severity.ERROR)
         if verbose:
             _write_trace(page, group, report)
         elif len(report.groups) > 1:

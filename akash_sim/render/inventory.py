@@ -1,5 +1,6 @@
 """The answer of `inventory` as text."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from akash_sim.diagnose.attributes import pair
@@ -19,7 +20,7 @@ from akash_sim.model.provider import (
 )
 from akash_sim.model.quantity import format_bytes, format_duration
 from akash_sim.model.report import InventoryReport
-from akash_sim.model.wording import counted
+from akash_sim.model.wording import counted, listed
 from akash_sim.render.findings import write_findings
 from akash_sim.render.page import Page, Style
 
@@ -45,9 +46,12 @@ def write_inventory(page: Page, report: InventoryReport) -> None:
         page.gap()
         page.table(["free/total", *_COLUMNS.values()], map(_row, nodes))
         page.gap()
+        alike = defaultdict(list)
         for node in nodes:
-            if details := "; ".join(_details(node)):
-                page.paragraph(f"{node.name}: {details}", hang=2)
+            alike["; ".join(_details(node))].append(node.name)
+        for details, names in alike.items():
+            if details:
+                page.paragraph(f"{listed(names, most=6)}: {details}", hang=2)
 
     page.gap()
     _write_settings(page, provider)

@@ -32,9 +32,9 @@ def cross_check(sdl: Sdl) -> None:
 def _check_sections(sdl: Sdl) -> None:
     for name in ("services", "profiles"):
         if not sdl.sections[name].is_set:
-            section = sdl.sections[name]
+            # Stored, so that later checks see it as refused and do not report each name in it.
+            section = sdl.sections.setdefault(name, sdl.sections[name])
             section.refuse(Code.MISSING_VALUE, f"the SDL has no `{name}`")
-            sdl.sections[name] = section
 
     deployment = sdl.sections["deployment"]
     has_faulty_entry = any(entry.is_set for entry in deployment.pairs() if not entry.is_mapping)

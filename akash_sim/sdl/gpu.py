@@ -124,7 +124,8 @@ def _card(item: Field, client: ClientRules) -> Attribute:
         message = f"this card has no `model`, so the order asks for `{key}`, which no provider has"
         item.warn(Code.GPU_MODEL_MISSING, message, "name a model, or leave `nvidia:` empty for any")
     item.refused |= model.refused or ram.refused or interface.refused
-    return Attribute(key, "true", (ram if ram.is_set else model).span)
+    lacks_token = ram.is_set and not client.ram_token
+    return Attribute(key, "true", (ram if lacks_token else model).span)
 
 
 def _ram(field: Field) -> str:
