@@ -1,6 +1,7 @@
 """Findings for a GPU or a kind of storage that the provider does not advertise."""
 
 from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
 from itertools import count
 
 from attrs import evolve
@@ -76,6 +77,7 @@ def _advertised_instead(wanted: Attributes, advertised: Attributes) -> Note | st
     models = {(model_in(key.key) or "").lower() for key in wanted}
     named = [(model, each) for each in advertised if (model := model_in(each.key))]
     related = [each for model, each in named if model.lower() in models or ANY_MODEL in models]
+    related.sort(key=lambda each: -SequenceMatcher(None, each.key, wanted[0].key).ratio())
     if related:
         why = "keys are compared as text"
         if ANY_MODEL in models:
