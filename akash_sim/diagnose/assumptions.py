@@ -58,7 +58,7 @@ def _supplies_drawn_on(case: Case) -> Iterator[tuple[str, Supply]]:
 
 def about_denom(order: Order, rules: ProviderRules) -> list[str]:
     """`order` is as the SDL has it."""
-    if not rules.uact_only or order.denom == UACT:
+    if rules.takes_denom(order.denom):
         return []
     return [f"the SDL's {order.denom} is sent as {UACT}, as Console does"]
 

@@ -9,7 +9,7 @@ from akash_sim.model.attributes import (
 from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.glob import glob_match
 from akash_sim.model.order import TEE_TYPE
-from akash_sim.model.wording import nearest, ticked
+from akash_sim.model.wording import nearest, ticked, where
 from akash_sim.source.secrets import shown_value
 
 
@@ -22,18 +22,14 @@ def pairs(attributes: Attributes) -> str:
     return ticked(map(pair, attributes))
 
 
-def where(attribute: Attribute) -> str:
-    return f" ({attribute.span})" if attribute.span else ""
-
-
 def attribute_unmet(reason: reasons.AttributeUnmet, case: Case) -> Finding:
     wanted = reason.wanted
     keys = {attribute.key: attribute for attribute in case.advertised}
     same_key = next((each for key, each in keys.items() if glob_match(wanted.key, key)), None)
     if same_key:
-        held = f"The provider has `{pair(same_key)}`{where(same_key)}."
+        held = f"The provider has `{pair(same_key)}`{where(same_key.span)}."
     elif close := nearest(wanted.key, keys, cutoff=0.9):
-        held = f"The provider has no such key; its nearest is `{close}`{where(keys[close])}."
+        held = f"The provider has no such key; its nearest is `{close}`{where(keys[close].span)}."
     else:
         held = "The provider has no such key."
 

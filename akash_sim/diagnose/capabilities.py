@@ -6,7 +6,7 @@ from itertools import count
 
 from attrs import evolve
 
-from akash_sim.diagnose.attributes import pair, pairs, where
+from akash_sim.diagnose.attributes import pair, pairs
 from akash_sim.diagnose.case import Case
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.model import reasons
@@ -24,7 +24,7 @@ from akash_sim.model.glob import glob_match
 from akash_sim.model.gpu import ANY_MODEL, GpuKey, model_in
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit, Volume
-from akash_sim.model.wording import listed, ticked
+from akash_sim.model.wording import listed, ticked, where
 
 _MOST_KEYS_SHOWN = 6
 
@@ -83,7 +83,7 @@ def _advertised_instead(wanted: Attributes, advertised: Attributes) -> Note | st
         if ANY_MODEL in models:
             why = "`*` matches only a key that ends at the model"
         keys = (each.key for each in related[:_MOST_KEYS_SHOWN])
-        return Note(f"{why}; the provider has{where(related[0])}:", keys)
+        return Note(f"{why}; the provider has{where(related[0].span)}:", keys)
     others = sorted({model for model, _ in named})
     return f"The provider advertises {ticked(others) if others else 'no GPU model'}."
 

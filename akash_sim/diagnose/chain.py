@@ -3,7 +3,7 @@
 from akash_sim.diagnose.case import Case
 from akash_sim.model import reasons
 from akash_sim.model.finding import Code, Finding
-from akash_sim.model.limits import MAX_RECLAMATION, MIN_RECLAMATION
+from akash_sim.model.limits import WINDOW_BOUNDS
 from akash_sim.model.provider import DEFAULT_DEPOSIT, MIN_DEPOSIT
 from akash_sim.model.quantity import format_duration
 from akash_sim.model.rules import RECLAMATION_PROVIDER
@@ -25,12 +25,11 @@ def window_too_short(reason: reasons.WindowTooShort, case: Case) -> Finding:
 
 def window_out_of_bounds(reason: reasons.WindowOutOfBounds) -> Finding:
     offered = format_duration(reason.offered.nanoseconds)
-    bounds = f"{format_duration(MIN_RECLAMATION)} to {format_duration(MAX_RECLAMATION)}"
     return Finding(
         Code.RECLAMATION_WINDOW,
         f"a reclamation window of {offered} makes the chain refuse every bid",
         reason.offered.span,
-        help=[f"set it from {bounds}, or remove it"],
+        help=[f"set it from {WINDOW_BOUNDS}, or remove it"],
     )
 
 

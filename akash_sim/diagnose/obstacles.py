@@ -94,5 +94,5 @@ def describe_obstacle(obstacle: Obstacle, node: Node) -> Worded:
 def _of_total(resource: Resource, node: Node) -> str:
     """The total tells a node that is busy from one that is too small."""
     supply = node.supplies[resource]
-    total = f" of {resource.format(max(0, supply.allocatable or 0))}"
+    total = f" of {resource.format(supply.total or 0)}"
     return f"{total} (overdrawn)" if supply.is_overdrawn else total

@@ -14,6 +14,7 @@ from akash_sim.model.limits import MAX_UNIT_PRICE
 from akash_sim.model.money import Coin, plain
 from akash_sim.model.provider import DoesNotStart, StartupError, StockScript
 from akash_sim.model.reasons import BadPrice
+from akash_sim.model.wording import where
 
 _BAD_PRICES = {
     BadPrice.ZERO: "the price comes to zero, and the provider never bids zero",
@@ -69,13 +70,12 @@ def _gpu_rates(case: Case) -> Iterator[str]:
         entry = mapped_rate(key, script)
         rate = entry or fallback_rate(script)
         charged = f"Each {key.model} costs ${plain(rate.usd or Decimal(0))} a month"
-        where = f" ({rate.span})" if rate.span else ""
         if entry:
-            yield f"{charged}, by the entry `{entry.name}`{where}."
+            yield f"{charged}, by the entry `{entry.name}`{where(rate.span)}."
         else:
             yield (
                 f"{charged}: `price_target_gpu_mappings` has no entry `{key.model}`, "
-                f"so it gets the highest rate{where}, and at least 100."
+                f"so it gets the highest rate{where(rate.span)}, and at least 100."
             )
 
 

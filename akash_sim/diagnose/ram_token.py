@@ -15,7 +15,7 @@ from akash_sim.model.order import Unit
 from akash_sim.model.provider import Provider
 from akash_sim.model.reasons import MalformedGpuKey
 from akash_sim.model.rules import RAM_TOKEN_CLIENT, RAM_TOKEN_PROVIDER
-from akash_sim.model.wording import counted
+from akash_sim.model.wording import counted, where
 from akash_sim.source.text import Span
 
 
@@ -110,8 +110,7 @@ def _attribute_lacks_token(
 ) -> Finding:
     """An error if it is what keeps the order's key `blocked` from matching."""
     if blocked:
-        where = f" ({blocked.span})" if blocked.span else ""
-        note = Note(f"the order asks for{where}:", [blocked.key])
+        note = Note(f"the order asks for{where(blocked.span)}:", [blocked.key])
     else:
         note = Note(f"No order from client {RAM_TOKEN_CLIENT} or later matches it.")
     mended = [each.key for each in map(_mended, advertised) if each]

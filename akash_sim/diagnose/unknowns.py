@@ -4,7 +4,7 @@ from akash_sim.diagnose.case import Case
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
 from akash_sim.model.reasons import NodesInDoubt
-from akash_sim.model.wording import listed
+from akash_sim.model.wording import ticked
 
 
 def _add(*lines: str) -> Note:
@@ -116,7 +116,7 @@ def _missing_audits(case: Case) -> tuple[str, tuple[Note, ...]]:
 
 
 def nodes_in_doubt(reason: NodesInDoubt, case: Case) -> Finding:
-    names = listed((f"`{node.name}`" for node in reason.nodes), most=3)
+    names = ticked((node.name for node in reason.nodes), most=3)
     rules = case.provider.rules
     if reason.fact is Missing.CARDS and not rules.inventory_operator:
         return Finding(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from akash_sim.model import reasons
 from akash_sim.model.attributes import Attributes, gpu_capabilities, storage_slots, unmet
 from akash_sim.model.decision import Gate, Step
-from akash_sim.model.limits import MAX_RECLAMATION, MIN_RECLAMATION, out_of_bounds
+from akash_sim.model.limits import out_of_bounds, window_in_bounds
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Order
 from akash_sim.model.provider import MIN_DEPOSIT, Provider
@@ -103,6 +103,6 @@ def chain_bid(order: Order, provider: Provider) -> Step:
     offered = provider.reclamation_window if provider.rules.reclamation else None
     if asked and (offered is None or offered.nanoseconds < asked.nanoseconds):
         failures.append(reasons.WindowTooShort(asked, offered))
-    if offered and not MIN_RECLAMATION <= offered.nanoseconds <= MAX_RECLAMATION:
+    if offered and not window_in_bounds(offered):
         failures.append(reasons.WindowOutOfBounds(offered))
     return Step.of(Gate.CHAIN_BID, failures)

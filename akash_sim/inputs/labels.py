@@ -28,7 +28,6 @@ class GpuLabel:
     ram: str | None  # with or without its token: either way it describes the card
     interface: str | None
     count: int | None  # None: set by hand
-    label: Label
 
 
 def read_labels(field: Field) -> tuple[Label, ...]:
@@ -72,7 +71,6 @@ def gpu_labels(labels: tuple[Label, ...]) -> list[GpuLabel]:
                     ram[1] if ram else None,
                     interface_family(interface[1]) if interface else None,
                     _count(label),
-                    label,
                 )
             )
     return found

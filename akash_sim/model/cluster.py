@@ -47,8 +47,13 @@ class Supply:
         return max(0, self.allocatable - (self.allocated or 0))
 
     @property
+    def total(self) -> int | None:
+        """The allocatable figure, with a negative one read as none."""
+        return None if self.allocatable is None else max(0, self.allocatable)
+
+    @property
     def is_overdrawn(self) -> bool:
-        return self.allocatable is not None and (self.allocated or 0) > max(0, self.allocatable)
+        return self.total is not None and (self.allocated or 0) > self.total
 
     def idle(self) -> "Supply":
         return Supply(self.allocatable, 0)

@@ -6,13 +6,14 @@ from enum import Enum
 
 from attrs import field, frozen
 
-from akash_sim.model.order import Order, Unit
-from akash_sim.model.quantity import HOUR, MI, TI, format_bytes_apart, format_cpu
+from akash_sim.model.order import Order, Unit, Window
+from akash_sim.model.quantity import HOUR, MI, TI, format_bytes_apart, format_cpu, format_duration
 from akash_sim.source.text import Span
 
 MAX_UNIT_PRICE = 10_000_000
-MIN_RECLAMATION = 1 * HOUR
-MAX_RECLAMATION = 720 * HOUR
+
+_MIN_WINDOW, _MAX_WINDOW = 1 * HOUR, 720 * HOUR
+WINDOW_BOUNDS = f"{format_duration(_MIN_WINDOW)} to {format_duration(_MAX_WINDOW)}"
 
 _MIN_CPU = 10
 _MIN_MEMORY = 1 * MI
@@ -67,6 +68,11 @@ class OutOfBounds:
         if self.measure in (Measure.MEMORY, Measure.VOLUME):
             return format_bytes_apart(int(self.amount), bound)
         return f"{Decimal(self.amount):f}", str(bound)
+
+
+def window_in_bounds(window: Window) -> bool:
+    """The chain holds an order's reclamation window and a bid's to the same bounds."""
+    return _MIN_WINDOW <= window.nanoseconds <= _MAX_WINDOW
 
 
 def out_of_bounds(order: Order, limits: Limits) -> list[OutOfBounds]:

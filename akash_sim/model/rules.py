@@ -6,6 +6,7 @@ from typing import TypeVar
 from attrs import evolve, frozen
 
 from akash_sim.model.limits import Limits
+from akash_sim.model.money import UACT
 from akash_sim.model.quantity import GI, TI
 
 RAM_TOKEN_CLIENT = "0.30.2"  # the first client to write `/ram/` in a GPU key
@@ -65,6 +66,9 @@ class ProviderRules:
     interconnect: bool = True
     cpu_architecture: bool = False
     minus_one_is_unlimited: bool = True
+
+    def takes_denom(self, denom: str) -> bool:
+        return not self.uact_only or denom == UACT
 
 
 TODAYS_CLIENT = ClientRules(preset="today", version="today")

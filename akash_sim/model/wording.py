@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from akash_sim.source.text import Span
+
 _LONGEST_NAME = 200  # comparing is quadratic, and nothing longer is a slip of the finger
 
 
@@ -22,6 +24,11 @@ def listed(words: Iterable[str], conjunction: str = "and", most: int = 8) -> str
 
 def ticked(words: Iterable[str], conjunction: str = "and", most: int = 8) -> str:
     return listed((f"`{word}`" for word in words), conjunction, most)
+
+
+def where(span: Span | None) -> str:
+    """` (provider.yaml:9)`, to follow the thing that stands there."""
+    return f" ({span})" if span else ""
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:

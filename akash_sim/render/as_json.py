@@ -221,9 +221,8 @@ def inventory_report(report: InventoryReport) -> Json:
 
 
 def _supply(supply: Supply) -> Json:
-    allocatable = supply.allocatable and max(0, supply.allocatable)
     return {
-        "allocatable": -1 if allocatable == UNLIMITED else allocatable,
+        "allocatable": -1 if supply.total == UNLIMITED else supply.total,
         "allocated": supply.allocated,
         "free": None if supply.free == UNLIMITED else supply.free,
     }

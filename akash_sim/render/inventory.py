@@ -65,11 +65,11 @@ def _row(node: Node) -> list[str]:
 
 
 def _figures(supply: Supply, spell: Callable[[int], str], between: str = "/") -> str:
-    if supply.allocatable is None:
+    if supply.total is None:
         return "not given"
-    if supply.allocatable == UNLIMITED:
+    if supply.total == UNLIMITED:
         return "unlimited"
-    return f"{spell(supply.free)}{between}{spell(max(0, supply.allocatable))}"
+    return f"{spell(supply.free)}{between}{spell(supply.total)}"
 
 
 def _details(node: Node) -> Iterator[str]:

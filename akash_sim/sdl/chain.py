@@ -3,10 +3,9 @@
 from attrs import evolve
 
 from akash_sim.model.finding import Code, Finding, Severity
-from akash_sim.model.limits import MAX_RECLAMATION, MIN_RECLAMATION, out_of_bounds
+from akash_sim.model.limits import WINDOW_BOUNDS, out_of_bounds, window_in_bounds
 from akash_sim.model.money import UACT, Coin
 from akash_sim.model.order import Order
-from akash_sim.model.quantity import format_duration
 from akash_sim.model.rules import ProviderRules
 
 
@@ -18,12 +17,9 @@ def refusals(orders: tuple[Order, ...], chain: ProviderRules) -> list[Finding]:
 
 def _window_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
     window = order.reclamation
-    if not window or not chain.reclamation:
+    if not window or not chain.reclamation or window_in_bounds(window):
         return []
-    if MIN_RECLAMATION <= window.nanoseconds <= MAX_RECLAMATION:
-        return []
-    bounds = f"{format_duration(MIN_RECLAMATION)} to {format_duration(MAX_RECLAMATION)}"
-    message = f"the chain refuses this SDL: `min_window` must be from {bounds}"
+    message = f"the chain refuses this SDL: `min_window` must be from {WINDOW_BOUNDS}"
     return [Finding(Code.CHAIN_REFUSES, message, window.span)]
 
 
@@ -40,7 +36,7 @@ def _bound_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
 
 
 def denom_warnings(order: Order, chain: ProviderRules) -> list[Finding]:
-    if not chain.uact_only or order.denom == UACT:
+    if chain.takes_denom(order.denom):
         return []
     warning = Finding(
         Code.DENOM_NOT_UACT,
@@ -55,7 +51,7 @@ def denom_warnings(order: Order, chain: ProviderRules) -> list[Finding]:
 
 def as_on_chain(order: Order, chain: ProviderRules) -> Order:
     """The order as Console would send it: the same amounts, in the chain's denomination."""
-    if not chain.uact_only or order.denom == UACT:
+    if chain.takes_denom(order.denom):
         return order
     units = tuple(evolve(unit, price=Coin(unit.price.amount, UACT)) for unit in order.units)
     return evolve(order, units=units)
