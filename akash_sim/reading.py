@@ -59,7 +59,7 @@ def unreadable(error: UnreadableError) -> InputError:
 def read_document(source: Source) -> tuple[tree.Node, Span | None]:
     """The root of the first document, and where a second one starts."""
     try:
-        document = tree.parse(source)
+        document = tree.document_of(source)
     except UnreadableError as error:
         raise unreadable(error) from None
     if document.root is None or document.root.is_null:

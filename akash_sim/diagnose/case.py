@@ -1,5 +1,7 @@
 """Everything that a finding may need to say why a decision came out as it did."""
 
+from functools import cached_property
+
 from attrs import frozen
 
 from akash_sim.engine.gpus import intended_keys, may_suit
@@ -28,7 +30,7 @@ class Case:
     def advertised(self) -> Attributes:
         return self.provider.known_attributes
 
-    @property
+    @cached_property
     def cards(self) -> Cards | Missing:
         """Every kind of card in the cluster, if that is known of every node."""
         nodes = self.provider.cluster.nodes

@@ -112,9 +112,9 @@ def _place(needs: list[Need], provider: Provider) -> _Outcome:
     for placement in placements:
         doubts += _nodes_in_doubt(placement)
         if not placement.is_complete and not doubts:
-            failures.append(
-                reasons.Unplaced(placement, Room(nodes).place(placement.need).is_complete)
-            )
+            had_company = placement is not placements[0]
+            fits_alone = had_company and Room(nodes).place(placement.need).is_complete
+            failures.append(reasons.Unplaced(placement, fits_alone))
 
     if doubts and not failures:
         failures += _beyond_bounds(needs, nodes)

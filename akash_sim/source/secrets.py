@@ -11,7 +11,7 @@ from functools import lru_cache
 from attrs import evolve, frozen
 
 from akash_sim.source.text import Source, Span, UnreadableError
-from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, parse
+from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of
 
 MASK = "****"
 
@@ -103,7 +103,7 @@ def quote(scalar: Scalar) -> str:
 @lru_cache(maxsize=8)
 def _secrets(source: Source) -> list[tuple[int, int]] | None:
     try:
-        document = parse(source)
+        document = document_of(source)
     except UnreadableError:
         return None
     nodes = _secret_nodes(document.root, in_list=False) if document.root else ()

@@ -70,7 +70,12 @@ class Document:
     further: Span | None  # where content after the first document starts
 
 
-@lru_cache(maxsize=8)  # masking walks the tree again, once a finding needs an excerpt
+@lru_cache(maxsize=8)
+def document_of(source: Source) -> Document:
+    """An input file's document, parsed once for recognising, reading and masking."""
+    return parse(source)
+
+
 def parse(source: Source) -> Document:
     """The first document of `source`."""
     if control := yaml.reader.Reader.NON_PRINTABLE.search(source.text):
