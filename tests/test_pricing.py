@@ -188,3 +188,14 @@ def test_the_amount_that_the_help_names_is_the_least_whole_one_that_gets_a_bid()
 
     least = int(with_amount(1).findings[0].help[0].text.split()[-1])
     assert (with_amount(least - 1).verdict, with_amount(least).verdict) == ("decline", "bid")
+
+
+def test_a_debugging_script_is_a_blocker_even_when_no_card_is_chosen():
+    values = provider(
+        node(cards=["a100"], memory="1Mi"),
+        sells=["a100"],
+        debug_bid_script=True,
+        price_target_gpu_mappings="a100=900,t4=50",
+    )
+    group = decide(sdl(app=service(gpus=1)), values)
+    assert codes(group) == ["no-node-fits", "pricing-fails"]

@@ -51,7 +51,7 @@ def quote(order: Order, provider: Provider, reservation: Reservation) -> Quote:
     pricing = Step.of(Gate.PRICING, priced.failures, priced.doubts)
 
     # A card that was never chosen is no doubt of its own: it follows from the capacity gate.
-    if priced.doubts == (reasons.DependsOnCard(),) and reservation.step.status is Status.FAIL:
+    if pricing.reasons == (reasons.DependsOnCard(),) and reservation.step.status is Status.FAIL:
         pricing = Step(Gate.PRICING, Status.SKIPPED, priced.doubts)
 
     if pricing.status in (Status.FAIL, Status.SKIPPED):
