@@ -90,9 +90,11 @@ def _written(field: Field) -> Iterator[_Written]:
 def _entry(entry: Field) -> _Written:
     if entry.key_text in ("key", "keysecret"):
         # A lost `- `, or the wallet's key indented by mistake. The line is not shown.
-        place = f"{entry.key_span}: {entry.name} is not the name of an attribute"
+        message = f"{entry.name} is not the name of an attribute"
         remedy = "start each attribute with `- key:`; the wallet's keys are not indented"
-        raise InputError(Finding(Code.WRONG_SHAPE, place, help=[remedy]))
+        raise InputError(
+            Finding(Code.WRONG_SHAPE, message, entry.key_span, help=[remedy], quotes_line=False)
+        )
     return _Written(entry.key_text, printed(entry), entry, entry)
 
 
