@@ -52,15 +52,6 @@ def test_a_syntax_error_names_its_line(text, line):
     assert fault.span.line == line
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [("```yaml\na: 1\n```\n", "Markdown fence"), ("a: 1\nb:\xa02\nc: 3\n", "no-break spaces")],
-)
-def test_the_marks_of_a_paste_are_named(text, cause):
-    (fault,) = faults(order, text)
-    assert cause in fault.help[0].text
-
-
 @pytest.mark.parametrize("opening", ["[", "{a: ", "- "])
 def test_deep_nesting_is_refused(opening):
     (fault,) = faults(order, opening * 100_000)
@@ -80,6 +71,8 @@ def test_an_alias_bomb_is_refused():
 
 
 def test_a_file_past_the_size_limit_is_refused(tmp_path):
-    (tmp_path / "big").write_bytes(b"#" * (MAX_BYTES + 1))
+    with (tmp_path / "big").open("wb") as file:
+        file.write(b"#" * 100)
+        file.truncate(MAX_BYTES + 1)
     (fault,) = faults(akash_sim.order, tmp_path / "big")
     assert fault.message.endswith("is larger than the limit of 20 MiB")

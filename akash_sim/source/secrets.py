@@ -18,7 +18,7 @@ MASK = "****"
 _LONGEST_QUOTE = 140  # the longest valid attribute key fits
 _SECRET_SECTION = re.compile(
     r"envs?|enviro\w*|cred\w*|commands?|cmd|entrypoint|args?"
-    r"|letsencrypt|keysecret|authpem|bidpricescr\w*|whitelist\w*",
+    r"|letsencrypt|keysecret|authpem|bidpricescr\w*|whitelist\w*|annotations",
     re.IGNORECASE,
 )
 _SECRET_VALUE = re.compile(
@@ -28,6 +28,14 @@ _SECRET_VALUE = re.compile(
 _ASSIGNMENT = re.compile(r"[A-Z_][A-Z0-9_]*=|(?i:key|keysecret|password):")
 _PRIVATE_URL = re.compile(r"://[^/?@\s]*[/?@]\S")  # with a login, a path or a query
 _BASE64_ONLY = re.compile(r"[+=]")  # no attribute's key has these
+
+_URL = re.compile(r"(\w{1,20}://)(?:[^\s/]*@)?([^\s/?#'\"]*)([^\s?#'\"]*)[^\s'\"]*")
+# Hosted RPC nodes put an API key in front of the chain's own path.
+_PUBLIC_PATH = re.compile(r"/(?:akash/|v1/|status$).*|/[\w.-]+\.(?:ya?ml|json|txt)$")
+_SECRET_IN_TEXT = re.compile(
+    r"((?:pass\w{0,4}|secret|token|key|mnemonic|auth\w{0,9})[\"']? ?[=:] *|bearer +)[^\n]+",
+    re.IGNORECASE,
+)
 
 
 @frozen
@@ -98,6 +106,19 @@ def quote(scalar: Scalar) -> str:
     if len(scalar.text) > _LONGEST_QUOTE:
         return f"a text of {len(scalar.text)} characters"
     return f"`{scalar.text}`"
+
+
+def masked(text: str) -> str:
+    """A URL, or what another program printed, without logins, tokens and the like."""
+    return _SECRET_IN_TEXT.sub(rf"\1{MASK}", _URL.sub(_public_part, text))
+
+
+def _public_part(url: re.Match[str]) -> str:
+    scheme, host, path = url.groups()
+    public = _PUBLIC_PATH.search(path)
+    shown = public.group() if public else ""
+    is_whole = path.removesuffix(shown) in ("", "/")
+    return scheme + host + ("" if is_whole else f"/{MASK}") + shown
 
 
 @lru_cache(maxsize=8)

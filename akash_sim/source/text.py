@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
@@ -26,10 +27,25 @@ class Source:
 
     name: str
     text: str = field(repr=False, converter=_without_bom)
+    # The line and column in the file, where the text is only a part of it.
+    starts_at: tuple[int, int] = field(default=(1, 1), kw_only=True, repr=False)
 
     @cached_property
     def line_starts(self) -> list[int]:
         return [0, *(found.end() for found in _LINE_BREAK.finditer(self.text))]
+
+    @property
+    def whole(self) -> "Span":
+        return Span(self, 0, len(self.text))
+
+    def lines(self) -> Iterator["Span"]:
+        """Without their line breaks."""
+        start = 0
+        for line_break in _LINE_BREAK.finditer(self.text):
+            yield Span(self, start, line_break.start())
+            start = line_break.end()
+        if start < len(self.text):
+            yield Span(self, start, len(self.text))
 
 
 @frozen
@@ -42,11 +58,16 @@ class Span:
 
     @property
     def line(self) -> int:
-        return bisect_right(self.source.line_starts, self.start)
+        return self._row + self.source.starts_at[0]
 
     @property
     def column(self) -> int:
-        return self.start - self.source.line_starts[self.line - 1] + 1
+        first_column = 1 if self._row else self.source.starts_at[1]
+        return self.start - self.source.line_starts[self._row] + first_column
+
+    @property
+    def _row(self) -> int:
+        return bisect_right(self.source.line_starts, self.start) - 1
 
     @property
     def text(self) -> str:
@@ -54,7 +75,7 @@ class Span:
 
     def first_line(self) -> "Span":
         """The whole line on which this span starts, without its line break."""
-        start = self.source.line_starts[self.line - 1]
+        start = self.source.line_starts[self._row]
         line_break = _LINE_BREAK.search(self.source.text, self.start)
         return Span(self.source, start, line_break.start() if line_break else len(self.source.text))
 
@@ -66,6 +87,10 @@ class Span:
         """The last occurrence of `part` in this span, or the whole span if there is none."""
         start = self.source.text.rfind(part, self.start, self.end)
         return self if start < 0 else Span(self.source, start, start + len(part))
+
+    def as_source(self) -> Source:
+        """This stretch as an input of its own, with its lines numbered as in the file."""
+        return Source(self.source.name, self.text, starts_at=(self.line, self.column))
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}"

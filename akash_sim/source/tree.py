@@ -15,8 +15,12 @@ from akash_sim.source.text import Source, Span, UnreadableError
 
 MAX_DEPTH = 100
 MAX_ALIASED_NODES = 1_000_000
+MAX_LINES = 5_000_000  # and as many commas: a tree takes about 300 bytes for each
 
-_TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
+TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
+CUT_OFF_JSON = "the JSON is cut off: it ends before its brackets are closed"
+SAVE_IT_WHOLE = "save the whole output again, as in `COMMAND > FILE`"
+
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _STRING_TAG = "tag:yaml.org,2002:str"
 
@@ -78,6 +82,8 @@ def document_of(source: Source) -> Document:
 
 def parse(source: Source) -> Document:
     """The first document of `source`."""
+    if max(source.text.count("\n"), source.text.count(",")) > MAX_LINES:
+        raise UnreadableError(f"`{source.name}` is past the limit of {MAX_LINES:,} lines or commas")
     if control := yaml.reader.Reader.NON_PRINTABLE.search(source.text):
         line = Span(source, control.start(), control.end()).line
         raise UnreadableError(
@@ -90,6 +96,27 @@ def parse(source: Source) -> Document:
         raise _syntax_error(source, error) from None
     except UnicodeDecodeError:
         raise UnreadableError(f"`{source.name}` has a YAML tag that is not UTF-8") from None
+
+
+def as_json_value(node: Node) -> object:
+    """What `json.loads` would give, but with every scalar as its text."""
+    if isinstance(node, Sequence):
+        return [as_json_value(item) for item in node.items]
+    if isinstance(node, Mapping):
+        pairs = ((key, value) for key, value in node.pairs if isinstance(key, Scalar))
+        return {key.text: as_json_value(value) for key, value in pairs}
+    return node.text if isinstance(node, Scalar) and not node.is_null else None
+
+
+def scalar_at(node: Node, offset: int) -> Scalar | None:
+    if not node.start <= offset < node.end:
+        return None
+    if isinstance(node, Scalar):
+        return node
+    children = node.items if isinstance(node, Sequence) else []
+    if isinstance(node, Mapping):
+        children = [child for pair in node.pairs for child in pair]
+    return next(filter(None, (scalar_at(child, offset) for child in children)), None)
 
 
 @frozen
@@ -184,7 +211,7 @@ class _Builder:
 
     def descend(self, event: Any, depth: int) -> None:
         if depth > MAX_DEPTH:
-            raise UnreadableError(_TOO_DEEP, self.span(event))
+            raise UnreadableError(TOO_DEEP, self.span(event))
         self.deepest = max(self.deepest, depth)
 
     def span(self, event: Any) -> Span:
@@ -201,7 +228,11 @@ def _syntax_error(source: Source, error: yaml.MarkedYAMLError) -> UnreadableErro
     span = Span(source, offset, offset)
 
     if "nesting depth" in problem:  # a newer libyaml can reach a limit of its own first
-        return UnreadableError(_TOO_DEEP, span)
+        return UnreadableError(TOO_DEEP, span)
+    text = source.text.rstrip()
+    ran_out = error.problem_mark and error.problem_mark.index >= len(text)
+    if ran_out and text.lstrip().startswith(("{", "[")):
+        return UnreadableError(CUT_OFF_JSON, Span(source, len(text), len(text)), SAVE_IT_WHOLE)
     message = f"not valid YAML: {problem}"
     if context and error.context_mark and not began_earlier:
         began = Span(source, error.context_mark.index, error.context_mark.index).line
@@ -210,8 +241,8 @@ def _syntax_error(source: Source, error: yaml.MarkedYAMLError) -> UnreadableErro
 
 
 def _syntax_remedy(span: Span, problem: str, context: str) -> str | None:
-    if span.first_line().text.startswith("```"):
-        return "remove the Markdown fence around the document"
+    if span.line > 1 and span.first_line().end == len(span.source.text):
+        return "the file ends in the middle of this line, so it may be cut off"
     if "\N{NO-BREAK SPACE}" in span.source.text:
         return "the file has no-break spaces, as web pages do: replace them with plain ones"
     if "tab" in problem or span.source.text.startswith("\t", span.start):

@@ -1,0 +1,131 @@
+"""What a terminal, a chat or a web page adds to a file, and how to take it off again.
+
+Lines keep their numbers, so that a finding points into the file as it was saved.
+"""
+
+import json
+import re
+
+from attrs import evolve, frozen
+
+from akash_sim.source.text import Source, Span
+
+_COMMAND = (
+    r"(?:sudo +)?(?:kubectl|k3s|helm|curl|grpcurl|provider-services|akash|nvidia-smi|lspci"
+    r"|cat|type|Get-Content)(?:\.exe)?(?=\s)"
+)
+_REST_OF_COMMAND = r"(?:.*\\\r?\n){0,20}.*\n?"  # a backslash continues it
+_PROMPT = r"""
+    (?:\([\w.-]{1,50}\)[ ])?                                         # (venv)
+    (?: \[?[\w.-]{1,50}@[\w.-]{1,100}
+        (?:(?::(?![ ])|[ ])[^\n$\#%]{0,200})?[$\#%](?!\S)            # root@node1:~#
+      | (?:~[\w/.-]{0,200}[ ]?|(?:ba|z)?sh-[\d.]{1,9})[$\#](?!\S)    # ~/akash$
+      | [$%\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT}➜](?!\S)
+      | (?:PS[ ]|[A-Z]:\\)[^\n>]{0,200}>                             # PS C:\>
+    )
+"""
+_FENCE = r"[ ]{0,3}(?:```|~~~)[`~]*[\w-]*[ \t]*\r?$\n?"
+_DIVIDER = re.compile(rf"^(?:(?P<fence>{_FENCE})|{_PROMPT}{_REST_OF_COMMAND})", re.M | re.X)
+_CURL_METER = r" *% Total .*\n.*\n(?:[ \d][\d kMG.:-]{50,}\s)*"
+_COMMAND_ON_TOP = re.compile(rf"\s*(?:(?:[#>] *)?{_COMMAND}{_REST_OF_COMMAND})?(?:{_CURL_METER})?")
+
+_COLOUR = re.compile(r"\x1b(?:\[[0-9;?]{0,30}[A-Za-z]|\][^\x07\n]{0,300}\x07|\(B)")
+_NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
+_SPACED_BY_A_WEB_PAGE = re.compile(f"[\n:] ?{_NO_BREAK_SPACE}")
+_ELLIPSIS = re.compile(r"^[ \t]*(?:- )?(?:\.{3,}|…|\[\.\.\.\]|<snip>)[ \t,]*\r?$", re.M)
+
+_JSON_START = re.compile(r'[\[\s]{0,200}\{\s*"')
+_ONE_LONG_LINE = re.compile(r"\s*[^\n]{20,}\n\s*\S")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}")
+_CONTROL = re.compile("[\x7f-\x9f\u2028\u2029]")
+
+
+@frozen
+class Piece:
+    source: Source
+    may_be_prose: bool = False  # it stands outside the fences
+
+
+def pieces_of(source: Source) -> list[Piece]:
+    """The output of each command, and each fenced block. A clean file is its own only piece."""
+    source = _with_text(source, _plain(source.text))
+    dividers = list(_DIVIDER.finditer(source.text))
+    has_blocks = sum(divider["fence"] is not None for divider in dividers) > 1
+
+    pieces, start, is_fenced = [], 0, False
+    for divider in (*dividers, None):
+        end = divider.start() if divider else len(source.text)
+        if output := _output(Span(source, start, end)):
+            pieces.append(Piece(_mended_json(output), may_be_prose=has_blocks and not is_fenced))
+        if divider:
+            start, is_fenced = divider.end(), is_fenced != (divider["fence"] is not None)
+    return pieces
+
+
+def first_mark(source: Source) -> tuple[str, Span] | None:
+    """What shows that `source` was pasted, and where."""
+    on_top = _COMMAND_ON_TOP.match(source.text)
+    if found := _COLOUR.search(source.text):
+        mark = "a terminal's colour codes"
+    elif found := _DIVIDER.search(source.text):
+        mark = "a Markdown fence" if found["fence"] else "a shell prompt"
+    elif found := _SPACED_BY_A_WEB_PAGE.search(source.text):
+        return "no-break spaces", Span(source, found.end() - 1, found.end())
+    elif (found := on_top) and found.group().strip():
+        mark = "a command on top"
+    else:
+        return None
+    return mark, Span(source, found.start(), found.start())
+
+
+def ellipses(source: Source) -> list[Span]:
+    """The lines that say only `...`, as people write where they cut something out."""
+    if not any(sign in source.text for sign in ("...", "…", "<snip>")):
+        return []
+    lines = (Span(source, *found.span()) for found in _ELLIPSIS.finditer(source.text))
+    return [line.narrowed_to(line.text.strip(" \t\r-,")) for line in lines]
+
+
+def _with_text(source: Source, text: str) -> Source:
+    return source if text == source.text else evolve(source, text=text)
+
+
+def _plain(text: str) -> str:
+    text = _COLOUR.sub("", text)
+    if _NO_BREAK_SPACE in text and _SPACED_BY_A_WEB_PAGE.search(text):
+        return text.replace(_NO_BREAK_SPACE, " ")
+    return text
+
+
+def _output(stretch: Span) -> Source | None:
+    on_top = _COMMAND_ON_TOP.match(stretch.source.text, stretch.start, stretch.end)
+    if on_top and on_top.group().strip():
+        stretch = evolve(stretch, start=on_top.end())
+    if not stretch.text.strip():
+        return None
+    return stretch.source if stretch == stretch.source.whole else stretch.as_source()
+
+
+def _mended_json(source: Source) -> Source:
+    if not _JSON_START.match(source.text):
+        return source
+    text = source.text
+    if _ONE_LONG_LINE.match(text) and not _is_json(text):
+        # A terminal breaks a long line in mid-word, which YAML would read as a space.
+        joined = re.sub(r"\r?\n", "", text)
+        text = joined if _is_json(joined) else text
+    return scannable(_with_text(source, text))
+
+
+def scannable(json_source: Source) -> Source:
+    """Without what JSON allows in a string and YAML's scanner does not. No fact holds any."""
+    text = _CONTROL.sub("\ufffd", json_source.text)
+    return _with_text(json_source, _SURROGATE.sub(r"\\ufffd", text))
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text, object_pairs_hook=len)  # the values are of no interest
+    except (ValueError, RecursionError):
+        return False
+    return True
