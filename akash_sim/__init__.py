@@ -4,6 +4,7 @@ The names here are the public library. Everything in the submodules may change.
 """
 
 from akash_sim.api import bid, inventory, order
+from akash_sim.api.options import Remote
 from akash_sim.engine import decide
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Severity
@@ -25,6 +26,7 @@ __all__ = [
     "Order",
     "OrderReport",
     "Provider",
+    "Remote",
     "Severity",
     "Source",
     "Status",

@@ -46,14 +46,15 @@ class Findings:
         return self.in_file_order()
 
 
-def _position(finding: Finding) -> tuple[bool, str, int]:
+def _position(finding: Finding) -> tuple[bool, str, int, int]:
     span = finding.span
-    place = (span.source.name, span.start) if span else ("", 0)
+    place = (span.source.name, span.line, span.column) if span else ("", 0, 0)
     return finding.severity is not Severity.ERROR, *place
 
 
 def unreadable(error: UnreadableError) -> InputError:
-    return InputError(Finding(Code.UNREADABLE_FILE, error.message, error.span, help=[error.remedy]))
+    code = Code.CUT_OFF if error.message == tree.CUT_OFF_JSON else Code.UNREADABLE_FILE
+    return InputError(Finding(code, error.message, error.span, help=[error.remedy]))
 
 
 def read_document(source: Source) -> tuple[tree.Node, Span | None]:

@@ -1,6 +1,6 @@
 # Helm values with nothing added. They can show why a provider declines, but
 # never that it bids: they say nothing of its nodes.
-domain: provider.example
+domain: gpus.example
 attributes:
   - key: host
     value: akash

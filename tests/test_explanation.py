@@ -115,7 +115,7 @@ def test_an_attribute_that_names_the_model_in_another_form_is_shown():
 
 def test_the_audit_to_add_names_the_orders_auditor():
     wanted, values = sdl(signed_by={"anyOf": ["akash1abc"]}), provider()
-    lines = decide(wanted, values).findings[0].help[0].literals
+    lines = decide(wanted, values).findings[0].help[1].literals
     assert decide(wanted, values + "\n".join(lines)).verdict == "bid"
 
 
@@ -138,7 +138,7 @@ def test_a_price_above_the_ceiling_says_which_rate_the_card_got(mappings, senten
     [
         (node(cards=["t4"], cordoned=True), "bring a node back"),
         (node(cards=["t4"], allocatable={"nvidia.com/gpu": 0}), "check its device plugin"),
-        ({"labels": [], "allocatable": {"nvidia.com/gpu": 4}}, "only with a label for its model"),
+        ({"labels": [], "allocatable": {"nvidia.com/gpu": 4}}, "has recognised its model"),
     ],
 )
 def test_a_fault_on_the_node_is_not_laid_on_the_tenant(host, remedy):

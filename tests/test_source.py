@@ -7,7 +7,7 @@ import yaml
 from build import ROOT, faults, inventory, order
 
 import akash_sim
-from akash_sim.source.text import MAX_BYTES
+from akash_sim.source.files import MAX_BYTES
 
 SDL = (ROOT / "sdl_examples" / "database.yaml").read_text()
 PROVIDER = (ROOT / "provider_examples" / "small-cluster.yaml").read_text()
@@ -75,4 +75,4 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
         file.write(b"#" * 100)
         file.truncate(MAX_BYTES + 1)
     (fault,) = faults(akash_sim.order, tmp_path / "big")
-    assert fault.message.endswith("is larger than the limit of 20 MiB")
+    assert fault.message.endswith("is larger than the limit of 128 MiB")

@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from akash_sim import api
-from akash_sim.cli.output import Format, answer, guarded
+from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
+from akash_sim.cli import options
+from akash_sim.cli.output import Format, InventoryFormat, answer, guarded
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -13,30 +15,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they would print local variables, and so secrets
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-FormatOption = Annotated[
-    Format, typer.Option("--format", help="Text for people, JSON for programs.")
-]
-ClientVersion = Annotated[
-    str | None,
-    typer.Option(metavar="VERSION", help="The tenant's client, such as 0.26.1.  [default: today]"),
-]
-ProviderVersion = Annotated[
-    str | None,
-    typer.Option(
-        metavar="VERSION",
-        help="The provider, and with it the chain.  [default: the provider file's, else 0.16.2]",
-    ),
-]
-Idle = Annotated[bool, typer.Option("--idle", help="Ignore current load: all capacity is free.")]
-AktUsd = Annotated[
-    str | None,
-    typer.Option(metavar="DOLLARS", help="The price of one AKT, for orders priced in uakt."),
-]
-GpuTable = Annotated[
-    str | None,
-    typer.Option(metavar="FILE", help="Akash's current gpus.json, in place of the built-in table."),
-]
 
 
 def _print_version(asked: bool) -> None:
@@ -66,28 +44,55 @@ def _root(
 def bid(
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="SDL PROVIDER [FILE...]", help="In any order; - is standard input."),
+        typer.Argument(
+            metavar="SDL PROVIDER [FILE...]",
+            help="Files or URLs in any order; - is standard input.",
+        ),
     ] = None,
-    output: FormatOption = Format.TEXT,
+    output: options.FormatOption = Format.TEXT,
     verbose: Annotated[
         bool, typer.Option("-v", "--verbose", help="Show every gate and node.")
     ] = False,
-    client_version: ClientVersion = None,
-    provider_version: ProviderVersion = None,
-    idle: Idle = False,
-    akt_usd: AktUsd = None,
-    gpu_table: GpuTable = None,
+    client_version: options.ClientVersion = None,
+    provider_version: options.ProviderVersion = None,
+    idle: options.Idle = False,
+    akt_usd: options.AktUsd = None,
+    gpu_table: options.GpuTable = None,
+    via_console: options.ViaConsole = False,
+    owner: options.Owner = None,
+    node: options.Node = None,
+    price_script: options.PriceScript = None,
+    run_embedded_script: options.RunEmbeddedScript = False,
+    tenant: options.Tenant = None,
+    live: options.Live = False,
+    provider_url: options.ProviderUrl = None,
+    console_url: options.ConsoleUrl = CONSOLE_URL,
+    kube: options.Kube = False,
+    context: options.Context = None,
+    insecure: options.Insecure = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> None:
     """Would this provider bid on this SDL, at what price, and if not, why?
 
-    PROVIDER is the provider's Helm values, or the part that matters, with its nodes added.
+    Orders from the chain can stand for the SDL. For the provider, give whatever you have: Helm
+    values, its status, its chain, audit or Console record, or the output of kubectl.
 
     Exit status: 0 bids, 1 declines, 2 bad input, 3 the inputs cannot settle it.
 
     \b
-    Example:
-      akash-sim bid deploy.yaml provider.yaml
+    Examples:
+      akash-sim bid deploy.yaml provider.yaml status.json
+      akash-sim bid deploy.yaml provider.yaml --kube
     """
+    remote = Remote(
+        live=live,
+        provider_url=provider_url,
+        console_url=console_url,
+        kube=kube,
+        context=context,
+        insecure=insecure,
+        timeout=timeout,
+    )
     answer(
         lambda: api.bid(
             *files or (),
@@ -96,6 +101,13 @@ def bid(
             idle=idle,
             akt_usd=akt_usd,
             gpu_table=gpu_table,
+            via_console=via_console,
+            owner=owner,
+            node=node,
+            price_script=price_script,
+            run_embedded_script=run_embedded_script,
+            tenant=tenant,
+            remote=remote,
         ),
         output,
         verbose,
@@ -104,10 +116,15 @@ def bid(
 
 @app.command(short_help="Which orders and attribute keys does this SDL make?")
 def order(
-    sdl: Annotated[str, typer.Argument(metavar="SDL", help="- is standard input.")],
-    output: FormatOption = Format.TEXT,
-    client_version: ClientVersion = None,
-    provider_version: ProviderVersion = None,
+    sdl: Annotated[
+        str, typer.Argument(metavar="SDL", help="Or orders from the chain; - is standard input.")
+    ],
+    output: options.FormatOption = Format.TEXT,
+    client_version: options.ClientVersion = None,
+    provider_version: options.ProviderVersion = None,
+    via_console: options.ViaConsole = False,
+    insecure: options.Insecure = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> None:
     """Which orders and attribute keys does this SDL make?
 
@@ -118,28 +135,69 @@ def order(
       akash-sim order deploy.yaml
     """
     answer(
-        lambda: api.order(sdl, client_version=client_version, provider_version=provider_version),
+        lambda: api.order(
+            sdl,
+            client_version=client_version,
+            provider_version=provider_version,
+            via_console=via_console,
+            remote=Remote(insecure=insecure, timeout=timeout),
+        ),
         output,
     )
 
 
 @app.command(short_help="What does the provider believe it has?")
 def inventory(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
-    output: FormatOption = Format.TEXT,
-    provider_version: ProviderVersion = None,
-    idle: Idle = False,
-    gpu_table: GpuTable = None,
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="FILE...", help="Files or URLs in any order; - is standard input."),
+    ] = None,
+    output: Annotated[
+        InventoryFormat,
+        typer.Option("--format", help="Text for people, JSON for programs, YAML for a snapshot."),
+    ] = InventoryFormat.TEXT,
+    provider_version: options.ProviderVersion = None,
+    idle: options.Idle = False,
+    akt_usd: options.AktUsd = None,
+    gpu_table: options.GpuTable = None,
+    owner: options.Owner = None,
+    node: options.Node = None,
+    live: options.Live = False,
+    provider_url: options.ProviderUrl = None,
+    console_url: options.ConsoleUrl = CONSOLE_URL,
+    kube: options.Kube = False,
+    context: options.Context = None,
+    insecure: options.Insecure = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
 ) -> None:
     """What does the provider believe it has: nodes, cards, pools, IPs and attributes?
 
+    A snapshot is one provider file that decides as all these inputs do, and holds no secret.
+
     \b
-    Example:
-      akash-sim inventory provider.yaml
+    Examples:
+      akash-sim inventory provider.yaml status.json
+      akash-sim inventory provider.yaml --kube --format yaml > snapshot.yaml
     """
+    remote = Remote(
+        live=live,
+        provider_url=provider_url,
+        console_url=console_url,
+        kube=kube,
+        context=context,
+        insecure=insecure,
+        timeout=timeout,
+    )
     answer(
         lambda: api.inventory(
-            *files, provider_version=provider_version, idle=idle, gpu_table=gpu_table
+            *files or (),
+            provider_version=provider_version,
+            idle=idle,
+            akt_usd=akt_usd,
+            gpu_table=gpu_table,
+            owner=owner,
+            node=node,
+            remote=remote,
         ),
         output,
     )

@@ -14,7 +14,7 @@ import typer
 
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import InputError
-from akash_sim.model.report import BidReport
+from akash_sim.model.report import BidReport, InventoryReport
 from akash_sim.render import Report, to_json, to_text
 from akash_sim.render.page import DEFAULT_WIDTH
 
@@ -29,7 +29,15 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def answer(ask: Callable[[], Report], output: Format, verbose: bool = False) -> NoReturn:
+class InventoryFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    YAML = "yaml"
+
+
+def answer(
+    ask: Callable[[], Report], output: Format | InventoryFormat, verbose: bool = False
+) -> NoReturn:
     report: Report
     try:
         report = ask()
@@ -37,13 +45,20 @@ def answer(ask: Callable[[], Report], output: Format, verbose: bool = False) -> 
     except InputError as error:
         report, status = error, _BAD_INPUT
 
-    if output is Format.JSON:
+    if output == Format.JSON:
         _write(sys.stdout, json.dumps(to_json(report), indent=2) + "\n")
+    elif output is InventoryFormat.YAML and isinstance(report, InventoryReport):
+        _write(sys.stdout, report.snapshot())
+        if report.findings:
+            _write_text(sys.stderr, InputError(*report.findings))
     else:
-        stream = sys.stderr if status == _BAD_INPUT else sys.stdout
-        colour = stream.isatty() and not os.environ.get("NO_COLOR")
-        _write(stream, to_text(report, verbose=verbose, width=_width(stream), colour=colour))
+        _write_text(sys.stderr if status == _BAD_INPUT else sys.stdout, report, verbose)
     raise typer.Exit(status)
+
+
+def _write_text(stream: TextIO, report: Report, verbose: bool = False) -> None:
+    colour = stream.isatty() and not os.environ.get("NO_COLOR")
+    _write(stream, to_text(report, verbose=verbose, width=_width(stream), colour=colour))
 
 
 def _width(stream: TextIO) -> int:

@@ -78,6 +78,8 @@ def _findings(reason: reasons.Reason, case: Case, earlier: list[Finding]) -> Ite
             return [capacity.invalid_interconnect_name(reason)]
         case reasons.ClusterTooSmall():
             return [capacity.cluster_too_small(reason, case)]
+        case reasons.NoSuchCard():
+            return [capacity.no_such_card(reason, case)]
         case reasons.Unplaced():
             is_first = all(finding.code is not Code.NO_NODE_FITS for finding in earlier)
             return [nodes.unplaced(reason, case, in_full=is_first)]
@@ -89,6 +91,8 @@ def _findings(reason: reasons.Reason, case: Case, earlier: list[Finding]) -> Ite
             return [prices.no_storage_scale(reason)]
         case reasons.BadPrice():
             return [prices.bad_price(reason)]
+        case reasons.ScriptFailed(result):
+            return [prices.script_failed(result)]
         case reasons.UnreadableRate():
             return [prices.unreadable_rate(reason)]
         case reasons.DebugOutput():

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from akash_sim.diagnose.case import Case
 from akash_sim.model.cluster import UNLIMITED, Exclusion, Node, Resource, Supply
 from akash_sim.model.decision import Gate, Status
-from akash_sim.model.missing import Missing
+from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.money import UACT
-from akash_sim.model.order import Order
+from akash_sim.model.order import Order, Window
 from akash_sim.model.provider import Provider, StockScript
 from akash_sim.model.rules import ClientRules, ProviderRules
 from akash_sim.model.wording import listed
@@ -56,11 +56,27 @@ def _supplies_drawn_on(case: Case) -> Iterator[tuple[str, Supply]]:
         yield "the IP pool", cluster.leased_ips
 
 
-def about_denom(order: Order, rules: ProviderRules) -> list[str]:
-    """`order` is as the SDL has it."""
-    if rules.takes_denom(order.denom):
+def about_orders(orders: Sequence[Order], rules: ProviderRules, client: ClientRules) -> list[str]:
+    """`orders` are as their file has them."""
+    assumed: list[str] = []
+    denoms = {order.denom for order in orders if not rules.takes_denom(order.denom)}
+    if not orders[0].is_from_sdl:
+        assumed += (f"{denom} is taken as {UACT}" for denom in sorted(denoms))
+        if states := {order.state for order in orders if order.state not in (None, "open")}:
+            assumed.append(
+                f"every order is open, though the file says {listed(sorted(map(str, states)))}"
+            )
+        return assumed
+    assumed += (f"the SDL's {denom} is sent as {UACT}, as Console does" for denom in denoms)
+    if any(order.signed_by.by_console for order in orders):
+        assumed.append("Console adds its auditor to `anyOf`, as --via-console asks")
+    return assumed + about_client(client)
+
+
+def about_tenant(orders: Sequence[Order]) -> list[str]:
+    if all(order.id for order in orders):
         return []
-    return [f"the SDL's {order.denom} is sent as {UACT}, as Console does"]
+    return ["the price script treats all tenants alike: no --tenant is given"]
 
 
 def about_client(client: ClientRules) -> list[str]:
@@ -80,10 +96,14 @@ def about_provider(provider: Provider, idle: bool) -> list[str]:
     assumed = about_version(provider.rules)
     if isinstance(provider.pricing, StockScript) and provider.pricing.assumed:
         assumed.append("the stock price script, as the provider file names none")
+    nodes = provider.cluster.included_nodes
+    if Gap.HELM_VALUES in provider.gaps and (nodes or provider.cluster.totals):
+        assumed.append("no overcommit, as no Helm values are given")
     if idle:
         assumed.append("nothing is in use, as --idle asks")
+    if idle and (only_free := [node for node in nodes if Gap.TOTALS in node.gaps]):
+        assumed.append(f"what is free is all there is on {_names(only_free, nodes)}")
 
-    nodes = provider.cluster.included_nodes
     lacking = [node for node in nodes if _left_out(node)]
     if lacking:
         resources = {resource for node in lacking for resource in _left_out(node)}
@@ -91,7 +111,7 @@ def about_provider(provider: Provider, idle: bool) -> list[str]:
         assumed.append(f"enough {what} on {_names(lacking, nodes)}")
     unused = [node for node in nodes if node.supplies[Resource.CPU].allocated is None]
     if unused:
-        assumed.append(f"nothing is in use on {_names(unused, nodes)}: no `allocated` is given")
+        assumed.append(f"nothing is in use on {_names(unused, nodes)}: no usage is given")
 
     pools = provider.cluster.pools
     for name, pool in () if isinstance(pools, Missing) else pools.items():
@@ -111,7 +131,22 @@ def _names(some: Sequence[Node], nodes: Sequence[Node]) -> str:
     return listed((node.name for node in some), most=3)
 
 
-def about_rules_only_read(cases: Sequence[Case]) -> list[str]:
+def about_cases(cases: Sequence[Case]) -> list[str]:
+    return [*_about_mounts(cases), *_about_rules_only_read(cases)]
+
+
+def _about_mounts(cases: Sequence[Case]) -> list[str]:
+    unstated = {
+        visit.node.name: None
+        for case in cases
+        for placement in case.decision.placements
+        for visit in placement.visits
+        if visit.placed and placement.need.storage_classes and visit.node.storage_classes is None
+    }
+    return [f"every pool can be mounted on {listed(unstated, most=3)}"] if unstated else []
+
+
+def _about_rules_only_read(cases: Sequence[Case]) -> list[str]:
     """Rules that bear on this outcome, and that no recording of a real provider confirms."""
     topics = dict.fromkeys(topic for case in cases for topic in _rules_only_read(case))
     if not topics:
@@ -126,7 +161,8 @@ def _rules_only_read(case: Case) -> Iterator[str]:
         yield "TEE overhead"
     if any(unit.interconnect_group is not None for unit in order.units):
         yield "interconnect placement"
-    if order.reclamation or (provider.reclamation_window and rules.reclamation):
+    offers_window = isinstance(provider.reclamation_window, Window) and rules.reclamation
+    if order.reclamation or offers_window:
         yield "reclamation"
     if case.decision.step(Gate.CHAIN_BID).status is Status.FAIL:
         yield "the chain's checks on a bid"

@@ -8,6 +8,7 @@ from akash_sim.model.attributes import (
 )
 from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.glob import glob_match
+from akash_sim.model.missing import Gap
 from akash_sim.model.order import TEE_TYPE
 from akash_sim.model.wording import nearest, ticked, where
 from akash_sim.source.secrets import shown_value
@@ -50,19 +51,24 @@ def order_attribute_unmet(reason: reasons.OrderAttributeUnmet, case: Case) -> Fi
 
 
 def not_signed(reason: reasons.NotSigned, case: Case) -> Finding:
+    no_record = "no record of this provider"
+    if Gap.OLD_SIGNATURES in case.provider.gaps:
+        no_record = "signed nothing that this provider advertises"
     rows = [
-        f"{auditor} has "
-        + ("no record of this provider" if lacking is None else f"not signed {pairs(lacking)}")
+        f"{auditor} has {no_record if lacking is None else f'not signed {pairs(lacking)}'}"
         for auditor, lacking in reason.unsigned.items()
     ]
     if reason.any_is_enough:
         message = "none of the auditors under `anyOf` vouches for this provider"
     else:
         message = "not every auditor under `allOf` vouches for this provider"
+    remedy = "only the auditor can sign; the tenant can drop `signedBy`"
+    if reason.any_is_enough and case.order.signed_by.by_console:
+        remedy = "only the auditor can sign; Console adds its own, and the command line does not"
     return Finding(
         Code.NOT_SIGNED,
         message,
         case.order.signed_by.span,
         notes=[Note("an auditor must have signed every placement attribute:", rows=rows)],
-        help=["only the auditor can sign; the tenant can drop `signedBy`"],
+        help=[remedy],
     )

@@ -1,6 +1,9 @@
 """Findings for what no choice of node can help: limits, IPs, malformed keys and pools."""
 
+import shlex
+
 from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.obstacles import card_names
 from akash_sim.model import reasons
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.limits import OutOfBounds
@@ -8,7 +11,8 @@ from akash_sim.model.missing import Missing
 from akash_sim.model.order import ARCHITECTURES, INTERCONNECT_GROUP, EndpointKind, Order, Unit
 from akash_sim.model.quantity import format_bytes_apart
 from akash_sim.model.rules import INTERCONNECT_PROVIDER, ProviderRules
-from akash_sim.model.wording import counted, ticked
+from akash_sim.model.storage import NoPoolCause, StorageClasses
+from akash_sim.model.wording import counted, listed, ticked, where
 from akash_sim.source.text import Span
 
 
@@ -48,10 +52,12 @@ def ip_operator_off(case: Case) -> Finding:
 
 
 def not_enough_ips(reason: reasons.NotEnoughIps, case: Case) -> Finding:
+    pool = case.provider.cluster.leased_ips
     return Finding(
         Code.NOT_ENOUGH_IPS,
         f"the order wants {counted(reason.asked, 'leased IP')}; the pool has {reason.free} free",
         _leased_ip_span(case.order),
+        notes=[_figure_at(None if isinstance(pool, Missing) else pool.span)],
         help=["the operator can enlarge the IP pool; the tenant's ports can share one IP"],
     )
 
@@ -98,27 +104,51 @@ def volume_without_class(reason: reasons.VolumeWithoutClass) -> Finding:
 
 
 def no_pool(reason: reasons.NoPool, case: Case) -> Finding:
-    pools = case.provider.cluster.pools
-    held = [] if isinstance(pools, Missing) else sorted(pools)
+    name, pools = reason.storage_class, case.provider.cluster.pools
+    held = None
+    if not isinstance(pools, Missing):
+        held = f"It has {ticked(sorted(pools))}." if pools else "It has no pools at all."
+    cause, remedy = _why_no_pool(name, case.provider.cluster.classes)
     return Finding(
         Code.NO_STORAGE_POOL,
-        f"the cluster has no storage pool of the class `{reason.storage_class}`",
-        _class_span(case.order, reason.storage_class),
-        notes=[f"It has {ticked(held)}." if held else "It has no pools at all."],
-        help=[
-            "a pool needs a Ceph or local-path StorageClass of that name, labelled "
-            "`akash.network=true` and listed in the inventory operator's `cluster_storage`"
-        ],
+        f"the cluster has no storage pool of the class `{name}`",
+        _class_span(case.order, name),
+        notes=[cause or held],
+        help=[remedy],
     )
+
+
+def _why_no_pool(name: str, classes: StorageClasses) -> tuple[str | None, Note | str]:
+    needs = (
+        "a pool needs a Ceph or local-path StorageClass of that name, labelled "
+        "`akash.network=true` and listed in the inventory operator's `cluster_storage`"
+    )
+    known = classes.known.get(name)
+    its_class = f"Its StorageClass{where(known.span if known else None)}"
+    match classes.why_no_pool(name):
+        case NoPoolCause.NO_SUCH_CLASS:
+            return "No StorageClass has that name.", needs
+        case NoPoolCause.OTHER_PROVISIONER:
+            return f"{its_class} has a provisioner whose size the provider cannot tell.", needs
+        case NoPoolCause.NOT_LABELLED:
+            command = f"kubectl label storageclass {shlex.quote(name)} akash.network=true"
+            return f"{its_class} lacks the label `akash.network=true`.", Note("run:", [command])
+        case NoPoolCause.NOT_OFFERED:
+            remedy = "add it there, and upgrade the inventory operator's chart"
+            return "The inventory operator's `cluster_storage` does not list it.", remedy
+        case None:
+            return None, needs
 
 
 def pool_too_small(reason: reasons.PoolTooSmall, case: Case) -> Finding:
     asked, free = format_bytes_apart(reason.asked, reason.free)
+    pools = case.provider.cluster.pools
+    pool = None if isinstance(pools, Missing) else pools[reason.storage_class].span
     return Finding(
         Code.STORAGE_POOL_FULL,
         f"the order needs {asked} of `{reason.storage_class}`, and the pool has {free} free",
         _class_span(case.order, reason.storage_class),
-        notes=["Each replica takes its own copy of a volume."],
+        notes=["Each replica takes its own copy of a volume.", _figure_at(pool)],
     )
 
 
@@ -138,6 +168,27 @@ def invalid_interconnect_name(reason: reasons.InvalidInterconnectName) -> Findin
 
 
 def cluster_too_small(reason: reasons.ClusterTooSmall, case: Case) -> Finding:
-    asked, free = reason.resource.format_apart(reason.asked, reason.free)
-    message = f"all nodes together are short of {reason.resource.value}: {asked} asked, {free} free"
-    return Finding(Code.CLUSTER_TOO_SMALL, message, case.order.span)
+    resource = reason.resource
+    apart = resource.format_apart if resource else format_bytes_apart
+    asked, free = apart(reason.asked, reason.free)
+    what = resource.value if resource else "persistent storage"
+    message = f"the whole cluster is short of {what}: {asked} asked, {free} free"
+    return Finding(
+        Code.CLUSTER_TOO_SMALL, message, case.order.span, notes=[_figure_at(reason.span)]
+    )
+
+
+def no_such_card(reason: reasons.NoSuchCard, case: Case) -> Finding:
+    totals, need = case.provider.cluster.totals, reason.need
+    held = listed(map(str, totals.cards or ()), most=5) if totals else ""
+    return Finding(
+        Code.CLUSTER_TOO_SMALL,
+        f"the whole cluster has no {card_names(need.gpu_keys)}",
+        need.unit.gpu_keys[0].span,
+        notes=[f"It has {held or 'no GPU'}{where(totals.span if totals else None)}."],
+        help=["the tenant can ask for a card that the cluster has"],
+    )
+
+
+def _figure_at(span: Span | None) -> str | None:
+    return f"That figure is from {span}." if span else None

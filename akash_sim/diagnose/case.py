@@ -33,9 +33,9 @@ class Case:
     @cached_property
     def cards(self) -> Cards | Missing:
         """Every kind of card in the cluster, if that is known of every node."""
-        nodes = self.provider.cluster.nodes
+        nodes, totals = self.provider.cluster.nodes, self.provider.cluster.totals
         if isinstance(nodes, Missing) or any(node.card_readings is Missing.CARDS for node in nodes):
-            return Missing.CARDS
+            return totals.cards if totals and totals.cards is not None else Missing.CARDS
         return tuple(dict.fromkeys(card for node in nodes for card in node.cards))
 
     def keys_held(self, unit: Unit) -> list[GpuKey] | Missing:

@@ -25,6 +25,8 @@ def root_causes(case: Case) -> list[Reason]:
                 return storage_class in not_sold
             case reasons.NoStorageScale(storage_class):
                 return storage_class in no_pool
+            case reasons.NoSuchCard(need):
+                return need.unit.id in gpus_not_sold
             case reasons.Unplaced(placement):
                 need = placement.need
                 if need.unit.id in gpus_not_sold and case.keys_held(need.unit) == []:

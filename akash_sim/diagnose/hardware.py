@@ -1,6 +1,7 @@
 """What looks wrong in the nodes as they were described, whatever the order."""
 
 import re
+from collections.abc import Iterable
 
 from akash_sim.inputs.labels import gpu_labels
 from akash_sim.model.cluster import Node
@@ -12,18 +13,29 @@ from akash_sim.model.wording import listed
 _SPELT_LIKE_A_MODEL = re.compile(r"[a-z][a-z0-9]*")
 
 
-def about_figures(provider: Provider) -> list[Finding]:
+def about_figures(provider: Provider, already: Iterable[Finding]) -> list[Finding]:
+    """A reader has named the figures that are below zero in its own file."""
+    named = {
+        each.span.source for each in already if each.code is Code.FIGURE_BELOW_ZERO and each.span
+    }
     findings = []
     for node in provider.cluster.known_nodes:
-        overdrawn = [name.value for name, supply in node.supplies.items() if supply.is_overdrawn]
-        if overdrawn:
+        overdrawn = {
+            resource.value: supply.span or node.span
+            for resource, supply in node.supplies.items()
+            if supply.is_overdrawn or (supply.allocatable or 0) < 0
+        }
+        span = next(iter(overdrawn.values()), None)
+        if overdrawn and not (span and span.source in named):
             findings.append(
                 Finding(
                     Code.NODE_OVERDRAWN,
-                    f"this node has more {listed(overdrawn)} allocated than it has, so none free",
-                    node.span,
+                    f"this node has more {listed(overdrawn)} in use than there is, so none is free",
+                    span,
                     severity=Severity.WARNING,
-                    help=["check the units: a bare CPU figure is cores, and a bare size is bytes"],
+                    help=[
+                        "if you wrote this, a bare CPU figure is cores, and a bare size is bytes"
+                    ],
                 )
             )
     return findings

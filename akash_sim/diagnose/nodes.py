@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from akash_sim.diagnose.capabilities import unknown_models
 from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.obstacles import card_names, describe_need, describe_visit, worded
+from akash_sim.diagnose.obstacles import card_names, describe_need, describe_visit, evidence, worded
 from akash_sim.engine.gpus import choose, may_suit
 from akash_sim.model.cluster import Interconnect, Node, Resource
 from akash_sim.model.finding import Code, Finding, Note
@@ -19,7 +19,7 @@ from akash_sim.model.placement import (
 )
 from akash_sim.model.provider import Overcommit
 from akash_sim.model.reasons import Unplaced
-from akash_sim.model.wording import counted, listed
+from akash_sim.model.wording import counted, listed, where
 from akash_sim.source.text import Span
 
 _NEAREST = 3
@@ -55,14 +55,18 @@ def unplaced(reason: Unplaced, case: Case, *, in_full: bool) -> Finding:
         notes=[
             f"Each replica needs {describe_need(placement.need)}{_adjustments(placement, case)}.",
             None if names_all and nodes else _tally(placement, nodes),
-            Note("the nodes:" if names_all else "the nearest:", rows=map(describe_visit, nearest))
-            if nearest
-            else None,
+            _rows("the nodes" if names_all else "the nearest", nearest),
             *_quirks(reason),
             *unknown_models(unit, case),
         ],
         help=[_remedy(nearest, nodes)],
     )
+
+
+def _rows(heading: str, nearest: list[Visit]) -> Note | None:
+    if not nearest:
+        return None
+    return Note(f"{heading}{where(evidence(nearest[0]))}:", rows=map(describe_visit, nearest))
 
 
 def _adjustments(placement: UnitPlacement, case: Case) -> str:
@@ -163,7 +167,7 @@ def _remedy(nearest: list[Visit], nodes: tuple[Node, ...]) -> str | None:
     gpus = best.node.supplies[Resource.GPU].allocatable
     if _lacks_the_card(best):
         if gpus and not best.node.cards:
-            return "a GPU counts only with a label for its model, which the inventory operator sets"
+            return "a GPU counts only once the inventory operator has recognised its model"
         return "the tenant can ask for a card that the nodes have"
 
     short = [each.resource for each in best.obstacles if isinstance(each, Shortage)]

@@ -18,6 +18,7 @@ from akash_sim.model.placement import (
     WrongCards,
 )
 from akash_sim.model.wording import counted, listed
+from akash_sim.source.text import Span
 
 
 @frozen
@@ -51,6 +52,17 @@ def describe_visit(visit: Visit) -> str:
     if not visit.placed:
         return f"{visit.node.name}: {stops}"
     return f"{visit.node.name}: takes {visit.placed}" + (f", then {stops}" if stops else "")
+
+
+def evidence(visit: Visit) -> Span | None:
+    """Where an input gives the fact that stops the node first."""
+    node = visit.node
+    if any(isinstance(obstacle, WrongCards) for obstacle in visit.obstacles):
+        return node.cards_span or node.span
+    short = (each.resource for each in visit.obstacles if isinstance(each, Shortage))
+    return next(
+        (node.supplies[each].span for each in short), node.span if visit.obstacles else None
+    )
 
 
 def worded(visit: Visit) -> list[Worded]:

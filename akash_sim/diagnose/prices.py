@@ -9,13 +9,21 @@ from akash_sim.diagnose.case import Case
 from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.model import reasons
 from akash_sim.model.decision import Gate, Status
-from akash_sim.model.finding import Code, Finding
+from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.limits import MAX_UNIT_PRICE
 from akash_sim.model.money import Coin, plain
-from akash_sim.model.provider import DoesNotStart, StartupError, StockScript
+from akash_sim.model.provider import (
+    SCRIPT_SECONDS,
+    DoesNotStart,
+    ScriptResult,
+    StartupError,
+    StockScript,
+)
 from akash_sim.model.reasons import BadPrice
 from akash_sim.model.wording import where
+from akash_sim.source.secrets import masked
 
+_LINES_SHOWN = 3
 _BAD_PRICES = {
     BadPrice.ZERO: "the price comes to zero, and the provider never bids zero",
     BadPrice.NEGATIVE: "the price comes out below zero",
@@ -32,7 +40,7 @@ _STARTUP_CAUSES = {
 def per_block_and_month(price: Coin, akt_usd: Decimal | None) -> str:
     usd = price.usd_per_month(akt_usd)
     monthly = "" if usd is None else f" (~${usd} a month)"
-    return f"{plain(price.amount)} {price.denom} a block{monthly}"
+    return f"{price.digits} {price.denom} a block{monthly}"
 
 
 def above_ceiling(reason: reasons.AboveCeiling, case: Case) -> Finding:
@@ -48,7 +56,7 @@ def above_ceiling(reason: reasons.AboveCeiling, case: Case) -> Finding:
     remedy = f"the tenant can raise this `amount` to {enough}"
     return Finding(
         Code.PRICE_ABOVE_CEILING,
-        f"the price is {plain(price.amount)} {price.denom}, the ceiling {plain(ceiling.amount)}",
+        f"the price is {price.digits} {price.denom}, the ceiling {ceiling.digits}",
         unit.origin.price,
         notes=[
             None if None in monthly else "That is about ${} a month against ${}.".format(*monthly),
@@ -103,6 +111,31 @@ def bad_price(reason: BadPrice) -> Finding:
     if reason is BadPrice.TOO_PRECISE:
         remedy = "sizes in whole `Mi`, or scales with fewer decimals, avoid it"
     return Finding(Code.PRICING_FAILS, _BAD_PRICES[reason], help=[remedy])
+
+
+def script_failed(result: ScriptResult) -> Finding:
+    logged, said = None, result.errors
+    if result.status is None:
+        message = f"the price script did not finish within the provider's {SCRIPT_SECONDS} seconds"
+        logged = "context deadline exceeded"
+    elif result.status:
+        message = f"the price script failed with exit status {result.status}"
+    elif not result.output.strip():
+        message = "the price script printed nothing"
+        logged = "bid script must return amount"
+    else:
+        message = "the price script printed something else than one plain decimal number"
+        said = result.output
+    lines = [line[:200] for line in masked(said).splitlines() if line.strip()][-_LINES_SHOWN:]
+    return Finding(
+        Code.PRICING_FAILS,
+        message,
+        notes=[
+            Note("the logged error is:", [logged]) if logged else None,
+            Note("its last words:", rows=lines) if lines else None,
+        ],
+        help=["it must exit with 0, and print only the price: no exponent, at most 18 decimals"],
+    )
 
 
 def unreadable_rate(reason: reasons.UnreadableRate) -> Finding:

@@ -92,7 +92,12 @@ def _order_lacks_token(unit: Unit, case: Case) -> Finding:
     else:
         notes.append(Note("it should ask for:", (key.key for key in mended)))
 
-    if case.client.ram_token:
+    if not case.order.is_from_sdl:
+        message = "the order's key lacks the `ram` token"
+        remedy = (
+            f"the tenant needs client {RAM_TOKEN_CLIENT} or later, and `ram` as a key of its own"
+        )
+    elif case.client.ram_token:
         message = "the SDL puts the memory size into `model`, so the key lacks the `ram` token"
         remedy = "write the model and its `ram` as two keys"
     else:

@@ -5,6 +5,7 @@ from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.prices import per_block_and_month
 from akash_sim.model import reasons
 from akash_sim.model.decision import Decision, Gate, Status
+from akash_sim.model.missing import Missing
 from akash_sim.model.provider import DoesNotStart, RandomPricing
 from akash_sim.model.wording import listed
 
@@ -61,11 +62,14 @@ def headline(case: Case) -> str:
     if isinstance(provider.pricing, RandomPricing):
         price = f"from {price}"
     open_gates = [step.gate for step in decision.steps if step.status is Status.UNKNOWN]
+    if provider.pricing is Missing.PRICING and open_gates == [Gate.PRICING, Gate.MAX_PRICE]:
+        conditions = ["its price is within your ceiling", *bid_conditions(case)]
+        return f"bids if {listed(conditions)}"
     if open_gates:
         # The ceiling is in doubt only because the price is.
         unsettled = listed(gate for gate in open_gates if gate is not Gate.MAX_PRICE)
         would_cost = f"; a bid would be {price}" if price else ""
         return f"no blocker found, but the inputs cannot settle {unsettled}{would_cost}"
 
-    conditions = listed(bid_conditions(case))
-    return f"{price}, if {conditions}" if conditions else price
+    conditions = bid_conditions(case)
+    return f"{price}, if {listed(conditions)}" if conditions else price

@@ -1,72 +1,77 @@
 """Findings for a gate that the inputs cannot settle, each with the way to settle it."""
 
+from attrs import evolve
+
 from akash_sim.diagnose.case import Case
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
 from akash_sim.model.reasons import NodesInDoubt
 from akash_sim.model.wording import ticked
 
-
-def _add(*lines: str) -> Note:
-    return Note("add to the provider file, with your own figures:", lines)
-
-
-def _add_to_cluster(line: str) -> Note:
-    return Note("add under `cluster:` in the provider file, with your own figures:", [line])
+_GRPC_STATUS = "grpcurl -insecure provider.DOMAIN:8444 akash.provider.v1.ProviderRPC.GetStatus"
+_STATUS = "curl -sk https://provider.DOMAIN:8443/status"
 
 
-def _shown_by(command: str) -> Note:
-    return Note("copy the facts from the output of:", [command])
+def _saved(*commands: str) -> Note:
+    which = "this" if len(commands) == 1 else "one of these"
+    return Note(f"save the output of {which}, and give that file too:", commands)
+
+
+def _written(where: str, *lines: str) -> Note:
+    return Note(f"or write it {where}:", lines)
 
 
 _FACTS: dict[Missing, tuple[str, tuple[Note, ...]]] = {
     Missing.ATTRIBUTES: (
         "the provider's attributes on the chain are not known",
         (
-            Note(
-                "give a valid list in the provider file:",
-                ["attributes: [{key: host, value: akash}]"],
-            ),
-            _shown_by("provider-services query provider get ADDRESS"),
+            _saved("provider-services query provider get ADDRESS"),
+            Note("or give Helm values with a valid `attributes` list, or pass `--live`"),
         ),
     ),
     Missing.NODES: (
-        "no file describes the provider's nodes",
+        "no input describes the provider's nodes",
         (
-            _add(
-                "nodes:",
-                "  - name: gpu-1",
-                "    allocatable: {cpu: 64, memory: 512Gi, ephemeral-storage: 2Ti}",
-                "    gpus: [{model: a100, ram: 80Gi, count: 4}]",
-            ),
-            _shown_by("kubectl describe nodes"),
+            _saved(_GRPC_STATUS, "kubectl describe nodes"),
+            Note("or pass `--kube` or `--live`, or list `nodes` in the provider file"),
         ),
     ),
     Missing.POOLS: (
-        "no file gives the provider's persistent storage pools",
+        "no input gives the size of the provider's persistent storage pools",
         (
-            _add_to_cluster("storage: {beta3: {allocatable: 10Ti}}"),
-            _shown_by("curl -sk https://provider.DOMAIN:8443/status"),
+            _saved(_STATUS),
+            _written("in the provider file's `cluster`", "storage: {beta3: {allocatable: 10Ti}}"),
         ),
     ),
     Missing.LEASED_IPS: (
-        "no file says how many leased IPs are free",
+        "no input says how many leased IPs are free",
         (
-            _add_to_cluster("leased_ips: {total: 4, in_use: 1}"),
-            _shown_by(
-                "grpcurl -insecure provider.DOMAIN:8444 akash.provider.v1.ProviderRPC.GetStatus"
-            ),
+            _saved(_GRPC_STATUS),
+            _written("in the provider file's `cluster`", "leased_ips: {total: 4, in_use: 1}"),
         ),
     ),
     Missing.CARDS: (
         "the model, memory or interface of the GPUs is not known",
         (
-            Note(
-                "give the node its `labels`, or its cards (`[]` for none):",
-                ["gpus: [{model: a100, ram: 80Gi, interface: sxm, count: 4}]"],
+            _saved(_GRPC_STATUS, "kubectl get nodes --show-labels"),
+            _written(
+                "under the node's name in `nodes`",
+                "gpus: [{model: a100, ram: 80Gi, interface: sxm, count: 4}]",
             ),
-            _shown_by("kubectl get nodes --show-labels"),
         ),
+    ),
+    Missing.PRICING: (
+        "only the provider's own Helm values hold its prices",
+        (
+            Note(
+                "its operator can give them, or the output of:",
+                ["helm -n akash-services get values akash-provider"],
+            ),
+        ),
+    ),
+    Missing.RECLAMATION: (
+        "no input says what reclamation window the provider offers",
+        (_saved(_STATUS),),
     ),
     Missing.GPU_COUNT: (
         "the real provider varies in which GPU resource it counts",
@@ -75,14 +80,8 @@ _FACTS: dict[Missing, tuple[str, tuple[Note, ...]]] = {
     Missing.INTERCONNECT: (
         "the interconnect fabric is not known",
         (
-            Note(
-                "add to the node (`{}` for none):",
-                ["interconnect: {fabric: infiniband, hca_prefixes: [mlx5]}"],
-            ),
-            Note(
-                "on the host, this shows the fabric:",
-                ["cat /sys/class/infiniband/*/ports/1/link_layer"],
-            ),
+            _saved(_GRPC_STATUS),
+            _written("in the node (`{}` for none)", "interconnect: {fabric: infiniband}"),
         ),
     ),
     Missing.AKT_USD: (
@@ -90,8 +89,11 @@ _FACTS: dict[Missing, tuple[str, tuple[Note, ...]]] = {
         (Note("pass it, as in `--akt-usd 2.5`, or set `pricing.akt_usd`"),),
     ),
     Missing.SCRIPT_OUTPUT: (
-        "`bidpricescript` holds a script that is not known, and akash-sim runs no scripts",
-        (Note("if it prices as the stock script does, add:", ["pricing: {strategy: stock}"]),),
+        "the provider has a price script of its own, and none runs unless you ask",
+        (
+            Note("if you trust it, pass `--run-embedded-script`, or `--price-script PATH`"),
+            Note("if it prices as the stock script does, add:", ["pricing: {strategy: stock}"]),
+        ),
     ),
     Missing.WHITELIST: (
         "the provider bids only for the tenants listed at `whitelist_url`",
@@ -102,23 +104,31 @@ _FACTS: dict[Missing, tuple[str, tuple[Note, ...]]] = {
 
 def missing_fact(fact: Missing, case: Case, where: str = "") -> Finding:
     message, remedy = _missing_audits(case) if fact is Missing.AUDITS else _FACTS[fact]
+    if owner := case.provider.owner:
+        remedy = tuple(
+            evolve(note, literals=(each.replace("ADDRESS", owner) for each in note.literals))
+            for note in remedy
+        )
     return Finding(Code.MISSING_FACT, message + where, severity=Severity.NOTE, help=remedy)
 
 
 def _missing_audits(case: Case) -> tuple[str, tuple[Note, ...]]:
     signed_by = case.order.signed_by
     auditor = (*signed_by.all_of, *signed_by.any_of)[0]
-    text = "add what each has signed to the provider file, or `audits: {}` for none:"
-    return "no file says what auditors have signed", (
-        Note(text, ["audits:", f"  {auditor}: {{host: akash}}"]),
-        _shown_by("provider-services query audit get ADDRESS"),
+    is_partial = case.provider.audits is not Missing.AUDITS
+    return f"no input says {'all that' if is_partial else 'what'} auditors have signed", (
+        _saved("provider-services query audit get ADDRESS"),
+        _written(
+            "in the provider file (`{}` for none)", "audits:", f"  {auditor}: {{host: akash}}"
+        ),
     )
 
 
 def nodes_in_doubt(reason: NodesInDoubt, case: Case) -> Finding:
     names = ticked((node.name for node in reason.nodes), most=3)
     rules = case.provider.rules
-    if reason.fact is Missing.CARDS and not rules.inventory_operator:
+    has_labels = reason.nodes[0].card_readings is not Missing.CARDS
+    if reason.fact is Missing.CARDS and has_labels and not rules.inventory_operator:
         return Finding(
             Code.OUTCOME_VARIES,
             f"the real provider varies: labels name more than one GPU model on {names}",

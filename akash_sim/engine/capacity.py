@@ -10,11 +10,11 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from akash_sim.engine.gpus import names_one_model, parse_key, placement_keys
+from akash_sim.engine.gpus import choose, names_one_model, parse_key, placement_keys
 from akash_sim.engine.needs import need_of, pool_demand
 from akash_sim.engine.placement import Room
 from akash_sim.model import reasons
-from akash_sim.model.cluster import Node, Resource
+from akash_sim.model.cluster import Cluster, Node, Resource, Totals
 from akash_sim.model.decision import Gate, Offer, Status, Step
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import ARCHITECTURES, RAM_CLASS, Order, Unit
@@ -50,7 +50,7 @@ def reserve(order: Order, provider: Provider) -> Reservation:
         [
             *(each for found in faults.values() for each in found),
             *in_pools.failures,
-            *on_nodes.failures,
+            *(on_nodes.failures or _beyond_totals(needs, provider.cluster.totals)),
         ],
         [*on_nodes.doubts, *in_pools.doubts],
     )
@@ -83,7 +83,10 @@ def _draw_on_pools(units: list[Unit], provider: Provider) -> _Outcome:
     demand: Counter[str] = sum((pool_demand(unit, provider) for unit in units), Counter())
     pools = provider.cluster.pools
     if isinstance(pools, Missing):
-        return _Outcome(doubts=(pools,) if demand else ())
+        return _Outcome(
+            failures=tuple(_beyond_any_pool(demand, provider.cluster)),
+            doubts=(pools,) if demand else (),
+        )
 
     failures: list[Reason] = []
     for storage_class, asked in demand.items():
@@ -92,6 +95,38 @@ def _draw_on_pools(units: list[Unit], provider: Provider) -> _Outcome:
         elif asked > pools[storage_class].free:
             failures.append(reasons.PoolTooSmall(storage_class, asked, pools[storage_class].free))
     return _Outcome(failures=tuple(failures))
+
+
+def _beyond_any_pool(demand: Counter[str], cluster: Cluster) -> Iterator[Reason]:
+    """What is certain although the pools are not known."""
+    for storage_class in demand:
+        if cluster.classes.why_no_pool(storage_class):
+            yield reasons.NoPool(storage_class)
+    total = cluster.totals and cluster.totals.persistent
+    if total and demand.total() > total.free:
+        yield reasons.ClusterTooSmall(None, demand.total(), total.free, total.span)
+
+
+def _beyond_totals(needs: list[Need], totals: Totals | None) -> Iterator[Reason]:
+    if totals is None:
+        return
+    no_such_card = [need for need in needs if _lacks_the_card(need, totals)]
+    yield from map(reasons.NoSuchCard, no_such_card)
+    for resource, supply in totals.supplies.items():
+        asked = _asked(needs, resource)
+        if asked > supply.free and not (no_such_card and resource is Resource.GPU):
+            yield reasons.ClusterTooSmall(resource, asked, supply.free, supply.span)
+
+
+def _lacks_the_card(need: Need, totals: Totals) -> bool:
+    if not need.unit.gpus or totals.cards is None:
+        return False
+    choice = choose((totals.cards,), need.gpu_keys, need.unit.gpus)
+    return choice is not None and choice.key is None
+
+
+def _asked(needs: list[Need], resource: Resource) -> int:
+    return sum(need.amounts.get(resource, 0) * need.unit.count for need in needs)
 
 
 def _place(needs: list[Need], provider: Provider) -> _Outcome:
@@ -145,7 +180,7 @@ def _beyond_bounds(needs: list[Need], nodes: tuple[Node, ...]) -> list[Reason]:
 
     failures: list[Reason] = []
     for resource in Resource:
-        asked = sum(need.amounts.get(resource, 0) * need.unit.count for need in needs)
+        asked = _asked(needs, resource)
         free = sum(empty.free(node, resource) for node in nodes)
         if asked > free:
             failures.append(reasons.ClusterTooSmall(resource, asked, free))

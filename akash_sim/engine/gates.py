@@ -7,8 +7,8 @@ from akash_sim.model import reasons
 from akash_sim.model.attributes import Attributes, gpu_capabilities, storage_slots, unmet
 from akash_sim.model.decision import Gate, Step
 from akash_sim.model.limits import out_of_bounds, window_in_bounds
-from akash_sim.model.missing import Missing
-from akash_sim.model.order import Order
+from akash_sim.model.missing import Gap, Missing
+from akash_sim.model.order import CONSOLE_AUDITOR, Order
 from akash_sim.model.provider import MIN_DEPOSIT, Provider
 from akash_sim.model.reasons import Reason
 
@@ -57,12 +57,35 @@ def auditors(order: Order, provider: Provider) -> Step:
     if isinstance(audits, Missing):
         return Step.of(Gate.AUDITORS, doubts=[audits] if all_of or any_of else [])
 
-    failures = []
+    refusals = []
     if unsigned := _not_vouching(all_of, order, audits):
-        failures.append(reasons.NotSigned(any_is_enough=False, unsigned=unsigned))
+        refusals.append(reasons.NotSigned(any_is_enough=False, unsigned=unsigned))
     if any_of and len(unsigned := _not_vouching(any_of, order, audits)) == len(set(any_of)):
-        failures.append(reasons.NotSigned(any_is_enough=True, unsigned=unsigned))
-    return Step.of(Gate.AUDITORS, failures)
+        refusals.append(reasons.NotSigned(any_is_enough=True, unsigned=unsigned))
+
+    failures = [certain for each in refusals if (certain := _certain_part(each, order, provider))]
+    return Step.of(Gate.AUDITORS, failures, doubts=[Missing.AUDITS] if refusals else [])
+
+
+def _certain_part(
+    refusal: reasons.NotSigned, order: Order, provider: Provider
+) -> reasons.NotSigned | None:
+    """What still holds if the signatures that the inputs cannot show are there."""
+
+    def is_certain(auditor: str, lacking: Attributes | None) -> bool:
+        if Gap.OTHER_AUDITORS in provider.gaps:
+            return lacking is not None
+        if Gap.OLD_SIGNATURES not in provider.gaps:
+            return True
+        if lacking is None and auditor == CONSOLE_AUDITOR:  # Console says if that one has a record
+            return True
+        wanted = order.attributes if lacking is None else lacking
+        return unmet(wanted, provider.known_attributes) != wanted
+
+    certain = {name: each for name, each in refusal.unsigned.items() if is_certain(name, each)}
+    if not certain or (refusal.any_is_enough and certain != refusal.unsigned):
+        return None
+    return reasons.NotSigned(refusal.any_is_enough, certain)
 
 
 def _not_vouching(
@@ -101,6 +124,8 @@ def chain_bid(order: Order, provider: Provider) -> Step:
 
     asked = order.reclamation
     offered = provider.reclamation_window if provider.rules.reclamation else None
+    if isinstance(offered, Missing):
+        return Step.of(Gate.CHAIN_BID, failures, doubts=[offered] if asked else [])
     if asked and (offered is None or offered.nanoseconds < asked.nanoseconds):
         failures.append(reasons.WindowTooShort(asked, offered))
     if offered and not window_in_bounds(offered):

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from attrs import evolve, frozen
 
-from akash_sim.engine import stock_script
+from akash_sim.engine import custom_script, stock_script
 from akash_sim.engine.capacity import Reservation
 from akash_sim.engine.gpus import intended_keys, last_of_each_model
 from akash_sim.engine.scale import lowest_random_price, scale_price
@@ -66,7 +66,7 @@ def quote(order: Order, provider: Provider, reservation: Reservation) -> Quote:
 
 
 def _price(
-    pricing: Pricing, order: Order, provider: Provider, offer: tuple[Offer, ...] | None
+    pricing: Pricing | Missing, order: Order, provider: Provider, offer: tuple[Offer, ...] | None
 ) -> _Priced:
     match pricing:
         case ScalePricing():
@@ -81,9 +81,28 @@ def _price(
         case ScriptWithoutUact():
             return _price(pricing.otherwise, order, provider, offer)
         case CustomScript():
-            return _Priced(doubts=(Missing.SCRIPT_OUTPUT,))
+            return _custom(pricing, order, provider, offer)
         case DoesNotStart():
             return _Priced(failures=(pricing,))
+        case Missing():
+            return _Priced(doubts=(pricing,))
+
+
+def _custom(
+    script: CustomScript, order: Order, provider: Provider, offer: tuple[Offer, ...] | None
+) -> _Priced:
+    if script.run is None:
+        return _Priced(doubts=(Missing.SCRIPT_OUTPUT,))
+    call = custom_script.call_for(order, provider, offer)
+    if call is None:
+        return _Priced(doubts=(reasons.DependsOnCard(),))
+    match outcome := custom_script.price_in(script.run(call), order):
+        case Decimal():
+            return _Priced(outcome)
+        case reasons.AboveCeiling(price):
+            return _Priced(price.amount, (outcome,))
+        case _:
+            return _Priced(failures=(outcome,))
 
 
 def _stock(

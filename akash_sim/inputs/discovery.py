@@ -5,24 +5,29 @@ from collections.abc import Iterable, Mapping
 from attrs import evolve
 
 from akash_sim.inputs.cards import card_readings, completed, labelled_gpu_count
-from akash_sim.inputs.facts import NodeFacts
+from akash_sim.inputs.facts import (
+    CPU,
+    EPHEMERAL_STORAGE,
+    GPU_RESOURCES,
+    MEMORY,
+    PASSTHROUGH_GPU,
+    NodeFacts,
+)
 from akash_sim.inputs.labels import MANAGED, class_labels, gpu_labels, is_switched_off
 from akash_sim.model.cluster import UNLIMITED, Exclusion, Interconnect, Node, Resource, Supply
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.gpu import Card, Cards
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.missing import Missing
+from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import PERSISTENT_CLASSES
 from akash_sim.model.rules import ProviderRules
 from akash_sim.reading import Findings
 
 _PLAIN_RESOURCES = {
-    Resource.CPU: "cpu",
-    Resource.MEMORY: "memory",
-    Resource.EPHEMERAL: "ephemeral-storage",
+    Resource.CPU: CPU,
+    Resource.MEMORY: MEMORY,
+    Resource.EPHEMERAL: EPHEMERAL_STORAGE,
 }
-_GPU_RESOURCES = {"nvidia.com/gpu": "nvidia", "nvidia.com/pgpu": "nvidia", "amd.com/gpu": "amd"}
-_PASSTHROUGH = "nvidia.com/pgpu"
 _HANDLES = "rdma/rdma_shared_device_"  # the inventory operator's default pattern
 
 
@@ -31,7 +36,9 @@ def discover_node(
 ) -> Node:
     labels = {label.key: label.value for label in facts.labels or ()}
     if rules.inventory_operator:
-        readings, classes = _cards(facts, table), _classes(facts, labels)
+        readings, classes = _cards(facts, table), mounted_classes(facts)
+    elif Gap.LABELS in facts.gaps:
+        readings, classes = Missing.CARDS, None
     else:
         readings = _labelled_model(facts, rules, findings)
         classes = _labelled_classes(facts, labels)
@@ -41,9 +48,9 @@ def discover_node(
     }
     gpu_names = _gpu_resource_names(readings, rules)
     gpu_counts = _gpu_counts(facts, gpu_names, readings, rules)
-    supplies[Resource.GPU] = _as_read(
-        max(gpu_counts, default=None), _allocated(facts, gpu_names), rules
-    )
+    gpu_span = next(filter(None, map(facts.figure_spans.get, gpu_names)), facts.cards_span)
+    gpus = Supply(max(gpu_counts, default=None), _allocated(facts, gpu_names), gpu_span)
+    supplies[Resource.GPU] = _as_read(gpus, rules)
     if readings is Missing.CARDS and gpu_counts == {0}:
         readings = ((),)
     interconnect = _interconnect(facts)
@@ -61,7 +68,9 @@ def discover_node(
         labels=facts.labels or (),
         taints=facts.taints or (),
         exclusion=_exclusion(facts, rules),
+        gaps=facts.gaps,
         span=facts.span,
+        cards_span=facts.cards_span,
     )
 
 
@@ -71,14 +80,15 @@ def _interconnect(facts: NodeFacts) -> Interconnect | Missing | None:
     )
     if facts.interconnect is None:
         # Only the host knows the fabric, but a node whose resources show no handles has none.
-        return None if facts.allocatable and not handles else Missing.INTERCONNECT
+        shows_none = facts.allocatable and not handles and Gap.INTERCONNECT not in facts.gaps
+        return None if shows_none else Missing.INTERCONNECT
     adapters = facts.interconnect.value
     return adapters and evolve(adapters, resource=adapters.resource or handles)
 
 
 def discover_pools(pools: Mapping[str, Supply], rules: ProviderRules) -> dict[str, Supply]:
     return {
-        name: _as_read(pool.allocatable, pool.allocated, rules)
+        name: _as_read(pool, rules)
         for name, pool in pools.items()
         if rules.inventory_operator or name in PERSISTENT_CLASSES
     }
@@ -93,7 +103,9 @@ def _exclusion(facts: NodeFacts, rules: ProviderRules) -> Exclusion | None:
         taint.effect != "PreferNoSchedule" for taint in facts.taints or ()
     ):
         return Exclusion.TAINTED
-    return None
+    if rules.pressure_excludes and facts.under_pressure:
+        return Exclusion.UNDER_PRESSURE
+    return Exclusion.NOT_LISTED if facts.in_inventory is False else None
 
 
 def _cards(facts: NodeFacts, table: GpuTable) -> tuple[Cards, ...] | Missing:
@@ -115,11 +127,12 @@ def _labelled_model(
     return tuple((Card(vendor, model),) for vendor, model in models) or ((),)
 
 
-def _classes(facts: NodeFacts, labels: dict[str, str]) -> frozenset[str] | None:
+def mounted_classes(facts: NodeFacts) -> frozenset[str] | None:
+    """None if `facts` do not say."""
     if facts.storage_classes is not None:
         return facts.storage_classes
     labelled = class_labels(facts.labels or ())
-    if labelled or MANAGED in labels:
+    if labelled or any(label.key == MANAGED for label in facts.labels or ()):
         return frozenset(name for name, label in labelled.items() if not is_switched_off(label))
     return None
 
@@ -130,7 +143,8 @@ def _labelled_classes(facts: NodeFacts, labels: dict[str, str]) -> frozenset[str
 
 
 def _supply(facts: NodeFacts, name: str, rules: ProviderRules) -> Supply:
-    return _as_read((facts.allocatable or {}).get(name), _allocated(facts, [name]), rules)
+    allocatable, span = (facts.allocatable or {}).get(name), facts.figure_spans.get(name)
+    return _as_read(Supply(allocatable, _allocated(facts, [name]), span), rules)
 
 
 def _allocated(facts: NodeFacts, names: Iterable[str]) -> int | None:
@@ -139,18 +153,19 @@ def _allocated(facts: NodeFacts, names: Iterable[str]) -> int | None:
     return sum(facts.allocated.get(name, 0) for name in names)
 
 
-def _as_read(allocatable: int | None, allocated: int | None, rules: ProviderRules) -> Supply:
+def _as_read(supply: Supply, rules: ProviderRules) -> Supply:
+    allocatable, allocated = supply.allocatable, supply.allocated
     if allocatable == -1 and rules.minus_one_is_unlimited:
         allocatable = UNLIMITED
-    return Supply(allocatable, allocated and max(0, allocated))
+    return Supply(allocatable, allocated and max(0, allocated), supply.span)
 
 
 def _gpu_resource_names(readings: tuple[Cards, ...] | Missing, rules: ProviderRules) -> list[str]:
-    names = [name for name in _GPU_RESOURCES if name != _PASSTHROUGH or rules.passthrough_gpus]
+    names = [name for name in GPU_RESOURCES if name != PASSTHROUGH_GPU or rules.passthrough_gpus]
     if rules.inventory_operator or isinstance(readings, Missing):
         return names
     labelled = {card.vendor for cards in readings for card in cards}
-    return [name for name in names if _GPU_RESOURCES[name] in labelled]
+    return [name for name in names if GPU_RESOURCES[name] in labelled]
 
 
 def _gpu_counts(
@@ -158,7 +173,7 @@ def _gpu_counts(
 ) -> set[int]:
     """The figures that the provider may count: of several it takes any. Empty if none is given."""
     allocatable = facts.allocatable or {}
-    if not _GPU_RESOURCES.keys().isdisjoint(allocatable):
+    if not GPU_RESOURCES.keys().isdisjoint(allocatable):
         return {allocatable[name] for name in names if name in allocatable} or {0}
     if isinstance(readings, Missing):
         return set()

@@ -1,21 +1,33 @@
-"""What one file says about a provider, before any version's rules are applied."""
+"""What one input says about a provider, before any version's rules are applied."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from decimal import Decimal
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from attrs import field, frozen
 
 from akash_sim.model.attributes import Attributes
-from akash_sim.model.cluster import Interconnect, Label, Supply, Taint
+from akash_sim.model.cluster import Interconnect, Label, Supply, Taint, Totals
+from akash_sim.model.finding import Finding
 from akash_sim.model.gpu import Cards
-from akash_sim.model.missing import Missing
+from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.host import HostReport
+from akash_sim.model.kinds import Kind
+from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import Setting
 from akash_sim.model.rules import ProviderRules
+from akash_sim.model.storage import StorageClass
 from akash_sim.reading import Field
 from akash_sim.source.text import Span
 
 T = TypeVar("T")
+
+# Kubernetes' names for what a node has.
+CPU, MEMORY, EPHEMERAL_STORAGE = "cpu", "memory", "ephemeral-storage"
+NVIDIA_GPU, PASSTHROUGH_GPU, AMD_GPU = "nvidia.com/gpu", "nvidia.com/pgpu", "amd.com/gpu"
+GPU_RESOURCES = {NVIDIA_GPU: "nvidia", PASSTHROUGH_GPU: "nvidia", AMD_GPU: "amd"}
 
 
 def _in_any_order(value: object) -> object:
@@ -36,7 +48,7 @@ def stated(place: Field, read: Callable[[Field], T]) -> Stated[T] | None:
 
 @frozen(kw_only=True)
 class NodeFacts:
-    """A node as it is written. None is a key that was left out."""
+    """A node as one input gives it. None is something that the input leaves out."""
 
     name: str
     labels: tuple[Label, ...] | None = field(default=None, eq=_in_any_order)
@@ -48,14 +60,43 @@ class NodeFacts:
     allocated: Mapping[str, int] | None = None
     ready: bool | None = None
     cordoned: bool | None = None
+    under_pressure: bool | None = None
+    in_inventory: bool | None = None
     taints: tuple[Taint, ...] | None = None
+    gaps: frozenset[Gap] = field(default=frozenset(), eq=False)
     span: Span = field(eq=False)
+    cards_span: Span | None = field(default=None, eq=False)
+    figure_spans: Mapping[str, Span] = field(factory=dict, eq=False)  # by resource name
+
+
+def default_node_name(number: int, count: int) -> str:
+    """Padded, so that nodes without a name are tried in the order of their file."""
+    return f"node-{number:0{len(str(count))}}"
+
+
+class Request(NamedTuple):
+    """Provider versions differ in which of a node's requests they count."""
+
+    node: str
+    is_running: bool
+    part: str  # `containers`, `volumes` or `overhead`
+    resource: str
+
+
+@frozen(kw_only=True)
+class OperatorSettings:
+    excluded_nodes: tuple[re.Pattern[str], ...] = ()
+    excluded_classes: tuple[tuple[re.Pattern[str], frozenset[str]], ...] = ()  # by node
 
 
 @frozen(kw_only=True)
 class Facts:
-    """None is a section that the file does not have."""
+    """None is a section that the input does not have."""
 
+    kind: Kind
+    gaps: frozenset[Gap] = frozenset()
+    owner: Stated[str] | None = None
+    host_uri: Stated[str] | None = None
     settings: Mapping[str, Setting] = field(factory=dict, repr=False)
     attributes: Stated[Attributes | Missing] | None = None
     version: Stated[ProviderRules] | None = None
@@ -64,7 +105,27 @@ class Facts:
     akt_usd: Stated[Decimal] | None = None
     order_attributes: Stated[Attributes] | None = None
     audits: Stated[Mapping[str, Attributes]] | None = None
-    nodes: tuple[NodeFacts, ...] | None = None
+    gpu_table: Stated[GpuTable] | None = None
+    hosts: tuple[HostReport, ...] = ()
+    remarks: tuple[Finding, ...] = ()  # of interest only if this provider is the one wanted
+
+    nodes: Stated[tuple[NodeFacts, ...]] | None = None
+    nodes_keep_order: bool = False  # else the provider tries them by name
+    nodes_are_named: bool = True
     node_labels: Stated[tuple[Label, ...]] | None = None
+    pods: Stated[Counter[Request]] | None = None
     pools: Stated[Mapping[str, Supply]] | None = None
     leased_ips: Stated[Supply] | None = None
+    totals: Stated[Totals] | None = None
+    storage_classes: Stated[Mapping[str, StorageClass]] | None = None
+    offered_classes: Stated[frozenset[str]] | None = None
+    operator_settings: Stated[OperatorSettings] | None = None
+
+
+@frozen
+class Directory:
+    """An input that may hold many providers, of which one is wanted."""
+
+    by_owner: Mapping[str, Facts]
+    span: Span
+    otherwise: Facts | None = None  # what it says of a provider that it does not list

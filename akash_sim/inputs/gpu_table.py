@@ -11,12 +11,18 @@ _LAYOUT = "{VENDOR_ID: {name, devices: {DEVICE_ID: {name, interface, memory_size
 
 def read_gpu_table(source: Source) -> GpuTable:
     findings = Findings()
-    root = Field(findings, read_document(source)[0])
+    table = table_in(Field(findings, read_document(source)[0]))
+    findings.accepted()
+    return table
+
+
+def table_in(root: Field) -> GpuTable:
+    name = root.span.source.name
     vendors = [each.entries() for each in root.entries().values() if each.is_mapping]
     if not any(vendor["devices"].is_set for vendor in vendors):
-        message = f"`{source.name}` is not a GPU table"
+        message = f"`{name}` is not a GPU table"
         root.refuse(Code.UNRECOGNISED_FILE, message, f"`gpus.json` has the layout `{_LAYOUT}`")
-        findings.accepted()
+        root.findings.accepted()
 
     variants = []
     for vendor in vendors:
@@ -36,5 +42,4 @@ def read_gpu_table(source: Source) -> GpuTable:
                     (device_id,),
                 )
             )
-    findings.accepted()
-    return GpuTable.of(f"the GPU table in {source.name}", variants)
+    return GpuTable.of(f"the GPU table in {name}", variants)

@@ -10,6 +10,7 @@ from akash_sim.model.finding import Code, Note
 from akash_sim.model.gpu import LABEL_PREFIX, interface_family
 from akash_sim.reading import Field
 from akash_sim.source.scalars import FALSE_WORDS
+from akash_sim.source.text import Span
 
 MANAGED = "akash.network"
 
@@ -74,6 +75,10 @@ def gpu_labels(labels: tuple[Label, ...]) -> list[GpuLabel]:
                 )
             )
     return found
+
+
+def cards_span(labels: tuple[Label, ...]) -> Span | None:
+    return next((label.span for label in labels if _GPU_LABEL.fullmatch(label.key)), None)
 
 
 def class_labels(labels: tuple[Label, ...]) -> dict[str, Label]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 
+from akash_sim.inputs.facts import Stated
 from akash_sim.inputs.helm import LETS_ENCRYPT, PRICE_TARGETS, SCALES
 from akash_sim.model.provider import (
     EPHEMERAL,
@@ -22,7 +23,9 @@ from akash_sim.model.provider import (
 )
 from akash_sim.source.text import Span
 
-STRATEGIES = ("stock", "scale", "random")
+STRATEGIES = ("stock", "scale", "random", "custom", "stock-without-uact", "custom-without-uact")
+
+_WITHOUT_UACT = "-without-uact"
 
 Settings = Mapping[str, Setting]
 
@@ -43,34 +46,63 @@ _BC_NUMBER = re.compile(rf"-?{_DECIMAL}")
 _BC_VARIABLE = re.compile(r"[a-z][a-z0-9_]*")
 
 
-def pricing_of(settings: Settings, strategy: str | None) -> Pricing:
-    if strategy == "random":
+def pricing_of(settings: Settings, strategy: Stated[str] | None) -> Pricing:
+    found = _strategy_of_script(settings)
+    named = strategy or found
+    # `stock` settles a script that is not known. It does not teach an old one `uact`.
+    if named and named.value == "stock" and found and found.value.endswith(_WITHOUT_UACT):
+        named = found
+
+    if named is None:
+        has_scales = any(name in settings for name in SCALES)
+        has_targets = any(name in settings for name in PRICE_TARGETS)
+        if has_scales and not has_targets:
+            return _scale(settings)
+        return _stock(settings, assumed=True)
+    if named.value == "random":
         return RandomPricing()
-    if strategy == "scale":
+    if named.value == "scale":
         return _scale(settings)
+    script = _stock(settings) if named.value.startswith("stock") else CustomScript()
+    return ScriptWithoutUact(script, named.span) if named.value.endswith(_WITHOUT_UACT) else script
 
+
+def _strategy_of_script(settings: Settings) -> Stated[str] | None:
     script = settings.get("bidpricescript")
-    if script and script.text:
-        fingerprint = _fingerprint(script.text)
-        if fingerprint in _TODAYS_FORMULA_WITHOUT_UACT:
-            return ScriptWithoutUact(_stock(settings), script.span)
-        if fingerprint in _OLDER_FORMULAS:
-            return ScriptWithoutUact(CustomScript(), script.span)
-        is_stock = fingerprint == _TODAYS_SCRIPT or strategy == "stock"
-        return _stock(settings) if is_stock else CustomScript()
+    if not script or not script.text or not script.span:
+        return None
+    fingerprint = _fingerprint(script.text)
+    is_stock = fingerprint in (_TODAYS_SCRIPT, *_TODAYS_FORMULA_WITHOUT_UACT)
+    is_old = fingerprint in (*_TODAYS_FORMULA_WITHOUT_UACT, *_OLDER_FORMULAS)
+    name = ("stock" if is_stock else "custom") + (_WITHOUT_UACT if is_old else "")
+    return Stated(name, script.span)
 
-    has_scales = any(name in settings for name in SCALES)
-    if strategy is None and has_scales and not any(name in settings for name in PRICE_TARGETS):
-        return _scale(settings)
-    return _stock(settings, assumed=strategy is None)
+
+def strategy_name(pricing: Pricing) -> str:
+    """The `pricing.strategy` that gives `pricing`."""
+    match pricing:
+        case ScriptWithoutUact(otherwise):
+            return strategy_name(otherwise) + _WITHOUT_UACT
+        case StockScript():
+            return "stock"
+        case CustomScript():
+            return "custom"
+        case ScalePricing() | DoesNotStart():
+            return "scale"
+        case RandomPricing():
+            return "random"
+
+
+def decoded_script(encoded: str) -> bytes | None:
+    try:
+        return base64.b64decode(encoded)
+    except ValueError:
+        return None
 
 
 def _fingerprint(encoded: str) -> str | None:
-    try:
-        script = base64.b64decode(encoded)
-    except ValueError:
-        return None
-    return hashlib.sha256(script.rstrip()).hexdigest()[:16]
+    script = decoded_script(encoded)
+    return None if script is None else hashlib.sha256(script.rstrip()).hexdigest()[:16]
 
 
 def _stock(settings: Settings, assumed: bool = False) -> StockScript:
@@ -128,7 +160,9 @@ def uses_container_variables(settings: Settings) -> bool:
     return LETS_ENCRYPT not in settings or settings[LETS_ENCRYPT].text == "true"
 
 
-def _scale(settings: Settings) -> ScalePricing | DoesNotStart:
+def scale_settings(settings: Settings) -> tuple[Setting, Setting, Setting, Setting, Setting]:
+    """Of CPU, memory, storage, endpoints and IPs, with the chart's defaults."""
+
     def setting(name: str, chart_default: str) -> Setting:
         return settings.get(name, Setting(name, chart_default))
 
@@ -140,7 +174,11 @@ def _scale(settings: Settings) -> ScalePricing | DoesNotStart:
         endpoint = setting("bidpriceendpointscale", "1")
     else:
         endpoint = setting("bidpricendpointscale", "0")
+    return cpu, memory, storage, endpoint, ip
 
+
+def _scale(settings: Settings) -> ScalePricing | DoesNotStart:
+    cpu, memory, storage, endpoint, ip = scale_settings(settings)
     plain = {each: each.text or "0" for each in (cpu, memory, endpoint, ip)}
     by_class = dict(map(_storage_scale, (storage.text or "0").split(",")))
     for source, text in [*plain.items(), *((storage, text) for text in by_class.values())]:

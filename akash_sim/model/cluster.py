@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping
 from enum import Enum
+from typing import TypeVar
 
 from attrs import astuple, evolve, field, frozen
 
 from akash_sim.model.gpu import Cards
-from akash_sim.model.missing import Missing
+from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.quantity import format_bytes, format_bytes_apart, format_cpu
+from akash_sim.model.storage import StorageClasses
 from akash_sim.source.text import Span
 
 UNLIMITED = 2**256  # more than any order can ask for
+
+_Key = TypeVar("_Key")
 
 
 class Resource(Enum):
@@ -39,6 +43,7 @@ class Resource(Enum):
 class Supply:
     allocatable: int | None = None  # None: not stated, and taken to be enough
     allocated: int | None = None  # None: not stated, and taken to be idle
+    span: Span | None = field(default=None, eq=False, repr=False)
 
     @property
     def free(self) -> int:
@@ -56,7 +61,7 @@ class Supply:
         return self.total is not None and (self.allocated or 0) > self.total
 
     def idle(self) -> "Supply":
-        return Supply(self.allocatable, 0)
+        return evolve(self, allocated=0)
 
 
 @frozen
@@ -87,6 +92,8 @@ class Exclusion(Enum):
     NOT_READY = "not ready"
     CORDONED = "cordoned"
     TAINTED = "tainted"
+    UNDER_PRESSURE = "under pressure"
+    NOT_LISTED = "not in the inventory"
 
 
 @frozen(kw_only=True)
@@ -102,7 +109,9 @@ class Node:
     labels: tuple[Label, ...] = ()
     taints: tuple[Taint, ...] = ()
     exclusion: Exclusion | None = None
+    gaps: frozenset[Gap] = frozenset()
     span: Span | None = field(default=None, eq=False, repr=False)
+    cards_span: Span | None = field(default=None, eq=False, repr=False)
 
     @property
     def cards(self) -> Cards:
@@ -112,11 +121,28 @@ class Node:
         return tuple(dict.fromkeys(card for cards in self.card_readings for card in cards))
 
 
+@frozen(kw_only=True)
+class Totals:
+    """Sums over all nodes. They can prove that an order does not fit, and never that it does."""
+
+    supplies: Mapping[Resource, Supply] = field(factory=dict)
+    persistent: Supply | None = None  # every pool together
+    cards: Cards | None = None  # each kind once, uncounted
+    span: Span | None = field(default=None, eq=False, repr=False)
+
+    def idle(self) -> "Totals":
+        persistent = self.persistent and self.persistent.idle()
+        return evolve(self, supplies=_idle(self.supplies), persistent=persistent)
+
+
 @frozen
 class Cluster:
-    nodes: tuple[Node, ...] | Missing = Missing.NODES  # sorted by name, the excluded ones too
+    # In the order in which the provider tries them, the excluded ones too.
+    nodes: tuple[Node, ...] | Missing = Missing.NODES
     pools: Mapping[str, Supply] | Missing = Missing.POOLS
     leased_ips: Supply | Missing = Missing.LEASED_IPS
+    totals: Totals | None = None
+    classes: StorageClasses = field(factory=StorageClasses)
 
     @property
     def known_nodes(self) -> tuple[Node, ...]:
@@ -130,10 +156,15 @@ class Cluster:
         """The same cluster with nothing in use."""
         nodes, pools, ips = self.nodes, self.pools, self.leased_ips
         if not isinstance(nodes, Missing):
-            nodes = tuple(
-                evolve(node, supplies={key: each.idle() for key, each in node.supplies.items()})
-                for node in nodes
-            )
-        if not isinstance(pools, Missing):
-            pools = {name: pool.idle() for name, pool in pools.items()}
-        return Cluster(nodes, pools, ips if isinstance(ips, Missing) else ips.idle())
+            nodes = tuple(evolve(node, supplies=_idle(node.supplies)) for node in nodes)
+        return evolve(
+            self,
+            nodes=nodes,
+            pools=pools if isinstance(pools, Missing) else _idle(pools),
+            leased_ips=ips if isinstance(ips, Missing) else ips.idle(),
+            totals=self.totals and self.totals.idle(),
+        )
+
+
+def _idle(supplies: Mapping[_Key, Supply]) -> dict[_Key, Supply]:
+    return {key: supply.idle() for key, supply in supplies.items()}

@@ -21,6 +21,10 @@ class Code(StrEnum):
     USAGE = "usage"
     UNREADABLE_FILE = "unreadable-file"
     UNRECOGNISED_FILE = "unrecognised-file"
+    CUT_OFF = "cut-off"
+    PASTED_SDL = "pasted-sdl"
+    SOURCE_FAILED = "source-failed"
+    WHICH_PROVIDER = "which-provider"
     WRONG_SHAPE = "wrong-shape"
     UNKNOWN_KEY = "unknown-key"
     DUPLICATE = "duplicate"
@@ -45,6 +49,14 @@ class Code(StrEnum):
     GPU_MODEL_MISSPELT = "gpu-model-misspelt"
     NODE_OVERDRAWN = "node-overdrawn"
     GPU_COUNT_AMBIGUOUS = "gpu-count-ambiguous"
+
+    # What dumps and live sources show
+    ONE_PAGE = "one-page"
+    PARTIAL_INPUT = "partial-input"
+    SOURCES_DISAGREE = "sources-disagree"
+    FIGURE_BELOW_ZERO = "figure-below-zero"
+    PROVIDER_OFFLINE = "provider-offline"
+    HOST_FAULT = "host-fault"
 
     # The ram token
     GPU_KEY_MISSING_RAM_TOKEN = "gpu-key-missing-ram-token"

@@ -8,6 +8,7 @@ from akash_sim.model.quantity import BINARY_SUFFIXES, GI, sdl_size
 
 ANY_MODEL = "*"
 VENDORS = ("nvidia", "amd")
+PCI_VENDORS = {"10de": "nvidia", "1002": "amd"}
 INTERFACES = ("pcie", "sxm")
 LABEL_PREFIX = "akash.network/capabilities.gpu."
 

@@ -9,9 +9,9 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
-from attrs import frozen
+from attrs import field, frozen
 
-from akash_sim.model.gpu import interface_family
+from akash_sim.model.gpu import PCI_VENDORS, interface_family
 
 
 @frozen
@@ -27,7 +27,7 @@ class Variant:
 
 @frozen
 class GpuTable:
-    origin: str
+    origin: str = field(eq=False)
     models: Mapping[str, tuple[Variant, ...]]
 
     @classmethod
@@ -46,6 +46,15 @@ class GpuTable:
         runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
         spelt = (prefix + run for run in sorted(runs) for prefix in ("", "rtx", "gtx"))
         return max((model for model in spelt if model in self.models), key=len, default=None)
+
+    def by_pci_id(self, pci_id: str) -> Variant | None:
+        """`10de:20b2`. That is the only sure way to a card's name."""
+        vendor_id, _, device_id = pci_id.partition(":")
+        for variants in self.models.values():
+            for variant in variants:
+                if device_id in variant.device_ids and variant.vendor == PCI_VENDORS.get(vendor_id):
+                    return variant
+        return None
 
     def only_vendor(self, model: str) -> str | None:
         return _only({variant.vendor for variant in self.models.get(model, ())})

@@ -1,6 +1,6 @@
 """Unknown is not zero: a fact that no input gives has a name of its own."""
 
-from enum import Enum
+from enum import Enum, StrEnum
 
 
 class Missing(Enum):
@@ -15,3 +15,22 @@ class Missing(Enum):
     AKT_USD = "AKT rate"
     SCRIPT_OUTPUT = "custom price script"
     WHITELIST = "tenant whitelist"
+    PRICING = "price settings"
+    RECLAMATION = "reclamation window"
+
+
+class Gap(StrEnum):
+    """What an input leaves open, where its silence would otherwise mean a default."""
+
+    HELM_VALUES = "helm-values"  # so no price, and none of the chart's defaults
+    OTHER_AUDITORS = "other-auditors"  # the records go on, on a page that was not given
+    OLD_SIGNATURES = "old-signatures"  # Console shows only those that match today's attributes
+    OTHER_CLASSES = "other-storage-classes"  # the StorageClasses were given one by one
+
+    # Of a node
+    LABELS = "labels"
+    INTERCONNECT = "interconnect"
+    TOTALS = "totals"  # its allocatable is only what was free
+
+
+NODE_GAPS = (Gap.LABELS, Gap.INTERCONNECT, Gap.TOTALS)

@@ -23,6 +23,12 @@ class Coin:
     amount: Decimal
     denom: str
 
+    @property
+    def digits(self) -> str:
+        """A script's price keeps the six decimals that the script prints."""
+        is_from_script = self.amount.as_tuple().exponent == -6
+        return f"{self.amount:f}" if is_from_script else plain(self.amount)
+
     def usd_per_month(self, akt_usd: Decimal | None = None) -> Decimal | None:
         """None for a denomination whose rate is not known."""
         rate = Decimal(1) if self.denom == UACT or self.denom in USDC_DENOMS else None

@@ -18,6 +18,7 @@ INTERCONNECT_CAPABILITY = "capabilities/gpu-interconnect"
 TEE_TYPE = "tee/type"
 TEE_TYPES = ("cpu", "cpu-gpu")
 FABRICS = ("infiniband", "roce")
+CONSOLE_AUDITOR = "akash1365yvmc4s7awdyj3n2sav7xfx76adc6dnmlx63"
 
 _FABRIC_PINS = {f"{INTERCONNECT_CAPABILITY}/fabric/{fabric}": fabric for fabric in FABRICS}
 
@@ -53,7 +54,7 @@ class Volume:
 
 @frozen
 class Origin:
-    """Where in the SDL a unit came from. None of this reaches the chain."""
+    """Where in its file a unit came from. None of this reaches the chain."""
 
     services: tuple[str, ...] = ()
     profile: Span | None = None
@@ -108,6 +109,7 @@ class SignedBy:
     all_of: tuple[str, ...] = ()
     any_of: tuple[str, ...] = ()
     span: Span | None = field(default=None, eq=False, repr=False)
+    by_console: bool = field(default=False, eq=False, repr=False)  # it added its own auditor
 
 
 @frozen
@@ -119,6 +121,17 @@ class Window:
 
 
 @frozen
+class OrderId:
+    owner: str
+    dseq: str
+    gseq: str
+    oseq: str
+
+    def __str__(self) -> str:
+        return f"{self.owner}/{self.dseq}/{self.gseq}/{self.oseq}"
+
+
+@frozen
 class Order:
     name: str
     units: tuple[Unit, ...]
@@ -126,6 +139,17 @@ class Order:
     signed_by: SignedBy = SignedBy()
     reclamation: Window | None = None
     span: Span | None = field(default=None, eq=False, repr=False)
+    id: OrderId | None = field(default=None, eq=False, kw_only=True)  # once it is on the chain
+    state: str | None = field(default=None, eq=False, kw_only=True)
+
+    @property
+    def title(self) -> str:
+        """Orders on the chain mostly share their name."""
+        return f"{self.name} (dseq {self.id.dseq})" if self.id else self.name
+
+    @property
+    def is_from_sdl(self) -> bool:
+        return bool(self.units[0].origin.services)
 
     @property
     def denom(self) -> str:

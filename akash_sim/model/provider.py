@@ -1,6 +1,6 @@
 """A provider: what it advertises, what it has, and how it prices."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from enum import Enum
 
@@ -8,7 +8,8 @@ from attrs import field, frozen
 
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import Cluster
-from akash_sim.model.missing import Missing
+from akash_sim.model.host import HostReport
+from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import Window
 from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
 from akash_sim.source.text import Span
@@ -65,9 +66,28 @@ class StockScript:
     assumed: bool = False  # the values name no script; the install guide passes it separately
 
 
+SCRIPT_SECONDS = 10  # the provider's default, which the chart does not change
+
+
+@frozen
+class ScriptCall:
+    """What the provider hands to a price script for one order."""
+
+    input: str
+    owner: str | None  # None: the order is not on the chain yet
+    denom: str
+
+
+@frozen
+class ScriptResult:
+    status: int | None  # None: it ran out of time
+    output: str = ""
+    errors: str = ""
+
+
 @frozen
 class CustomScript:
-    pass
+    run: Callable[[ScriptCall], ScriptResult] | None = None  # None: it may not be run
 
 
 @frozen
@@ -110,17 +130,20 @@ class Overcommit:
 
 @frozen(kw_only=True)
 class Provider:
-    pricing: Pricing
+    pricing: Pricing | Missing
     attributes: Attributes | Missing = Missing.ATTRIBUTES
     order_attributes: Attributes = ()
     audits: Mapping[str, Attributes] | Missing = Missing.AUDITS
     cluster: Cluster = field(factory=Cluster)
     akt_usd: Decimal | None = None
     overcommit: Overcommit = Overcommit()
-    ip_operator: bool = False
-    reclamation_window: Window | None = None
+    ip_operator: bool | Missing = False
+    reclamation_window: Window | Missing | None = None
     bid_deposit: Setting = DEFAULT_DEPOSIT
     rules: ProviderRules = DEFAULT_PROVIDER
+    owner: str | None = None
+    hosts: tuple[HostReport, ...] = ()
+    gaps: frozenset[Gap] = frozenset()
 
     @property
     def known_attributes(self) -> Attributes:

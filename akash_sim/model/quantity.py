@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 KI, MI, GI, TI, PI, EI = (1024**power for power in range(1, 7))
 BINARY_SUFFIXES = {"Ki": KI, "Mi": MI, "Gi": GI, "Ti": TI, "Pi": PI, "Ei": EI}
@@ -35,6 +36,7 @@ _NANOSECONDS = {"ns": 1, "us": 10**3, "µs": 10**3, "ms": 10**6, "s": SECOND, "m
 _LOOSE_SIZE = re.compile(rf"({_DECIMAL}) *([kmgtpe])i?b?", re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)  # a large cluster repeats a few figures
 def kubernetes_quantity(text: str, per_unit: int = 1) -> int | None:
     """`2500m`, `64Gi`, `1e9`: exact, then rounded up. `per_unit` is 1000 for millicores."""
     found = _KUBERNETES.fullmatch(text)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import Enum
 
-from attrs import frozen
+from attrs import field, frozen
 
 from akash_sim.model.attributes import Attribute, Attributes
 from akash_sim.model.cluster import Node, Resource
@@ -11,8 +11,9 @@ from akash_sim.model.limits import OutOfBounds
 from akash_sim.model.missing import Missing
 from akash_sim.model.money import Coin
 from akash_sim.model.order import Unit, Volume, Window
-from akash_sim.model.placement import UnitPlacement
-from akash_sim.model.provider import DoesNotStart, Rate, ScriptWithoutUact, Setting
+from akash_sim.model.placement import Need, UnitPlacement
+from akash_sim.model.provider import DoesNotStart, Rate, ScriptResult, ScriptWithoutUact, Setting
+from akash_sim.source.text import Span
 
 
 @frozen
@@ -103,9 +104,17 @@ class Unplaced:
 
 @frozen
 class ClusterTooSmall:
-    resource: Resource
+    resource: Resource | None  # None: persistent storage, of all classes together
     asked: int
     free: int
+    span: Span | None = field(default=None, eq=False, repr=False)  # of a total that was given
+
+
+@frozen
+class NoSuchCard:
+    """The nodes are not known, but the kinds of card in the cluster are."""
+
+    need: Need
 
 
 @frozen
@@ -130,6 +139,13 @@ class BadPrice(Enum):
     NEGATIVE = "negative"
     TOO_PRECISE = "too precise"
     TOO_LARGE = "too large"
+
+
+@frozen
+class ScriptFailed:
+    """A custom script ran out of time, failed, or printed something that is no price."""
+
+    result: ScriptResult
 
 
 @frozen
@@ -195,11 +211,13 @@ Reason = (
     | InvalidInterconnectName
     | Unplaced
     | ClusterTooSmall
+    | NoSuchCard
     | NodesInDoubt
     | NodeOrderVaries
     | DoesNotStart
     | NoStorageScale
     | BadPrice
+    | ScriptFailed
     | UnreadableRate
     | DebugOutput
     | DenomNotSupported

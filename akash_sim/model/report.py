@@ -1,15 +1,26 @@
 """What each command answers. Text and JSON are both drawn from these."""
 
+from collections.abc import Callable
 from decimal import Decimal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
 from akash_sim.model.finding import Finding
+from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.kinds import Kind
 from akash_sim.model.money import Coin
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
 from akash_sim.model.rules import ClientRules
+
+
+@frozen
+class Consulted:
+    """A file, URL or command that was read, and what it was taken for."""
+
+    name: str
+    kind: Kind
 
 
 @frozen(kw_only=True)
@@ -54,6 +65,7 @@ class BidReport:
     not_checked: tuple[str, ...]
     client: ClientRules
     provider: Provider
+    sources: tuple[Consulted, ...]
 
     @property
     def verdict(self) -> Verdict:
@@ -72,3 +84,7 @@ class InventoryReport:
     provider: Provider
     findings: tuple[Finding, ...]
     assumptions: tuple[str, ...]
+    sources: tuple[Consulted, ...]
+    gpu_table: GpuTable = field(repr=False)
+    # The text of a provider file that decides as the sources do, and holds no secret.
+    snapshot: Callable[[], str] = field(repr=False, eq=False)

@@ -58,6 +58,9 @@ class ProviderRules:
     ram_volumes_use_memory: bool = True
     script_sees_reservation: bool = True  # the chosen card and committed amounts, not the order
     taints_exclude: bool = False
+    pressure_excludes: bool = False  # of memory, disk or PIDs, or a network that is unavailable
+    only_running_pods_count: bool = False  # else every scheduled pod, in any phase
+    pod_overhead_counts: bool = False
     uact_only: bool = True
     reclamation: bool = True
     free_ips_wrap: bool = False  # more in use than there are reads as plenty free
@@ -112,7 +115,12 @@ PROVIDER_0_14_0 = evolve(
     passthrough_gpus=False,
     interconnect=False,
 )
-PROVIDER_0_6_9 = evolve(_preset("0.6.9", PROVIDER_0_14_0), uact_only=False, reclamation=False)
+PROVIDER_0_6_9 = evolve(
+    _preset("0.6.9", PROVIDER_0_14_0),
+    uact_only=False,
+    reclamation=False,
+    only_running_pods_count=True,
+)
 PROVIDER_0_4_6 = evolve(
     _preset("0.4.6", PROVIDER_0_6_9),
     limits=_LIMITS_2023,
@@ -123,6 +131,8 @@ PROVIDER_0_4_6 = evolve(
     ram_volumes_use_memory=False,
     script_sees_reservation=False,
     taints_exclude=True,
+    pressure_excludes=True,
+    pod_overhead_counts=True,
 )
 DEFAULT_PROVIDER = PROVIDER_0_16_2  # what the Helm chart installs
 
@@ -130,7 +140,9 @@ DEFAULT_PROVIDER = PROVIDER_0_16_2  # what the Helm chart installs
 _CLIENTS = {(0, 0, 0): CLIENT_0_26_1, (0, 30, 2): TODAYS_CLIENT}
 _PROVIDERS = {
     (0, 0, 0): PROVIDER_0_4_6,
-    (0, 5, 0): PROVIDER_0_6_9,
+    (0, 5, 0): evolve(PROVIDER_0_6_9, only_running_pods_count=False),
+    (0, 6, 7): PROVIDER_0_6_9,
+    (0, 6, 10): evolve(PROVIDER_0_6_9, only_running_pods_count=False),
     (0, 11, 0): PROVIDER_0_14_0,
     (0, 16, 0): PROVIDER_0_16_2,
     (0, 16, 5): PROVIDER_0_16_5,

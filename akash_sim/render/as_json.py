@@ -4,12 +4,14 @@ from typing import Any
 
 from akash_sim.diagnose.obstacles import describe_obstacle
 from akash_sim.model.attributes import Attributes
-from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Resource, Supply
+from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Resource, Supply, Totals
 from akash_sim.model.decision import Offer
 from akash_sim.model.finding import Finding, Note
 from akash_sim.model.gpu import Card
+from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.host import HostReport
 from akash_sim.model.missing import Missing
-from akash_sim.model.money import Coin, plain
+from akash_sim.model.money import Coin
 from akash_sim.model.order import Order, Unit
 from akash_sim.model.placement import (
     ClassNotMounted,
@@ -31,7 +33,7 @@ from akash_sim.model.provider import (
     StockScript,
 )
 from akash_sim.model.quantity import format_duration
-from akash_sim.model.report import BidReport, GroupReport, InventoryReport, OrderReport
+from akash_sim.model.report import BidReport, Consulted, GroupReport, InventoryReport, OrderReport
 from akash_sim.source.secrets import shown_value
 
 SCHEMA_VERSION = 1
@@ -48,7 +50,7 @@ _OBSTACLE_KINDS = {
     InterconnectDiffers: "interconnect-differs",
     Missing: "unknown",
 }
-_STRATEGIES = {
+_STRATEGIES: dict[type, str] = {
     StockScript: "stock",
     ScriptWithoutUact: "stock-without-uact",
     CustomScript: "custom",
@@ -83,13 +85,21 @@ def bid_report(report: BidReport) -> Json:
         "groups": [_group(group, report.findings) for group in report.groups],
         "assumptions": list(report.assumptions),
         "not_checked": list(report.not_checked),
+        "sources": _sources(report.sources),
     }
+
+
+def _sources(sources: tuple[Consulted, ...]) -> list[Json]:
+    return [
+        {"name": each.name, "kind": each.kind.name.lower().replace("_", "-")} for each in sources
+    ]
 
 
 def _group(group: GroupReport, about_files: tuple[Finding, ...]) -> Json:
     decision = group.decision
     return {
         "name": group.name,
+        "order_id": decision.order.id and str(decision.order.id),
         "verdict": group.verdict.value,
         "headline": group.headline,
         "stopped_at": group.stopped_at and group.stopped_at.value,
@@ -107,7 +117,7 @@ def _group(group: GroupReport, about_files: tuple[Finding, ...]) -> Json:
 
 
 def _coin(coin: Coin) -> Json:
-    return {"amount": plain(coin.amount), "denom": coin.denom}
+    return {"amount": coin.digits, "denom": coin.denom}
 
 
 def _offer(offer: Offer) -> Json:
@@ -154,6 +164,7 @@ def order_report(report: OrderReport) -> Json:
     window = report.orders[0].reclamation
     return {
         "groups": [_group_spec(order) for order in report.orders],
+        "order_ids": [order.id and str(order.id) for order in report.orders],
         "reclamation": window and {"min_window": format_duration(window.nanoseconds)},
         "findings": [finding(found) for found in report.findings],
         "assumptions": list(report.assumptions),
@@ -203,21 +214,51 @@ def inventory_report(report: InventoryReport) -> Json:
     nodes, pools, ips = cluster.nodes, cluster.pools, cluster.leased_ips
     return {
         "provider_version": provider.rules.version,
+        "owner": provider.owner,
         "attributes": None if isinstance(attributes, Missing) else _attributes(attributes),
         "audits": None
         if isinstance(audits, Missing)
         else {auditor: _attributes(signed) for auditor, signed in audits.items()},
-        "pricing": _STRATEGIES[type(provider.pricing)],
+        "pricing": _STRATEGIES.get(type(provider.pricing)),
         "overcommit": {"cpu": levels.cpu, "memory": levels.memory, "storage": levels.storage},
-        "ip_operator": provider.ip_operator,
+        "ip_operator": None if isinstance(provider.ip_operator, Missing) else provider.ip_operator,
         "nodes": None if isinstance(nodes, Missing) else [_node(node) for node in nodes],
         "storage": None
         if isinstance(pools, Missing)
         else {name: _supply(pool) for name, pool in pools.items()},
         "leased_ips": None if isinstance(ips, Missing) else _supply(ips),
+        "totals": cluster.totals and _totals(cluster.totals),
+        "storage_classes": {
+            name: {"provisioner": each.provisioner, "labelled": each.labelled}
+            for name, each in cluster.classes.known.items()
+        },
+        "hosts": [_host(host, report.gpu_table) for host in provider.hosts],
+        "sources": _sources(report.sources),
         "findings": [finding(found) for found in report.findings],
         "assumptions": list(report.assumptions),
     }
+
+
+def _totals(totals: Totals) -> Json:
+    return {
+        "resources": {_resource(name): _supply(supply) for name, supply in totals.supplies.items()},
+        "persistent": totals.persistent and _supply(totals.persistent),
+        "cards": None if totals.cards is None else [_card(card) for card in totals.cards],
+    }
+
+
+def _host(host: HostReport, table: GpuTable) -> Json:
+    cards = [
+        {
+            "name": card.name,
+            "pci_id": card.pci_id,
+            "mebibytes": card.mebibytes,
+            "model": variant.model if (variant := table.by_pci_id(card.pci_id or "")) else None,
+        }
+        for card in host.cards
+    ]
+    faults = [fault.value for fault in host.faults]
+    return {"tool": host.tool.value, "node": host.node, "cards": cards, "faults": faults}
 
 
 def _supply(supply: Supply) -> Json:

@@ -1,13 +1,14 @@
 """The answer of `bid` as text: verdict first, then each blocker, then what it rests on."""
 
-from akash_sim.diagnose.obstacles import describe_need, describe_visit
+from akash_sim.diagnose.obstacles import describe_need, describe_visit, evidence
 from akash_sim.diagnose.prices import per_block_and_month
 from akash_sim.model.cluster import Node
 from akash_sim.model.decision import Offer, Status, Verdict
 from akash_sim.model.finding import Finding, Note, Severity
 from akash_sim.model.report import BidReport, GroupReport
-from akash_sim.model.wording import counted, listed
+from akash_sim.model.wording import counted, listed, where
 from akash_sim.render.findings import write_findings, write_note
+from akash_sim.render.inventory import write_sources
 from akash_sim.render.page import Page, Style
 
 _STYLES = {Verdict.BID: Style.GOOD, Verdict.DECLINE: Style.BAD, Verdict.UNKNOWN: Style.DOUBT}
@@ -15,9 +16,11 @@ _UNPASSED = {Status.FAIL: "failed", Status.UNKNOWN: "unknown", Status.SKIPPED: "
 
 
 def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
+    is_from_sdl = report.groups[0].decision.order.is_from_sdl
     if len(report.groups) > 1:
-        verdicts = listed((f"{group.name} ({group.verdict})" for group in report.groups), most=20)
-        page.paragraph(f"{len(report.groups)} groups, each decided on its own: {verdicts}")
+        verdicts = listed((_summary(group) for group in report.groups), most=20)
+        what = "groups" if is_from_sdl else "orders"
+        page.paragraph(f"{len(report.groups)} {what}, each decided on its own: {verdicts}")
 
     written: set[Finding] = set()
     for group in report.groups:
@@ -36,17 +39,27 @@ def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
     page.gap()
     if len(report.groups) == 1 and not verbose:
         _write_gates(page, report.groups[0], report)
-    client = (
-        "today's client" if report.client.version == "today" else f"client {report.client.version}"
-    )
-    page.labelled("simulated", [f"provider {report.provider.rules.version}, {client}"])
+    if verbose or len(report.sources) > 2:
+        write_sources(page, report.sources)
+    simulated = f"provider {report.provider.rules.version}"
+    if is_from_sdl:
+        version = report.client.version
+        simulated += ", today's client" if version == "today" else f", client {version}"
+    page.labelled("simulated", [simulated])
     page.labelled("assumed", report.assumptions or ["nothing"])
     page.labelled("not checked", [", ".join(report.not_checked)])
 
 
+def _summary(group: GroupReport) -> str:
+    order = group.decision.order
+    return f"{order.id.dseq if order.id else order.name} ({group.verdict})"
+
+
 def _write_verdict(page: Page, group: GroupReport) -> None:
     lead = f"{group.verdict.upper()}  "
-    page.paragraph(f"{group.name}: {group.headline}", lead, style=_STYLES[group.verdict])
+    page.paragraph(
+        f"{group.decision.order.title}: {group.headline}", lead, style=_STYLES[group.verdict]
+    )
     if group.failure_message:
         text = "the provider logs:" if group.log else "if it gets that far, the provider logs:"
         write_note(page, Note(text, [group.failure_message]))
@@ -91,7 +104,10 @@ def _write_trace(page: Page, group: GroupReport, report: BidReport) -> None:
     nodes = report.provider.cluster.known_nodes
     for placement in group.decision.placements:
         page.gap()
-        visits = {visit.node.name: describe_visit(visit) for visit in placement.visits}
+        visits = {
+            visit.node.name: describe_visit(visit) + where(evidence(visit))
+            for visit in placement.visits
+        }
         rows = (visits.get(node.name) or _describe_unvisited(node) for node in nodes)
         unit = placement.need.unit
         text = f"{unit.name}, {counted(unit.count, 'replica')} of {describe_need(placement.need)}:"

@@ -42,8 +42,9 @@ def write_note(page: Page, note: Note, lead: str = "  ", style: Style | None = N
         page.line(one_line, lead, style)
         return
     page.paragraph(note.text, lead, hang=2 if note.literals or note.rows else None, style=style)
+    is_narrow = all(len(literal) + 4 <= page.width for literal in note.literals)
     for literal in note.literals:
-        page.line(literal, "    " if len(literal) + 4 <= page.width else "  ")
+        page.line(literal, "    " if is_narrow else "  ")
     for row in note.rows:
         page.paragraph(row, "    ", hang=6)
 

@@ -1,12 +1,14 @@
 """The answer of `inventory` as text."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from akash_sim.diagnose.attributes import pair
-from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Resource, Supply
+from akash_sim.diagnose.hosts import describe_host
+from akash_sim.model.cluster import UNLIMITED, Cluster, Interconnect, Node, Resource, Supply, Totals
 from akash_sim.model.gpu import Card
 from akash_sim.model.missing import Missing
+from akash_sim.model.order import Window
 from akash_sim.model.provider import (
     CustomScript,
     DoesNotStart,
@@ -19,7 +21,8 @@ from akash_sim.model.provider import (
     StockScript,
 )
 from akash_sim.model.quantity import format_bytes, format_duration
-from akash_sim.model.report import InventoryReport
+from akash_sim.model.report import Consulted, InventoryReport
+from akash_sim.model.storage import NoPoolCause
 from akash_sim.model.wording import counted, listed
 from akash_sim.render.findings import write_findings
 from akash_sim.render.page import Page, Style
@@ -29,6 +32,11 @@ _COLUMNS = {
     Resource.MEMORY: "memory",
     Resource.EPHEMERAL: "ephemeral",
     Resource.GPU: "gpus",
+}
+_NO_POOL = {
+    NoPoolCause.NOT_LABELLED: "no pool, as it lacks the label `akash.network=true`",
+    NoPoolCause.OTHER_PROVISIONER: "no pool, as it is neither Ceph nor local-path",
+    NoPoolCause.NOT_OFFERED: "no pool, as the inventory operator does not offer it",
 }
 
 
@@ -54,10 +62,18 @@ def write_inventory(page: Page, report: InventoryReport) -> None:
                 page.paragraph(f"{listed(names, most=6)}: {details}", hang=2)
 
     page.gap()
+    page.labelled("totals", _describe_totals(cluster.totals) if cluster.totals else ())
+    page.labelled("host tools", (describe_host(host, report.gpu_table) for host in provider.hosts))
+    _write_storage(page, cluster)
     _write_settings(page, provider)
     write_findings(page, report.findings)
     page.gap()
+    write_sources(page, report.sources)
     page.labelled("assumed", report.assumptions)
+
+
+def write_sources(page: Page, sources: Iterable[Consulted]) -> None:
+    page.labelled("read", (f"{each.name}: {each.kind.value}" for each in sources))
 
 
 def _row(node: Node) -> list[str]:
@@ -99,9 +115,17 @@ def _card(card: Card) -> str:
     return f"{card} ({' and '.join(unknown)} not known)" if unknown else str(card)
 
 
-def _write_settings(page: Page, provider: Provider) -> None:
-    cluster, audits = provider.cluster, provider.audits
-    pools = ["not known: give `cluster.storage`"]
+def _describe_totals(totals: Totals) -> Iterator[str]:
+    for resource, supply in totals.supplies.items():
+        yield f"{resource.value}: {_figures(supply, resource.format, ' free of ')}"
+    if totals.persistent:
+        yield f"persistent storage: {_figures(totals.persistent, format_bytes, ' free of ')}"
+    if totals.cards:
+        yield f"kinds of card: {listed(map(str, totals.cards))}"
+
+
+def _write_storage(page: Page, cluster: Cluster) -> None:
+    pools = ["not known"]
     if not isinstance(cluster.pools, Missing):
         pools = [
             f"{name}: {_figures(pool, format_bytes, ' free of ')}"
@@ -109,21 +133,33 @@ def _write_settings(page: Page, provider: Provider) -> None:
         ]
     page.labelled("storage", pools or ["no pools"])
 
-    ips = "none: `ipoperator` is off"
-    if provider.ip_operator and isinstance(cluster.leased_ips, Missing):
-        ips = "not known: give `cluster.leased_ips`"
-    elif provider.ip_operator and isinstance(cluster.leased_ips, Supply):
-        ips = _figures(cluster.leased_ips, str, " free of ")
+    classes = cluster.classes
+    causes = ((name, classes.why_no_pool(name)) for name in classes.known)
+    described = [
+        f"{name}: {_NO_POOL[cause] if cause else 'can have a pool'}" for name, cause in causes
+    ]
+    if classes.offered is not None:
+        described.append(
+            f"the inventory operator offers {listed(sorted(classes.offered)) or 'none'}"
+        )
+    page.labelled("classes", described)
+
+
+def _write_settings(page: Page, provider: Provider) -> None:
+    pool, audits = provider.cluster.leased_ips, provider.audits
+    ips = "not known" if isinstance(pool, Missing) else _figures(pool, str, " free of ")
+    if not provider.ip_operator:
+        ips = "none: `ipoperator` is off"
     page.labelled("leased IPs", [ips])
 
     page.labelled("pricing", [_describe_pricing(provider.pricing)])
     if (levels := provider.overcommit) != Overcommit():
         text = f"cpu x{levels.cpu}, memory x{levels.memory}, storage x{levels.storage}"
         page.labelled("overcommit", [text])
-    if provider.reclamation_window:
+    if isinstance(provider.reclamation_window, Window):
         page.labelled("reclamation", [format_duration(provider.reclamation_window.nanoseconds)])
 
-    signed = ["not known: give `audits`"]
+    signed = ["not known"]
     if not isinstance(audits, Missing):
         signed = [
             f"{name} signed {counted(len(each), 'attribute')}" for name, each in audits.items()
@@ -139,8 +175,10 @@ def _write_settings(page: Page, provider: Provider) -> None:
         page.line(pair(attribute), "  ")
 
 
-def _describe_pricing(pricing: Pricing) -> str:
+def _describe_pricing(pricing: Pricing | Missing) -> str:
     match pricing:
+        case Missing():
+            return "not known"
         case StockScript():
             return "the stock script"
         case ScriptWithoutUact():

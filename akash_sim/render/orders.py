@@ -30,7 +30,7 @@ def write_orders(page: Page, report: OrderReport) -> None:
 def _write_order(page: Page, order: Order) -> None:
     page.gap()
     ceiling = per_block_and_month(order.ceiling, akt_usd=None)
-    page.paragraph(f"{order.name}: pays at most {ceiling}", "ORDER  ", style=Style.INFO)
+    page.paragraph(f"{order.title}: pays at most {ceiling}", "ORDER  ", style=Style.INFO)
     page.labelled("  requires", map(pair, order.attributes))
     page.labelled("  all of", (f"signed by {auditor}" for auditor in order.signed_by.all_of))
     page.labelled("  any of", (f"signed by {auditor}" for auditor in order.signed_by.any_of))

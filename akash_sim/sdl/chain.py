@@ -1,16 +1,18 @@
-"""What the chain does with orders that the client has accepted."""
+"""What Console and the chain do with orders that the client has accepted."""
 
 from attrs import evolve
 
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.limits import WINDOW_BOUNDS, out_of_bounds, window_in_bounds
 from akash_sim.model.money import UACT, Coin
-from akash_sim.model.order import Order
+from akash_sim.model.order import CONSOLE_AUDITOR, Order
 from akash_sim.model.rules import ProviderRules
 
 
 def refusals(orders: tuple[Order, ...], chain: ProviderRules) -> list[Finding]:
     """Everything but the denomination, which Console puts right."""
+    if not orders[0].is_from_sdl:
+        return []  # the chain has taken them
     broken = [refusal for order in orders for refusal in _bound_refusals(order, chain)]
     return [*broken, *_window_refusals(orders[0], chain)]
 
@@ -35,18 +37,34 @@ def _bound_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
     ]
 
 
-def denom_warnings(order: Order, chain: ProviderRules) -> list[Finding]:
-    if chain.takes_denom(order.denom):
+def denom_warnings(orders: tuple[Order, ...], chain: ProviderRules) -> list[Finding]:
+    order = next((each for each in orders if not chain.takes_denom(each.denom)), None)
+    if order is None:
         return []
+    if order.is_from_sdl:
+        note = "The command line refuses this SDL. Console sends the same amount as uact."
+        remedy = f"write `denom: {UACT}`; one uact is a millionth of a dollar"
+    else:
+        note = "This order is from before that change. It is decided as if it said uact."
+        remedy = "to decide it as it was then, pass `--provider-version 0.6.9`"
     warning = Finding(
         Code.DENOM_NOT_UACT,
         f"the chain takes only `{UACT}`, not `{order.denom}`",
         order.units[0].origin.denom,
         severity=Severity.WARNING,
-        notes=["The command line refuses this SDL. Console sends the same amount as uact."],
-        help=[f"write `denom: {UACT}`; one uact is a millionth of a dollar"],
+        notes=[note],
+        help=[remedy],
     )
     return [warning]
+
+
+def with_console_auditor(order: Order) -> Order:
+    """As Console sends it from a managed wallet."""
+    signed_by = order.signed_by
+    if CONSOLE_AUDITOR in signed_by.any_of:
+        return order
+    any_of = (*signed_by.any_of, CONSOLE_AUDITOR)
+    return evolve(order, signed_by=evolve(signed_by, any_of=any_of, by_console=True))
 
 
 def as_on_chain(order: Order, chain: ProviderRules) -> Order:

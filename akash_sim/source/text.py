@@ -1,18 +1,11 @@
 """An input's text, and places in it."""
 
-import json
 import re
-import sys
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from os import PathLike, fspath
-from pathlib import Path
 
 from attrs import field, frozen
-
-MAX_BYTES = 20 * 2**20
-STANDARD_INPUT = "-"
 
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
@@ -104,31 +97,3 @@ class UnreadableError(Exception):
         self.message = message
         self.span = span
         self.remedy = remedy
-
-
-def read_source(path: str | PathLike[str]) -> Source:
-    """Read a file, or standard input for `-`."""
-    name = fspath(path)
-    if "\n" in name or "\0" in name:
-        # Most likely a file's content, with its secrets, so it is not repeated.
-        remedy = "in Python, pass text as `Source(name, text)`"
-        raise UnreadableError("a text was given in place of a file's name", remedy=remedy)
-    try:
-        if name == STANDARD_INPUT:
-            name, data = "<stdin>", sys.stdin.buffer.read(MAX_BYTES + 1)
-        else:
-            with Path(name).open("rb") as stream:
-                data = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UnreadableError(f"cannot read `{name}`: {error.strerror}") from None
-
-    if len(data) > MAX_BYTES:
-        raise UnreadableError(f"`{name}` is larger than the limit of {MAX_BYTES >> 20} MiB")
-    try:
-        return Source(name, data.decode(json.detect_encoding(data)))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UnreadableError(
-            f"`{name}` is not a text file: line {line} is not valid {error.encoding.upper()}",
-            remedy="give a YAML or JSON file, saved as UTF-8",
-        ) from None

@@ -3,20 +3,32 @@
 import re
 from decimal import Decimal
 
-from akash_sim.inputs.attributes import read_attributes
-from akash_sim.inputs.facts import Facts, NodeFacts, Stated, stated
+from attrs import evolve
+
+from akash_sim.inputs.facts import Facts, Stated, stated
+from akash_sim.inputs.gpu_table import table_in
 from akash_sim.inputs.helm import PRICE_TARGETS, SETTINGS, read_settings
-from akash_sim.inputs.labels import read_labels
-from akash_sim.inputs.nodes import read_leased_ips, read_nodes, read_pools
 from akash_sim.inputs.pricing import STRATEGIES
-from akash_sim.model.attributes import Attribute, Attributes, by_key
-from akash_sim.model.finding import Code, Finding
+from akash_sim.inputs.provider_file.attributes import read_attributes
+from akash_sim.inputs.provider_file.cluster import read_cluster, read_hosts
+from akash_sim.inputs.provider_file.nodes import read_gaps
+from akash_sim.inputs.values import read_count, read_flag, read_owner, read_plain_attributes
+from akash_sim.model.attributes import Attributes, by_key
+from akash_sim.model.finding import Code, InputError
+from akash_sim.model.kinds import Kind
+from akash_sim.model.missing import NODE_GAPS, Gap
 from akash_sim.model.rules import ProviderRules, provider_rules
 from akash_sim.model.wording import nearest, ticked
-from akash_sim.reading import Entries, Field, Findings, read_document
-from akash_sim.source.text import Source
+from akash_sim.reading import Entries, Field
+
+FORMAT_VERSION = 1
 
 OWN_KEYS = (
+    "format_version",
+    "attributes_as_on_chain",
+    "unknown",
+    "hosts",
+    "gpu_table",
     "provider_version",
     "pricing",
     "order_attributes",
@@ -28,11 +40,13 @@ OWN_KEYS = (
 READ_KEYS = (*OWN_KEYS, *SETTINGS, "attributes")
 
 # The chart's own keys, which only look like ours.
-_OTHER_HELM_KEYS = ("node", "bid_price_cpu", "bid_price_memory", "bid_price_storage")
+_OTHER_HELM_KEYS = ("node", "host", "bid_price_cpu", "bid_price_memory", "bid_price_storage")
 _MEANT = {"price_target_gpu": "price_target_gpu_mappings"}  # and not `price_target_cpu`
 _BELONGS_UNDER = {
     "storage": "cluster",
     "leased_ips": "cluster",
+    "totals": "cluster",
+    "storage_classes": "cluster",
     "strategy": "pricing",
     "akt_usd": "pricing",
     "labels": "nodes",
@@ -42,33 +56,59 @@ _BELONGS_UNDER = {
 }
 
 
-def read_provider_file(source: Source, findings: Findings) -> Facts:
-    node, further = read_document(source)
-    if further:
-        message = "a provider file holds one YAML document, and a second starts here"
-        remedy = "remove any `---` above it, and indent it like the first line"
-        findings.add(Finding(Code.WRONG_SHAPE, message, further, help=[remedy]))
+def read_provider_file(root: Field) -> Facts:
+    if root.is_list:  # only the `attributes:` list was pasted
+        return Facts(kind=Kind.PROVIDER_FILE, attributes=stated(root, read_attributes))
 
-    values = Field(findings, node).entries(last_wins=True)
+    values = root.entries(last_wins=True)
+    _check_format_version(values["format_version"])
     _warn_of_near_misses(values)
+    _warn_if_helm_has_no_script(values)
     pricing = values["pricing"].closed("strategy", "akt_usd", example="pricing: {strategy: scale}")
-    cluster = values["cluster"].closed("nodes", "storage", "leased_ips")
-    return Facts(
+    is_literal = read_flag(values["attributes_as_on_chain"])
+    version, domain = values["provider_version"], values["domain"]
+    return evolve(
+        read_cluster(values),
+        gaps=read_gaps(values["unknown"], [gap for gap in Gap if gap not in NODE_GAPS]),
+        owner=read_owner(values["from"]),
+        host_uri=stated(domain, lambda _: f"https://provider.{domain.text}:8443"),
         settings=read_settings(values),
-        attributes=stated(values["attributes"], read_attributes),
-        version=_version(values["provider_version"]),
-        image_version=None
-        if values["provider_version"].is_set
-        else _image_version(values["image"]),
+        attributes=stated(
+            values["attributes"], read_plain_attributes if is_literal else read_attributes
+        ),
+        version=_version(version),
+        image_version=None if version.is_set else _image_version(values["image"]),
         strategy=stated(pricing["strategy"], _strategy),
         akt_usd=stated(pricing["akt_usd"], _akt_usd),
-        order_attributes=stated(values["order_attributes"], _plain_attributes),
+        order_attributes=stated(values["order_attributes"], read_plain_attributes),
         audits=stated(values["audits"], _audits),
-        nodes=_nodes(values, cluster),
-        node_labels=stated(values["node_labels"], read_labels),
-        pools=stated(cluster["storage"], read_pools),
-        leased_ips=stated(cluster["leased_ips"], read_leased_ips),
+        gpu_table=stated(values["gpu_table"], table_in),
+        hosts=read_hosts(values["hosts"]),
     )
+
+
+def _check_format_version(field: Field) -> None:
+    if (read_count(field) or 0) > FORMAT_VERSION:
+        message = f"this file has format version {field.text}, and akash-sim reads {FORMAT_VERSION}"
+        field.refuse(Code.INVALID_VALUE, message, "upgrade akash-sim")
+        # Whatever else looks wrong may be right in that format.
+        raise InputError(*field.findings.in_file_order())
+
+
+def _warn_if_helm_has_no_script(values: Entries) -> None:
+    """`helm get values` shows what was passed on the command line too."""
+    header = values["USER-SUPPLIED VALUES"]
+    has_targets = any(key in values for key in PRICE_TARGETS)
+    if (
+        header.is_present
+        and has_targets
+        and values.keys().isdisjoint(("bidpricescript", "pricing"))
+    ):
+        header.warn(
+            Code.IGNORED,
+            "Helm has no `bidpricescript` on record, so the real provider prices by scale",
+            "unless you took the script out of this file, add `pricing: {strategy: scale}`",
+        )
 
 
 def _warn_of_near_misses(values: Entries) -> None:
@@ -124,30 +164,6 @@ def _akt_usd(field: Field) -> Decimal:
     return rate or Decimal(1)
 
 
-def _plain_attributes(field: Field) -> Attributes:
-    """Attributes that Helm never touches: a mapping, or the chain's list of key and value."""
-    if not field.is_list:
-        entries = field.entries("{host: akash}")
-        return tuple(
-            Attribute(key, each.scalar().text, each.key_span) for key, each in entries.items()
-        )
-
-    attributes = []
-    for item in field.items():
-        pair = item.closed("key", "value", example="- {key: host, value: akash}")
-        if not pair["key"].scalar().text:
-            pair["key"].refuse_value("the name of an attribute")
-        attributes.append(
-            Attribute(pair["key"].text, pair["value"].scalar().text, pair["key"].span)
-        )
-    return tuple(attributes)
-
-
 def _audits(field: Field) -> dict[str, Attributes]:
     entries = field.entries("AUDITOR: {host: akash}")
-    return {auditor: by_key(_plain_attributes(entry)) for auditor, entry in entries.items()}
-
-
-def _nodes(values: Entries, cluster: Entries) -> tuple[NodeFacts, ...] | None:
-    lists = [field for field in (cluster["nodes"], values["nodes"]) if field.is_set]
-    return tuple(node for field in lists for node in read_nodes(field)) if lists else None
+    return {auditor: by_key(read_plain_attributes(entry)) for auditor, entry in entries.items()}

@@ -1,20 +1,21 @@
-"""The nodes, pools and IPs that a provider file states."""
+"""The nodes that a provider file states."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from attrs import evolve
 
-from akash_sim.inputs.facts import NodeFacts, stated
+from akash_sim.inputs.facts import NodeFacts, default_node_name, stated
 from akash_sim.inputs.labels import read_labels
-from akash_sim.model.cluster import Interconnect, Supply, Taint
+from akash_sim.inputs.values import read_count, read_flag, read_quantity, read_taint
+from akash_sim.model.cluster import Interconnect
 from akash_sim.model.finding import Code
 from akash_sim.model.gpu import INTERFACES, VENDORS, Card, Cards, interface_family, whole_gibibytes
+from akash_sim.model.missing import NODE_GAPS, Gap
 from akash_sim.model.order import FABRICS
-from akash_sim.model.quantity import kubernetes_quantity, respelt_size
-from akash_sim.reading import Field, suggestion
-from akash_sim.source.scalars import yaml_boolean
+from akash_sim.model.quantity import respelt_size
+from akash_sim.reading import Field
 
 T = TypeVar("T")
 
@@ -29,7 +30,10 @@ _NODE_KEYS = (
     "allocated",
     "ready",
     "cordoned",
+    "under_pressure",
+    "in_inventory",
     "taints",
+    "unknown",
 )
 _RESOURCES = ("cpu", "memory", "ephemeral-storage", "nvidia.com/gpu", "amd.com/gpu", "pods")
 _MEANT = {
@@ -42,15 +46,13 @@ _MEANT = {
     "ram": "memory",
 }
 _OTHER_RESOURCE = re.compile(r"[^/]+/.+|hugepages-.+|attachable-volumes-.+")
-_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 
 
 def read_nodes(field: Field) -> list[NodeFacts]:
     items = field.items("nodes: [{name: gpu-1, allocatable: {cpu: 16}}]")
     nodes: dict[str, NodeFacts] = {}
     for number, item in enumerate(items, start=1):
-        # Padded, so that nodes without a name are tried in the order of the file.
-        node = _node(item, default_name=f"node-{number:0{len(str(len(items)))}}")
+        node = _node(item, default_node_name(number, len(items)))
         if node.name in nodes:
             message = f"the node on line {nodes[node.name].span.line} has the same name"
             item.refuse(Code.DUPLICATE, message, span=node.span)
@@ -73,61 +75,51 @@ def _node(field: Field, default_name: str) -> NodeFacts:
     return NodeFacts(
         name=name.text or default_name,
         labels=given("labels", read_labels),
-        cards=given("gpus", _cards),
+        cards=given("gpus", read_cards),
         storage_classes=given("storage_classes", lambda classes: frozenset(classes.texts())),
         interconnect=stated(entries["interconnect"], _interconnect),
         architecture=entries["arch"].scalar().text or None,
         allocatable=given("allocatable", _figures),
         allocated=given("allocated", _figures),
-        ready=given("ready", _flag),
-        cordoned=given("cordoned", _flag),
-        taints=given("taints", lambda taints: tuple(map(_taint, taints.items()))),
+        ready=read_flag(entries["ready"]),
+        cordoned=read_flag(entries["cordoned"]),
+        under_pressure=read_flag(entries["under_pressure"]),
+        in_inventory=read_flag(entries["in_inventory"]),
+        taints=given("taints", lambda taints: tuple(map(read_taint, taints.items()))),
+        gaps=read_gaps(entries["unknown"], NODE_GAPS),
         span=name.span,
+        cards_span=next(
+            (entries[key].key_span for key in ("gpus", "labels") if key in entries), None
+        ),
+        figure_spans={each.key_text: each.span for each in entries["allocatable"].pairs()},
     )
+
+
+def is_resource(name: str) -> bool:
+    return name not in _MEANT and (name in _RESOURCES or bool(_OTHER_RESOURCE.fullmatch(name)))
 
 
 def _figures(field: Field) -> dict[str, int]:
     figures = {}
     for name, entry in field.entries("{cpu: 16, memory: 64Gi}").items():
-        if name in _MEANT:
-            entry.refuse_key(_RESOURCES, f"did you mean `{_MEANT[name]}`?")
-        elif name not in _RESOURCES and not _OTHER_RESOURCE.fullmatch(name):
-            entry.refuse_key(_RESOURCES)
-        elif (amount := _quantity(entry, per_unit=1000 if name == "cpu" else 1)) is not None:
+        if not is_resource(name):
+            entry.refuse_key(
+                _RESOURCES, f"did you mean `{_MEANT[name]}`?" if name in _MEANT else None
+            )
+        elif (amount := read_quantity(entry, name)) is not None:
             figures[name] = amount
     return figures
 
 
-def _quantity(field: Field, per_unit: int = 1) -> int | None:
-    if not field.scalar().is_set:
-        return None
-    if field.text == "-1":  # a marker and not an amount, so it is not scaled
-        return -1
-    amount = kubernetes_quantity(field.text, per_unit)
-    if amount is None or abs(amount) >= 2**64:
-        respelt = respelt_size(field.text)
-        remedy = f"write `{respelt}`" if respelt else "write it as in `16`, `2500m` or `64Gi`"
-        field.refuse(Code.INVALID_QUANTITY, f"{field.shown} is not a Kubernetes quantity", remedy)
-        return None
-    return amount
+def read_gaps(field: Field, allowed: Sequence[Gap]) -> frozenset[Gap]:
+    items = field.scalars()
+    for item in items:
+        if item.text not in allowed:
+            item.refuse_choice(allowed)
+    return frozenset(Gap(item.text) for item in items if not item.refused)
 
 
-def _count(field: Field) -> int | None:
-    if re.fullmatch("[0-9]{1,9}", field.text):
-        return int(field.text)
-    if field.is_set:
-        field.refuse_value("a whole number")
-    return None
-
-
-def _flag(field: Field) -> bool | None:
-    flag = yaml_boolean(field.text)
-    if flag is None:
-        field.refuse_value("`true` or `false`")
-    return flag
-
-
-def _cards(field: Field) -> Cards:
+def read_cards(field: Field) -> Cards:
     return tuple(map(_card, field.items("gpus: [{model: h100, count: 8}]")))
 
 
@@ -143,7 +135,7 @@ def _card(field: Field) -> Card:
         interface.refuse_choice(INTERFACES)
 
     # A provider's table spells vendors and models in lower case, whatever nvidia-smi prints.
-    card = Card(vendor.text.lower(), model.text.lower(), count=_count(entries["count"]))
+    card = Card(vendor.text.lower(), model.text.lower(), count=read_count(entries["count"]))
     return evolve(card, ram=_card_memory(ram), interface=interface_family(interface.text) or None)
 
 
@@ -166,37 +158,3 @@ def _interconnect(field: Field) -> Interconnect | None:
         fabric.refuse_choice(FABRICS)
     resource = entries["resource"].scalar().text or None
     return Interconnect(fabric.text, resource, prefixes.texts() if prefixes.is_set else None)
-
-
-def _taint(field: Field) -> Taint:
-    if field.is_scalar:  # `key=value:Effect`, as kubectl writes it
-        key_and_value, _, effect = field.text.rpartition(":")
-        if effect not in _EFFECTS:
-            field.refuse_value(
-                "a taint such as `dedicated:NoSchedule`", suggestion(effect, _EFFECTS)
-            )
-        return Taint(key_and_value.partition("=")[0], effect)
-
-    entries = field.closed("key", "value", "effect", "timeAdded")
-    if entries["effect"].text not in _EFFECTS:
-        entries["effect"].refuse_choice(_EFFECTS)
-    return Taint(entries["key"].scalar().text, entries["effect"].text)
-
-
-def read_pools(field: Field) -> dict[str, Supply]:
-    example = "beta3: {allocatable: 10Ti, allocated: 1Ti}"
-    pools = {}
-    for name, entry in field.entries(example).items():
-        if entry.is_scalar:
-            pools[name] = Supply(_quantity(entry))
-        else:
-            figures = entry.closed("allocatable", "allocated", example=example)
-            pools[name] = Supply(_quantity(figures["allocatable"]), _quantity(figures["allocated"]))
-    return pools
-
-
-def read_leased_ips(field: Field) -> Supply:
-    entries = field.closed("total", "in_use", example="leased_ips: {total: 4, in_use: 1}")
-    if entries and not entries["total"].is_set:
-        entries["total"].refuse_value("the size of the IP pool")
-    return Supply(_count(entries["total"]) or 0, _count(entries["in_use"]) if entries else 0)

@@ -10,13 +10,15 @@ from collections.abc import Iterator
 from attrs import frozen
 
 from akash_sim.inputs.helm import printed
+from akash_sim.inputs.values import read_plain_attributes
 from akash_sim.model.attributes import PROVIDER_KEY, Attribute, Attributes
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.missing import Missing
 from akash_sim.reading import Field, suggestion
 from akash_sim.source import tree
-from akash_sim.source.text import Source, UnreadableError
+from akash_sim.source.text import Source, Span, UnreadableError
 
+_NO_VALUE = "Helm prints this value without quotes, and it is then no single YAML value"
 _SURVIVES_EVERY_STAGE = re.compile(r"(?!null$|Null$|NULL$)\w[\w./+-]*", re.ASCII)
 _SHELL_SYNTAX = re.compile(
     r"\\([$`\\])|\$\{[^}]*\}|\$\([^)]*\)|\$[A-Za-z_]\w*|\$\d|`[^`]*`", re.ASCII
@@ -40,35 +42,45 @@ def read_attributes(field: Field) -> Attributes | Missing:
         place = written.key_field
         span = place.key_span if place is written.value_field else place.span
 
-        if fault := _fault(written, value, attributes):
+        fault = _key_fault(written.key, attributes) or (_NO_VALUE if value is None else None)
+        if fault:
             accepted = False
-            field.findings.add(
-                Finding(
-                    Code.ATTRIBUTES_REJECTED,
-                    f"the whole list of attributes is rejected: {fault}",
-                    span,
-                    severity=Severity.WARNING,
-                    notes=["The chart ignores that failure; the chain keeps the previous list."],
-                )
-            )
+            field.findings.add(_rejection(fault, span))
         elif value is not None:
             attributes[written.key] = Attribute(written.key, value, span)
             _warn_if_changed(written.value_field, value)
     return tuple(attributes.values()) if accepted else Missing.ATTRIBUTES
 
 
+def read_registered_attributes(field: Field) -> Attributes | Missing:
+    """The list that the client sends as it is written, with no Helm in between."""
+    attributes: dict[str, Attribute] = {}
+    for attribute in read_plain_attributes(field):
+        if fault := _key_fault(attribute.key, attributes):
+            field.findings.add(_rejection(fault, attribute.span))
+            return Missing.ATTRIBUTES
+        attributes[attribute.key] = attribute
+    return tuple(attributes.values())
+
+
+def _rejection(fault: str, span: Span | None) -> Finding:
+    return Finding(
+        Code.ATTRIBUTES_REJECTED,
+        f"the whole list of attributes is rejected: {fault}",
+        span,
+        severity=Severity.WARNING,
+        notes=["The chart ignores that failure; the chain keeps the previous list."],
+    )
+
+
 def _is_single(field: Field) -> bool:
     return field.is_scalar or not field.is_set
 
 
-def _fault(written: _Written, value: str | None, earlier: dict[str, Attribute]) -> str | None:
-    if not PROVIDER_KEY.fullmatch(written.key):
+def _key_fault(key: str, earlier: dict[str, Attribute]) -> str | None:
+    if not PROVIDER_KEY.fullmatch(key):
         return "a key starts with a letter and has 2 to 127 letters, digits, `_`, `/`, `.` or `-`"
-    if written.key in earlier:
-        return "this key is in it twice, so remove one"
-    if value is None:
-        return "Helm prints this value without quotes, and it is then no single YAML value"
-    return None
+    return "this key is in it twice, so remove one" if key in earlier else None
 
 
 def _written(field: Field) -> Iterator[_Written]:

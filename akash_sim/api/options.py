@@ -1,0 +1,77 @@
+"""The options that the calls share, and their checks."""
+
+from decimal import Decimal
+from os import PathLike
+
+from attrs import frozen
+
+from akash_sim.inputs.provider_file import parse_akt_usd
+from akash_sim.inputs.values import ADDRESS
+from akash_sim.model.finding import Code, Finding, InputError, Note
+from akash_sim.model.rules import (
+    TODAYS_CLIENT,
+    ClientRules,
+    ProviderRules,
+    client_rules,
+    provider_rules,
+)
+from akash_sim.source.text import Source
+
+File = str | PathLike[str] | Source
+"""A path, a URL, `-` for standard input, or a `Source` for text that is already in memory."""
+
+CONSOLE_URL = "https://console-api.akash.network"
+DEFAULT_TIMEOUT = 30.0
+
+
+@frozen(kw_only=True)
+class Remote:
+    """What to ask beyond the files, and how. By default, nothing but the URLs among them."""
+
+    live: bool = False  # the provider's status, and its record in Console
+    provider_url: str | None = None  # in place of https://provider.DOMAIN:8443
+    console_url: str = CONSOLE_URL
+    kube: bool = False  # the cluster, through the user's kubectl
+    context: str | None = None
+    insecure: bool = False  # accept any certificate, except Console's
+    timeout: float = DEFAULT_TIMEOUT  # seconds for one page of a URL, or one kubectl command
+
+
+def usage(message: str, remedy: Note | str | None = None) -> InputError:
+    return InputError(Finding(Code.USAGE, message, help=[remedy]))
+
+
+def checked_client(version: str | None) -> ClientRules:
+    rules = TODAYS_CLIENT if version is None else client_rules(version)
+    if rules is None:
+        raise usage(f"the client version must be `today` or such as `0.26.1`, not `{version}`")
+    return rules
+
+
+def checked_rules(version: str | None) -> ProviderRules | None:
+    rules = None if version is None else provider_rules(version)
+    if version is not None and rules is None:
+        raise usage(f"the provider version must be such as `0.16.2`, not `{version}`")
+    return rules
+
+
+def checked_akt_usd(given: Decimal | float | str | None) -> Decimal | None:
+    rate = None if given is None else parse_akt_usd(str(given))
+    if given is not None and rate is None:
+        raise usage(
+            f"the price of one AKT must be dollars above zero, such as `2.5`, not `{given}`"
+        )
+    return rate
+
+
+def checked_address(given: str | None, option: str) -> str | None:
+    if given is not None and not ADDRESS.fullmatch(given):
+        raise usage(f"`{option}` must be an address that starts with `akash1`")
+    return given
+
+
+def check_remote(remote: Remote) -> None:
+    if remote.context is not None and not remote.kube:
+        raise usage("`--context` has no effect without `--kube`")
+    if not 0 < remote.timeout <= 3600:
+        raise usage("`--timeout` must be above 0 and at most 3600 seconds")

@@ -1,0 +1,80 @@
+"""The options, each declared once for all the commands that take it."""
+
+from typing import Annotated
+
+import typer
+
+from akash_sim.cli.output import Format
+
+FormatOption = Annotated[
+    Format, typer.Option("--format", help="Text for people, JSON for programs.")
+]
+ClientVersion = Annotated[
+    str | None,
+    typer.Option(metavar="VERSION", help="The tenant's client, such as 0.26.1.  [default: today]"),
+]
+ProviderVersion = Annotated[
+    str | None,
+    typer.Option(
+        metavar="VERSION",
+        help="The provider, and with it the chain.  [default: the provider file's, else 0.16.2]",
+    ),
+]
+Idle = Annotated[bool, typer.Option("--idle", help="Ignore current load: all capacity is free.")]
+AktUsd = Annotated[
+    str | None,
+    typer.Option(metavar="DOLLARS", help="The price of one AKT, for orders priced in uakt."),
+]
+GpuTable = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="Akash's current gpus.json, in place of the built-in table."),
+]
+ViaConsole = Annotated[
+    bool, typer.Option("--via-console", help="Add Console's auditor to the SDL, as Console does.")
+]
+Owner = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="The provider that is meant, in a list or for --live."),
+]
+Node = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The node on which nvidia-smi, lspci or psutil was run."),
+]
+
+PriceScript = Annotated[
+    str | None, typer.Option(metavar="PATH", help="Run this script to get the price.")
+]
+RunEmbeddedScript = Annotated[
+    bool,
+    typer.Option("--run-embedded-script", help="Run the script in the values' bidpricescript."),
+]
+Tenant = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="The SDL's owner, for a price script that asks."),
+]
+
+Live = Annotated[
+    bool, typer.Option("--live", help="Fetch the provider's status and its record in Console.")
+]
+ProviderUrl = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        envvar="AKASH_SIM_PROVIDER_URL",
+        help="Where --live finds /status.  [default: https://provider.DOMAIN:8443]",
+    ),
+]
+ConsoleUrl = Annotated[
+    str,
+    typer.Option(metavar="URL", envvar="AKASH_SIM_CONSOLE_URL", help="Where --live finds Console."),
+]
+Kube = Annotated[
+    bool, typer.Option("--kube", help="Read the cluster with your kubectl, changing nothing.")
+]
+Context = Annotated[str | None, typer.Option(metavar="NAME", help="kubectl's context, for --kube.")]
+Insecure = Annotated[
+    bool, typer.Option("--insecure", help="Accept a provider's self-signed certificate.")
+]
+Timeout = Annotated[
+    float, typer.Option(metavar="SECONDS", help="For each URL, and each command of kubectl.")
+]

@@ -1,0 +1,104 @@
+"""Console's record of a provider: attributes, the signatures that still match, and totals."""
+
+from collections import defaultdict
+
+from attrs import evolve
+
+from akash_sim.inputs.facts import CPU, Directory, Facts, Stated, stated
+from akash_sim.inputs.formats.figures import Figures, read_number
+from akash_sim.inputs.values import read_flag, read_name, read_owner
+from akash_sim.model.attributes import Attribute, Attributes, by_key
+from akash_sim.model.cluster import Resource, Supply, Totals
+from akash_sim.model.finding import Code
+from akash_sim.model.gpu import Card, interface_family
+from akash_sim.model.kinds import Kind
+from akash_sim.model.missing import Gap
+from akash_sim.model.order import CONSOLE_AUDITOR
+from akash_sim.reading import Entries, Field, Findings
+
+
+def read_console(root: Field) -> Facts | Directory:
+    if not root.is_list:
+        return _provider(root)
+    records = map(_provider, root.items())
+    return Directory({each.owner.value: each for each in records if each.owner}, root.span)
+
+
+def _provider(field: Field) -> Facts:
+    record, remarks = field.entries(), Findings()
+    attributes, audits = _attributes(record)
+    is_online = record["isOnline"]
+    if read_flag(is_online) is False:
+        evolve(is_online, findings=remarks).warn(
+            Code.PROVIDER_OFFLINE,
+            "Console found this provider offline, and one that is offline bids on nothing",
+            "the verdict is for when it is back; Console's figures are from its last good check",
+        )
+    span, has_attributes = record["attributes"].span, record["attributes"].is_set
+    return Facts(
+        kind=Kind.CONSOLE,
+        gaps=frozenset({Gap.OLD_SIGNATURES}),
+        owner=read_owner(record["owner"]),
+        host_uri=stated(record["hostUri"], lambda uri: uri.scalar().text),
+        attributes=Stated(attributes, span) if has_attributes else None,
+        audits=Stated(audits, span) if has_attributes else None,
+        totals=_totals(record, remarks),
+        remarks=remarks.in_file_order(),
+    )
+
+
+def _attributes(record: Entries) -> tuple[Attributes, dict[str, Attributes]]:
+    attributes = []
+    signed: dict[str, list[Attribute]] = defaultdict(list)
+    if read_flag(record["isAudited"]):
+        signed[CONSOLE_AUDITOR] = []
+    for entry in (item.entries() for item in record["attributes"].items()):
+        key = read_name(entry["key"], "the name of an attribute")
+        attributes.append(Attribute(key, entry["value"].scalar().text, entry["key"].span))
+        for auditor in entry["auditedBy"].texts():
+            signed[auditor].append(attributes[-1])
+    return tuple(attributes), {auditor: by_key(each) for auditor, each in signed.items()}
+
+
+def _totals(record: Entries, remarks: Findings) -> Stated[Totals] | None:
+    stats, figures = record["stats"].entries(), Figures()
+    storage = stats["storage"].entries()
+
+    def supply(field: Field, what: str, resource: str = "") -> Supply:
+        parts = field.entries()
+        total = sum(read_number(parts[name]) for name in ("active", "pending", "available"))
+        return figures.from_free(parts["available"], total, f"the cluster's {what}", resource)
+
+    fields = {
+        Resource.CPU: stats["cpu"],
+        Resource.GPU: stats["gpu"],
+        Resource.MEMORY: stats["memory"],
+        Resource.EPHEMERAL: storage["ephemeral"],
+    }
+    supplies = {
+        resource: supply(field, resource.value, CPU if resource is Resource.CPU else "")
+        for resource, field in fields.items()
+        if field.is_set
+    }
+    persistent = storage["persistent"]
+    totals = Totals(
+        supplies=supplies,
+        persistent=supply(persistent, "persistent storage") if persistent.is_set else None,
+        # An empty list proves nothing: Console may never have been told the models.
+        cards=tuple(map(_card, record["gpuModels"].items())) or None,
+        span=record["gpuModels"].span,
+    )
+    figures.report(remarks)
+    # A provider that Console has never reached has zeros throughout.
+    was_reached = any(each.allocatable or each.allocated for each in supplies.values())
+    return Stated(totals, record["stats"].span) if was_reached else None
+
+
+def _card(field: Field) -> Card:
+    entries = field.entries()
+    return Card(
+        vendor=read_name(entries["vendor"], "the vendor of the card"),
+        model=read_name(entries["model"], "the model of the card"),
+        ram=entries["ram"].scalar().text or None,
+        interface=interface_family(entries["interface"].scalar().text) or None,
+    )

@@ -1,0 +1,147 @@
+"""The inventory in full: from the gRPC status, or from the inventory operator by gRPC or REST."""
+
+from collections import Counter
+
+from attrs import evolve
+
+from akash_sim.inputs.facts import (
+    AMD_GPU,
+    CPU,
+    EPHEMERAL_STORAGE,
+    MEMORY,
+    NVIDIA_GPU,
+    Facts,
+    NodeFacts,
+    Stated,
+)
+from akash_sim.inputs.formats.figures import Figures
+from akash_sim.inputs.formats.status import listed_node, window_setting
+from akash_sim.inputs.values import read_name
+from akash_sim.model.cluster import Interconnect, Resource, Supply
+from akash_sim.model.finding import Code
+from akash_sim.model.gpu import Card, Cards, interface_family
+from akash_sim.model.kinds import Kind
+from akash_sim.model.provider import Setting
+from akash_sim.model.quantity import go_duration
+from akash_sim.reading import Entries, Field
+
+
+def read_grpc_status(root: Field) -> Facts:
+    top = _entries(root)
+    inventory = _entries(_entries(top["cluster"])["inventory"])
+    if top["errors"].items():
+        top["errors"].warn(Code.PARTIAL_INPUT, "the provider reports errors in its own status")
+
+    window = top["reclamationwindow"]
+    if window.is_set and go_duration(window.text) is None:
+        window.refuse_value("a duration such as `86400s`")
+    settings = window_setting(go_duration(window.text) or 0, window)
+
+    figures, ips = Figures(), None
+    facts = _cluster(inventory["cluster"], Kind.GRPC_STATUS, figures)
+    if inventory["leasedip"].is_set:
+        pool = _pair(inventory["leasedip"], "leased IPs", figures)
+        ips = Supply(pool.total, max(0, pool.allocated or 0), pool.span)
+        if pool.total:  # only the IP operator reports any
+            settings["ipoperator"] = Setting("ipoperator", "true", pool.span)
+    figures.report(root.findings)
+    leased_ips = Stated(ips, inventory["leasedip"].span) if ips else None
+    return evolve(facts, settings=settings, leased_ips=leased_ips)
+
+
+def read_inventory(root: Field) -> Facts:
+    figures = Figures()
+    facts = _cluster(root, Kind.INVENTORY, figures)
+    figures.report(root.findings)
+    return facts
+
+
+def _entries(field: Field) -> Entries:
+    """gRPC writes `memorySize` where REST writes `memory_size`."""
+    entries = Entries(field)
+    for key, entry in field.entries().items():
+        entries[key.replace("_", "").lower()] = entry
+    return entries
+
+
+def _cluster(field: Field, kind: Kind, figures: Figures) -> Facts:
+    """Whatever is zero or empty is left out: no `storage` is no pools."""
+    cluster = _entries(field)
+    nodes = tuple(_node(item, figures) for item in cluster["nodes"].items())
+    pools = {}
+    for pool in map(_entries, cluster["storage"].items()):
+        name = read_name(_entries(pool["info"])["class"], "the name of a class")
+        pools[name] = _pair(pool["quantity"], f"the {name} pool", figures)
+    return Facts(
+        kind=kind,
+        nodes=Stated(nodes, cluster["nodes"].span),
+        nodes_keep_order=True,
+        pools=Stated(pools, cluster["storage"].span),
+    )
+
+
+def _pair(field: Field, what: str, figures: Figures, resource: str = "") -> Supply:
+    pair = field.entries()
+    if "quantity" in pair:
+        pair = pair["quantity"].entries()
+    allocatable, allocated = (
+        each.entries()["string"] if each.is_mapping else each
+        for each in (pair["allocatable"], pair["allocated"])
+    )
+    return figures.from_pair(allocatable, allocated, what, resource)
+
+
+def _node(field: Field, figures: Figures) -> NodeFacts:
+    entries = field.entries()
+    name = read_name(entries["name"], "the name of the node")
+    if not entries["resources"].is_set:
+        entries["resources"].refuse_value("the node's figures")
+    resources, capabilities = _entries(entries["resources"]), _entries(entries["capabilities"])
+    info = resources["gpu"].entries()["info"]
+    cards, interconnect = _cards(info), _interconnect(capabilities)
+
+    gpu = AMD_GPU if {card.vendor for card in cards} == {"amd"} else NVIDIA_GPU
+    pairs = {
+        CPU: ("cpu", Resource.CPU),
+        MEMORY: ("memory", Resource.MEMORY),
+        EPHEMERAL_STORAGE: ("ephemeralstorage", Resource.EPHEMERAL),
+        gpu: ("gpu", Resource.GPU),
+    }
+    if interconnect and interconnect.resource:
+        pairs[interconnect.resource] = "gpuinterconnect", Resource.INTERCONNECT
+    supplies = {
+        key: _pair(resources[written], f"{resource.value} on {name}", figures, key)
+        for key, (written, resource) in pairs.items()
+    }
+
+    processors = resources["cpu"].entries()["info"].items()
+    architectures = (each.entries()["arch"].text for each in processors)
+    return evolve(
+        listed_node(name, entries["name"].span, supplies),
+        cards=cards,
+        cards_span=info.span,
+        storage_classes=frozenset(capabilities["storageclasses"].texts()),
+        interconnect=Stated(interconnect, capabilities.owner.span),
+        architecture=next(filter(None, architectures), None),
+    )
+
+
+def _cards(info: Field) -> Cards:
+    """One entry for each card that was found, busy or not."""
+    kinds = Counter(
+        Card(
+            vendor=card["vendor"].scalar().text,
+            model=read_name(card["name"], "the model of the card"),
+            ram=card["memorysize"].scalar().text or None,
+            interface=interface_family(card["interface"].scalar().text) or None,
+        )
+        for card in map(_entries, info.items())
+    )
+    return tuple(evolve(kind, count=count) for kind, count in kinds.items())
+
+
+def _interconnect(capabilities: Entries) -> Interconnect | None:
+    fabric = capabilities["interconnectfabric"].scalar().text
+    resource = capabilities["interconnectresourcename"].scalar().text
+    prefixes = capabilities["ncclhcaprefixes"].texts()
+    return Interconnect(fabric, resource, prefixes) if fabric and resource else None

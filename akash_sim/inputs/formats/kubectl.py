@@ -1,0 +1,160 @@
+"""Nodes, pods and storage classes, as kubectl prints them in YAML or JSON."""
+
+from collections.abc import Mapping
+
+from attrs import evolve
+
+from akash_sim.inputs.facts import (
+    CPU,
+    EPHEMERAL_STORAGE,
+    GPU_RESOURCES,
+    MEMORY,
+    NVIDIA_GPU,
+    Facts,
+    NodeFacts,
+    Stated,
+)
+from akash_sim.inputs.formats.pods import Pods
+from akash_sim.inputs.labels import MANAGED, cards_span
+from akash_sim.inputs.values import cut_off, read_flag, read_name, read_quantity, read_taint
+from akash_sim.model.cluster import Label
+from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.kinds import Kind
+from akash_sim.model.missing import Gap
+from akash_sim.model.storage import StorageClass
+from akash_sim.reading import Entries, Field, Findings
+from akash_sim.source import tree
+from akash_sim.source.long_list import LongList
+from akash_sim.source.paste import scannable
+from akash_sim.source.text import Source, Span
+
+NODE, POD, STORAGE_CLASS = KINDS = "Node", "Pod", "StorageClass"
+
+_PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
+
+
+def read_objects(root: Field, listed: str | None = None) -> Facts:
+    """`listed` is the kind that was asked for, where that is known: an empty list does not say."""
+    top, objects = root.entries(), _Objects(root.findings)
+    if "items" not in top:
+        objects.add(root, top["kind"].text)
+        return objects.facts(root.span, is_list=False)
+
+    if "kind" not in top:  # kubectl prints it after the items
+        raise cut_off(top["items"].span, "the list does not end in `kind: List`")
+    if top["metadata"].entries()["continue"].text:
+        objects.warn_of_one_page(top["items"].span)
+    listed = top["kind"].text.removesuffix("List") or listed
+    for item in top["items"].items():
+        objects.add(item, item.entries()["kind"].text or listed)
+    return objects.facts(top["items"].span, is_list=True, listed=listed)
+
+
+def read_long_list(items: LongList, findings: Findings) -> Facts:
+    objects, start = _Objects(findings), Source(items.name, "").whole
+    metadata = items.envelope.get("metadata")
+    if isinstance(metadata, dict) and metadata.get("continue"):
+        objects.warn_of_one_page(start)
+    listed = str(items.envelope.get("kind", "")).removesuffix("List")
+    for value, source in items:
+        kind = str(value.get("kind") or listed) if isinstance(value, dict) else None
+        if kind == POD:  # there may be very many, so they get no tree
+            objects.pods.add(value, source.whole)
+        else:
+            objects.add(Field(findings, tree.parse(scannable(source)).root), kind)
+    return objects.facts(start, is_list=True, listed=listed)
+
+
+class _Objects:
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
+        self.nodes: list[NodeFacts] = []
+        self.classes: dict[str, StorageClass] = {}
+        self.pods = Pods(findings)
+        self.is_whole = True
+
+    def add(self, field: Field, kind: str | None) -> None:
+        if kind == NODE:
+            self.nodes.append(_node(field.entries()))
+        elif kind == STORAGE_CLASS:
+            self.classes.update([_storage_class(field.entries())])
+        elif kind == POD and field.node:
+            self.pods.add(tree.as_json_value(field.node), field.span)
+        else:
+            message = "of kubectl's objects, only nodes, pods and storage classes are read"
+            finding = Finding(Code.UNRECOGNISED_FILE, message, field.span, quotes_line=False)
+            raise InputError(finding)
+
+    def warn_of_one_page(self, span: Span) -> None:
+        self.is_whole = False
+        self._warn(Code.ONE_PAGE, "this is one page of a longer list", span)
+
+    def _warn(self, code: Code, message: str, span: Span) -> None:
+        self.findings.add(Finding(code, message, span, severity=Severity.WARNING))
+
+    def facts(self, span: Span, *, is_list: bool, listed: str | None = None) -> Facts:
+        present = {NODE: self.nodes, POD: self.pods.count, STORAGE_CLASS: self.classes}
+        kinds = {kind for kind in KINDS if present[kind] or kind == listed}
+        if not kinds:
+            self._warn(Code.IGNORED, "this list is empty, and does not say of what", span)
+        has_all_classes = is_list and self.is_whole
+        return Facts(
+            kind=Kind.KUBECTL,
+            gaps=frozenset() if has_all_classes else frozenset({Gap.OTHER_CLASSES}),
+            nodes=Stated(tuple(self.nodes), span) if NODE in kinds else None,
+            pods=Stated(self.pods.requests(span), span) if POD in kinds else None,
+            storage_classes=Stated(self.classes, span) if STORAGE_CLASS in kinds else None,
+        )
+
+
+def _storage_class(entries: Entries) -> tuple[str, StorageClass]:
+    metadata = entries["metadata"].entries()
+    name = read_name(metadata["name"], "the name of the class")
+    provisioner = read_name(entries["provisioner"], "the class's provisioner")
+    labelled = metadata["labels"].entries()[MANAGED].text == "true"
+    return name, StorageClass(provisioner, labelled, metadata["name"].span)
+
+
+def _node(entries: Entries) -> NodeFacts:
+    metadata, spec, status = (entries[key].entries() for key in ("metadata", "spec", "status"))
+    if "status" not in entries:
+        raise cut_off(metadata["name"].span, "this node has no `status`")
+    figures = status["allocatable"].entries()
+    conditions = (item.entries() for item in status["conditions"].items())
+    labels = tuple(
+        Label(key, value.scalar().text, value.key_span)
+        for key, value in metadata["labels"].entries().items()
+    )
+    return evolve(
+        kubernetes_node(
+            read_name(metadata["name"], "the name of the node"),
+            metadata["name"].span,
+            labels,
+            {each["type"].text: each["status"].text for each in conditions},
+        ),
+        allocatable=with_zeros({key: read_quantity(figures[key], key) or 0 for key in figures}),
+        figure_spans={key: figure.span for key, figure in figures.items()},
+        cordoned=bool(read_flag(spec["unschedulable"])),
+        taints=tuple(map(read_taint, spec["taints"].items())),
+    )
+
+
+def kubernetes_node(
+    name: str, span: Span, labels: tuple[Label, ...], conditions: Mapping[str, str]
+) -> NodeFacts:
+    return NodeFacts(
+        name=name,
+        labels=labels,
+        ready=conditions.get("Ready") == "True",
+        under_pressure=any(conditions.get(each, "False") != "False" for each in _PRESSURES),
+        span=span,
+        cards_span=cards_span(labels) or span,
+    )
+
+
+def with_zeros(allocatable: Mapping[str, int]) -> dict[str, int]:
+    """Kubernetes leaves out what a node lacks, as GPUs when no device plugin works."""
+    zeros = dict.fromkeys((CPU, MEMORY, EPHEMERAL_STORAGE), 0)
+    if GPU_RESOURCES.keys().isdisjoint(allocatable):
+        zeros[NVIDIA_GPU] = 0
+    return zeros | {key: each for key, each in allocatable.items() if key in zeros or "/" in key}

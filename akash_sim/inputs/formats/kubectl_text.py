@@ -1,0 +1,197 @@
+"""`kubectl describe nodes` and `kubectl get nodes --show-labels`."""
+
+import re
+from collections.abc import Iterator
+from typing import NoReturn
+
+from attrs import define, evolve, field, frozen
+
+from akash_sim.inputs.facts import Facts, NodeFacts, Stated
+from akash_sim.inputs.formats.kubectl import kubernetes_node, with_zeros
+from akash_sim.inputs.values import cut_off, parse_quantity, parse_taint
+from akash_sim.model.cluster import Label, Taint
+from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.kinds import Kind
+from akash_sim.reading import Findings
+from akash_sim.source.text import Source, Span
+
+LISTING_HEADER = re.compile(r"^[ \t]*NAME[ \t]+STATUS\b.{0,500}\bLABELS[ \t]*\r?$", re.M)
+
+_HEADING = re.compile(r"([ \t]*)([A-Z][A-Za-z -]{1,30}):(?:\s+|$)")
+_LABEL = re.compile(r"([A-Za-z0-9][\w./-]{0,320})=([\w.-]{0,63})", re.ASCII)
+_ROW = re.compile(r"\s*(\S+)\s+(Ready|NotReady|Unknown)((?:,\w+)*)\s")
+_NONE = "<none>"
+_WRAPS = ("Labels", "Taints")  # of any other row, the first columns are enough
+
+
+@frozen
+class _Line:
+    """Stripped, and whole again if a terminal has wrapped it."""
+
+    text: str
+    span: Span
+
+    def refuse(self, message: str) -> NoReturn:
+        raise InputError(Finding(Code.INVALID_VALUE, message, self.span))
+
+
+def _line(span: Span, start: int = 0) -> _Line:
+    text = span.text[start:]
+    start += len(text) - len(text.lstrip())
+    return _Line(text.strip(), span.part(start, start + len(text.strip())))
+
+
+def _joined(line: _Line, rest: Span) -> _Line:
+    gap = line.span.source.text[line.span.end : rest.start].strip("\r\n")
+    return _Line(line.text + gap + rest.text.rstrip(), evolve(line.span, end=rest.end))
+
+
+def _lines(source: Source) -> Iterator[tuple[Span, bool]]:
+    """Each line that says something, and whether the one before it ran to the widest column."""
+    lines = [line for line in source.lines() if line.text.strip() and line.text[0] != "#"]
+    width = max((line.end - line.start for line in lines), default=0)
+    was_full = False
+    for line in lines:
+        yield line, was_full
+        was_full = line.end - line.start == width
+
+
+def _label(text: str, line: _Line) -> Label:
+    found = _LABEL.fullmatch(text)
+    if not found:
+        line.refuse("this is not a label as kubectl prints one, `key=value`")
+    return Label(found[1], found[2], line.span.narrowed_to(f"{found[1]}="))
+
+
+def read_label_listing(source: Source, findings: Findings) -> Facts:
+    """No figures and no taints: only labels, and whether a node is ready or cordoned."""
+    rows: list[_Line] = []
+    for line, follows_full_line in _lines(source):
+        if _ROW.match(line.text):
+            rows.append(_line(line))
+        elif rows and follows_full_line:
+            rows[-1] = _joined(rows[-1], line)
+        elif rows and not LISTING_HEADER.match(line.text):
+            _line(line).refuse("this is not a row of `kubectl get nodes --show-labels`")
+    if not rows:
+        raise cut_off(source.whole, "no node follows the heading")
+    return Facts(kind=Kind.NODE_LABELS, nodes=Stated(tuple(map(_listed_node, rows)), rows[0].span))
+
+
+def _listed_node(row: _Line) -> NodeFacts:
+    words = row.text.split()
+    name, status, last = words[0], words[1], words[-1]
+    if last != _NONE and "=" not in last.rpartition(",")[2]:
+        raise cut_off(row.span, "this row does not end in a whole label")
+    labels = () if last == _NONE else tuple(_label(text, row) for text in last.split(","))
+    states = status.split(",")
+    node = kubernetes_node(name, row.span, labels, {"Ready": str("Ready" in states)})
+    return evolve(node, cordoned="SchedulingDisabled" in states, under_pressure=None)
+
+
+@define
+class _Block:
+    """One node's lines, under their headings."""
+
+    name: _Line
+    sections: dict[str, list[_Line]] = field(factory=dict)
+
+    def __getitem__(self, heading: str) -> list[_Line]:
+        return [line for line in self.sections.get(heading, ()) if line.text != _NONE]
+
+
+def read_described_nodes(source: Source, findings: Findings) -> Facts:
+    blocks = _blocks(source)
+    if not blocks:
+        raise cut_off(source.whole, "no node's `Name:` is in it")
+    nodes = tuple(map(_described_node, blocks))
+    if "Events" not in blocks[-1].sections:
+        findings.add(
+            Finding(
+                Code.CUT_OFF,
+                "the output may be cut off in this node, as no `Events:` ends it",
+                blocks[-1].name.span,
+                severity=Severity.WARNING,
+                notes=["Whatever came after it is missing from the verdict."],
+            )
+        )
+    return Facts(kind=Kind.DESCRIBE, nodes=Stated(nodes, blocks[0].name.span))
+
+
+def _blocks(source: Source) -> list[_Block]:
+    """Indentation tells only a heading from its rows, since a paste may have lost it."""
+    blocks: list[_Block] = []
+    section: list[_Line] = []
+    margin, title = None, ""
+    for line, follows_full_line in _lines(source):
+        heading = _HEADING.match(line.text)
+        if heading and (len(heading[1]) == margin or (margin is None and heading[2] == "Name")):
+            margin, title, rest = len(heading[1]), heading[2], _line(line, heading.end())
+            section = [rest] if rest.text else []
+            if title == "Name":
+                blocks.append(_Block(rest))
+            elif title in blocks[-1].sections and title in ("Labels", "Allocatable"):
+                raise cut_off(line, f"this `{title}:` has no `Name:` above it")
+            else:
+                blocks[-1].sections[title] = section
+        elif margin is None and heading and heading[2] == "Allocatable":
+            raise cut_off(line, "this `Allocatable:` has no `Name:` above it")
+        elif follows_full_line and section and not line.text[0].isspace() and title in _WRAPS:
+            section[-1] = _joined(section[-1], line)
+        else:
+            section.append(_line(line))
+    return blocks
+
+
+def _described_node(block: _Block) -> NodeFacts:
+    if not block.name.text:
+        block.name.refuse("this node has no name")
+    allocatable = dict(map(_figure, block["Allocatable"]))
+    requests = [row for row in block["Allocated resources"] if _is_figure(row)]
+    allocated = dict(map(_figure, requests))
+    rows = (row.text.split() for row in block["Conditions"])
+    conditions = {words[0]: words[1] for words in rows if len(words) > 1}
+
+    # Without leave to list pods, kubectl prints `Pods: not authorized` and no usage.
+    has_usage = "Pods" not in block.sections
+    # A node whose kubelet has never reported has neither conditions nor figures.
+    is_blank = "System Info" in block.sections and not (conditions or allocatable)
+    lacking = (
+        ("Labels", "Labels" not in block.sections),
+        ("Conditions", not conditions and not is_blank),
+        ("Allocatable", not allocatable and not is_blank),
+        ("Allocated resources", has_usage and "memory" not in allocated),
+    )
+    for heading, is_lacking in lacking:
+        if is_lacking:
+            raise cut_off(block.name.span, f"this node lacks its `{heading}:`")
+
+    labels = tuple(_label(line.text, line) for line in block["Labels"])
+    return evolve(
+        kubernetes_node(block.name.text, block.name.span, labels, conditions),
+        allocatable=with_zeros(allocatable),
+        allocated=allocated if has_usage else None,
+        figure_spans={_figure(row)[0]: row.span for row in (*block["Allocatable"], *requests)},
+        cordoned=any(line.text == "true" for line in block["Unschedulable"]),
+        taints=tuple(map(_taint, block["Taints"])),
+    )
+
+
+def _is_figure(row: _Line) -> bool:
+    """The table of requests has a remark and a heading too."""
+    words = row.text.split()
+    return len(words) > 1 and words[1][0].isdigit()
+
+
+def _figure(row: _Line) -> tuple[str, int]:
+    """`cpu: 64`, or `cpu 8600m (13%) 8 (12%)`, of which the first is what is requested."""
+    name, quantity, *_ = *row.text.split(), ""
+    name = name.removesuffix(":")
+    amount = parse_quantity(quantity, name)
+    if amount is None:
+        row.refuse("this row does not have a Kubernetes quantity after its name")
+    return name, amount
+
+
+def _taint(line: _Line) -> Taint:
+    return parse_taint(line.text) or line.refuse("this is not a taint, `key=value:Effect`")

@@ -1,0 +1,119 @@
+"""nvidia-smi as a table, a list or CSV, and the log of a device plugin."""
+
+import re
+from collections.abc import Iterator
+
+from akash_sim.inputs.facts import Facts
+from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.host import HostCard, HostFault, HostReport, HostTool
+from akash_sim.model.kinds import Kind
+from akash_sim.reading import Findings
+from akash_sim.source.text import Source, Span
+
+_FAULTS = {
+    "Unable to determine the device handle": HostFault.OFF_THE_BUS,
+    "NVIDIA-SMI has failed": HostFault.NO_DRIVER,
+    "Failed to initialize NVML": HostFault.NO_NVML,
+    "No devices were found": HostFault.NO_DEVICES,
+    "No devices found": HostFault.NO_DEVICES,
+}
+_BRAND = r"(?:NVIDIA|Tesla|GeForce|Quadro|TITAN|GRID) "
+_COLUMN = rf'memory\.total|pci\.device_id|(?:gpu_)?name"?(?:[,;\t]|\s+{_BRAND})'
+
+NVIDIA_SMI_SIGN = re.compile(
+    r"^[ \t]*(?:\|[ \t]*NVIDIA-SMI |GPU \d+: |NVIDIA-SMI has failed|No devices were found"
+    r"|Unable to determine the device handle|Failed to initialize NVML)",
+    re.M,
+)
+# On the first line: a heading, or a cell that only nvidia-smi writes.
+CSV_SIGN = re.compile(
+    r"\A(?:\s|#.*\n)*+(?:(?:(?!: )[^,;\t\n]){1,60}+[,;\t] ?){0,20}"
+    rf'"?(?:{_BRAND}|0x[0-9A-F]{{4}}10DE|\d+ MiB|{_COLUMN})'
+)
+PLUGIN_LOG_SIGN = re.compile(r"^[^#\n]{0,300}(?:No devices found|Failed to initialize NVML)", re.M)
+
+_TABLE_CARD = re.compile(r"\s*\d+\s+(\S.*?)\s+(?:On|Off|N/A|WDDM|TCC|MCDM)\s*")
+_BUS_ID = re.compile(r"\s*[0-9A-Fa-f]{4,8}:[0-9A-Fa-f]{2}:")
+_TABLE_MEMORY = re.compile(r"MiB\s*/\s*([0-9]{1,9})MiB")
+_LISTED_CARD = re.compile(r"\s*GPU \d+: (.+?)(?: \(UUID.*)?")  # a MIG line is a slice, not a card
+_PCI_ID = re.compile(r"0x([0-9a-f]{4})([0-9a-f]{4})")  # the device comes first
+_MEBIBYTES = re.compile(r"([0-9]{1,9})( ?MiB)?")
+_LONGEST_LINE = 1000
+
+
+def read_nvidia_smi(source: Source, findings: Findings) -> Facts:
+    lines = [line for line in source.lines() if line.end - line.start < _LONGEST_LINE]
+    lines = [line for line in lines if line.text.strip() and not line.text.startswith("#")]
+    table = [line for line in lines if line.text.lstrip().startswith(("|", "+-"))]
+    if table:
+        cards = tuple(_table_cards(table))
+        if not table[-1].text.strip().startswith("+-") or not cards:
+            message = "this table is cut off, so it may not show every card"
+            findings.add(Finding(Code.CUT_OFF, message, table[-1], severity=Severity.WARNING))
+    else:
+        cards = tuple(_listed_cards(lines)) or tuple(_csv_cards(lines))
+    return Facts(kind=Kind.NVIDIA_SMI, hosts=(_report(HostTool.NVIDIA_SMI, source, cards),))
+
+
+def read_plugin_log(source: Source, findings: Findings) -> Facts:
+    return Facts(kind=Kind.PLUGIN_LOG, hosts=(_report(HostTool.DEVICE_PLUGIN, source, ()),))
+
+
+def _report(tool: HostTool, source: Source, cards: tuple[HostCard, ...]) -> HostReport:
+    faults = {
+        fault: source.whole.narrowed_to(words)
+        for words, fault in _FAULTS.items()
+        if words in source.text
+    }
+    span = next(iter(faults.values()), cards[0].span if cards else source.whole)
+    return HostReport(tool, cards, tuple(faults), span=span)
+
+
+def _table_cards(table: list[Span]) -> Iterator[HostCard]:
+    """A card's row has a bus id, which the rows of processes and MIG slices lack."""
+    for line, below in zip(table, [*table[1:], table[-1]], strict=True):
+        _, first, second, *_ = *line.text.split("|"), "", ""
+        card = _TABLE_CARD.fullmatch(first) if _BUS_ID.match(second) else None
+        if card:
+            memory = _TABLE_MEMORY.search(below.text)
+            yield HostCard(card[1], mebibytes=int(memory[1]) if memory else None, span=line)
+
+
+def _listed_cards(lines: list[Span]) -> Iterator[HostCard]:
+    for line in lines:
+        if card := _LISTED_CARD.fullmatch(line.text.rstrip()):
+            yield HostCard(card[1], span=line)
+
+
+def _csv_cards(lines: list[Span]) -> Iterator[HostCard]:
+    """Users choose their own columns, and often leave out the heading."""
+    columns: list[str] = []
+    for line in lines:
+        cells = [cell.strip(' "') for cell in re.split("[,;\t]", line.text)]
+        names = [cell.partition(" [")[0].removeprefix("gpu_") for cell in cells]
+        if any(words in line.text for words in _FAULTS):
+            continue
+        if {"name", "memory.total", "pci.device_id"} & set(names):
+            columns = names
+            continue
+        row = dict(zip(columns, cells, strict=False)) or _by_shape(cells)
+        pci_id = _PCI_ID.fullmatch(row.get("pci.device_id", "").lower())
+        memory = _MEBIBYTES.fullmatch(row.get("memory.total", ""))
+        card = HostCard(
+            name=row.get("name") or None,
+            pci_id=f"{pci_id[2]}:{pci_id[1]}" if pci_id else None,
+            mebibytes=int(memory[1]) if memory else None,
+            span=line,
+        )
+        if card != HostCard():
+            yield card
+
+
+def _by_shape(cells: list[str]) -> dict[str, str]:
+    """Of several sizes the largest is the total, and a subsystem id comes after the device's."""
+    sizes = [found for cell in cells if (found := _MEBIBYTES.fullmatch(cell)) and found[2]]
+    return {
+        "name": next((cell for cell in cells if re.match(_BRAND, cell)), ""),
+        "pci.device_id": next((cell for cell in cells if _PCI_ID.fullmatch(cell.lower())), ""),
+        "memory.total": max((size[1] for size in sizes), key=int, default=""),
+    }

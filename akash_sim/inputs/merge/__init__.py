@@ -1,0 +1,125 @@
+"""Any number of inputs become the facts of one provider. Whole sections win; nodes are joined."""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import evolve
+
+from akash_sim.inputs.discovery import mounted_classes
+from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, OperatorSettings, Stated
+from akash_sim.inputs.labels import gpu_labels
+from akash_sim.inputs.merge.nodes import merge_nodes
+from akash_sim.inputs.merge.sections import Sections
+from akash_sim.model.cluster import Totals
+from akash_sim.model.finding import Code, Finding
+from akash_sim.model.host import HostReport
+from akash_sim.model.kinds import Kind
+from akash_sim.model.missing import Gap
+from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
+from akash_sim.model.wording import ticked
+from akash_sim.reading import Findings
+
+
+def rules_of(files: Sequence[Facts], findings: Findings) -> ProviderRules:
+    sections = Sections(files, findings)
+    stated = sections.strongest(lambda file: file.version, "`provider_version`")
+    stated = stated or sections.strongest(lambda file: file.image_version, "`image.tag`")
+    return stated.value if stated else DEFAULT_PROVIDER
+
+
+def merge(
+    files: Sequence[Facts], rules: ProviderRules, findings: Findings, host_node: str | None = None
+) -> Facts:
+    """What one provider file would have to say. `host_node` is where the host tools were run."""
+    sections = Sections(files, findings)
+    audits, audit_gaps = sections.audits()
+    classes, class_gaps = sections.storage_classes()
+    offered = sections.strongest(lambda file: file.offered_classes, "`cluster_storage`")
+    operator = sections.strongest(lambda file: file.operator_settings, "the exclusions")
+    has_values = any(
+        file.kind is Kind.PROVIDER_FILE and Gap.HELM_VALUES not in file.gaps for file in files
+    )
+
+    nodes, pools = merge_nodes(files, rules, findings), sections.pools()
+    if nodes and operator and offered and rules.inventory_operator:
+        configured = (_as_configured(node, operator.value, offered.value) for node in nodes.value)
+        nodes = evolve(nodes, value=tuple(configured))
+    known_nodes = nodes.value if nodes else ()
+    totals = sections.strongest(lambda file: file.totals, "the totals")
+
+    return Facts(
+        kind=Kind.PROVIDER_FILE,
+        gaps=audit_gaps | class_gaps | (set() if has_values else {Gap.HELM_VALUES}),
+        owner=next((file.owner for file in files if file.owner), None),
+        settings=sections.settings(),
+        attributes=sections.attributes(),
+        strategy=sections.strongest(lambda file: file.strategy, "`pricing.strategy`"),
+        akt_usd=sections.strongest(lambda file: file.akt_usd, "`pricing.akt_usd`"),
+        order_attributes=sections.strongest(
+            lambda file: file.order_attributes, "`order_attributes`"
+        ),
+        audits=audits,
+        gpu_table=sections.strongest(lambda file: file.gpu_table, "`gpu_table`"),
+        hosts=_hosts(files, known_nodes, host_node, findings),
+        nodes=nodes,
+        pools=pools,
+        leased_ips=sections.strongest(lambda file: file.leased_ips, "the leased IPs"),
+        totals=totals and _still_needed(totals, known_nodes, has_pools=pools is not None),
+        storage_classes=classes,
+        offered_classes=offered,
+    )
+
+
+def _as_configured(
+    node: NodeFacts, settings: OperatorSettings, offered: frozenset[str]
+) -> NodeFacts:
+    """What the provider's own inventory says of a node has passed these settings already."""
+    if node.in_inventory is None and any(
+        each.search(node.name) for each in settings.excluded_nodes
+    ):
+        node = evolve(node, in_inventory=False)
+    if node.in_inventory and node.storage_classes is not None:
+        return node
+    mounted = mounted_classes(node)
+    excluded = (names for nodes, names in settings.excluded_classes if nodes.search(node.name))
+    classes = offered if mounted is None else mounted & offered
+    return evolve(node, storage_classes=classes.difference(*excluded))
+
+
+def _still_needed(
+    stated: Stated[Totals], nodes: Sequence[NodeFacts], has_pools: bool
+) -> Stated[Totals] | None:
+    """Totals are the weakest word, and may be old. They stand only where nothing else does."""
+    totals = stated.value
+    if any(node.allocatable for node in nodes):
+        totals = evolve(totals, supplies={})
+    if any(node.cards is not None or node.labels is not None for node in nodes):
+        totals = evolve(totals, cards=None)
+    if has_pools:
+        totals = evolve(totals, persistent=None)
+    return evolve(stated, value=totals) if totals != Totals() else None
+
+
+def _hosts(
+    files: Iterable[Facts], nodes: Sequence[NodeFacts], chosen: str | None, findings: Findings
+) -> tuple[HostReport, ...]:
+    """A host tool names no node: it goes with the chosen one, or the only one that has GPUs."""
+    reports = [report for file in files for report in file.hosts]
+    names = [node.name for node in nodes]
+    if chosen and not reports:
+        message = "`--node` says where nvidia-smi, lspci or psutil ran, and no such file is given"
+        findings.add(Finding(Code.USAGE, message))
+    elif chosen and names and chosen not in names:
+        message = f"`--node` must be {ticked(names, 'or')}, not `{chosen}`"
+        findings.add(Finding(Code.USAGE, message))
+    if not reports:
+        return ()
+
+    candidates = [node.name for node in nodes if _has_gpus(node)] or names
+    name = chosen or (candidates[0] if len(candidates) == 1 else None)
+    placed = (evolve(report, node=report.node or name) for report in reports)
+    return tuple(sorted(placed, key=lambda report: report.tool))
+
+
+def _has_gpus(node: NodeFacts) -> bool:
+    counted = any((node.allocatable or {}).get(name) for name in GPU_RESOURCES)
+    return counted or bool(node.cards or gpu_labels(node.labels or ()))

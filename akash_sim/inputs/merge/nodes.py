@@ -1,0 +1,200 @@
+"""Nodes are joined by name: each fact about one comes from the strongest input that knows it."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve, fields, frozen
+
+from akash_sim.inputs.discovery import mounted_classes
+from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, Stated
+from akash_sim.inputs.formats.pods import usage_by_node
+from akash_sim.inputs.merge import ranks
+from akash_sim.inputs.merge.disagreements import Difference, disagreement, of_node
+from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.kinds import Kind
+from akash_sim.model.missing import Gap
+from akash_sim.model.rules import ProviderRules
+from akash_sim.reading import Findings
+from akash_sim.source.text import Span
+
+_ONLY_NODE = "node-1"
+
+
+@frozen
+class _View:
+    """The nodes according to the inputs of one rank."""
+
+    kind: Kind
+    nodes: dict[str, NodeFacts]
+    span: Span
+    keeps_order: bool = False
+    has_names: bool = True
+
+    @property
+    def is_roster(self) -> bool:
+        """It claims to hold every node that counts. kubectl may have been asked for a few."""
+        if self.kind is Kind.PROVIDER_FILE:
+            return not self.nodes or any(node.allocatable for node in self.nodes.values())
+        return self.kind in ranks.OWN_INVENTORIES
+
+
+def merge_nodes(
+    files: Sequence[Facts], rules: ProviderRules, findings: Findings
+) -> Stated[tuple[NodeFacts, ...]] | None:
+    """In the order in which the provider tries them."""
+    views = [view for kind in ranks.CAPACITY if (view := _view(kind, files, findings))]
+    views = _with_node_labels(_matched_by_name(views, findings), files, findings)
+    views = _with_pods(views, files, rules, findings)
+    if not views:
+        return None
+
+    roster = next((view for view in views if view.is_roster), None)
+    joined: dict[str, NodeFacts] = {}
+    for view in views:
+        differences: list[Difference] = []
+        for name, node in view.nodes.items():
+            if name in joined:
+                differences += of_node(joined[name], node)
+                node = _filled_from(joined[name], node)
+            elif roster and name not in roster.nodes:
+                differences += _left_out(node, rules)
+                node = evolve(node, in_inventory=False)
+            joined[name] = node
+        used = roster if roster and roster is not view else views[0]
+        for finding in disagreement("nodes", used.span, view.span, differences):
+            findings.add(finding)
+
+    first = list(roster.nodes) if roster and roster.keeps_order else []
+    names = sorted(joined) if first == sorted(first) else [*first, *sorted(joined.keys() - first)]
+    return Stated(tuple(joined[name] for name in names), (roster or views[0]).span)
+
+
+def _view(kind: Kind, files: Sequence[Facts], findings: Findings) -> _View | None:
+    files = [file for file in files if file.kind is kind and file.nodes]
+    if kind in ranks.OWN_INVENTORIES:  # each is the whole cluster, so two must be the same
+        ranks.by_rank(files, _names, "the nodes", findings)
+    lists = [file.nodes for file in files if file.nodes]
+    if not lists:
+        return None
+
+    nodes: dict[str, NodeFacts] = {}
+    for node in (node for each in lists for node in each.value):
+        nodes[node.name] = _agreed(nodes[node.name], node, findings) if node.name in nodes else node
+    return _View(kind, nodes, lists[0].span, files[0].nodes_keep_order, files[0].nodes_are_named)
+
+
+def _names(file: Facts) -> Stated[list[str]] | None:
+    nodes = file.nodes
+    return Stated([node.name for node in nodes.value], nodes.span) if nodes else None
+
+
+def _agreed(first: NodeFacts, second: NodeFacts, findings: Findings) -> NodeFacts:
+    joined = _with_blanks_filled(first, second)
+    if joined != _with_blanks_filled(second, first):
+        findings.add(ranks.conflict(f"the node `{first.name}`", first.span, second.span))
+    return evolve(joined, figure_spans={**second.figure_spans, **first.figure_spans})
+
+
+def _with_blanks_filled(node: NodeFacts, other: NodeFacts) -> NodeFacts:
+    blanks = (key.name for key in fields(NodeFacts) if getattr(node, key.name) is None)
+    return evolve(node, **{key: getattr(other, key) for key in blanks})
+
+
+def _filled_from(node: NodeFacts, weaker: NodeFacts) -> NodeFacts:
+    """Figures, cards and classes each come whole from one input."""
+    with_figures = node if node.allocatable is not None else weaker
+    others = {
+        key: amount
+        for key, amount in (weaker.allocatable or {}).items()
+        if "/" in key and key not in GPU_RESOURCES
+    }
+    gaps = with_figures.gaps - {Gap.LABELS}
+    if node.labels is None and weaker.labels is None:
+        gaps |= (node.gaps | weaker.gaps) & {Gap.LABELS}
+    if weaker.allocatable and Gap.INTERCONNECT not in weaker.gaps:
+        gaps -= {Gap.INTERCONNECT}
+
+    filled = _with_blanks_filled(node, weaker)
+    return evolve(
+        filled,
+        allocatable=with_figures.allocatable and others | dict(with_figures.allocatable),
+        allocated=node.allocated if with_figures is node else filled.allocated,
+        figure_spans=with_figures.figure_spans,
+        cards=filled.cards if node.labels is None else node.cards,
+        storage_classes=filled.storage_classes
+        if mounted_classes(node) is None
+        else node.storage_classes,
+        gaps=gaps,
+    )
+
+
+def _left_out(node: NodeFacts, rules: ProviderRules) -> Iterator[Difference]:
+    is_tainted = any(taint.effect != "PreferNoSchedule" for taint in node.taints or ())
+    has_a_reason = node.ready is False or node.cordoned or (is_tainted and rules.taints_exclude)
+    if not has_a_reason:
+        yield f"there is also {node.name}, which is left out", node.span
+
+
+def _matched_by_name(views: list[_View], findings: Findings) -> list[_View]:
+    """Nodes without names can be joined to others only if there is one on each side."""
+    nameless = next((view for view in views if not view.has_names), None)
+    names = {name for view in views if view.has_names for name in view.nodes}
+    if nameless is None or not names or names <= nameless.nodes.keys():
+        return views
+    if len(names) == len(nameless.nodes) == 1:
+        (name,), (node,) = names, nameless.nodes.values()
+        named = evolve(nameless, nodes={name: evolve(node, name=name)})
+        return [named if view is nameless else view for view in views]
+
+    is_used = next(view for view in views if view.is_roster) is nameless
+    for view in (view for view in views if (view is nameless) is not is_used):
+        message = f"these nodes are not used: those of {nameless.span.source.name} have no names"
+        findings.add(Finding(Code.IGNORED, message, view.span, severity=Severity.WARNING))
+    return [view for view in views if (view is nameless) is is_used]
+
+
+def _with_node_labels(
+    views: list[_View], files: Sequence[Facts], findings: Findings
+) -> list[_View]:
+    """`node_labels` are those of the only node."""
+    names = {name for view in views for name in view.nodes} or {_ONLY_NODE}
+    for labels in (file.node_labels for file in files if file.node_labels):
+        if len(names) > 1:
+            message = f"`node_labels` describes one node, and there are {len(names)}"
+            remedy = "give each node its own `labels`"
+            findings.add(Finding(Code.CONFLICT, message, labels.span, help=[remedy]))
+            continue
+        node = NodeFacts(name=min(names), labels=labels.value, span=labels.span)
+        if views and views[0].kind is Kind.PROVIDER_FILE:
+            written, *views = views
+            node = _agreed(written.nodes.get(node.name, node), node, findings)
+        views = [_View(Kind.PROVIDER_FILE, {node.name: node}, node.span), *views]
+    return views
+
+
+def _with_pods(
+    views: list[_View], files: Sequence[Facts], rules: ProviderRules, findings: Findings
+) -> list[_View]:
+    """The pods' sums follow the operator's rules, so they beat the table of `describe`."""
+    ranked = ranks.by_rank(files, lambda file: file.pods, "the pods", findings)
+    if not ranked:
+        return views
+    pods = ranked[0][1]
+    if all(view.kind not in ranks.FROM_KUBECTL for view in views):
+        findings.add(
+            Finding(
+                Code.IGNORED,
+                "pods count only together with kubectl's nodes",
+                pods.span,
+                severity=Severity.WARNING,
+                help=[Note("give the output of this too:", ["kubectl get nodes -o json"])],
+                quotes_line=False,
+            )
+        )
+
+    usage = usage_by_node(pods.value, rules)
+
+    def with_usage(view: _View) -> _View:
+        nodes = {n: evolve(node, allocated=usage.get(n, {})) for n, node in view.nodes.items()}
+        return evolve(view, nodes=nodes)
+
+    return [with_usage(view) if view.kind in ranks.FROM_KUBECTL else view for view in views]

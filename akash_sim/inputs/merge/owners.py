@@ -1,0 +1,77 @@
+"""Which provider is meant, and its entry in each list of providers."""
+
+from collections.abc import Sequence
+
+from akash_sim.inputs.facts import Directory, Facts
+from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.kinds import Kind
+from akash_sim.reading import Findings
+
+_MOST_SHOWN = 5
+
+
+def owner_of(contents: Sequence[Facts | Directory]) -> str | None:
+    """The address that an input names, else the one at the same host, else the only one listed."""
+    files = [each for each in contents if isinstance(each, Facts)]
+    lists = [each.by_owner for each in contents if isinstance(each, Directory)]
+    named = [file.owner.value for file in files if file.owner]
+    hosts = {file.host_uri.value for file in files if file.host_uri}
+    at_host = {
+        owner
+        for records in lists
+        for owner, record in records.items()
+        if record.host_uri and record.host_uri.value in hosts
+    }
+    alone = {owner for records in lists if len(records) == 1 for owner in records}
+    candidates = (min(each) for each in (named[:1], at_host, alone) if len(each) == 1)
+    return next(candidates, None)
+
+
+def of_one_provider(
+    contents: Sequence[Facts | Directory], chosen: str | None, findings: Findings
+) -> list[Facts]:
+    owner = chosen or owner_of(contents)
+    files = [each for each in contents if isinstance(each, Facts)]
+    named = [file.owner for file in files if file.owner]
+    for other in (each for each in named if each.value != owner):
+        where = "`--owner`" if chosen else named[0].span
+        message = f"this is of another provider than {where} names, which is {owner}"
+        remedy = "give the files of one provider"
+        findings.add(Finding(Code.CONFLICT, message, other.span, help=[remedy]))
+
+    for directory in (each for each in contents if isinstance(each, Directory)):
+        entry = directory.by_owner.get(owner or "") or (directory.otherwise if owner else None)
+        if entry:
+            files.append(entry)
+        else:
+            findings.add(_not_listed(directory, owner) if owner else _which(directory))
+
+    for remark in (remark for file in files for remark in file.remarks):
+        findings.add(remark)
+    return files
+
+
+def _not_listed(directory: Directory, owner: str) -> Finding:
+    message = f"this list has no entry for {owner}, so nothing is taken from it"
+    return Finding(
+        Code.IGNORED, message, directory.span, severity=Severity.WARNING, quotes_line=False
+    )
+
+
+def _which(directory: Directory) -> Finding:
+    records = list(directory.by_owner.items())
+    rows = [
+        f"{owner} {record.host_uri.value if record.host_uri else ''}"
+        for owner, record in records[:_MOST_SHOWN]
+    ]
+    are_audits = any(record.kind is Kind.AUDITS for _, record in records)
+    what = "audits of " if are_audits else ""
+    return Finding(
+        Code.WHICH_PROVIDER,
+        f"this lists {what}{len(records)} providers, and no other input says which one is meant",
+        directory.span,
+        severity=Severity.WARNING,
+        notes=[Note("among them:" if len(records) > len(rows) else "they are:", rows=rows)],
+        help=["choose one with `--owner ADDRESS`"],
+        quotes_line=False,
+    )

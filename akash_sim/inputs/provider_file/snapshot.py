@@ -1,0 +1,257 @@
+"""Merged facts written back as one provider file, with no secret and no script in it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import yaml
+
+from akash_sim.inputs.facts import CPU, Facts, NodeFacts
+from akash_sim.inputs.helm import LETS_ENCRYPT
+from akash_sim.inputs.pricing import strategy_name
+from akash_sim.inputs.provider_file import FORMAT_VERSION
+from akash_sim.inputs.provider_file.cluster import PERSISTENT_TOTAL, TOTALS
+from akash_sim.inputs.provider_file.nodes import is_resource
+from akash_sim.model.attributes import Attributes
+from akash_sim.model.cluster import Interconnect, Supply, Totals
+from akash_sim.model.gpu import PCI_VENDORS, Cards
+from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.host import HostReport
+from akash_sim.model.missing import Missing
+from akash_sim.model.money import plain
+from akash_sim.model.provider import Provider, Setting, StockScript
+from akash_sim.model.quantity import BINARY_SUFFIXES
+from akash_sim.source.secrets import masked, shown_value
+
+Document = dict[str, Any]
+
+_HEADING = (
+    "# A snapshot by akash-sim: a provider file that holds no secret and no price script.\n"
+    "# Use it as in: akash-sim bid deploy.yaml THIS_FILE\n"
+)
+# Only that these are set has a bearing, and they may hold credentials.
+_WITHHELD = ("whitelist_url", "debug_bid_script")
+# Other labels, such as a cloud's instance ids, say nothing about a bid.
+_BEARS_ON_A_BID = re.compile(
+    r"akash\.network|[^/]*/capabilities\.|kubernetes\.io/arch$|nvidia\.com/|gpushare$"
+    r"|katacontainers\.io/|(?:intel|amd)\.feature\.node\.kubernetes\.io/"
+)
+
+
+class _Dumper(yaml.CSafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+class _Quoted(str):
+    """Helm would read `1e3` or `y` as something else than text, where PyYAML sees no need."""
+
+
+_Dumper.add_representer(
+    _Quoted, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", str(text), '"')
+)
+
+
+def write_snapshot(facts: Facts, provider: Provider, table: GpuTable | None, idle: bool) -> str:
+    """`table` is one that is not built in. `idle` leaves out all that is in use."""
+    settings = _settings(facts.settings)
+    document = {
+        "format_version": FORMAT_VERSION,
+        "provider_version": _Quoted(provider.rules.version),
+        "unknown": sorted(map(str, facts.gaps)) or None,
+        "from": provider.owner,
+        "attributes_as_on_chain": facts.attributes and True,
+        "attributes": facts.attributes and _attributes(provider.known_attributes),
+        "order_attributes": facts.order_attributes and _attributes(provider.order_attributes),
+        "audits": facts.audits
+        and {auditor: _attributes(signed) for auditor, signed in facts.audits.value.items()},
+        "pricing": _pricing(provider) or None,
+        **settings,
+        "cluster": _cluster(facts, idle) or None,
+        "hosts": [_host(report) for report in facts.hosts] or None,
+        "gpu_table": table and _table(table),
+    }
+    text = yaml.dump(
+        _given(document), Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=100
+    )
+    return _HEADING + text
+
+
+def _given(entries: Mapping[str, Any]) -> Document:
+    return {key: value for key, value in entries.items() if value is not None}
+
+
+def _attributes(attributes: Attributes) -> list[Document]:
+    return [
+        {"key": each.key, "value": _Quoted(shown_value(each.value, each.span))}
+        for each in attributes
+    ]
+
+
+def _pricing(provider: Provider) -> Document:
+    pricing = provider.pricing
+    is_assumed = isinstance(pricing, StockScript) and pricing.assumed
+    return _given(
+        {
+            "strategy": None
+            if isinstance(pricing, Missing) or is_assumed
+            else strategy_name(pricing),
+            "akt_usd": provider.akt_usd and _Quoted(plain(provider.akt_usd)),
+        }
+    )
+
+
+def _settings(settings: Mapping[str, Setting]) -> Document:
+    written: Document = {}
+    for name, setting in sorted(settings.items()):
+        if name == LETS_ENCRYPT:
+            written["letsEncrypt"] = {"enabled": setting.text == "true"}
+        elif name in _WITHHELD and setting.text:
+            written[name] = "withheld"
+        elif name != "bidpricescript":
+            written[name] = _Quoted(masked(setting.text))
+    return written
+
+
+def _cluster(facts: Facts, idle: bool) -> Document:
+    nodes, pools, ips, classes = facts.nodes, facts.pools, facts.leased_ips, facts.storage_classes
+    names = [node.name for node in nodes.value] if nodes else []
+    return _given(
+        {
+            "storage": pools and {name: _supply(pool, idle) for name, pool in pools.value.items()},
+            "storage_classes": classes
+            and {
+                name: {"provisioner": each.provisioner, "labelled": each.labelled}
+                for name, each in classes.value.items()
+            },
+            "offered_classes": facts.offered_classes and sorted(facts.offered_classes.value),
+            "leased_ips": ips
+            and _given({"total": ips.value.total, "in_use": 0 if idle else ips.value.allocated}),
+            "totals": facts.totals and _totals(facts.totals.value, idle),
+            "keep_node_order": names != sorted(names) or None,
+            "nodes": nodes and [_node(node, idle) for node in nodes.value],
+        }
+    )
+
+
+def _quantity(amount: int | None, resource: str = "") -> int | str | None:
+    """Exact, in the largest unit that is."""
+    if amount is None or amount in (0, -1):
+        return amount
+    if resource == CPU:
+        return f"{amount}m" if amount % 1000 or amount < 0 else amount // 1000
+    for suffix, unit in reversed(BINARY_SUFFIXES.items()):
+        if amount % unit == 0 and "/" not in resource:  # a device is counted, not measured
+            return f"{amount // unit}{suffix}"
+    return amount
+
+
+def _supply(supply: Supply, idle: bool, resource: str = "") -> Document:
+    figures = {"allocatable": supply.allocatable, "allocated": 0 if idle else supply.allocated}
+    return _given({name: _quantity(amount, resource) for name, amount in figures.items()})
+
+
+def _totals(totals: Totals, idle: bool) -> Document:
+    return _given(
+        {
+            **{
+                name: _supply(totals.supplies[resource], idle, name)
+                for name, resource in TOTALS.items()
+                if resource in totals.supplies
+            },
+            PERSISTENT_TOTAL: totals.persistent and _supply(totals.persistent, idle),
+            "gpus": _cards(totals.cards),
+        }
+    )
+
+
+def _node(node: NodeFacts, idle: bool) -> Document:
+    labels = node.labels and [each for each in node.labels if _BEARS_ON_A_BID.match(each.key)]
+    classes, taints = node.storage_classes, node.taints
+    return _given(
+        {
+            "name": _Quoted(node.name),
+            "allocatable": _figures(node.allocatable),
+            "allocated": {} if idle else _figures(node.allocated),
+            "gpus": _cards(node.cards),
+            "storage_classes": None if classes is None else sorted(classes),
+            "labels": None if labels is None else {e.key: _Quoted(e.value) for e in labels},
+            "interconnect": node.interconnect and _interconnect(node.interconnect.value),
+            "arch": node.architecture,
+            "ready": False if node.ready is False else None,
+            "cordoned": node.cordoned or None,
+            "under_pressure": node.under_pressure or None,
+            "in_inventory": False if node.in_inventory is False else None,
+            "taints": [{"key": each.key, "effect": each.effect} for each in taints or ()] or None,
+            "unknown": sorted(map(str, node.gaps)) or None,
+        }
+    )
+
+
+def _figures(figures: Mapping[str, int] | None) -> Document | None:
+    if figures is None:
+        return None
+    return {name: _quantity(amount, name) for name, amount in figures.items() if is_resource(name)}
+
+
+def _cards(cards: Cards | None) -> list[Document] | None:
+    if cards is None:
+        return None
+    return [
+        _given(
+            {
+                "vendor": card.vendor or None,
+                "model": card.model,
+                "ram": card.ram,
+                "interface": card.interface,
+                "count": card.count,
+            }
+        )
+        for card in cards
+    ]
+
+
+def _interconnect(adapters: Interconnect | None) -> Document:
+    if adapters is None:
+        return {}
+    prefixes = adapters.hca_prefixes
+    return _given(
+        {
+            "resource": adapters.resource,
+            "fabric": adapters.fabric,
+            "hca_prefixes": None if prefixes is None else list(prefixes),
+        }
+    )
+
+
+def _host(report: HostReport) -> Document:
+    cards = (
+        _given({"name": card.name, "pci_id": card.pci_id, "mebibytes": card.mebibytes})
+        for card in report.cards
+    )
+    return _given(
+        {
+            "tool": report.tool.value,
+            "node": report.node,
+            "cards": list(cards),
+            "faults": [fault.value for fault in report.faults] or None,
+        }
+    )
+
+
+def _table(table: GpuTable) -> Document:
+    """In the layout of Akash's `gpus.json`."""
+    vendor_ids = {name: vendor_id for vendor_id, name in PCI_VENDORS.items()}
+    devices: dict[str, Document] = defaultdict(dict)
+    for variant in (variant for variants in table.models.values() for variant in variants):
+        for device_id in variant.device_ids:
+            devices[variant.vendor][device_id] = {
+                "name": variant.model,
+                "interface": variant.interface,
+                "memory_size": variant.ram,
+            }
+    return {
+        vendor_ids.get(vendor, vendor): {"name": vendor, "devices": listed}
+        for vendor, listed in devices.items()
+    }

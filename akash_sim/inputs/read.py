@@ -1,0 +1,171 @@
+"""From a file's text to what it holds: take off a paste's marks, recognise, and read."""
+
+import re
+from collections.abc import Callable
+
+from attrs import frozen
+
+from akash_sim.inputs.facts import Directory, Facts
+from akash_sim.inputs.formats import chain, kubectl, kubectl_text, nvidia, pci
+from akash_sim.inputs.formats.console import read_console
+from akash_sim.inputs.formats.inventory import read_grpc_status, read_inventory
+from akash_sim.inputs.formats.operator_settings import read_operator_settings
+from akash_sim.inputs.formats.orders import read_orders
+from akash_sim.inputs.formats.status import read_status
+from akash_sim.inputs.provider_file import read_provider_file
+from akash_sim.inputs.recognise import kind_of_document, kind_of_text, near_miss, unrecognised
+from akash_sim.inputs.values import cut_off
+from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.kinds import Kind
+from akash_sim.model.order import Order
+from akash_sim.reading import Field, Findings, read_document, unreadable
+from akash_sim.source import tree
+from akash_sim.source.long_list import LongList
+from akash_sim.source.paste import ellipses, first_mark, pieces_of
+from akash_sim.source.secrets import masked
+from akash_sim.source.text import Source, Span, UnreadableError
+
+Content = Source | tuple[Order, ...] | Facts | Directory
+"""An SDL stays text, since its reading depends on the client's version."""
+
+_OF_DOCUMENTS: dict[Kind, Callable[[Field], Content]] = {
+    Kind.ORDERS: read_orders,
+    Kind.PROVIDER_FILE: read_provider_file,
+    Kind.REGISTRATION: chain.read_registration,
+    Kind.OPERATOR_SETTINGS: read_operator_settings,
+    Kind.CHAIN_RECORD: chain.read_providers,
+    Kind.AUDITS: chain.read_audits,
+    Kind.CONSOLE: read_console,
+    Kind.GRPC_STATUS: read_grpc_status,
+    Kind.INVENTORY: read_inventory,
+    Kind.STATUS: read_status,
+}
+_OF_TEXTS: dict[Kind, Callable[[Source, Findings], Content]] = {
+    Kind.DESCRIBE: kubectl_text.read_described_nodes,
+    Kind.NODE_LABELS: kubectl_text.read_label_listing,
+    Kind.NVIDIA_SMI: nvidia.read_nvidia_smi,
+    Kind.LSPCI: pci.read_lspci,
+    Kind.PSUTIL: pci.read_psutil,
+    Kind.PLUGIN_LOG: nvidia.read_plugin_log,
+}
+_ERROR_MESSAGE = re.compile(
+    r'\s*(?:(?:[Ee]rror|curl)(?: from server[^:\n]*)?: (.*)|\{\s*"code":\s*\d+,\s*"message":(.*))'
+)
+
+
+@frozen
+class Input:
+    name: str
+    kind: Kind
+    content: Content
+    findings: tuple[Finding, ...] = ()
+
+
+def read_inputs(loaded: Source | LongList, listed: str | None = None) -> list[Input]:
+    """A pasted session gives one for each command. Raises `InputError`.
+
+    `listed` is the kind of Kubernetes object that was asked for, if `loaded` is kubectl's answer.
+    """
+    if isinstance(loaded, LongList):
+        return [_long_list(loaded)]
+
+    pieces = pieces_of(loaded)
+    is_clean = len(pieces) == 1 and pieces[0].source is loaded
+    if not is_clean and _kind_if_readable(loaded) is Kind.SDL:
+        return [Input(loaded.name, Kind.SDL, loaded)]  # those marks were inside its values
+
+    inputs = []
+    for piece in pieces:
+        if piece.may_be_prose and not _kind_if_readable(piece.source):
+            continue
+        inputs.append(_read(piece.source, listed))
+        if inputs[-1].kind is Kind.SDL and not is_clean:
+            raise _pasted_sdl(loaded)
+    if not inputs:
+        raise InputError(Finding(Code.UNREADABLE_FILE, f"`{loaded.name}` is empty"))
+    return inputs
+
+
+def _long_list(items: LongList) -> Input:
+    findings = Findings()
+    try:
+        facts = kubectl.read_long_list(items, findings)
+    except UnreadableError as error:
+        raise unreadable(error) from None
+    return Input(items.name, Kind.KUBECTL, facts, findings.accepted())
+
+
+def _document(source: Source) -> tree.Document | None:
+    try:
+        return tree.document_of(source)
+    except UnreadableError:
+        return None
+
+
+def _kind_if_readable(source: Source) -> Kind | None:
+    document = _document(source)
+    kind = kind_of_document(document.root) if document and document.root else None
+    return kind or kind_of_text(source)
+
+
+def _read(source: Source, listed: str | None) -> Input:
+    kind, findings = _kind_if_readable(source), Findings()
+    if kind is Kind.SDL:
+        return Input(source.name, kind, source)
+    if cut := _first_cut(source):
+        raise cut_off(cut, f"`{cut.text}` stands here for lines that were left out")
+    if kind is None:
+        return _in_place_of_an_answer(source)
+
+    if kind in _OF_TEXTS:
+        content = _OF_TEXTS[kind](source, findings)
+    else:
+        node, further = read_document(source)
+        if further:
+            message = "this file should hold one document, and a second starts here"
+            remedy = "remove any `---` above it, and indent it like the first line"
+            findings.add(Finding(Code.WRONG_SHAPE, message, further, help=[remedy]))
+        root = Field(findings, node)
+        is_kubectl = kind is Kind.KUBECTL
+        content = kubectl.read_objects(root, listed) if is_kubectl else _OF_DOCUMENTS[kind](root)
+    return Input(source.name, kind, content, findings.accepted())
+
+
+def _first_cut(source: Source) -> Span | None:
+    """In YAML, `...` may also end the document, or be a line of some long text."""
+    document = _document(source)
+    for line in ellipses(source):
+        if document is None or document.root is None:
+            return line
+        scalar = tree.scalar_at(document.root, line.start)
+        ends_it = line.start >= document.root.end and not document.further
+        if not ends_it and (scalar is None or scalar.plain):
+            return line
+    return None
+
+
+def _in_place_of_an_answer(source: Source) -> Input:
+    """The chain says that nobody has signed by way of an error. Any other text is refused."""
+    error = _ERROR_MESSAGE.match(source.text, 0, 2000)
+    if error and chain.NO_RECORD.search(error.group()):
+        message = "`address not found` is taken as the answer to `audit get`: nobody has signed"
+        note = Finding(Code.PARTIAL_INPUT, message, source.whole, severity=Severity.NOTE)
+        return Input(source.name, Kind.AUDITS, chain.nobody_has_signed(source.whole), (note,))
+    if error:
+        message = f"`{source.name}` holds an error message, and not the answer to its command"
+        said = masked(error[1] or error[2]).strip()[:200]
+        raise InputError(
+            Finding(Code.SOURCE_FAILED, message, source.whole, notes=[said], quotes_line=False)
+        )
+    raise near_miss(source) or unrecognised(source, read_document(source)[0])
+
+
+def _pasted_sdl(source: Source) -> InputError:
+    """The marks are not taken off an SDL, because the real client does not take them off."""
+    found = first_mark(source)
+    if found is None:
+        read_document(source)
+    mark, span = found or ("text before it", source.whole)
+    message = f"the client refuses this SDL as it is saved: it has {mark}"
+    remedy = "save only the SDL itself, as plain text"
+    return InputError(Finding(Code.PASTED_SDL, message, span, help=[remedy], quotes_line=False))

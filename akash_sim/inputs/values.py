@@ -1,0 +1,102 @@
+"""Values that many formats spell alike."""
+
+import re
+
+from akash_sim.inputs.facts import CPU, Stated
+from akash_sim.model.attributes import Attribute, Attributes
+from akash_sim.model.cluster import Taint
+from akash_sim.model.finding import Code, Finding, InputError
+from akash_sim.model.quantity import kubernetes_quantity, respelt_size
+from akash_sim.reading import Field, suggestion
+from akash_sim.source.scalars import yaml_boolean
+from akash_sim.source.text import Span
+from akash_sim.source.tree import SAVE_IT_WHOLE
+
+ADDRESS = re.compile(r"akash1[a-z0-9]{1,84}")
+TAINT_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
+
+
+def cut_off(span: Span, sign: str) -> InputError:
+    message = f"`{span.source.name}` is cut off: {sign}"
+    return InputError(Finding(Code.CUT_OFF, message, span, help=[SAVE_IT_WHOLE], quotes_line=False))
+
+
+def parse_quantity(text: str, resource: str = "") -> int | None:
+    """CPU comes out in millicores."""
+    if text == "-1":  # a marker and not an amount, so it is not scaled
+        return -1
+    return kubernetes_quantity(text, 1000 if resource == CPU else 1)
+
+
+def read_quantity(field: Field, resource: str = "") -> int | None:
+    if not field.scalar().is_set:
+        return None
+    amount = parse_quantity(field.text, resource)
+    if amount is None:
+        respelt = respelt_size(field.text)
+        remedy = f"write `{respelt}`" if respelt else "write it as in `16`, `2500m` or `64Gi`"
+        field.refuse(Code.INVALID_QUANTITY, f"{field.shown} is not a Kubernetes quantity", remedy)
+    return amount
+
+
+def read_count(field: Field) -> int | None:
+    if re.fullmatch("[0-9]{1,20}", field.text):
+        return int(field.text)
+    if field.is_set:
+        field.refuse_value("a whole number")
+    return None
+
+
+def read_flag(field: Field) -> bool | None:
+    flag = yaml_boolean(field.text)
+    if flag is None and field.is_set:
+        field.refuse_value("`true` or `false`")
+    return flag
+
+
+def read_name(field: Field, what: str) -> str:
+    """A text that must be there."""
+    if not field.scalar().text:
+        field.refuse_value(what)
+    return field.text
+
+
+def read_owner(field: Field) -> Stated[str] | None:
+    """None for anything but an address: Helm's `from` may be the name of a key."""
+    return Stated(field.text, field.span) if ADDRESS.fullmatch(field.text) else None
+
+
+def parse_taint(text: str) -> Taint | None:
+    """`key=value:Effect`, as kubectl writes it."""
+    key_and_value, _, effect = text.rpartition(":")
+    return Taint(key_and_value.partition("=")[0], effect) if effect in TAINT_EFFECTS else None
+
+
+def read_taint(field: Field) -> Taint:
+    if field.is_scalar:
+        taint = parse_taint(field.text)
+        if taint is None:
+            meant = suggestion(field.text.rpartition(":")[2], TAINT_EFFECTS)
+            field.refuse_value("a taint such as `dedicated:NoSchedule`", meant)
+        return taint or Taint("", "")
+
+    entries = field.closed("key", "value", "effect", "timeAdded")
+    if entries["effect"].text not in TAINT_EFFECTS:
+        entries["effect"].refuse_choice(TAINT_EFFECTS)
+    return Taint(entries["key"].scalar().text, entries["effect"].text)
+
+
+def read_plain_attributes(field: Field) -> Attributes:
+    """Attributes that Helm never touches: a mapping, or the chain's list of key and value."""
+    if not field.is_list:
+        entries = field.entries("{host: akash}")
+        return tuple(
+            Attribute(key, each.scalar().text, each.key_span) for key, each in entries.items()
+        )
+
+    attributes = []
+    for item in field.items():
+        pair = item.closed("key", "value", example="- {key: host, value: akash}")
+        key = read_name(pair["key"], "the name of an attribute")
+        attributes.append(Attribute(key, pair["value"].scalar().text, pair["key"].span))
+    return tuple(attributes)

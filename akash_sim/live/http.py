@@ -1,0 +1,133 @@
+"""Fetching a URL: within a time limit, with a few retries, and with the chain's pages followed."""
+
+import json
+import time
+from typing import Any
+
+import httpx
+from attrs import frozen
+
+from akash_sim.inputs.formats.chain import NO_RECORD
+from akash_sim.live import SourceError
+from akash_sim.source.files import MAX_BYTES
+from akash_sim.source.secrets import masked
+
+MAX_PAGES = 1000
+
+_PAUSES = (0.25, 1.0)  # seconds before the second attempt, and before the third and last
+_WORTH_RETRYING = frozenset({408, 429, 500, 502, 503, 504})
+_CONNECT_SECONDS = 5.0
+_LISTS = ("providers", "orders")
+_TOO_LARGE = f"its answer is larger than the limit of {MAX_BYTES >> 20} MiB"
+_ALLOW_MORE_TIME = "`--timeout SECONDS` allows more time"
+
+
+@frozen
+class Download:
+    body: bytes
+    stopped_by: SourceError | None = None  # why a list has only its first pages
+
+
+class _PassingError(SourceError):
+    """Another attempt may succeed."""
+
+
+def download(url: str, *, timeout: float, insecure: bool) -> Download:
+    """`timeout` is for each page, with its retries. Raises `SourceError`."""
+    try:
+        address = httpx.URL(url)
+        client = httpx.Client(verify=not insecure, follow_redirects=True, max_redirects=5)
+    except httpx.InvalidURL:
+        raise SourceError("it is not a valid URL") from None
+    except (ImportError, OSError, ValueError):
+        raise SourceError("the environment's proxy or certificate settings are unusable") from None
+
+    with client:
+        body = _get(client, address, timeout)
+        first = _page(body)
+        return _all_pages(client, address, timeout, first) if first else Download(body)
+
+
+def _page(body: bytes) -> dict[str, Any] | None:
+    """None unless `body` is a page of one of the chain's lists."""
+    try:
+        page = json.loads(body) if b'"pagination"' in body else None
+    except (ValueError, RecursionError):
+        return None  # the reader says what is wrong with it
+    if not isinstance(page, dict) or not isinstance(page.get("pagination"), dict):
+        return None
+    return page if any(isinstance(page.get(key), list) for key in _LISTS) else None
+
+
+def _all_pages(
+    client: httpx.Client, url: httpx.URL, timeout: float, whole: dict[str, Any]
+) -> Download:
+    listed = next(key for key in _LISTS if isinstance(whole.get(key), list))
+    pagination, size = whole["pagination"], 0
+    seen: set[str] = set()
+    stopped_by = None
+    try:
+        while key := str(pagination.get("next_key") or ""):
+            if key in seen or len(seen) + 1 == MAX_PAGES:
+                raise SourceError(f"its pages did not come to an end after {len(seen) + 1}")
+            seen.add(key)
+            following = url.copy_remove_param("pagination.offset")
+            body = _get(client, following.copy_set_param("pagination.key", key), timeout)
+            page, size = _page(body), size + len(body)
+            if size > MAX_BYTES:
+                raise SourceError(_TOO_LARGE)
+            if page is None or not isinstance(page.get(listed), list):
+                raise SourceError(f"page {len(seen) + 1} is not a page of the same list")
+            whole[listed] += page[listed]
+            pagination["next_key"] = page["pagination"].get("next_key")
+    except SourceError as error:
+        stopped_by = error
+    return Download(json.dumps(whole).encode(), stopped_by)
+
+
+def _get(client: httpx.Client, url: httpx.URL, timeout: float) -> bytes:
+    deadline = time.monotonic() + timeout
+    for pause in _PAUSES:
+        try:
+            return _attempt(client, url, timeout, deadline)
+        except _PassingError:
+            if time.monotonic() + pause >= deadline:
+                raise
+        time.sleep(pause)
+    return _attempt(client, url, timeout, deadline)
+
+
+def _attempt(client: httpx.Client, url: httpx.URL, timeout: float, deadline: float) -> bytes:
+    # Half of the time at most, so that a server that hangs once gets a second chance.
+    patience = max(0.01, min(timeout / 2, deadline - time.monotonic()))
+    limits = httpx.Timeout(patience, connect=min(patience, _CONNECT_SECONDS))
+    body = bytearray()
+    try:
+        with client.stream("GET", url, timeout=limits) as response:
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > MAX_BYTES:
+                    raise SourceError(_TOO_LARGE)
+                if time.monotonic() > deadline:
+                    raise httpx.ReadTimeout("")
+    except httpx.TimeoutException:
+        raise _PassingError("it did not answer in time", _ALLOW_MORE_TIME) from None
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise _failure(error) from None
+
+    # The audit query says by way of an error that nobody has signed.
+    is_unsigned = "/audit/" in url.path and NO_RECORD.search(body[:2000].decode(errors="replace"))
+    if response.is_success or is_unsigned:
+        return bytes(body)
+    status = response.status_code
+    kind = _PassingError if status in _WORTH_RETRYING else SourceError
+    raise kind(f"it answered HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip())
+
+
+def _failure(error: Exception) -> SourceError:
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        remedy = "a provider's is often self-signed: `--insecure` accepts it"
+        return SourceError("its certificate is not trusted", remedy)
+    cause = masked(str(error))[:200] or type(error).__name__
+    is_passing = isinstance(error, httpx.NetworkError | httpx.RemoteProtocolError)
+    return (_PassingError if is_passing else SourceError)(cause)

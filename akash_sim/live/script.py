@@ -1,0 +1,117 @@
+"""Running a custom price script as the provider does: no arguments, one line in, ten seconds."""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
+
+from attrs import field, frozen
+
+from akash_sim.inputs.facts import Facts
+from akash_sim.inputs.helm import OVERCOMMITS, PRICE_TARGETS
+from akash_sim.inputs.pricing import scale_settings
+from akash_sim.inputs.provider import bid_deposit
+from akash_sim.model.finding import Code, Finding, InputError
+from akash_sim.model.provider import SCRIPT_SECONDS, ScriptCall, ScriptResult
+
+MAX_OUTPUT = 2**20
+NOBODY = "akash1qqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqq7cdc78"  # the address of twenty zero bytes
+
+# The rest of the user's environment is not the provider's, and may hold the user's secrets.
+_INHERITED = ("PATH", "HOME", "TMPDIR")
+_SCALES = ("CPU", "MEMORY", "STORAGE", "ENDPOINT", "IP")
+
+
+def environment_of(facts: Facts) -> dict[str, str]:
+    """The variables that the chart makes of the values that bear on a bid."""
+    settings = facts.settings
+    texts = {name: setting.text for name, setting in settings.items() if setting.text}
+    as_named = (*PRICE_TARGETS, "whitelist_url", "debug_bid_script")
+    scales = zip(_SCALES, scale_settings(settings), strict=True)
+    variables = {
+        **{name.upper(): texts.get(name) for name in as_named},
+        **{f"AKASH_BID_PRICE_{name}_SCALE": setting.text for name, setting in scales},
+        **{f"AKASH_{name.upper()}": texts.get(name, "0") for name in OVERCOMMITS},
+        "AKASH_BID_PRICE_STRATEGY": "shellScript",
+        "AKASH_BID_DEPOSIT": bid_deposit(settings).text,
+        "AKASH_IP_OPERATOR": texts.get("ipoperator", "false"),
+        "AKASH_RECLAMATION_WINDOW": texts.get("reclamationWindow"),
+        "AKASH_FROM": facts.owner.value if facts.owner else None,
+    }
+    return {name: text for name, text in variables.items() if text is not None}
+
+
+@frozen(eq=False)
+class Script:
+    name: str
+    program: Path | bytes = field(repr=False)  # a file that can be executed, or its content
+    environment: Mapping[str, str] = field(repr=False)
+    tenant: str = NOBODY  # for an order that has no owner yet
+
+    def __call__(self, call: ScriptCall) -> ScriptResult:
+        """Raises `InputError` for what says more about this machine than about the provider."""
+        environment = {
+            **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+            **self.environment,
+            "AKASH_OWNER": call.owner or self.tenant,
+            "AKASH_DENOM": call.denom,
+        }
+        with ExitStack() as stack:
+            given, output, errors = (stack.enter_context(TemporaryFile()) for _ in range(3))
+            given.write(call.input.encode())
+            given.seek(0)
+            try:
+                process = subprocess.Popen(
+                    [self._executable(stack)],
+                    stdin=given,
+                    stdout=output,
+                    stderr=errors,
+                    env=environment,
+                    start_new_session=True,
+                )
+            except (OSError, ValueError) as error:
+                raise self._cannot_start(error) from None
+            stack.callback(_end, process)
+            status = self._wait(process, output, errors)
+            return ScriptResult(status, _text(output), _text(errors))
+
+    def _executable(self, stack: ExitStack) -> Path:
+        if isinstance(self.program, Path):
+            return self.program
+        copy = Path(stack.enter_context(TemporaryDirectory())) / "price_script.sh"
+        copy.write_bytes(self.program)
+        copy.chmod(0o700)
+        return copy
+
+    def _wait(self, process: subprocess.Popen[bytes], *outputs: IO[bytes]) -> int | None:
+        deadline, status = time.monotonic() + SCRIPT_SECONDS, None
+        while status is None and time.monotonic() < deadline:
+            with suppress(subprocess.TimeoutExpired):
+                status = process.wait(0.02)
+            if any(os.fstat(each.fileno()).st_size > MAX_OUTPUT for each in outputs):
+                message = f"{self.name} printed more than the limit of {MAX_OUTPUT >> 20} MiB"
+                raise InputError(Finding(Code.UNREADABLE_FILE, message))
+        return status
+
+    def _cannot_start(self, error: OSError | ValueError) -> InputError:
+        cause = error.strerror if isinstance(error, OSError) else "a setting holds a null byte"
+        remedy = "its first line must be a `#!` for a program on this machine, and not end in CRLF"
+        message = f"{self.name} cannot be started: {cause}"
+        return InputError(Finding(Code.UNREADABLE_FILE, message, help=[remedy]))
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """Together with whatever it has started."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def _text(output: IO[bytes]) -> str:
+    output.seek(0)
+    return output.read(MAX_OUTPUT).decode(errors="replace")

@@ -1,0 +1,83 @@
+"""From a file, or any stream of bytes, to text."""
+
+import codecs
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from os import PathLike, fspath
+from pathlib import Path
+from typing import IO
+
+from akash_sim.source.long_list import LongList, list_opening
+from akash_sim.source.text import Source, UnreadableError
+
+MAX_BYTES = 128 * 2**20
+MAX_LIST_BYTES = 2**30  # kubectl's JSON lists are never held whole
+STANDARD_INPUT = "-"
+
+_CHUNK = 2**20
+
+
+@contextmanager
+def opened(path: str | PathLike[str]) -> Iterator[tuple[str, IO[bytes]]]:
+    """The name for reports, and the bytes. `-` is standard input."""
+    name = fspath(path)
+    if "\n" in name or "\0" in name:
+        # Most likely a file's content, with its secrets, so it is not repeated.
+        remedy = "in Python, pass text as `Source(name, text)`"
+        raise UnreadableError("a text was given in place of a file's name", remedy=remedy)
+    try:
+        if name == STANDARD_INPUT:
+            yield "<stdin>", sys.stdin.buffer
+        else:
+            with Path(name).open("rb") as stream:
+                yield name, stream
+    except OSError as error:
+        raise UnreadableError(f"cannot read `{name}`: {error.strerror}") from None
+
+
+def load(name: str, stream: IO[bytes]) -> Source | LongList:
+    """A `LongList` reads on from `stream`, which must stay open for it."""
+    head = stream.read(_CHUNK)
+    encoding = json.detect_encoding(head)
+    is_long = len(head) == _CHUNK
+    opening = list_opening(head.decode(encoding, "replace")) if is_long else None
+
+    chunks = _chunks(name, head, stream, MAX_LIST_BYTES if opening else MAX_BYTES)
+    texts = _decoded(name, chunks, encoding)
+    return LongList(name, opening, texts) if opening else Source(name, "".join(texts))
+
+
+def _chunks(name: str, head: bytes, stream: IO[bytes], limit: int) -> Iterator[bytes]:
+    too_large = UnreadableError(
+        f"`{name}` is larger than the limit of {limit >> 20} MiB",
+        remedy=f"a list from kubectl with `-o json` may have up to {MAX_LIST_BYTES >> 20} MiB",
+    )
+    if stream.seekable():
+        position = stream.tell()
+        if stream.seek(0, 2) > limit:
+            raise too_large
+        stream.seek(position)
+
+    size = 0
+    for chunk in chain([head], iter(lambda: stream.read(_CHUNK), b"")):
+        size += len(chunk)
+        if size > limit:
+            raise too_large
+        yield chunk
+
+
+def _decoded(name: str, chunks: Iterable[bytes], encoding: str) -> Iterator[str]:
+    line = 1
+    try:
+        for text in codecs.iterdecode(chunks, encoding):
+            line += text.count("\n")
+            yield text
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise UnreadableError(
+            f"`{name}` is not a text file: line {line} is not valid {error.encoding.upper()}",
+            remedy="save it as UTF-8",
+        ) from None
