@@ -20,7 +20,7 @@ from akash_sim.live import SourceError
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.report import Consulted
-from akash_sim.model.wording import ticked
+from akash_sim.model.wording import listed
 from akash_sim.reading import unreadable
 from akash_sim.source.files import load, opened
 from akash_sim.source.long_list import LongList
@@ -63,7 +63,7 @@ class Sources:
         failed = (
             Finding(
                 Code.SOURCE_FAILED,
-                f"nothing more came from {ticked(names)}: {cause}",
+                f"{listed(names)} failed: {cause}",
                 severity=Severity.WARNING,
                 help=[remedy],
             )
@@ -97,7 +97,7 @@ class Sources:
         try:
             answer = download(url, timeout=self._remote.timeout, insecure=insecure)
             if answer.stopped_by:
-                self._failed[answer.stopped_by.cause, answer.stopped_by.remedy].append(name)
+                self._failed[answer.stopped_by.cause, answer.stopped_by.remedy].append(f"`{name}`")
             self.inputs += read_inputs(load(name, BytesIO(answer.body)))
         except (SourceError, UnreadableError, InputError) as error:
             self._note_failure(name, error)
@@ -114,7 +114,7 @@ class Sources:
 
     def _note_failure(self, name: str, error: SourceError | UnreadableError | InputError) -> None:
         if isinstance(error, SourceError):
-            self._failed[error.cause, error.remedy].append(name)
+            self._failed[error.cause, error.remedy].append(f"`{name}`")
             return
         faults = (error if isinstance(error, InputError) else unreadable(error)).findings
         message = f"the answer of `{name}` cannot be used: {faults[0].message}"
@@ -139,12 +139,12 @@ class Sources:
             self._fetch(f"{remote.console_url.rstrip('/')}/v1/providers/{owner}", insecure=False)
         else:
             cause, remedy = "the provider's address is not known", "pass `--owner ADDRESS`"
-            self._failed[cause, remedy].append("Console")
+            self._failed[cause, remedy].append("the request to Console")
         if not host and (host := self._host_uri(owner)):
             self._fetch(f"{host.rstrip('/')}/status", remote.insecure)
         elif not host:
             cause, remedy = "no input gives a usable `domain`", "pass `--provider-url URL`"
-            self._failed[cause, remedy].append("the provider's status")
+            self._failed[cause, remedy].append("the request for the provider's status")
 
     def _host_uri(self, chosen: str | None) -> str | None:
         owner = chosen or owner_of(self.about_provider) or ""

@@ -61,13 +61,13 @@ class Input:
     findings: tuple[Finding, ...] = ()
 
 
-def read_inputs(loaded: Source | LongList, listed: str | None = None) -> list[Input]:
+def read_inputs(loaded: Source | LongList, asked_for: str | None = None) -> list[Input]:
     """A pasted session gives one for each command. Raises `InputError`.
 
-    `listed` is the kind of Kubernetes object that was asked for, if `loaded` is kubectl's answer.
+    `asked_for` is a kind of Kubernetes object, if `loaded` answers our own request for all of them.
     """
     if isinstance(loaded, LongList):
-        return [_long_list(loaded)]
+        return [_long_list(loaded, asked_for)]
 
     pieces = pieces_of(loaded)
     is_clean = len(pieces) == 1 and pieces[0].source is loaded
@@ -78,7 +78,7 @@ def read_inputs(loaded: Source | LongList, listed: str | None = None) -> list[In
     for piece in pieces:
         if piece.may_be_prose and not _kind_if_readable(piece.source):
             continue
-        inputs.append(_read(piece.source, listed))
+        inputs.append(_read(piece.source, asked_for))
         if inputs[-1].kind is Kind.SDL and not is_clean:
             raise _pasted_sdl(loaded)
     if not inputs:
@@ -86,10 +86,10 @@ def read_inputs(loaded: Source | LongList, listed: str | None = None) -> list[In
     return inputs
 
 
-def _long_list(items: LongList) -> Input:
+def _long_list(items: LongList, asked_for: str | None) -> Input:
     findings = Findings()
     try:
-        facts = kubectl.read_long_list(items, findings)
+        facts = kubectl.read_long_list(items, findings, asked_for)
     except UnreadableError as error:
         raise unreadable(error) from None
     return Input(items.name, Kind.KUBECTL, facts, findings.accepted())
@@ -108,7 +108,7 @@ def _kind_if_readable(source: Source) -> Kind | None:
     return kind or kind_of_text(source)
 
 
-def _read(source: Source, listed: str | None) -> Input:
+def _read(source: Source, asked_for: str | None) -> Input:
     kind, findings = _kind_if_readable(source), Findings()
     if kind is Kind.SDL:
         return Input(source.name, kind, source)
@@ -127,7 +127,7 @@ def _read(source: Source, listed: str | None) -> Input:
             findings.add(Finding(Code.WRONG_SHAPE, message, further, help=[remedy]))
         root = Field(findings, node)
         is_kubectl = kind is Kind.KUBECTL
-        content = kubectl.read_objects(root, listed) if is_kubectl else _OF_DOCUMENTS[kind](root)
+        content = kubectl.read_objects(root, asked_for) if is_kubectl else _OF_DOCUMENTS[kind](root)
     return Input(source.name, kind, content, findings.accepted())
 
 

@@ -4,7 +4,7 @@ from akash_sim.diagnose.obstacles import describe_need, describe_visit, evidence
 from akash_sim.diagnose.prices import per_block_and_month
 from akash_sim.model.cluster import Node
 from akash_sim.model.decision import Offer, Status, Verdict
-from akash_sim.model.finding import Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.report import BidReport, GroupReport
 from akash_sim.model.wording import counted, listed, where
 from akash_sim.render.findings import write_findings, write_note
@@ -22,10 +22,13 @@ def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
         what = "groups" if is_from_sdl else "orders"
         page.paragraph(f"{len(report.groups)} {what}, each decided on its own: {verdicts}")
 
+    failures = [each for each in report.findings if each.code is Code.SOURCE_FAILED]
     written: set[Finding] = set()
     for group in report.groups:
         page.gap()
         _write_verdict(page, group)
+        # A source that failed is why a fact is missing, so it comes first.
+        write_findings(page, failures if group is report.groups[0] else ())
         # Each group keeps its own blockers. How to supply a missing fact is said once.
         write_findings(page, (each for each in group.findings if each not in written))
         written.update(each for each in group.findings if each.severity is not Severity.ERROR)
@@ -34,7 +37,7 @@ def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
         elif len(report.groups) > 1:
             page.gap()
             _write_gates(page, group, report)
-    write_findings(page, report.findings)
+    write_findings(page, (each for each in report.findings if each not in failures))
 
     page.gap()
     if len(report.groups) == 1 and not verbose:

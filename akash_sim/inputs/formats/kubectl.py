@@ -33,9 +33,9 @@ NODE, POD, STORAGE_CLASS = KINDS = "Node", "Pod", "StorageClass"
 _PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
 
 
-def read_objects(root: Field, listed: str | None = None) -> Facts:
-    """`listed` is the kind that was asked for, where that is known: an empty list does not say."""
-    top, objects = root.entries(), _Objects(root.findings)
+def read_objects(root: Field, asked_for: str | None) -> Facts:
+    """`asked_for` is the kind of which we asked for all ourselves: an empty list does not say."""
+    top, objects = root.entries(), _Objects(root.findings, asked_for)
     if "items" not in top:
         objects.add(root, top["kind"].text)
         return objects.facts(root.span, is_list=False)
@@ -44,14 +44,14 @@ def read_objects(root: Field, listed: str | None = None) -> Facts:
         raise cut_off(top["items"].span, "the list does not end in `kind: List`")
     if top["metadata"].entries()["continue"].text:
         objects.warn_of_one_page(top["items"].span)
-    listed = top["kind"].text.removesuffix("List") or listed
+    listed = top["kind"].text.removesuffix("List") or asked_for
     for item in top["items"].items():
         objects.add(item, item.entries()["kind"].text or listed)
     return objects.facts(top["items"].span, is_list=True, listed=listed)
 
 
-def read_long_list(items: LongList, findings: Findings) -> Facts:
-    objects, start = _Objects(findings), Source(items.name, "").whole
+def read_long_list(items: LongList, findings: Findings, asked_for: str | None) -> Facts:
+    objects, start = _Objects(findings, asked_for), Source(items.name, "").whole
     metadata = items.envelope.get("metadata")
     if isinstance(metadata, dict) and metadata.get("continue"):
         objects.warn_of_one_page(start)
@@ -66,8 +66,9 @@ def read_long_list(items: LongList, findings: Findings) -> Facts:
 
 
 class _Objects:
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: Findings, asked_for: str | None) -> None:
         self.findings = findings
+        self.asked_for = asked_for
         self.nodes: list[NodeFacts] = []
         self.classes: dict[str, StorageClass] = {}
         self.pods = Pods(findings)
@@ -90,19 +91,23 @@ class _Objects:
         self._warn(Code.ONE_PAGE, "this is one page of a longer list", span)
 
     def _warn(self, code: Code, message: str, span: Span) -> None:
-        self.findings.add(Finding(code, message, span, severity=Severity.WARNING))
+        self.findings.add(
+            Finding(code, message, span, severity=Severity.WARNING, quotes_line=False)
+        )
 
     def facts(self, span: Span, *, is_list: bool, listed: str | None = None) -> Facts:
         present = {NODE: self.nodes, POD: self.pods.count, STORAGE_CLASS: self.classes}
         kinds = {kind for kind in KINDS if present[kind] or kind == listed}
         if not kinds:
             self._warn(Code.IGNORED, "this list is empty, and does not say of what", span)
+        if self.asked_for is None:
+            self.pods.warn_of_one_namespace(span)
         has_all_classes = is_list and self.is_whole
         return Facts(
             kind=Kind.KUBECTL,
             gaps=frozenset() if has_all_classes else frozenset({Gap.OTHER_CLASSES}),
             nodes=Stated(tuple(self.nodes), span) if NODE in kinds else None,
-            pods=Stated(self.pods.requests(span), span) if POD in kinds else None,
+            pods=Stated(self.pods.requests, span) if POD in kinds else None,
             storage_classes=Stated(self.classes, span) if STORAGE_CLASS in kinds else None,
         )
 

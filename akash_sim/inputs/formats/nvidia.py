@@ -18,7 +18,7 @@ _FAULTS = {
     "No devices found": HostFault.NO_DEVICES,
 }
 _BRAND = r"(?:NVIDIA|Tesla|GeForce|Quadro|TITAN|GRID) "
-_COLUMN = rf'memory\.total|pci\.device_id|(?:gpu_)?name"?(?:[,;\t]|\s+{_BRAND})'
+_COLUMN = r'memory\.total|pci\.device_id|(?:gpu_)?name"? ?[,;\t\r\n]'
 
 NVIDIA_SMI_SIGN = re.compile(
     r"^[ \t]*(?:\|[ \t]*NVIDIA-SMI |GPU \d+: |NVIDIA-SMI has failed|No devices were found"

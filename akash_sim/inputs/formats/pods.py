@@ -21,7 +21,7 @@ class Pods:
     def __init__(self, findings: Findings) -> None:
         self.count = 0
         self._findings = findings
-        self._requests: Counter[Request] = Counter()
+        self.requests: Counter[Request] = Counter()
         self._namespaces: set[str] = set()
 
     def add(self, pod: Any, span: Span) -> None:
@@ -32,14 +32,14 @@ class Pods:
                 amount = parse_quantity(quantity, request.resource)
                 if amount is None:
                     self._refuse("a request of this pod is not a Kubernetes quantity", span)
-                self._requests[request] += amount or 0
+                self.requests[request] += amount or 0
         except (AttributeError, TypeError):
             self._refuse("this pod is not laid out as Kubernetes prints one", span)
 
     def _refuse(self, message: str, span: Span) -> None:
         self._findings.add(Finding(Code.INVALID_VALUE, message, span, quotes_line=False))
 
-    def requests(self, span: Span) -> Counter[Request]:
+    def warn_of_one_namespace(self, span: Span) -> None:
         if len(self._namespaces) == 1:
             self._findings.add(
                 Finding(
@@ -51,7 +51,6 @@ class Pods:
                     quotes_line=False,
                 )
             )
-        return self._requests
 
 
 def _at(value: Any, *keys: str) -> Any:
