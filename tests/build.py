@@ -1,5 +1,6 @@
 """Small SDLs and providers for tests, and the ways to run them."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from akash_sim import InputError, Source
 from akash_sim.cli import app
 
 ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "tests" / "samples"
 GPU_KEY = "capabilities/gpu/vendor/nvidia/model/"
 GPU_LABEL = "akash.network/capabilities.gpu.vendor.nvidia.model."
 
@@ -144,3 +146,40 @@ def words(report, **options):
 
 def run(*arguments, stdin=None):
     return CliRunner().invoke(app, [str(each) for each in arguments], stdin, catch_exceptions=False)
+
+
+def sample(name):
+    return Source(name, (SAMPLES / name).read_text())
+
+
+def edited(name, change):
+    """A sample as indented JSON, after `change` has been made to its content."""
+    content = yaml.safe_load(sample(name).text)
+    change(content)
+    return Source(name, json.dumps(content, indent=1))
+
+
+def given(*files):
+    """Each is the name of a sample, a `Source`, or the text of a provider file."""
+    return [
+        each
+        if isinstance(each, Source)
+        else sample(each)
+        if ":" not in each
+        else Source(f"file-{number}.yaml", each)
+        for number, each in enumerate(files)
+    ]
+
+
+def known(*files, **options):
+    return akash_sim.inventory(*given(*files), **options)
+
+
+def nodes_of(*files, **options):
+    return {node.name: node for node in known(*files, **options).provider.cluster.nodes}
+
+
+def outcome(*files, **options):
+    """The report on the only group."""
+    (group,) = akash_sim.bid(*given(*files), **options).groups
+    return group
