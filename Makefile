@@ -19,6 +19,7 @@ test: $(VENV)/.dev
 
 bench: $(VENV)/.runtime
 	$(BIN)/python benchmarks/replicas.py
+	$(BIN)/python benchmarks/inputs.py
 
 format: $(VENV)/.dev
 	$(BIN)/ruff format .

@@ -1,5 +1,6 @@
 """The commands. Each is one call to the library."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -204,4 +205,6 @@ def inventory(
 
 
 def main() -> None:
+    # A large input makes millions of objects that all stay alive. Collecting would double the time.
+    gc.set_threshold(200_000, 100, 100)
     guarded(app)

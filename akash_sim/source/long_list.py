@@ -86,11 +86,17 @@ class LongList:
 
     def _fill(self) -> None:
         """Afterwards the buffer holds the whole of the next item, unless that is too long."""
-        while len(self._buffer) - self._position <= MAX_ITEM_LENGTH:
-            text = next(self._texts, None)
-            if text is None:
-                return
-            self._buffer, self._position = self._buffer[self._position :] + text, 0
+        ahead = len(self._buffer) - self._position
+        if ahead > MAX_ITEM_LENGTH:
+            return
+        texts = []
+        for text in self._texts:
+            texts.append(text)
+            ahead += len(text)
+            if ahead > 2 * MAX_ITEM_LENGTH:  # so that the buffer is seldom copied
+                break
+        if texts:
+            self._buffer, self._position = "".join([self._buffer[self._position :], *texts]), 0
 
     def _take(self, end: int) -> Source:
         text = self._buffer[self._position : end]

@@ -177,6 +177,7 @@ class _Builder:
             return Scalar(*place, event.value, not event.style and event.tag != _STRING_TAG)
 
         children = []
+        child: Any
         while not isinstance(child := next(self.events), yaml.CollectionEndEvent):
             children.append(self.node(child, depth + 1))
         collection: Node
@@ -184,7 +185,7 @@ class _Builder:
             collection = Sequence(*place, children)
         else:
             collection = Mapping(*place, list(zip(children[::2], children[1::2], strict=True)))
-        collection.end = self.span(child).end
+        collection.end = child.end_mark.index
         return collection
 
     def alias(self, event: Any, depth: int) -> Node:

@@ -21,6 +21,7 @@ _HEADING = re.compile(r"([ \t]*)([A-Z][A-Za-z -]{1,30}):(?:\s+|$)")
 _LABEL = re.compile(r"([A-Za-z0-9][\w./-]{0,320})=([\w.-]{0,63})", re.ASCII)
 _ROW = re.compile(r"\s*(\S+)\s+(Ready|NotReady|Unknown)((?:,\w+)*)\s")
 _NONE = "<none>"
+_READ = ("Labels", "Taints", "Conditions", "Allocatable", "Allocated resources")
 _WRAPS = ("Labels", "Taints")  # of any other row, the first columns are enough
 
 
@@ -37,8 +38,9 @@ class _Line:
 
 def _line(span: Span, start: int = 0) -> _Line:
     text = span.text[start:]
+    stripped = text.strip()
     start += len(text) - len(text.lstrip())
-    return _Line(text.strip(), span.part(start, start + len(text.strip())))
+    return _Line(stripped, span.part(start, start + len(stripped)))
 
 
 def _joined(line: _Line, rest: Span) -> _Line:
@@ -48,11 +50,11 @@ def _joined(line: _Line, rest: Span) -> _Line:
 
 def _lines(source: Source) -> Iterator[tuple[Span, bool]]:
     """Each line that says something, and whether the one before it ran to the widest column."""
-    lines = [line for line in source.lines() if line.text.strip() and line.text[0] != "#"]
-    width = max((line.end - line.start for line in lines), default=0)
+    width = max(map(len, source.text.splitlines()), default=0)
     was_full = False
-    for line in lines:
-        yield line, was_full
+    for line in source.lines():
+        if line.text.strip() and line.text[0] != "#":
+            yield line, was_full
         was_full = line.end - line.start == width
 
 
@@ -138,7 +140,7 @@ def _blocks(source: Source) -> list[_Block]:
             raise cut_off(line, "this `Allocatable:` has no `Name:` above it")
         elif follows_full_line and section and not line.text[0].isspace() and title in _WRAPS:
             section[-1] = _joined(section[-1], line)
-        else:
+        elif title in _READ:
             section.append(_line(line))
     return blocks
 
