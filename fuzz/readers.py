@@ -1,7 +1,7 @@
 """Fuzz a reader with atheris, starting from its samples: `python fuzz/readers.py TARGET SECONDS`.
 
-Whatever the input, it must be refused with `InputError` or else be reported, decided on, and
-written to a snapshot that can be read again. An input that fails is left in the current folder.
+Whatever the input, it must be refused with `InputError` or else be reported, and written to a
+snapshot that can be read again. An input that fails is left in the current folder.
 """
 
 import io
@@ -43,7 +43,11 @@ def of_a_provider(data):
     report = shown(akash_sim.inventory, source)
     if not isinstance(report, InputError):
         akash_sim.inventory(Source("snapshot", report.snapshot()))
-        shown(akash_sim.bid, SDL, VALUES, source)
+
+
+def with_a_decision(data):
+    of_a_provider(data)
+    shown(akash_sim.bid, SDL, VALUES, Source("input", data.decode(errors="replace")))
 
 
 def of_orders(data):
@@ -63,7 +67,7 @@ TARGETS = {
     "pci": (of_a_provider, ["lspci*", "psutil*"]),
     "pastes": (of_a_provider, ["status-rest.json", "query-audit-get.txt", "lspci-nn.txt"]),
     "long-list": (as_a_long_list, ["kubectl-nodes.json"]),
-    "dumps": (of_a_provider, ["status-rest*", "inventory-[ro]*", "console-*", "query-[ap]*"]),
+    "dumps": (with_a_decision, ["status-rest*", "inventory-[ro]*", "console-*", "query-[ap]*"]),
     "orders": (of_orders, ["query-order-get*"]),
 }
 

@@ -346,6 +346,7 @@ def test_a_closed_order_is_decided_as_if_open():
     ("change", "message"),
     [
         (lambda o: first_unit(o)["price"].update(amount="1e3"), "must be a decimal number"),
+        (lambda o: first_unit(o)["price"].pop("amount"), "`amount` is missing"),
         (lambda o: first_unit(o)["resource"].pop("cpu"), "`val` is missing"),
         (lambda o: first_unit(o)["resource"]["gpu"].update(attributes=[]), "names no GPU vendor"),
         (lambda o: o["spec"]["resources"].append(first_unit(o)), "has the id 1 too"),

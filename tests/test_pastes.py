@@ -5,7 +5,7 @@ import re
 import textwrap
 
 import pytest
-from build import ROOT, codes, edited, faults, known, sample
+from build import ROOT, codes, faults, known, sample
 from hypothesis import given as for_all
 from hypothesis import strategies as st
 from test_samples import ABOUT_PROVIDER, NAMES, OWNER
@@ -18,6 +18,7 @@ PASTED_AS = {
     "long command": lambda text: f"[ops@ctl akash]$ kubectl get \\\n  -o json\n{text}",
     "bare command": lambda text: f"curl -sk https://provider.example:8443/status\n{text}",
     "comment": lambda text: f"# kubectl get nodes\n{text}",
+    "remark": lambda text: f"// saved on Monday\n{text}",
     "powershell": lambda text: f"PS C:\\Users\\ops> type file\n{text}\nPS C:\\Users\\ops>\n",
     "zsh": lambda text: f"(venv) ops@mac akash % cat file\n{text}",
     "fence": lambda text: f"Here it is:\n\n```yaml\n$ cat file\n{text}\n```\nAny idea: why?\n",
@@ -84,10 +85,11 @@ def test_only_the_list_of_attributes_is_enough():
     assert [(each.key, each.value) for each in provider.attributes] == [("host", "akash")]
 
 
-def test_what_json_allows_in_a_string_does_not_stop_the_reader():
-    record = edited("console-provider.json", lambda each: each.update(name="😀\x85\x7f"))
-    for text in (record.text, json.dumps(json.loads(record.text), ensure_ascii=False)):
-        assert provider_in(text) == known("console-provider.json").provider
+@pytest.mark.parametrize("ascii_only", [True, False])
+def test_what_json_allows_in_a_string_is_read_as_it_is(ascii_only):
+    value = "😀\x85\x7f\u2028 \\ud83d"
+    record = {"owner": OWNER, "host_uri": "", "attributes": [{"key": "aa", "value": value}]}
+    assert provider_in(json.dumps(record, ensure_ascii=ascii_only)).attributes[0].value == value
 
 
 def test_each_command_of_a_session_is_an_input_with_the_files_line_numbers():

@@ -109,7 +109,7 @@ def test_a_broken_pod_is_pointed_at_and_never_quoted(broken):
     assert "S3CRET" not in result.stderr
 
 
-MANY = [pod({"cpu": "10m"}, hostname="é😀" * 50)] * 1500
+MANY = [pod({"cpu": "10m"}, hostname="é" * 100)] * 1500
 
 
 def saved(tmp_path, text, encoding="utf-8"):

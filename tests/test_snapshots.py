@@ -123,6 +123,15 @@ def test_a_value_from_the_chain_is_not_passed_through_helm_again(value):
     assert (again.provider.attributes[0].value, again.findings) == (value, ())
 
 
+def test_a_card_that_no_table_knows_yet_stays_as_the_provider_spelt_it():
+    card = {"vendor": "intel", "name": "Gaudi3", "interface": "OAM", "memory_size": "128GB"}
+    odd = edited(
+        "inventory-rest.json", lambda i: i["nodes"][1]["resources"]["gpu"].update(info=[card])
+    )
+    again = known(Source("snapshot", known(odd).snapshot()))
+    assert again.provider.cluster.nodes == known(odd).provider.cluster.nodes
+
+
 def test_a_snapshot_carries_a_gpu_table_that_was_given():
     device = {"name": "b300", "interface": "SXM6", "memory_size": "288Gi"}
     table = Source(

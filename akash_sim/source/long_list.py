@@ -16,6 +16,7 @@ from akash_sim.source.tree import CUT_OFF_JSON, SAVE_IT_WHOLE, TOO_DEEP
 
 MAX_ITEM_LENGTH = 8 * 2**20  # Kubernetes stores no object above 1.5 MiB
 
+_TOO_LONG = f"this item is longer than the limit of {MAX_ITEM_LENGTH >> 20} MiB"
 # What a paste may have on top, then the list's own keys up to `items`.
 _OPENING = re.compile(r'[^{]{0,1000}(\{[^\[]{0,2000}"items"\s*:\s*\[)')
 _SPACE = re.compile(r"\s*")
@@ -66,6 +67,8 @@ class LongList:
             raise self._fault(error.msg, error.pos) from None
         except RecursionError:
             raise UnreadableError(TOO_DEEP, self._here()) from None
+        if end - self._position > MAX_ITEM_LENGTH:
+            raise UnreadableError(_TOO_LONG, self._here())
         return value, self._take(end)
 
     def _check_the_end(self) -> None:
@@ -118,8 +121,7 @@ class LongList:
     def _fault(self, problem: str, position: int) -> UnreadableError:
         ran_out = problem.startswith("Unterminated") or self._buffer.find("}", position) < 0
         if ran_out and len(self._buffer) - self._position > MAX_ITEM_LENGTH:
-            message = f"this item is longer than the limit of {MAX_ITEM_LENGTH >> 20} MiB"
-            return UnreadableError(message, self._here())
+            return UnreadableError(_TOO_LONG, self._here())
         self._advance(position)
         if ran_out:
             return UnreadableError(CUT_OFF_JSON, self._here(), SAVE_IT_WHOLE)

@@ -27,7 +27,9 @@ _PROMPT = r"""
 _FENCE = r"[ ]{0,3}(?:```|~~~)[`~]*[\w-]*[ \t]*\r?$\n?"
 _DIVIDER = re.compile(rf"^(?:(?P<fence>{_FENCE})|{_PROMPT}{_REST_OF_COMMAND})", re.M | re.X)
 _CURL_METER = r" *% Total .*\n.*\n(?:[ \d][\d kMG.:-]{50,}\s)*"
-_COMMAND_ON_TOP = re.compile(rf"\s*(?:(?:[#>] *)?{_COMMAND}{_REST_OF_COMMAND})?(?:{_CURL_METER})?")
+_COMMAND_ON_TOP = re.compile(
+    rf"\s*(?:(?:(?:[#>] *)?{_COMMAND}|//){_REST_OF_COMMAND})?(?:{_CURL_METER})?"
+)
 
 _COLOUR = re.compile(r"\x1b(?:\[[0-9;?]{0,30}[A-Za-z]|\][^\x07\n]{0,300}\x07|\(B)")
 _NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
@@ -36,8 +38,9 @@ _ELLIPSIS = re.compile(r"^[ \t]*(?:- )?(?:\.{3,}|…|\[\.\.\.\]|<snip>)[ \t,]*\r
 
 _JSON_START = re.compile(r'[\[\s]{0,200}\{\s*"')
 _ONE_LONG_LINE = re.compile(r"\s*[^\n]{20,}\n\s*\S")
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}")
-_CONTROL = re.compile("[\x7f-\x9f\u2028\u2029]")
+_UNSCANNABLE = re.compile(
+    r"\\\\|(?:\\u[dD][89a-fA-F][0-9a-fA-F]{2}){1,2}|[\x7f-\x9f\u2028\u2029\ufffe\uffff]"
+)
 
 
 @frozen
@@ -118,9 +121,16 @@ def _mended_json(source: Source) -> Source:
 
 
 def scannable(json_source: Source) -> Source:
-    """Without what JSON allows in a string and YAML's scanner does not. No fact holds any."""
-    text = _CONTROL.sub("\ufffd", json_source.text)
-    return _with_text(json_source, _SURROGATE.sub(r"\\ufffd", text))
+    """With surrogate pairs and control characters respelt: JSON allows them, and YAML does not."""
+
+    def respelt(found: re.Match[str]) -> str:
+        if found.group() == "\\\\":  # matched only so that it escapes nothing after it
+            return found.group()
+        characters = json.loads(f'"{found.group()}"').encode(errors="replace").decode()
+        return "".join(f"\\U{ord(each):08x}" for each in characters)
+
+    text = _UNSCANNABLE.sub(respelt, json_source.text)
+    return _with_text(json_source, text)
 
 
 def _is_json(text: str) -> bool:

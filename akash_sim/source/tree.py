@@ -177,7 +177,6 @@ class _Builder:
             return Scalar(*place, event.value, not event.style and event.tag != _STRING_TAG)
 
         children = []
-        child: Any
         while not isinstance(child := next(self.events), yaml.CollectionEndEvent):
             children.append(self.node(child, depth + 1))
         collection: Node
@@ -185,7 +184,7 @@ class _Builder:
             collection = Sequence(*place, children)
         else:
             collection = Mapping(*place, list(zip(children[::2], children[1::2], strict=True)))
-        collection.end = child.end_mark.index
+        collection.end = self.span(child).end
         return collection
 
     def alias(self, event: Any, depth: int) -> Node:

@@ -4,7 +4,7 @@ format_version: 1
 provider_version: "0.16.2"
 unknown: [old-signatures]
 from: akash1zd7xxf5020gqstdgs0dpl2w924m594a8uxwjjy
-attributes_as_on_chain: true
+verbatim: true
 attributes:
 - key: host
   value: "akash"

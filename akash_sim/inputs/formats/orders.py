@@ -112,14 +112,11 @@ def _unit(field: Field, number: int) -> Unit:
     resource, price = entries["resource"].entries(), entries["price"].entries()
     cpu, memory, gpu = (resource[name].entries() for name in ("cpu", "memory", "gpu"))
     cpus, size, gpus = _value(cpu), _value(memory), _value(gpu)
-    if not _AMOUNT.fullmatch(price["amount"].text):
-        price["amount"].refuse_value("a decimal number")
-    amount = Decimal(0) if price["amount"].refused else Decimal(price["amount"].text)
 
     unit = Unit(
         id=read_count(resource["id"]) or number,
         count=read_count(entries["count"]) or 0,
-        price=Coin(amount, read_name(price["denom"], "a denomination such as `uact`")),
+        price=_coin(price),
         cpu=_amount(cpus),
         memory=_amount(size),
         volumes=tuple(map(_volume, resource["storage"].items())),
@@ -144,6 +141,14 @@ def _unit(field: Field, number: int) -> Unit:
             Code.MISSING_VALUE, "this unit names no GPU vendor, so no provider can place it"
         )
     return unit
+
+
+def _coin(price: Entries) -> Coin:
+    amount = _AMOUNT.fullmatch(price["amount"].text)
+    if amount is None:
+        price["amount"].refuse_value("a decimal number")
+    denom = read_name(price["denom"], "a denomination such as `uact`")
+    return Coin(Decimal(amount.group() if amount else 0), denom)
 
 
 def _value(resource: Entries) -> Field:

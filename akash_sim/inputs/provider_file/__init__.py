@@ -25,7 +25,7 @@ FORMAT_VERSION = 1
 
 OWN_KEYS = (
     "format_version",
-    "attributes_as_on_chain",
+    "verbatim",
     "unknown",
     "hosts",
     "gpu_table",
@@ -65,16 +65,16 @@ def read_provider_file(root: Field) -> Facts:
     _warn_of_near_misses(values)
     _warn_if_helm_has_no_script(values)
     pricing = values["pricing"].closed("strategy", "akt_usd", example="pricing: {strategy: scale}")
-    is_literal = read_flag(values["attributes_as_on_chain"])
+    verbatim = bool(read_flag(values["verbatim"]))
     version, domain = values["provider_version"], values["domain"]
     return evolve(
-        read_cluster(values),
+        read_cluster(values, verbatim),
         gaps=read_gaps(values["unknown"], [gap for gap in Gap if gap not in NODE_GAPS]),
         owner=read_owner(values["from"]),
         host_uri=stated(domain, lambda _: f"https://provider.{domain.text}:8443"),
         settings=read_settings(values),
         attributes=stated(
-            values["attributes"], read_plain_attributes if is_literal else read_attributes
+            values["attributes"], read_plain_attributes if verbatim else read_attributes
         ),
         version=_version(version),
         image_version=None if version.is_set else _image_version(values["image"]),

@@ -42,24 +42,24 @@ _CLUSTER_KEYS = (
 _Choice = TypeVar("_Choice", bound=StrEnum)
 
 
-def read_cluster(values: Entries) -> Facts:
+def read_cluster(values: Entries, verbatim: bool) -> Facts:
     cluster = values["cluster"].closed(*_CLUSTER_KEYS)
     return Facts(
         kind=Kind.PROVIDER_FILE,
-        nodes=_nodes(cluster["nodes"], values["nodes"]),
+        nodes=_nodes([cluster["nodes"], values["nodes"]], verbatim),
         nodes_keep_order=bool(read_flag(cluster["keep_node_order"])),
         node_labels=stated(values["node_labels"], read_labels),
         pools=stated(cluster["storage"], _pools),
         storage_classes=stated(cluster["storage_classes"], _storage_classes),
         offered_classes=stated(cluster["offered_classes"], lambda names: frozenset(names.texts())),
         leased_ips=stated(cluster["leased_ips"], _leased_ips),
-        totals=stated(cluster["totals"], _totals),
+        totals=stated(cluster["totals"], lambda totals: _totals(totals, verbatim)),
     )
 
 
-def _nodes(*places: Field) -> Stated[tuple[NodeFacts, ...]] | None:
+def _nodes(places: list[Field], verbatim: bool) -> Stated[tuple[NodeFacts, ...]] | None:
     lists = [field for field in places if field.is_set]
-    nodes = tuple(node for field in lists for node in read_nodes(field))
+    nodes = tuple(node for field in lists for node in read_nodes(field, verbatim))
     return Stated(nodes, lists[0].key_span) if lists else None
 
 
@@ -96,7 +96,7 @@ def _storage_classes(field: Field) -> dict[str, StorageClass]:
     return classes
 
 
-def _totals(field: Field) -> Totals:
+def _totals(field: Field, verbatim: bool) -> Totals:
     entries = field.closed(*TOTALS, PERSISTENT_TOTAL, "gpus")
     persistent, cards = entries[PERSISTENT_TOTAL], entries["gpus"]
     return Totals(
@@ -106,7 +106,7 @@ def _totals(field: Field) -> Totals:
             if entries[name].is_set
         },
         persistent=_supply(persistent) if persistent.is_set else None,
-        cards=read_cards(cards) if cards.is_set else None,
+        cards=read_cards(cards, verbatim) if cards.is_set else None,
         span=field.span,
     )
 

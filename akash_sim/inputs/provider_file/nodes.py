@@ -48,11 +48,12 @@ _MEANT = {
 _OTHER_RESOURCE = re.compile(r"[^/]+/.+|hugepages-.+|attachable-volumes-.+")
 
 
-def read_nodes(field: Field) -> list[NodeFacts]:
+def read_nodes(field: Field, verbatim: bool) -> list[NodeFacts]:
+    """`verbatim` nodes are as a provider reported them, however odd their cards may look."""
     items = field.items("nodes: [{name: gpu-1, allocatable: {cpu: 16}}]")
     nodes: dict[str, NodeFacts] = {}
     for number, item in enumerate(items, start=1):
-        node = _node(item, default_node_name(number, len(items)))
+        node = _node(item, default_node_name(number, len(items)), verbatim)
         if node.name in nodes:
             message = f"the node on line {nodes[node.name].span.line} has the same name"
             item.refuse(Code.DUPLICATE, message, span=node.span)
@@ -60,7 +61,7 @@ def read_nodes(field: Field) -> list[NodeFacts]:
     return list(nodes.values())
 
 
-def _node(field: Field, default_name: str) -> NodeFacts:
+def _node(field: Field, default_name: str, verbatim: bool) -> NodeFacts:
     entries = field.entries("- name: gpu-1")
     for key, entry in entries.items():
         if key in _RESOURCES:
@@ -75,9 +76,9 @@ def _node(field: Field, default_name: str) -> NodeFacts:
     return NodeFacts(
         name=name.text or default_name,
         labels=given("labels", read_labels),
-        cards=given("gpus", read_cards),
+        cards=given("gpus", lambda cards: read_cards(cards, verbatim)),
         storage_classes=given("storage_classes", lambda classes: frozenset(classes.texts())),
-        interconnect=stated(entries["interconnect"], _interconnect),
+        interconnect=stated(entries["interconnect"], lambda each: _interconnect(each, verbatim)),
         architecture=entries["arch"].scalar().text or None,
         allocatable=given("allocatable", _figures),
         allocated=given("allocated", _figures),
@@ -119,23 +120,26 @@ def read_gaps(field: Field, allowed: Sequence[Gap]) -> frozenset[Gap]:
     return frozenset(Gap(item.text) for item in items if not item.refused)
 
 
-def read_cards(field: Field) -> Cards:
-    return tuple(map(_card, field.items("gpus: [{model: h100, count: 8}]")))
+def read_cards(field: Field, verbatim: bool) -> Cards:
+    return tuple(_card(item, verbatim) for item in field.items("gpus: [{model: h100, count: 8}]"))
 
 
-def _card(field: Field) -> Card:
+def _card(field: Field, verbatim: bool) -> Card:
     known = "vendor", "model", "ram", "interface", "count"
     entries = field.closed(*known, example="- {model: h100, ram: 80Gi, count: 8}")
     vendor, model, ram, interface = (entries[name].scalar() for name in known[:4])
     if not model.text:
         model.refuse_value("a GPU model such as `h100`")
+    count = read_count(entries["count"])
+    if verbatim:
+        return Card(vendor.text, model.text, ram.text or None, interface.text or None, count)
     if vendor.is_set and vendor.text.lower() not in VENDORS:
         vendor.refuse_choice(VENDORS)
     if interface.is_set and interface_family(interface.text) not in INTERFACES:
         interface.refuse_choice(INTERFACES)
 
     # A provider's table spells vendors and models in lower case, whatever nvidia-smi prints.
-    card = Card(vendor.text.lower(), model.text.lower(), count=read_count(entries["count"]))
+    card = Card(vendor.text.lower(), model.text.lower(), count=count)
     return evolve(card, ram=_card_memory(ram), interface=interface_family(interface.text) or None)
 
 
@@ -149,12 +153,12 @@ def _card_memory(field: Field) -> str | None:
     return ram
 
 
-def _interconnect(field: Field) -> Interconnect | None:
+def _interconnect(field: Field, verbatim: bool) -> Interconnect | None:
     entries = field.closed("resource", "fabric", "hca_prefixes", example="{fabric: infiniband}")
     if not entries:
         return None
     fabric, prefixes = entries["fabric"], entries["hca_prefixes"]
-    if fabric.text not in FABRICS:
+    if fabric.text not in FABRICS and not verbatim:
         fabric.refuse_choice(FABRICS)
     resource = entries["resource"].scalar().text or None
     return Interconnect(fabric.text, resource, prefixes.texts() if prefixes.is_set else None)

@@ -58,10 +58,10 @@ def write_snapshot(facts: Facts, provider: Provider, table: GpuTable | None, idl
     settings = _settings(facts.settings)
     document = {
         "format_version": FORMAT_VERSION,
+        "verbatim": True,
         "provider_version": _Quoted(provider.rules.version),
         "unknown": sorted(map(str, facts.gaps)) or None,
         "from": provider.owner,
-        "attributes_as_on_chain": facts.attributes and True,
         "attributes": facts.attributes and _attributes(provider.known_attributes),
         "order_attributes": facts.order_attributes and _attributes(provider.order_attributes),
         "audits": facts.audits
