@@ -219,7 +219,7 @@ def test_another_input_says_which_provider_of_a_list_is_meant(name, other, organ
 
 
 def test_bid_does_not_guess_among_the_providers_of_a_list():
-    (fault,) = faults(akash_sim.bid, *given("deploy.yaml", "query-provider-list.json", GRPC))
+    (fault,) = faults(akash_sim.bid, *given("deploy.yaml", "query-provider-list.json"))
     assert fault.help[0].text == "choose one with `--owner ADDRESS`"
 
 
@@ -252,3 +252,64 @@ def test_a_finding_points_at_the_line_that_a_figure_came_from():
     lines = sample("kubectl-describe-nodes.txt").text.splitlines()
     number = lines.index("  nvidia.com/gpu     1                  1") + 1
     assert f"the nodes (kubectl-describe-nodes.txt:{number}): gpu-1" in words(report)
+
+
+DESCRIBED = sample("kubectl-describe-nodes.txt").text
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        edited(
+            "kubectl-nodes.json",
+            lambda n: n.update(items=n["items"][:1], metadata={"continue": "a"}),
+        ),
+        Source("head", DESCRIBED[: DESCRIBED.index("Events:")]),
+        Source("tail", DESCRIBED[DESCRIBED.index("Allocatable:\n  cpu:                64") :]),
+    ],
+)
+def test_some_of_the_nodes_cannot_prove_that_none_fits(part):
+    assert outcome(wanting(cards=["a100"]), HELM, part).verdict == "unknown"
+    assert outcome(wanting(), HELM, part).verdict == "bid"
+    assert outcome(wanting(gpus=2, cards=["a100"]), HELM, part, GRPC).verdict == "decline"
+
+
+def test_a_grpc_status_without_an_inventory_is_not_an_empty_cluster():
+    status = edited(GRPC, lambda s: s["cluster"]["inventory"].pop("cluster"))
+    assert outcome(wanting(), HELM, status).verdict == "unknown"
+    assert outcome(wanting(), HELM, status, "kubectl-nodes.yaml").verdict == "bid"
+
+
+OTHER_AUDIT = sample("query-audit-get.txt").text.replace(AUDITOR, "akash1other")
+
+
+@pytest.mark.parametrize("answer", [OTHER_AUDIT, "Error: invalid provider: address not found"])
+def test_the_answer_about_one_auditor_says_nothing_of_another(answer):
+    pasted = Source("audit", f"$ provider-services query audit get OWNER akash1other\n{answer}")
+    assert outcome("deploy.yaml", HELM, GRPC, pasted).verdict == "unknown"
+    assert outcome("deploy.yaml", HELM, GRPC, pasted, CONSOLE).verdict == "bid"
+    assert outcome("deploy.yaml", HELM, GRPC, pasted, "query-audit-get.json").verdict == "bid"
+
+
+def test_the_records_of_several_auditors_add_up_and_one_that_is_not_used_is_named():
+    other = Source("other", OTHER_AUDIT)
+    assert set(known(other, "query-audit-get.json").provider.audits) == {AUDITOR, "akash1other"}
+    assert codes(known(other, CONSOLE)) == ["sources-disagree"]
+    assert faults(known, other, '{"providers": []}')[0].code == "conflict"
+
+
+def test_a_provider_that_is_not_found_is_not_one_without_signatures():
+    pasted = "$ akash query provider get OWNER\nError: invalid provider: address not found"
+    assert faults(known, Source("record", pasted))[0].code == "source-failed"
+
+
+def test_inputs_of_different_hosts_draw_a_warning():
+    status = Source(GRPC, sample(GRPC).text.replace("larkspur", "other"))
+    assert "provider.other.example" in known(HELM, status).findings[0].message
+
+
+def test_a_snapshot_that_beats_a_fresher_status_says_so():
+    snapshot = Source("snapshot", known(GRPC).snapshot())
+    busier = Source(GRPC, sample(GRPC).text.replace("8600m", "63"))
+    assert codes(known(snapshot, GRPC)) == []
+    assert "gpu-1 has other amounts in use" in words(known(snapshot, busier))

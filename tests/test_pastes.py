@@ -19,6 +19,16 @@ PASTED_AS = {
     "bare command": lambda text: f"curl -sk https://provider.example:8443/status\n{text}",
     "comment": lambda text: f"# kubectl get nodes\n{text}",
     "remark": lambda text: f"// saved on Monday\n{text}",
+    "fish": lambda text: f"ops@box ~> cat file\n{text}\nops@box ~> ",
+    "git bash": lambda text: f"ops@PC MINGW64 ~\n$ cat file\n{text}\n\nops@PC MINGW64 ~\n$ ",
+    "kali": lambda text: f"┌──(ops㉿kali)-[~]\n└─$ cat file\n{text}",
+    "starship": lambda text: f"akash on main\n\u276f cat file\n{text}\n\nakash on main\n\u276f ",
+    "chat": lambda text: f"see ```{text.removeprefix('---').strip()}```",
+    "warnings": lambda text: (
+        "WARNING: Kubernetes configuration file is group-readable. Location: /root/.kube/config\n"
+        f"E0615 09:30:00.1 7 memcache.go:287] couldn't get resource list for a: b\n{text}"
+    ),
+    "headers": lambda text: f"HTTP/2 200\ncontent-type: application/json\n\n{text}",
     "powershell": lambda text: f"PS C:\\Users\\ops> type file\n{text}\nPS C:\\Users\\ops>\n",
     "zsh": lambda text: f"(venv) ops@mac akash % cat file\n{text}",
     "fence": lambda text: f"Here it is:\n\n```yaml\n$ cat file\n{text}\n```\nAny idea: why?\n",
@@ -195,3 +205,34 @@ def test_a_second_document_in_a_dump_is_not_dropped():
     status = sample("status-rest.json").text
     (fault,) = faults(known, Source("twice", f"{status}\n{status}"))
     assert "a second starts here" in fault.message
+
+
+@pytest.mark.parametrize("ending", ["root@node1:~# ", "%\n", "root@node1:~# ls\n"])
+def test_a_prompt_may_follow_curls_output_on_the_same_line(ending):
+    status = sample("status-rest.json").text.strip()
+    assert provider_in(status + ending) == known("status-rest.json").provider
+
+
+def test_a_command_of_no_use_does_not_spoil_a_session():
+    session = "$ kubectl get nodes\nNAME STATUS ROLES\na Ready none\n$ cat values\nattributes: []"
+    report = known(Source("session", session))
+    assert (report.provider.attributes, codes(report)) == ((), ["unrecognised-file"])
+
+
+def test_files_that_were_run_together_lose_nothing_in_silence():
+    def both(*names):
+        return Source("both", "".join(sample(name).text for name in names))
+
+    assert codes(known(both("kubectl-describe-nodes.txt", "query-provider-get.txt"))) == ["ignored"]
+    (fault,) = faults(known, both("provider-helm.yaml", "query-audit-get.txt"))
+    assert fault.message == "this file holds audit records, and Helm values too"
+
+
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [("status-grpc.json", lambda i: i), ("status-rest.json", lambda i: i["available"])],
+)
+def test_a_part_of_a_status_is_named_as_such(name, part):
+    inventory = json.loads(sample(name).text)["cluster"]["inventory"]
+    (fault,) = faults(known, Source("part", json.dumps(part(inventory))))
+    assert "only a part of a status" in fault.message

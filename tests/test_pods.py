@@ -173,3 +173,9 @@ def test_an_endless_stream_is_refused_at_the_limit(monkeypatch):
 def test_a_flood_of_values_is_refused_before_it_is_parsed():
     (fault,) = faults(known, Source("flood", "nodes: [" + "0," * 5_000_001 + "]"))
     assert fault.message == "`flood` is past the limit of 5,000,000 lines or commas"
+
+
+def test_some_of_the_pods_do_not_erase_the_usage_in_describe():
+    few = json.dumps({"kind": "PodList", "items": [pod({}, node="ctl-1")]})
+    node = nodes_of("kubectl-describe-nodes.txt", Source("pods", few))["gpu-1"]
+    assert node.supplies[Resource.GPU].allocated == 1

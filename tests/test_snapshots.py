@@ -47,6 +47,7 @@ ODDITIES = [
     edited("inventory-rest.json", lambda inventory: inventory["nodes"].pop()),
     edited("kubectl-storageclasses.yaml", lambda c: c.update(c.pop("items")[1])),
     edited("rest-audit-list.json", lambda audits: audits["pagination"].update(next_key="a")),
+    edited("kubectl-nodes.json", lambda nodes: nodes["metadata"].update({"continue": "a"})),
     Source("settings", "{cluster_storage: [beta2], exclude: {nodes: [gpu-2]}}"),
     Source("written", "nodes: [{name: gpu-1, gpus: [{model: h100}]}]"),
     Source("more", "{whitelist_url: 'https://a.example/b', overcommit_pct_cpu: 100}"),
@@ -149,9 +150,9 @@ def test_a_snapshot_without_values_takes_them_later():
 
 
 def test_only_the_snapshot_goes_to_standard_output():
-    result = run("inventory", SAMPLES / "status-rest-flat.json", "--format", "yaml")
+    result = run("inventory", SAMPLES / "rest-providers.json", "--format", "yaml")
     assert (result.exit_code, yaml.safe_load(result.stdout)["format_version"]) == (0, 1)
-    assert result.stderr.startswith("warning[partial-input]")
+    assert result.stderr.startswith("warning[one-page]")
 
 
 def test_a_file_of_a_later_format_is_refused_for_that_alone():

@@ -3,7 +3,6 @@
 A file that cannot be read ends the run. A live source that fails is named, and the run goes on.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from io import BytesIO
@@ -16,6 +15,7 @@ from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.gpu_table import read_gpu_table
 from akash_sim.inputs.merge.owners import owner_of
 from akash_sim.inputs.read import Input, read_inputs
+from akash_sim.inputs.values import HOST_URI
 from akash_sim.live import SourceError
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.gpu_table import GpuTable
@@ -26,8 +26,6 @@ from akash_sim.source.files import load, opened
 from akash_sim.source.long_list import LongList
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, UnreadableError
-
-_HOST_URI = re.compile(r"https://[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?/?")
 
 
 class Sources:
@@ -127,7 +125,7 @@ class Sources:
         remote = self._remote
         host = remote.provider_url or self._host_uri(chosen)
         if host:
-            self._fetch(f"{host.rstrip('/')}/status", remote.insecure)
+            self._fetch_status(host)
         owner = chosen or owner_of(self.about_provider)
         if not host and not owner:
             raise usage(
@@ -141,10 +139,13 @@ class Sources:
             cause, remedy = "the provider's address is not known", "pass `--owner ADDRESS`"
             self._failed[cause, remedy].append("the request to Console")
         if not host and (host := self._host_uri(owner)):
-            self._fetch(f"{host.rstrip('/')}/status", remote.insecure)
+            self._fetch_status(host)
         elif not host:
             cause, remedy = "no input gives a usable `domain`", "pass `--provider-url URL`"
             self._failed[cause, remedy].append("the request for the provider's status")
+
+    def _fetch_status(self, host: str) -> None:
+        self._fetch(host.rstrip("/").removesuffix("/status") + "/status", self._remote.insecure)
 
     def _host_uri(self, chosen: str | None) -> str | None:
         owner = chosen or owner_of(self.about_provider) or ""
@@ -153,7 +154,7 @@ class Sources:
             for each in self.about_provider
         )
         uris = (record.host_uri.value for record in records if record and record.host_uri)
-        return next(filter(_HOST_URI.fullmatch, uris), None)
+        return next(filter(HOST_URI.fullmatch, uris), None)
 
 
 def _is_url(file: File) -> TypeGuard[str]:

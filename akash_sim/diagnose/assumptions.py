@@ -95,13 +95,19 @@ def about_version(rules: ProviderRules) -> list[str]:
 def about_provider(provider: Provider, idle: bool) -> list[str]:
     assumed = about_version(provider.rules)
     if isinstance(provider.pricing, StockScript) and provider.pricing.assumed:
-        assumed.append("the stock price script, as the provider file names none")
+        script = provider.pricing
+        rates = (script.cpu, script.memory, *script.storage.values(), *script.gpus.values())
+        which = "" if any(rate.span for rate in rates) else " at its default rates"
+        assumed.append(f"the stock price script{which}, as no file names one")
     nodes = provider.cluster.included_nodes
     if Gap.HELM_VALUES in provider.gaps and (nodes or provider.cluster.totals):
         assumed.append("no overcommit, as no Helm values are given")
     if idle:
         assumed.append("nothing is in use, as --idle asks")
-    if idle and (only_free := [node for node in nodes if Gap.TOTALS in node.gaps]):
+    only_free = [node for node in nodes if Gap.TOTALS in node.gaps]
+    if only_free and provider.rules.inventory_operator:
+        assumed.append("these rules, though the status is that of a provider such as 0.4.6")
+    if idle and only_free:
         assumed.append(f"what is free is all there is on {_names(only_free, nodes)}")
 
     lacking = [node for node in nodes if _left_out(node)]
@@ -111,7 +117,7 @@ def about_provider(provider: Provider, idle: bool) -> list[str]:
         assumed.append(f"enough {what} on {_names(lacking, nodes)}")
     unused = [node for node in nodes if node.supplies[Resource.CPU].allocated is None]
     if unused:
-        assumed.append(f"nothing is in use on {_names(unused, nodes)}: no usage is given")
+        assumed.append(f"no load on {_names(unused, nodes)}, as no usage is given")
 
     pools = provider.cluster.pools
     for name, pool in () if isinstance(pools, Missing) else pools.items():

@@ -9,7 +9,7 @@ from akash_sim.model.attributes import Attributes
 from akash_sim.model.decision import Decision
 from akash_sim.model.gpu import Cards, GpuKey
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.missing import Missing
+from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import Order, Unit
 from akash_sim.model.provider import Provider
 from akash_sim.model.rules import ClientRules
@@ -34,6 +34,8 @@ class Case:
     def cards(self) -> Cards | Missing:
         """Every kind of card in the cluster, if that is known of every node."""
         nodes, totals = self.provider.cluster.nodes, self.provider.cluster.totals
+        if Gap.OTHER_NODES in self.provider.gaps:
+            return Missing.CARDS
         if isinstance(nodes, Missing) or any(node.card_readings is Missing.CARDS for node in nodes):
             return totals.cards if totals and totals.cards is not None else Missing.CARDS
         return tuple(dict.fromkeys(card for node in nodes for card in node.cards))

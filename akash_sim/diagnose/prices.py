@@ -134,7 +134,7 @@ def script_failed(result: ScriptResult) -> Finding:
             Note("the logged error is:", [logged]) if logged else None,
             Note("its last words:", rows=lines) if lines else None,
         ],
-        help=["it must exit with 0, and print only the price: no exponent, at most 18 decimals"],
+        help=["it must exit with 0, and print only a price such as `0.5`: never `.5` or `5e-1`"],
     )
 
 

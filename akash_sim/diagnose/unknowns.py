@@ -5,6 +5,7 @@ from attrs import evolve
 from akash_sim.diagnose.case import Case
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
+from akash_sim.model.provider import Provider
 from akash_sim.model.reasons import NodesInDoubt
 from akash_sim.model.wording import ticked
 
@@ -91,7 +92,10 @@ _FACTS: dict[Missing, tuple[str, tuple[Note, ...]]] = {
     Missing.SCRIPT_OUTPUT: (
         "the provider has a price script of its own, and none runs unless you ask",
         (
-            Note("if you trust it, pass `--run-embedded-script`, or `--price-script PATH`"),
+            Note(
+                "if you trust it, pass `--price-script PATH`, or `--run-embedded-script` "
+                "if the values that you gave hold it"
+            ),
             Note("if it prices as the stock script does, add:", ["pricing: {strategy: stock}"]),
         ),
     ),
@@ -104,12 +108,18 @@ _FACTS: dict[Missing, tuple[str, tuple[Note, ...]]] = {
 
 def missing_fact(fact: Missing, case: Case, where: str = "") -> Finding:
     message, remedy = _missing_audits(case) if fact is Missing.AUDITS else _FACTS[fact]
-    if owner := case.provider.owner:
-        remedy = tuple(
-            evolve(note, literals=(each.replace("ADDRESS", owner) for each in note.literals))
-            for note in remedy
-        )
+    if fact is Missing.NODES and case.provider.cluster.known_nodes:
+        message = "the order fits none of the nodes that are given, but those are not all"
+    remedy = tuple(
+        evolve(note, literals=(_filled_in(each, case.provider) for each in note.literals))
+        for note in remedy
+    )
     return Finding(Code.MISSING_FACT, message + where, severity=Severity.NOTE, help=remedy)
+
+
+def _filled_in(command: str, provider: Provider) -> str:
+    command = command.replace("ADDRESS", provider.owner or "ADDRESS")
+    return command.replace("provider.DOMAIN", provider.hostname or "provider.DOMAIN")
 
 
 def _missing_audits(case: Case) -> tuple[str, tuple[Note, ...]]:

@@ -16,7 +16,7 @@ from akash_sim.engine.placement import Room
 from akash_sim.model import reasons
 from akash_sim.model.cluster import Cluster, Node, Resource, Totals
 from akash_sim.model.decision import Gate, Offer, Status, Step
-from akash_sim.model.missing import Missing
+from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import ARCHITECTURES, RAM_CLASS, Order, Unit
 from akash_sim.model.placement import Need, UnitPlacement
 from akash_sim.model.provider import Provider
@@ -151,6 +151,8 @@ def _place(needs: list[Need], provider: Provider) -> _Outcome:
             fits_alone = had_company and Room(nodes).place(placement.need).is_complete
             failures.append(reasons.Unplaced(placement, fits_alone))
 
+    if Gap.OTHER_NODES in provider.gaps:
+        return _Outcome(placements, doubts=(*doubts, Missing.NODES) if failures else tuple(doubts))
     if doubts and not failures:
         failures += _beyond_bounds(needs, nodes)
     return _Outcome(placements, tuple(failures), tuple(doubts))

@@ -114,6 +114,7 @@ class Facts:
     nodes_are_named: bool = True
     node_labels: Stated[tuple[Label, ...]] | None = None
     pods: Stated[Counter[Request]] | None = None
+    pods_are_all: bool = True
     pools: Stated[Mapping[str, Supply]] | None = None
     leased_ips: Stated[Supply] | None = None
     totals: Stated[Totals] | None = None

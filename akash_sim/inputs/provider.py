@@ -6,6 +6,7 @@ from akash_sim.inputs.discovery import discover_node, discover_pools
 from akash_sim.inputs.facts import Facts
 from akash_sim.inputs.helm import OVERCOMMITS
 from akash_sim.inputs.pricing import pricing_of, uses_container_variables
+from akash_sim.inputs.values import HOST_URI
 from akash_sim.model.cluster import Cluster
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.missing import Gap, Missing
@@ -29,6 +30,7 @@ def provider_of(
     knows_ips = has_values or "ipoperator" in settings
     knows_window = has_values or "reclamationWindow" in settings
     knows_prices = has_values or facts.strategy is not None
+    host = HOST_URI.fullmatch(facts.host_uri.value) if facts.host_uri else None
     return Provider(
         attributes=facts.attributes.value if facts.attributes else Missing.ATTRIBUTES,
         order_attributes=facts.order_attributes.value if facts.order_attributes else (),
@@ -42,6 +44,7 @@ def provider_of(
         bid_deposit=bid_deposit(settings),
         rules=rules,
         owner=facts.owner.value if facts.owner else None,
+        hostname=host[1] if host else None,
         hosts=facts.hosts,
         gaps=facts.gaps,
     )

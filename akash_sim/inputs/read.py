@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.formats import chain, kubectl, kubectl_text, nvidia, pci
@@ -12,8 +12,9 @@ from akash_sim.inputs.formats.inventory import read_grpc_status, read_inventory
 from akash_sim.inputs.formats.operator_settings import read_operator_settings
 from akash_sim.inputs.formats.orders import read_orders
 from akash_sim.inputs.formats.status import read_status
+from akash_sim.inputs.helm import PRICE_TARGETS
 from akash_sim.inputs.provider_file import read_provider_file
-from akash_sim.inputs.recognise import kind_of_document, kind_of_text, near_miss, unrecognised
+from akash_sim.inputs.recognise import kind_of_document, kind_of_text, near_miss, peek, unrecognised
 from akash_sim.inputs.values import cut_off
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.kinds import Kind
@@ -34,7 +35,6 @@ _OF_DOCUMENTS: dict[Kind, Callable[[Field], Content]] = {
     Kind.REGISTRATION: chain.read_registration,
     Kind.OPERATOR_SETTINGS: read_operator_settings,
     Kind.CHAIN_RECORD: chain.read_providers,
-    Kind.AUDITS: chain.read_audits,
     Kind.CONSOLE: read_console,
     Kind.GRPC_STATUS: read_grpc_status,
     Kind.INVENTORY: read_inventory,
@@ -74,16 +74,28 @@ def read_inputs(loaded: Source | LongList, asked_for: str | None = None) -> list
     if not is_clean and _kind_if_readable(loaded) is Kind.SDL:
         return [Input(loaded.name, Kind.SDL, loaded)]  # those marks were inside its values
 
-    inputs = []
+    inputs: list[Input] = []
+    passed_over: list[Finding] = []
     for piece in pieces:
         if piece.may_be_prose and not _kind_if_readable(piece.source):
             continue
-        inputs.append(_read(piece.source, asked_for))
+        try:
+            inputs.append(_read(piece.source, piece.command or loaded.name, asked_for))
+        except InputError as error:
+            if error.findings[0].code is not Code.UNRECOGNISED_FILE:
+                raise
+            passed_over += error.findings
+            continue
         if inputs[-1].kind is Kind.SDL and not is_clean:
             raise _pasted_sdl(loaded)
     if not inputs:
-        raise InputError(Finding(Code.UNREADABLE_FILE, f"`{loaded.name}` is empty"))
-    return inputs
+        raise InputError(
+            *passed_over or [Finding(Code.UNREADABLE_FILE, f"`{loaded.name}` is empty")]
+        )
+
+    # In a session, one command of no use does not spoil the others.
+    warnings = (evolve(each, severity=Severity.WARNING, help=()) for each in passed_over)
+    return [evolve(inputs[0], findings=(*inputs[0].findings, *warnings)), *inputs[1:]]
 
 
 def _long_list(items: LongList, asked_for: str | None) -> Input:
@@ -108,14 +120,15 @@ def _kind_if_readable(source: Source) -> Kind | None:
     return kind or kind_of_text(source)
 
 
-def _read(source: Source, asked_for: str | None) -> Input:
+def _read(source: Source, request: str, asked_for: str | None) -> Input:
+    """`request` is the command or URL that `source` answers, or else only its name."""
     kind, findings = _kind_if_readable(source), Findings()
     if kind is Kind.SDL:
         return Input(source.name, kind, source)
     if cut := _first_cut(source):
         raise cut_off(cut, f"`{cut.text}` stands here for lines that were left out")
     if kind is None:
-        return _in_place_of_an_answer(source)
+        return _in_place_of_an_answer(source, request)
 
     if kind in _OF_TEXTS:
         content = _OF_TEXTS[kind](source, findings)
@@ -126,9 +139,26 @@ def _read(source: Source, asked_for: str | None) -> Input:
             remedy = "remove any `---` above it, and indent it like the first line"
             findings.add(Finding(Code.WRONG_SHAPE, message, further, help=[remedy]))
         root = Field(findings, node)
-        is_kubectl = kind is Kind.KUBECTL
-        content = kubectl.read_objects(root, asked_for) if is_kubectl else _OF_DOCUMENTS[kind](root)
+        _refuse_stray_values(root, kind)
+        if kind is Kind.KUBECTL:
+            content = kubectl.read_objects(root, asked_for)
+        elif kind is Kind.AUDITS:
+            content = chain.read_audits(root, request)
+        else:
+            content = _OF_DOCUMENTS[kind](root)
     return Input(source.name, kind, content, findings.accepted())
+
+
+def _refuse_stray_values(root: Field, kind: Kind) -> None:
+    """Two YAML files that were run together are still one valid mapping."""
+    top = peek(evolve(root, findings=Findings()))
+    stray = next((top[key] for key in ("from", "domain", *PRICE_TARGETS) if key in top), None)
+    if stray and kind not in (Kind.PROVIDER_FILE, Kind.OPERATOR_SETTINGS):
+        message = f"this file holds {kind.value}, and Helm values too"
+        remedy = "give each as a file of its own"
+        raise InputError(
+            Finding(Code.WRONG_SHAPE, message, stray.key_span, help=[remedy], quotes_line=False)
+        )
 
 
 def _first_cut(source: Source) -> Span | None:
@@ -144,19 +174,21 @@ def _first_cut(source: Source) -> Span | None:
     return None
 
 
-def _in_place_of_an_answer(source: Source) -> Input:
+def _in_place_of_an_answer(source: Source, request: str) -> Input:
     """The chain says that nobody has signed by way of an error. Any other text is refused."""
     error = _ERROR_MESSAGE.match(source.text, 0, 2000)
-    if error and chain.NO_RECORD.search(error.group()):
-        message = "`address not found` is taken as the answer to `audit get`: nobody has signed"
+    if error and chain.NO_RECORD.search(error.group()) and "provider get" not in request:
+        message = "`address not found` is taken as the answer to `audit get`: no signatures"
         note = Finding(Code.PARTIAL_INPUT, message, source.whole, severity=Severity.NOTE)
-        return Input(source.name, Kind.AUDITS, chain.nobody_has_signed(source.whole), (note,))
+        return Input(source.name, Kind.AUDITS, chain.no_records(source.whole, request), (note,))
     if error:
         message = f"`{source.name}` holds an error message, and not the answer to its command"
         said = masked(error[1] or error[2]).strip()[:200]
         raise InputError(
             Finding(Code.SOURCE_FAILED, message, source.whole, notes=[said], quotes_line=False)
         )
+    if source.text.lstrip().startswith("{"):
+        read_document(source)  # if the JSON is broken, that says more than any guess at its kind
     raise near_miss(source) or unrecognised(source, read_document(source)[0])
 
 

@@ -34,6 +34,7 @@ _NEAR_MISSES = (
     (r"^[0-9a-f:]{5,14}\.[0-7] \w", "lspci's output without PCI ids", "use `lspci -nn`"),
     (r"^[DIE]\[20\d\d-|^\S+ (?:DBG|INF|ERR) |^\{\"level\"", "a provider's log", "give its status"),
     (r'"total_allocatable"', "a line of a provider's log", "give its status"),
+    (r'"storage_ephemeral"|"ephemeralStorage"', "only a part of a status", "give all of it"),
 )
 _ACCEPTED = Note(
     "these are accepted:",
@@ -80,7 +81,9 @@ def _kind_by_structure(top: Entries) -> Kind | None:
 
 
 def _kind_by_keys(top: Entries) -> Kind | None:
-    if "total_allocatable" in top:
+    nodes = _first(top["nodes"]), _first(peek(top["cluster"])["nodes"])
+    is_part_of_a_status = any("available" in node or "resources" in node for node in nodes)
+    if "total_allocatable" in top or is_part_of_a_status:
         return None
     if not top.keys().isdisjoint(OWN_KEYS):
         return Kind.PROVIDER_FILE

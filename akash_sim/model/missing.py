@@ -26,6 +26,7 @@ class Gap(StrEnum):
     OTHER_AUDITORS = "other-auditors"  # the records go on, on a page that was not given
     OLD_SIGNATURES = "old-signatures"  # Console shows only those that match today's attributes
     OTHER_CLASSES = "other-storage-classes"  # the StorageClasses were given one by one
+    OTHER_NODES = "other-nodes"  # the list of nodes is one page, or is cut off
 
     # Of a node
     LABELS = "labels"

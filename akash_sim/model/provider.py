@@ -142,6 +142,7 @@ class Provider:
     bid_deposit: Setting = DEFAULT_DEPOSIT
     rules: ProviderRules = DEFAULT_PROVIDER
     owner: str | None = None
+    hostname: str | None = field(default=None, eq=False)  # only for commands that are suggested
     hosts: tuple[HostReport, ...] = ()
     gaps: frozenset[Gap] = frozenset()
 

@@ -15,21 +15,39 @@ _COMMAND = (
     r"|cat|type|Get-Content)(?:\.exe)?(?=\s)"
 )
 _REST_OF_COMMAND = r"(?:.*\\\r?\n){0,20}.*\n?"  # a backslash continues it
-_PROMPT = r"""
-    (?:\([\w.-]{1,50}\)[ ])?                                         # (venv)
-    (?: \[?[\w.-]{1,50}@[\w.-]{1,100}
-        (?:(?::(?![ ])|[ ])[^\n$\#%]{0,200})?[$\#%](?!\S)            # root@node1:~#
-      | (?:~[\w/.-]{0,200}[ ]?|(?:ba|z)?sh-[\d.]{1,9})[$\#](?!\S)    # ~/akash$
-      | [$%\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT}➜](?!\S)
-      | (?:PS[ ]|[A-Z]:\\)[^\n>]{0,200}>                             # PS C:\>
+_USER_AT_HOST = r"\[?[\w.-]{1,50}@[\w.-]{1,100}"
+_PROMPT = rf"""
+    (?:\([\w.-]{{1,50}}\)[ ])?                                           # (venv)
+    (?: {_USER_AT_HOST}[ ](?:MINGW|MSYS|UCRT).{{0,200}}\n\$              # Git Bash, in two lines
+      | {_USER_AT_HOST}(?:(?::(?![ ])|[ ])[^\n$\#%>]{{0,200}})?[$\#%>](?!\S)   # root@node1:~#
+      | (?:~[\w/.-]{{0,200}}[ ]?|(?:ba|z)?sh-[\d.]{{1,9}})[$\#](?!\S)    # ~/akash$
+      | ┌.{{0,200}}\n└─[$\#]                                             # Kali
+      | (?:(?:\A|(?<=\n\n)|(?<=\n\r\n))[^\n:{{}}]{{1,200}}\n)?\u276f(?!\S)   # Starship
+      | [$%➜](?!\S)
+      | (?:PS[ ]|[A-Z]:\\)[^\n>]{{0,200}}>                               # PS C:\>
     )
 """
-_FENCE = r"[ ]{0,3}(?:```|~~~)[`~]*[\w-]*[ \t]*\r?$\n?"
-_DIVIDER = re.compile(rf"^(?:(?P<fence>{_FENCE})|{_PROMPT}{_REST_OF_COMMAND})", re.M | re.X)
-_CURL_METER = r" *% Total .*\n.*\n(?:[ \d][\d kMG.:-]{50,}\s)*"
-_COMMAND_ON_TOP = re.compile(
-    rf"\s*(?:(?:(?:[#>] *)?{_COMMAND}|//){_REST_OF_COMMAND})?(?:{_CURL_METER})?"
+# In a chat a fence may share its line with the words before it, or with the last line.
+_FENCE = r"""
+    ^[ ]{0,3}(?:```|~~~)[`~]*[\w-]*[ \t]*\r?$\n?
+  | ^(?:\w[^\n:\#"`]{0,200}:?[ ]?)?```(?:\w+[ \t]*\r?\n)?
+  | ```\s*\Z
+"""
+_DIVIDER = re.compile(
+    rf"""(?P<fence>{_FENCE})
+      | (?:^|(?<=\}})(?={_USER_AT_HOST}))   # curl ends its output without a line break
+        {_PROMPT}{_REST_OF_COMMAND}""",
+    re.M | re.X,
 )
+# What a command prints beside its answer.
+_NOISE = (
+    r" *% Total .*\n.*\n(?:[ \d][\d kMG.:-]{50,}\s)*"
+    r"|HTTP/[\d.]+ \d{3}.*\n(?:[\w-]+: .*\n)*\s*"
+    r"|(?:WARNING|Warning): .*\n"
+    r"|[EWI]\d{4} .{0,40}(?:memcache|request|loader|warnings)\.go:.*\n"
+    r"|//.*\n"
+)
+_ON_TOP = re.compile(rf"\s*((?:[#>] *)?{_COMMAND}{_REST_OF_COMMAND})?(?:{_NOISE})*")
 
 _COLOUR = re.compile(r"\x1b(?:\[[0-9;?]{0,30}[A-Za-z]|\][^\x07\n]{0,300}\x07|\(B)")
 _NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
@@ -46,7 +64,8 @@ _UNSCANNABLE = re.compile(
 @frozen
 class Piece:
     source: Source
-    may_be_prose: bool = False  # it stands outside the fences
+    command: str  # the one that printed it, if the paste shows that. It may hold secrets
+    may_be_prose: bool  # it stands outside the fences
 
 
 def pieces_of(source: Source) -> list[Piece]:
@@ -55,19 +74,22 @@ def pieces_of(source: Source) -> list[Piece]:
     dividers = list(_DIVIDER.finditer(source.text))
     has_blocks = sum(divider["fence"] is not None for divider in dividers) > 1
 
-    pieces, start, is_fenced = [], 0, False
+    pieces, start, command, is_fenced = [], 0, "", False
     for divider in (*dividers, None):
         end = divider.start() if divider else len(source.text)
-        if output := _output(Span(source, start, end)):
-            pieces.append(Piece(_mended_json(output), may_be_prose=has_blocks and not is_fenced))
+        on_top, output = _output(Span(source, start, end))
+        if output:
+            may_be_prose = has_blocks and not is_fenced
+            pieces.append(Piece(_mended_json(output), command + on_top, may_be_prose))
         if divider:
-            start, is_fenced = divider.end(), is_fenced != (divider["fence"] is not None)
+            start, command = divider.end(), divider.group()
+            is_fenced ^= divider["fence"] is not None
     return pieces
 
 
 def first_mark(source: Source) -> tuple[str, Span] | None:
     """What shows that `source` was pasted, and where."""
-    on_top = _COMMAND_ON_TOP.match(source.text)
+    on_top = _ON_TOP.match(source.text)
     if found := _COLOUR.search(source.text):
         mark = "a terminal's colour codes"
     elif found := _DIVIDER.search(source.text):
@@ -100,19 +122,23 @@ def _plain(text: str) -> str:
     return text
 
 
-def _output(stretch: Span) -> Source | None:
-    on_top = _COMMAND_ON_TOP.match(stretch.source.text, stretch.start, stretch.end)
+def _output(stretch: Span) -> tuple[str, Source | None]:
+    """The command on top, if any, and what follows it."""
+    on_top = _ON_TOP.match(stretch.source.text, stretch.start, stretch.end)
     if on_top and on_top.group().strip():
         stretch = evolve(stretch, start=on_top.end())
+    command = (on_top[1] if on_top else None) or ""
     if not stretch.text.strip():
-        return None
-    return stretch.source if stretch == stretch.source.whole else stretch.as_source()
+        return command, None
+    return command, stretch.source if stretch == stretch.source.whole else stretch.as_source()
 
 
 def _mended_json(source: Source) -> Source:
     if not _JSON_START.match(source.text):
         return source
     text = source.text
+    if text.rstrip().endswith("}%"):  # zsh marks output that ends without a line break
+        text = text.rstrip().removesuffix("%")
     if _ONE_LONG_LINE.match(text) and not _is_json(text):
         # A terminal breaks a long line in mid-word, which YAML would read as a space.
         joined = re.sub(r"\r?\n", "", text)

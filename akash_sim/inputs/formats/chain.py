@@ -17,6 +17,8 @@ from akash_sim.source.text import Span
 
 NO_RECORD = re.compile("address not found")
 
+_OF_ONE_AUDITOR = re.compile(r"audit get +\S+ +akash1|/auditor/akash1|/attributes/akash1\w+/akash1")
+
 
 def is_one_page(top: Entries, key: str) -> bool:
     """Warns if the list under `key` is only a part of the chain's answer."""
@@ -77,9 +79,11 @@ def _require(record: Entries, key: str, what: str) -> str:
     return record[key].text
 
 
-def read_audits(root: Field) -> Facts | Directory:
+def read_audits(root: Field, request: str) -> Facts | Directory:
+    """Only `request`, the command or URL, shows if just one auditor was asked about."""
     top = root.entries()
     span, is_partial = top["providers"].span, is_one_page(top, "providers")
+    nothing = no_records(span, request)
     signed: dict[str, dict[str, Attributes]] = defaultdict(dict)
     places: dict[str, Span] = {}
     for item in top["providers"].items():
@@ -88,12 +92,10 @@ def read_audits(root: Field) -> Facts | Directory:
         signed[owner][auditor] = by_key(read_plain_attributes(entry["attributes"]))
         places.setdefault(owner, entry["owner"].span)
     if not signed:
-        return Facts(kind=Kind.AUDITS) if is_partial else nobody_has_signed(span)
+        return Facts(kind=Kind.AUDITS) if is_partial else nothing
 
     by_owner = {
-        owner: Facts(
-            kind=Kind.AUDITS, owner=Stated(owner, place), audits=Stated(signed[owner], place)
-        )
+        owner: evolve(nothing, owner=Stated(owner, place), audits=Stated(signed[owner], place))
         for owner, place in places.items()
     }
     if is_partial:  # the list is sorted by owner, so the last one's records may go on
@@ -101,8 +103,9 @@ def read_audits(root: Field) -> Facts | Directory:
         by_owner[last] = evolve(by_owner[last], gaps=frozenset({Gap.OTHER_AUDITORS}))
     # The answer about one provider has no pagination, and says nothing of any other.
     lists_everyone = not is_partial and (top["pagination"].is_set or len(by_owner) > 1)
-    return Directory(by_owner, span, nobody_has_signed(span) if lists_everyone else None)
+    return Directory(by_owner, span, nothing if lists_everyone else None)
 
 
-def nobody_has_signed(span: Span) -> Facts:
-    return Facts(kind=Kind.AUDITS, audits=Stated({}, span))
+def no_records(span: Span, request: str) -> Facts:
+    gaps = {Gap.OTHER_AUDITORS} if _OF_ONE_AUDITOR.search(request) else set()
+    return Facts(kind=Kind.AUDITS, audits=Stated({}, span), gaps=frozenset(gaps))

@@ -13,9 +13,10 @@ from akash_sim.inputs.facts import (
     Facts,
     NodeFacts,
     Stated,
+    stated,
 )
 from akash_sim.inputs.formats.figures import Figures
-from akash_sim.inputs.formats.status import listed_node, window_setting
+from akash_sim.inputs.formats.status import host_uri, listed_node, window_setting
 from akash_sim.inputs.values import read_name
 from akash_sim.model.cluster import Interconnect, Resource, Supply
 from akash_sim.model.finding import Code
@@ -39,6 +40,9 @@ def read_grpc_status(root: Field) -> Facts:
 
     figures, ips = Figures(), None
     facts = _cluster(inventory["cluster"], Kind.GRPC_STATUS, figures)
+    if not inventory["cluster"].is_present:  # an empty one is written as `{}`
+        inventory.owner.warn(Code.PARTIAL_INPUT, "this status has no inventory in it")
+        facts = Facts(kind=Kind.GRPC_STATUS)
     if inventory["leasedip"].is_set:
         pool = _pair(inventory["leasedip"], "leased IPs", figures)
         ips = Supply(pool.total, max(0, pool.allocated or 0), pool.span)
@@ -46,7 +50,8 @@ def read_grpc_status(root: Field) -> Facts:
             settings["ipoperator"] = Setting("ipoperator", "true", pool.span)
     figures.report(root.findings)
     leased_ips = Stated(ips, inventory["leasedip"].span) if ips else None
-    return evolve(facts, settings=settings, leased_ips=leased_ips)
+    host = next((stated(name, host_uri) for name in top["publichostnames"].items()), None)
+    return evolve(facts, settings=settings, leased_ips=leased_ips, host_uri=host)
 
 
 def read_inventory(root: Field) -> Facts:

@@ -100,12 +100,16 @@ class _Objects:
         kinds = {kind for kind in KINDS if present[kind] or kind == listed}
         if not kinds:
             self._warn(Code.IGNORED, "this list is empty, and does not say of what", span)
-        if self.asked_for is None:
-            self.pods.warn_of_one_namespace(span)
-        has_all_classes = is_list and self.is_whole
+        seem_few = self.asked_for is None and self.pods.are_of_one_namespace(span)
+        gaps = set()
+        if STORAGE_CLASS in kinds and not (is_list and self.is_whole):
+            gaps.add(Gap.OTHER_CLASSES)
+        if NODE in kinds and not self.is_whole:
+            gaps.add(Gap.OTHER_NODES)
         return Facts(
             kind=Kind.KUBECTL,
-            gaps=frozenset() if has_all_classes else frozenset({Gap.OTHER_CLASSES}),
+            gaps=frozenset(gaps),
+            pods_are_all=self.is_whole and not seem_few,
             nodes=Stated(tuple(self.nodes), span) if NODE in kinds else None,
             pods=Stated(self.pods.requests, span) if POD in kinds else None,
             storage_classes=Stated(self.classes, span) if STORAGE_CLASS in kinds else None,

@@ -12,6 +12,7 @@ from akash_sim.inputs.values import cut_off, parse_quantity, parse_taint
 from akash_sim.model.cluster import Label, Taint
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.kinds import Kind
+from akash_sim.model.missing import Gap
 from akash_sim.reading import Findings
 from akash_sim.source.text import Source, Span
 
@@ -20,6 +21,8 @@ LISTING_HEADER = re.compile(r"^[ \t]*NAME[ \t]+STATUS\b.{0,500}\bLABELS[ \t]*\r?
 _HEADING = re.compile(r"([ \t]*)([A-Z][A-Za-z -]{1,30}):(?:\s+|$)")
 _LABEL = re.compile(r"([A-Za-z0-9][\w./-]{0,320})=([\w.-]{0,63})", re.ASCII)
 _ROW = re.compile(r"\s*(\S+)\s+(Ready|NotReady|Unknown)((?:,\w+)*)\s")
+_WITHIN_A_NODE = re.compile(r"\s*(?:Events|Allocated resources|Allocatable):")
+_EVENT = re.compile(r"\s*(?:Type|-{4}|Normal|Warning)\s|\s+\S")
 _NONE = "<none>"
 _READ = ("Labels", "Taints", "Conditions", "Allocatable", "Allocated resources")
 _WRAPS = ("Labels", "Taints")  # of any other row, the first columns are enough
@@ -103,26 +106,31 @@ class _Block:
 
 
 def read_described_nodes(source: Source, findings: Findings) -> Facts:
-    blocks = _blocks(source)
+    blocks, strays = _blocks(source)
     if not blocks:
         raise cut_off(source.whole, "no node's `Name:` is in it")
-    nodes = tuple(map(_described_node, blocks))
-    if "Events" not in blocks[-1].sections:
-        findings.add(
-            Finding(
-                Code.CUT_OFF,
-                "the output may be cut off in this node, as no `Events:` ends it",
-                blocks[-1].name.span,
-                severity=Severity.WARNING,
-                notes=["Whatever came after it is missing from the verdict."],
-            )
-        )
-    return Facts(kind=Kind.DESCRIBE, nodes=Stated(nodes, blocks[0].name.span))
+    nodes, start = tuple(map(_described_node, blocks)), blocks[0].name.span
+
+    def warn(code: Code, message: str, span: Span) -> None:
+        findings.add(Finding(code, message, span, severity=Severity.WARNING, quotes_line=False))
+
+    cuts = [line for line in strays if line.start < start.start and _WITHIN_A_NODE.match(line.text)]
+    cuts += [blocks[-1].name.span] if "Events" not in blocks[-1].sections else []
+    for span in cuts[:1]:
+        warn(Code.CUT_OFF, "the output is cut off in this node, so others may be missing", span)
+    for span in [line for line in strays if line.start > start.start][:1]:
+        warn(Code.IGNORED, "this is not from `kubectl describe nodes`, and is not read", span)
+    gaps = frozenset({Gap.OTHER_NODES} if cuts else ())
+    return Facts(kind=Kind.DESCRIBE, nodes=Stated(nodes, start), gaps=gaps)
 
 
-def _blocks(source: Source) -> list[_Block]:
-    """Indentation tells only a heading from its rows, since a paste may have lost it."""
+def _blocks(source: Source) -> tuple[list[_Block], list[Span]]:
+    """Each node's block, and the lines that are in none.
+
+    Indentation tells only a heading from its rows, since a paste may have lost it.
+    """
     blocks: list[_Block] = []
+    strays: list[Span] = []
     section: list[_Line] = []
     margin, title = None, ""
     for line, follows_full_line in _lines(source):
@@ -136,13 +144,15 @@ def _blocks(source: Source) -> list[_Block]:
                 raise cut_off(line, f"this `{title}:` has no `Name:` above it")
             else:
                 blocks[-1].sections[title] = section
-        elif margin is None and heading and heading[2] == "Allocatable":
-            raise cut_off(line, "this `Allocatable:` has no `Name:` above it")
+        elif margin is None:
+            strays.append(line)
         elif follows_full_line and section and not line.text[0].isspace() and title in _WRAPS:
             section[-1] = _joined(section[-1], line)
         elif title in _READ:
             section.append(_line(line))
-    return blocks
+        elif title == "Events" and not follows_full_line and not _EVENT.match(line.text):
+            strays.append(line)
+    return blocks, strays
 
 
 def _described_node(block: _Block) -> NodeFacts:

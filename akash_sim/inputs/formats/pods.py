@@ -39,7 +39,8 @@ class Pods:
     def _refuse(self, message: str, span: Span) -> None:
         self._findings.add(Finding(Code.INVALID_VALUE, message, span, quotes_line=False))
 
-    def warn_of_one_namespace(self, span: Span) -> None:
+    def are_of_one_namespace(self, span: Span) -> bool:
+        """Warns if so: every cluster has pods in several."""
         if len(self._namespaces) == 1:
             self._findings.add(
                 Finding(
@@ -51,6 +52,7 @@ class Pods:
                     quotes_line=False,
                 )
             )
+        return len(self._namespaces) == 1
 
 
 def _at(value: Any, *keys: str) -> Any:

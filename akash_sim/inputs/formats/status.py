@@ -14,6 +14,7 @@ from akash_sim.inputs.facts import (
     NodeFacts,
     Stated,
     default_node_name,
+    stated,
 )
 from akash_sim.inputs.formats.figures import Figures, read_number
 from akash_sim.inputs.values import read_name, read_owner
@@ -41,6 +42,7 @@ def read_status(root: Field) -> Facts:
     facts = Facts(
         kind=Kind.STATUS,
         owner=read_owner(top["address"]),
+        host_uri=stated(top["cluster_public_hostname"], host_uri),
         settings=window_setting(read_number(window), window),
     )
     if inventory["error"].is_set:
@@ -63,12 +65,6 @@ def read_status(root: Field) -> Facts:
     figures.report(root.findings)
 
     is_flat = any(Gap.TOTALS in node.gaps for node in nodes)
-    if is_flat:
-        available["nodes"].warn(
-            Code.PARTIAL_INPUT,
-            "these nodes have no names and no totals, as from a provider before 0.5",
-            "for that provider's rules, pass `--provider-version 0.4.6`",
-        )
     return evolve(
         facts,
         nodes=Stated(tuple(nodes), available["nodes"].span),
@@ -76,6 +72,10 @@ def read_status(root: Field) -> Facts:
         nodes_are_named=not is_flat,
         pools=Stated(pools, available["storage"].span),
     )
+
+
+def host_uri(hostname: Field) -> str:
+    return f"https://{hostname.scalar().text}:8443"
 
 
 def window_setting(nanoseconds: int, field: Field) -> dict[str, Setting]:

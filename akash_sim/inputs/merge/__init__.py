@@ -7,7 +7,7 @@ from attrs import evolve
 from akash_sim.inputs.discovery import mounted_classes
 from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, OperatorSettings, Stated
 from akash_sim.inputs.labels import gpu_labels
-from akash_sim.inputs.merge.nodes import merge_nodes
+from akash_sim.inputs.merge.nodes import may_lack_nodes, merge_nodes
 from akash_sim.inputs.merge.sections import Sections
 from akash_sim.model.cluster import Totals
 from akash_sim.model.finding import Code, Finding
@@ -38,6 +38,7 @@ def merge(
     has_values = any(
         file.kind is Kind.PROVIDER_FILE and Gap.HELM_VALUES not in file.gaps for file in files
     )
+    left_open = {Gap.HELM_VALUES: not has_values, Gap.OTHER_NODES: may_lack_nodes(files)}
 
     nodes, pools = merge_nodes(files, rules, findings), sections.pools()
     if nodes and operator and offered and rules.inventory_operator:
@@ -48,8 +49,9 @@ def merge(
 
     return Facts(
         kind=Kind.PROVIDER_FILE,
-        gaps=audit_gaps | class_gaps | (set() if has_values else {Gap.HELM_VALUES}),
+        gaps=audit_gaps | class_gaps | {gap for gap, is_open in left_open.items() if is_open},
         owner=next((file.owner for file in files if file.owner), None),
+        host_uri=next((file.host_uri for file in files if file.host_uri), None),
         settings=sections.settings(),
         attributes=sections.attributes(),
         strategy=sections.strongest(lambda file: file.strategy, "`pricing.strategy`"),

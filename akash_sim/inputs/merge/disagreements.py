@@ -58,11 +58,21 @@ def of_attributes(used: Attributes, other: Attributes) -> Iterator[Difference]:
 
 
 def of_audits(
-    used: Mapping[str, Attributes], other: Mapping[str, Attributes]
+    used: Mapping[str, Attributes], other: Mapping[str, Attributes], *, is_whole: bool
 ) -> Iterator[Difference]:
+    """Unless both are whole, only a signature that is not used tells anything."""
     for auditor in sorted({*used, *other}):
-        if used.get(auditor) != other.get(auditor):
-            yield f"the record of {auditor} is {'another' if auditor in other else 'missing'}", None
+        if set(other.get(auditor, ())) - set(used.get(auditor, ())):
+            yield f"{auditor} has signed more, or other values", None
+        elif is_whole and used.get(auditor) != other.get(auditor):
+            yield f"{auditor} has signed less", None
+
+
+def of_usage(written: NodeFacts, other: NodeFacts) -> Iterator[Difference]:
+    """A provider file, such as an old snapshot, beats even a status that is fresher."""
+    ours, theirs = (+Counter(node.allocated or {}) for node in (other, written))
+    if written.allocatable and other.allocated is not None and ours != theirs:
+        yield f"{written.name} has other amounts in use", other.span
 
 
 def of_pools(used: Collection[str], other: Collection[str]) -> Iterator[Difference]:

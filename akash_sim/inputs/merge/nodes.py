@@ -8,7 +8,7 @@ from akash_sim.inputs.discovery import mounted_classes
 from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, Stated
 from akash_sim.inputs.formats.pods import usage_by_node
 from akash_sim.inputs.merge import ranks
-from akash_sim.inputs.merge.disagreements import Difference, disagreement, of_node
+from akash_sim.inputs.merge.disagreements import Difference, disagreement, of_node, of_usage
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
@@ -54,6 +54,8 @@ def merge_nodes(
         for name, node in view.nodes.items():
             if name in joined:
                 differences += of_node(joined[name], node)
+                if views[0].kind is Kind.PROVIDER_FILE and name in views[0].nodes:
+                    differences += of_usage(views[0].nodes[name], node)
                 node = _filled_from(joined[name], node)
             elif roster and name not in roster.nodes:
                 differences += _left_out(node, rules)
@@ -66,6 +68,13 @@ def merge_nodes(
     first = list(roster.nodes) if roster and roster.keeps_order else []
     names = sorted(joined) if first == sorted(first) else [*first, *sorted(joined.keys() - first)]
     return Stated(tuple(joined[name] for name in names), (roster or views[0]).span)
+
+
+def may_lack_nodes(files: Sequence[Facts]) -> bool:
+    """A list that is only a part says so, and a whole inventory makes up for it."""
+    with_nodes = [file for file in files if file.nodes]
+    partial = [Gap.OTHER_NODES in file.gaps for file in with_nodes]
+    return any(partial) and all(file.kind not in ranks.OWN_INVENTORIES for file in with_nodes)
 
 
 def _view(kind: Kind, files: Sequence[Facts], findings: Findings) -> _View | None:
@@ -178,7 +187,7 @@ def _with_pods(
     ranked = ranks.by_rank(files, lambda file: file.pods, "the pods", findings)
     if not ranked:
         return views
-    pods = ranked[0][1]
+    source, pods = ranked[0]
     if all(view.kind not in ranks.FROM_KUBECTL for view in views):
         findings.add(
             Finding(
@@ -197,4 +206,6 @@ def _with_pods(
         nodes = {n: evolve(node, allocated=usage.get(n, {})) for n, node in view.nodes.items()}
         return evolve(view, nodes=nodes)
 
-    return [with_usage(view) if view.kind in ranks.FROM_KUBECTL else view for view in views]
+    # Some of the pods would show less in use than `describe` knows of.
+    kinds = ranks.FROM_KUBECTL if source.pods_are_all else (Kind.KUBECTL, Kind.NODE_LABELS)
+    return [with_usage(view) if view.kind in kinds else view for view in views]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from akash_sim.inputs.facts import Directory, Facts
+from akash_sim.inputs.values import HOST_URI
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.kinds import Kind
 from akash_sim.reading import Findings
@@ -46,9 +47,30 @@ def of_one_provider(
         else:
             findings.add(_not_listed(directory, owner) if owner else _which(directory))
 
+    _compare_hosts(files, findings)
     for remark in (remark for file in files for remark in file.remarks):
         findings.add(remark)
     return files
+
+
+def _compare_hosts(files: Sequence[Facts], findings: Findings) -> None:
+    """Some inputs name no address, and only their host shows whose they are."""
+    uris = sorted((file.host_uri for file in files if file.host_uri), key=lambda uri: str(uri.span))
+    hosts = [
+        (found[1].lower(), uri.span) for uri in uris if (found := HOST_URI.fullmatch(uri.value))
+    ]
+    for host, span in hosts[1:]:
+        if host != hosts[0][0]:
+            findings.add(
+                Finding(
+                    Code.SOURCES_DISAGREE,
+                    f"this is of the host {host}, and {hosts[0][1]} of {hosts[0][0]}",
+                    span,
+                    severity=Severity.WARNING,
+                    help=["they are taken as one provider: check that they are"],
+                    quotes_line=False,
+                )
+            )
 
 
 def _not_listed(directory: Directory, owner: str) -> Finding:

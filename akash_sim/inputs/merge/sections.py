@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from akash_sim.inputs.facts import Facts, Stated
 from akash_sim.inputs.merge import ranks
@@ -65,16 +65,36 @@ class Sections:
         return Stated(used, span)
 
     def audits(self) -> tuple[Stated[Mapping[str, Attributes]] | None, frozenset[Gap]]:
-        ranked = ranks.by_rank(
-            self.files, lambda file: file.audits, "`audits`", self.findings, ranks.AUDITS
-        )
+        ranked = [found for kind in ranks.AUDITS if (found := self._audits_of(kind))]
         if not ranked:
             return None, frozenset()
-        (source, used), *weaker = ranked
-        for file, other in weaker:
-            if not (file.gaps | source.gaps) & _AUDIT_GAPS:
-                self._warn("audits", used.span, other.span, of_audits(used.value, other.value))
-        return used, source.gaps & _AUDIT_GAPS
+        (used, gaps), *weaker = ranked
+        for other, other_gaps in weaker:
+            if Gap.OTHER_AUDITORS in gaps:
+                used = evolve(used, value={**other.value, **used.value})
+            else:
+                differences = of_audits(used.value, other.value, is_whole=not gaps | other_gaps)
+                self._warn("audits", used.span, other.span, differences)
+        return used, gaps
+
+    def _audits_of(
+        self, kind: Kind
+    ) -> tuple[Stated[Mapping[str, Attributes]], frozenset[Gap]] | None:
+        """The chain can be asked about one auditor at a time, so records of several add up."""
+        stated = [
+            (file.audits, file.gaps) for file in self.files if file.kind is kind and file.audits
+        ]
+        if not stated:
+            return None
+        joined: dict[str, Attributes] = {}
+        first, first_gaps = stated[0]
+        for each, gaps in stated:
+            differs = any(joined.setdefault(name, its) != its for name, its in each.value.items())
+            one_says_none = bool(each.value) != bool(first.value)
+            if differs or (one_says_none and Gap.OTHER_AUDITORS not in gaps | first_gaps):
+                self.findings.add(ranks.conflict("`audits`", first.span, each.span))
+        shared_gaps = _AUDIT_GAPS.intersection(*(gaps for _, gaps in stated))
+        return Stated(dict(sorted(joined.items())), first.span), shared_gaps
 
     def pools(self) -> Stated[Mapping[str, Supply]] | None:
         ranked = ranks.by_rank(self.files, lambda file: file.pools, "the pools", self.findings)
