@@ -29,6 +29,9 @@ _ASSIGNMENT = re.compile(r"[A-Z_][A-Z0-9_]*=|(?i:key|keysecret|password):")
 _PRIVATE_URL = re.compile(r"://[^/?@\s]*[/?@]\S")  # with a login, a path or a query
 _BASE64_ONLY = re.compile(r"[+=]")  # no attribute's key has these
 
+_COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
+_SECRET_WORD = re.compile("passw|secret|token\\b *(?:is|[:=])|mnemonic|key *[:=]", re.IGNORECASE)
+
 _URL = re.compile(r"(\w{1,20}://)(?:[^\s/]*@)?([^\s/?#'\"]*)([^\s?#'\"]*)[^\s'\"]*")
 # Hosted RPC nodes put an API key in front of the chain's own path.
 _PUBLIC_PATH = re.compile(r"/(?:akash/|v1/|status$).*|/[\w.-]+\.(?:ya?ml|json|txt)$")
@@ -82,6 +85,26 @@ def excerpt(span: Span, *, without_value: bool = False) -> Excerpt | None:
         len(shown_up_to(starts_at)),
         len(shown_up_to(min(span.end, line.end)).rstrip()),
     )
+
+
+def masked_text(source: Source) -> str:
+    """The whole text, line for line, for a diff."""
+    text, position = "", 0
+    for start, end in _secrets(source) or ():
+        if start >= position:
+            breaks = re.findall(r"\r?\n", source.text[start:end])
+            text += source.text[position:start] + MASK + "".join(breaks)
+            position = end
+    text += source.text[position:]
+    return _COMMENT.sub(_masked_comment, text)
+
+
+def _masked_comment(comment: re.Match[str]) -> str:
+    """One beside a secret is often the previous secret."""
+    text, start = comment.string, comment.start()
+    is_beside_one = MASK in text[text.rfind("\n", 0, start) + 1 : start]
+    is_suspect = _SECRET_WORD.search(comment.group()) or _PRIVATE_URL.search(comment.group())
+    return f"# {MASK}" if is_beside_one or is_suspect else comment.group()
 
 
 def is_secret(place: Node | Span) -> bool:
@@ -158,6 +181,8 @@ def _secret_entries(mapping: Mapping, in_list: bool) -> Iterator[Node]:
             is_attribute = may_name_attribute and could_be_one
             may_name_attribute = False
             yield from () if is_attribute else _leaves(value)
+        elif name == "price_target_gpu_mappings" and "\n" not in value.span.text:
+            continue  # `A100=950` only looks like an environment variable
         elif name == "attributes" and isinstance(value, Mapping):
             yield from _secret_attributes(value)
         elif _SECRET_SECTION.fullmatch(name) or (

@@ -1,0 +1,223 @@
+"""Editing YAML by splicing its text, so that comments, layout and line ends stay as they are.
+
+The result is parsed again, and must differ from the original by the edits and nothing else.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from akash_sim.source.text import Source, Span, UnreadableError
+from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of, parse
+
+Item = str | dict[str, str]
+
+_PLAIN = re.compile(r"[A-Za-z0-9][\w./=+*-]*", re.ASCII)
+_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor or a tag, in front of a value
+_COMMENT = re.compile(r"(?:^|\s)(#[^\r\n]*)")
+
+
+class EditError(Exception):
+    """The file is laid out in a way that this edit cannot keep."""
+
+
+def entries_of(collection: Node) -> list[tuple[Node, ...]]:
+    """A mapping's keys with their values, or a list's items."""
+    if isinstance(collection, Mapping):
+        return list(collection.pairs)
+    return [(item,) for item in collection.items] if isinstance(collection, Sequence) else []
+
+
+def value_of(mapping: Node, key: str) -> Node | None:
+    """The last, as Helm takes it."""
+    pairs = reversed(mapping.pairs) if isinstance(mapping, Mapping) else ()
+    return next((v for k, v in pairs if isinstance(k, Scalar) and k.text == key), None)
+
+
+class Editor:
+    def __init__(self, source: Source) -> None:
+        root = document_of(source).root
+        if root is None:
+            raise EditError
+        self.source, self.root = source, root
+        self.touches_anchor = False  # so it may change more places than the one that was meant
+
+        text = source.text
+        self._line_end = "\r\n" if "\r\n" in text else "\n"
+        self._is_json = bool(re.match(r'\s*\{\s*"', text))
+        self._splices: list[tuple[int, int, str]] = []
+        self._texts: dict[Node, str] = {}
+        self._removed: set[Node] = set()
+        self._added: dict[Node, list[object]] = {}
+
+    def lineage(self, offset: int) -> list[Node]:
+        """From the root down to the node that is written at `offset`."""
+        nodes = [self.root]
+        while inner := [
+            node
+            for entry in entries_of(nodes[-1])
+            for node in entry
+            if node.start <= offset < max(node.end, node.start + 1)
+        ]:
+            nodes.append(inner[-1])  # a block ends only where the next one starts
+        return nodes
+
+    def set(self, node: Node | None, text: str, *, quoted: bool = False) -> None:
+        if not isinstance(node, Scalar):
+            raise EditError
+        if node in self._texts or (node.text == text and not quoted):
+            return
+        self._touch(node)
+        self._texts[node] = text
+        properties = _PROPERTIES.match(node.span.text)
+        start = node.start + (properties.end() if properties else 0)
+        quote = self.source.text[start : node.end][:1]
+        if quote == "'" and not quoted and "'" not in text:
+            spelt = f"'{text}'"
+        elif quote == '"' or quoted:
+            spelt = json.dumps(text)
+        else:
+            spelt = self._spelt(text, may_hold_comma=not self._is_in_flow(node))
+        self._splices.append((start, node.end, spelt if node.end > node.start else f" {spelt}"))
+
+    def append(self, collection: Node, item: Item) -> None:
+        """An item to a list, or pairs to a mapping, in the style of the last one there."""
+        added = self._added.setdefault(collection, [])
+        is_list = isinstance(collection, Sequence)
+        shape = list(item.items()) if isinstance(item, dict) else item
+        if (shape if is_list else shape[0]) in added:
+            return
+        self._touch(collection)
+        entries = entries_of(collection)
+        is_first = not entries and not added
+        added += [shape] if is_list else shape
+
+        inline = self._inline(item, braces=is_list)
+        if self._is_flow(collection):
+            end = _last_end(entries[-1][-1], self.source) if entries else collection.end - 1
+            self._splices.append((end, end, inline if is_first else f", {inline}"))
+            return
+        first, last = entries[-1][0], entries[-1][-1]
+        lead = self._lead(first)
+        if is_list and isinstance(item, dict) and not self._is_flow(last):
+            pairs = (self._inline({key: value}, braces=False) for key, value in item.items())
+            inline = (self._line_end + " " * len(lead)).join(pairs)
+        end = self._line(_last_end(last, self.source)).end
+        lead = lead if is_list else " " * len(lead)
+        self._splices.append((end, end, self._line_end + lead + inline))
+
+    def remove(self, collection: Node, member: Node) -> None:
+        """The entry of `collection` that has `member` as its key, its value or its item."""
+        entries = entries_of(collection)
+        index = next((n for n, entry in enumerate(entries) if member in entry), None)
+        if index is None:
+            raise EditError
+        entry = entries[index]
+        if entry[0] in self._removed:
+            return
+        self._touch(entry[0])
+        self._removed.add(entry[0])
+        start, end = entry[0].start, _last_end(entry[-1], self.source)
+        is_flow, is_list = self._is_flow(collection), isinstance(collection, Sequence)
+        kept = [each for each in entries if each[0] not in self._removed]
+
+        if not is_flow and (is_list or not self._lead(entry[0]).strip()):
+            self._remove_lines(entry, start, end)
+        elif index:
+            self._splices.append((_last_end(entries[index - 1][-1], self.source), end, ""))
+        else:
+            self._splices.append((start, entries[1][0].start if kept else end, ""))
+
+    def result(self) -> Source:
+        text, position = "", 0
+        for start, end, spelt in sorted(self._splices, key=lambda splice: splice[:2]):
+            if start < position:
+                raise EditError
+            text += self.source.text[position:start] + spelt
+            position = end
+        edited = evolve(self.source, text=text + self.source.text[position:])
+        try:
+            root = parse(edited).root
+        except UnreadableError:
+            raise EditError from None
+        if root is None or self._content(root) != self._content(self.root):
+            raise EditError
+        return edited
+
+    def _content(self, node: Node) -> object:
+        """What `node` holds once the edits are made."""
+        if isinstance(node, Scalar):
+            return self._texts.get(node, node.text)
+        kept = (entry for entry in entries_of(node) if entry[0] not in self._removed)
+        contents = [tuple(map(self._content, entry)) for entry in kept]
+        if not contents and entries_of(node) and not _is_flow(node, node.source):
+            return ""  # a block with nothing left in it is null
+        plain = [each[0] for each in contents] if isinstance(node, Sequence) else contents
+        return [*plain, *self._added.get(node, ())]
+
+    def _touch(self, node: Node) -> None:
+        self.touches_anchor |= any(each.anchored for each in self.lineage(node.start))
+
+    def _remove_lines(self, entry: tuple[Node, ...], start: int, end: int) -> None:
+        """Their comments stay."""
+        text, first, last = self.source.text, self._line(start), self._line(end)
+        bare = list(text[first.start : last.end])
+        for scalar in (scalar for node in entry for scalar in _scalars(node)):
+            if start <= scalar.start < end:
+                length = scalar.end - scalar.start
+                bare[scalar.start - first.start : scalar.end - first.start] = " " * length
+        indent = first.text.removesuffix(first.text.lstrip())
+        kept = [indent + comment for comment in _COMMENT.findall("".join(bare))]
+        after = last.end + (0 if kept else len(self._line_end))
+        self._splices.append((first.start, min(after, len(text)), self._line_end.join(kept)))
+
+    def _line(self, offset: int) -> Span:
+        return Span(self.source, offset, offset).first_line()
+
+    def _lead(self, node: Node) -> str:
+        """What stands before `node` on its line: indentation, and perhaps a dash."""
+        return self.source.text[self._line(node.start).start : node.start]
+
+    def _is_flow(self, node: Node) -> bool:
+        return _is_flow(node, self.source)
+
+    def _is_in_flow(self, node: Node) -> bool:
+        return any(map(self._is_flow, self.lineage(node.start)))
+
+    def _spelt(self, text: str, *, may_hold_comma: bool = False) -> str:
+        is_plain = _PLAIN.fullmatch(text.replace(",", "") if may_hold_comma else text)
+        return text if is_plain and not self._is_json else json.dumps(text)
+
+    def _inline(self, item: Item, *, braces: bool) -> str:
+        """Values go in quotes, so that Helm leaves them alone. An attribute's key needs none."""
+        if isinstance(item, str):
+            return self._spelt(item)
+        pairs = ", ".join(
+            f"{self._spelt(key)}: {self._spelt(text) if key == 'key' else json.dumps(text)}"
+            for key, text in item.items()
+        )
+        return f"{{{pairs}}}" if braces else pairs
+
+
+def _is_flow(node: Node, source: Source) -> bool:
+    properties = _PROPERTIES.match(source.text, node.start)
+    start = properties.end() if properties else node.start
+    return not isinstance(node, Scalar) and source.text.startswith(("{", "["), start)
+
+
+def _last_end(node: Node, source: Source) -> int:
+    """A block's own end takes in the comments after it."""
+    entries = entries_of(node)
+    if not entries or _is_flow(node, source):
+        return node.end
+    return max(_last_end(each, source) for each in entries[-1])
+
+
+def _scalars(node: Node) -> Iterator[Scalar]:
+    if isinstance(node, Scalar):
+        yield node
+    for entry in entries_of(node):
+        for each in entry:
+            yield from _scalars(each)

@@ -1,0 +1,48 @@
+"""Replacing a file with its edited text: all at once, and changing nothing else about it."""
+
+import os
+import shutil
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from akash_sim.source.text import Source, UnreadableError
+
+_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be")
+
+
+def rewrite(path: Path, before: Source, after: Source) -> None:
+    """A link stays a link. Raises `UnreadableError`, and the file is then as it was."""
+    try:
+        target = path.resolve(strict=True)
+        data = _encoded_like(target.read_bytes(), before, after)
+        if not os.access(target, os.W_OK):
+            raise UnreadableError(f"`{before.name}` is read-only, so it is left as it is")
+        _replace(target, data)
+    except OSError as error:
+        raise UnreadableError(f"cannot write `{before.name}`: {error.strerror}") from None
+
+
+def _encoded_like(saved: bytes, before: Source, after: Source) -> bytes:
+    for mark, encoding in product(("", "\ufeff"), _ENCODINGS):
+        if (mark + before.text).encode(encoding) == saved:
+            return (mark + after.text).encode(encoding)
+    raise UnreadableError(f"`{before.name}` has changed since it was read, so it is left as it is")
+
+
+def _replace(target: Path, data: bytes) -> None:
+    # The new file starts out private: Helm values hold the wallet's key.
+    with NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.", delete=False) as file:
+        draft = Path(file.name)
+    try:
+        with draft.open("wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        with suppress(PermissionError, AttributeError):  # not ours to give away, or on Windows
+            os.chown(draft, target.stat().st_uid, target.stat().st_gid)
+        shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
