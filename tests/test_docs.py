@@ -7,7 +7,7 @@ import shlex
 import pytest
 from build import ROOT, inventory, run
 
-from akash_sim import Code, Gate
+from akash_sim import Gate
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -50,10 +50,14 @@ def test_the_library_examples_run():
     assert not failed
 
 
-@pytest.mark.parametrize(("page", "names"), [("findings.md", Code), ("decision.md", Gate)])
-def test_every_code_and_gate_has_a_row(page, names):
-    rows = re.findall(r"^\| `([a-z-]+)` \|", read(ROOT / "docs" / page), re.MULTILINE)
-    assert set(names) <= set(rows)
+def test_every_gate_has_a_row():
+    rows = re.findall(r"^\| `([a-z-]+)` \|", read(ROOT / "docs" / "decision.md"), re.MULTILINE)
+    assert set(Gate) <= set(rows)
+
+
+def test_the_page_of_findings_ends_with_the_catalogue():
+    catalogue = run("explain", "--format", "markdown").stdout
+    assert read(ROOT / "docs" / "findings.md").endswith(catalogue)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -75,9 +75,9 @@ def test_a_bid_that_rests_on_a_figure_left_out_says_so_in_its_headline(host, end
 
 def test_a_card_that_is_neither_sold_nor_held_is_one_finding():
     report = bid(sdl(app=service(cards=["A100"])), provider(node(cards=["a100"]), sells=["a100"]))
-    assert codes(report.groups[0]) == ["gpu-not-advertised"]
+    assert codes(report.groups[0]) == ["gpu-model-misspelt"]
     assert [note.text for note in report.groups[0].findings[0].help] == [
-        "the tenant can write `a100`"
+        "the tenant can write `a100`, which is Akash's name for it"
     ]
 
 
@@ -103,14 +103,14 @@ def test_a_key_that_has_the_wrong_value_is_to_be_changed_not_added():
     values = f"attributes:\n- {{key: {GPU_KEY}t4, value: 4}}"
     finding = decide(sdl(app=service(cards=["t4"])), values).findings[0]
     assert str(finding.span) == "provider.yaml:2"
-    assert finding.help[0].text == 'change the value of this attribute to "true"'
+    assert finding.help[0].text == 'give the value "true" to:'
 
 
 def test_an_attribute_that_names_the_model_in_another_form_is_shown():
     report = bid(
         sdl(app=service(cards=["t4"])), f"attributes:\n- {{key: {GPU_LABEL}t4, value: true}}"
     )
-    assert f"the provider has (provider.yaml:2): {GPU_LABEL}t4" in words(report)
+    assert "this is a node label, not an attribute --> provider.yaml:2" in words(report)
 
 
 def test_the_audit_to_add_names_the_orders_auditor():
@@ -152,22 +152,22 @@ def test_a_fault_on_the_node_is_not_laid_on_the_tenant(host, remedy):
         (
             {"app": service(gpus=1, memory="32Gi")},
             [node("a", memory="8Gi", cards=["t4"]), node("b", cards=["a100"])],
-            "it settled on t4 at a, rejected that node, and then accepted no other model",
+            "The provider settled on t4 at a, rejected that node, and then accepted no other model",
         ),
         (
             {"app": service(cards=[{"model": "a100", "ram": ram} for ram in ("40Gi", "80Gi")])},
             [node(cards=[("a100", "40Gi", "sxm", 1)])],
-            "it keeps only the last key of each model, so a100 40Gi is never tried",
+            "error[last-ram-wins]: a provider bug means that a100 40Gi is never tried",
         ),
         (
             {"app": service(cards=["*", {"model": "a100", "ram": "40Gi"}])},
             [node(cards=["a100"])],
-            "a key that names a card's model hides `*` from that card",
+            "A key that names a card's model hides `*` from that card",
         ),
         (
             {"x": service(cpu=4), "y": service(cpu=2)},
             [node("a", cpu=4), node("b", cpu=2)],
-            "It would fit alone.",
+            "error[greedy-order]: `x` would fit alone",
         ),
     ],
 )

@@ -83,7 +83,7 @@ def test_the_operators_figures_below_zero_are_named_too(pair, free):
     )
     report = known(inventory)
     assert report.provider.cluster.nodes[1].supplies[Resource.GPU].free == free
-    assert codes(report) == ["figure-below-zero"]
+    assert codes(report).count("figure-below-zero") == 1
 
 
 @pytest.mark.parametrize(

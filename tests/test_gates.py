@@ -140,5 +140,5 @@ def test_idle_frees_nodes_pools_and_ips():
         ips={"total": 1, "in_use": 1},
     ).replace("allocated: 0", "allocated: 1Ti")
     wanted = sdl(app=service(ip="lb", volumes=[volume("1Gi", "beta3")]))
-    assert codes(decide(wanted, busy)) == ["not-enough-ips", "storage-pool-full", "no-node-fits"]
+    assert codes(decide(wanted, busy)) == ["not-enough-ips", "storage-pool-full", "nodes-busy"]
     assert decide(wanted, busy, idle=True).verdict == "bid"

@@ -117,7 +117,7 @@ def test_a_node_that_the_providers_own_inventory_lacks_is_left_out():
     report = akash_sim.bid(*given(wanting(cards=["rtx4090"]), HELM, status, "kubectl-nodes.yaml"))
     assert report.groups[0].stopped_at == "capacity"
     assert "1 left out as not in the inventory (gpu-2)" in words(report)
-    assert codes(report) == ["sources-disagree"]
+    assert codes(report) == ["node-not-in-inventory"]
 
 
 def test_a_node_in_the_status_counts_though_kubectl_shows_it_cordoned():
@@ -242,7 +242,7 @@ def test_a_host_tool_never_adds_a_card():
     files = given(wanting(cards=["a100"]), HELM, "nodes: [{name: a, gpus: []}]", "lspci-nn.txt")
     report = akash_sim.bid(*files)
     assert report.groups[0].stopped_at == "capacity"
-    assert "From lspci on a: 2 x a100 80Gi SXM4 (10de:20b2)" in words(report)
+    assert "lspci on a: 2 x a100 80Gi SXM4 (10de:20b2)" in words(report)
 
 
 def test_a_finding_points_at_the_line_that_a_figure_came_from():

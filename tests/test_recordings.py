@@ -1,15 +1,19 @@
 """Agreement with the answers recorded from the real Go client and providers."""
 
 import json
+import re
+from collections import Counter
 from decimal import Decimal
 
 import pytest
 from build import ROOT, bid, faults, order, run
 from schema import assert_valid
 
+import akash_sim
 from akash_sim import to_json, to_text
 
 RECORDINGS = ROOT / "tests" / "recordings"
+DIFF_MARKS = ("  -  ", "  +  ")  # a file's own line is never wrapped
 
 
 def cases(name):
@@ -46,7 +50,8 @@ def test_a_decision_is_that_of_the_go_provider(case):
         assert has_error == (got["verdict"] == "decline")
 
     assert_valid(printed, "bid")
-    assert max(map(len, to_text(report, verbose=True).splitlines())) <= 80
+    lines = to_text(report, verbose=True).splitlines()
+    assert all(len(line) <= 80 or line.startswith(DIFF_MARKS) for line in lines)
 
 
 @pytest.mark.parametrize("folder", sorted(RECORDINGS.glob("field/*")), ids=lambda path: path.name)
@@ -55,10 +60,33 @@ def test_a_field_report_is_explained(folder, monkeypatch):
     monkeypatch.chdir(folder)
 
     result = run(*case["args"])
-    assert result.exit_code == case["exit"]
-    text = " ".join(result.stdout.split())
+    assert result.exit_code in (case["exit"] if isinstance(case["exit"], list) else [case["exit"]])
+    first_screen = " ".join(" ".join(result.stdout.splitlines()[:40]).lower().split())
     for spellings in case["mentions"]:
-        assert any(spelling in text for spelling in spellings)
+        assert any(spelling.lower() in first_screen for spelling in spellings)
 
-    (group,) = json.loads(run(*case["args"], "--format", "json").stdout)["groups"]
-    assert group["stopped_at"] == case.get("stopped_at")
+    command, report = case["args"][0], json.loads(run(*case["args"], "--format", "json").stdout)
+    assert_valid(report, command)
+    if command == "bid":
+        assert [group["stopped_at"] for group in report["groups"]] == [case.get("stopped_at")]
+
+
+@pytest.mark.parametrize("case", cases("fixes.jsonl"))
+def test_a_fix_is_applied_only_with_the_flags_that_its_kind_needs(case, tmp_path):
+    texts = {"deploy.yaml": case["sdl"], "provider.yaml": case["provider"]}
+    paths = [tmp_path / name for name in texts]
+    for path in paths:
+        path.write_bytes(texts[path.name].encode())
+    target, before = tmp_path / case["fix"], texts[case["fix"]]
+
+    assert akash_sim.bid(*paths).groups[0].stopped_at == case["stopped_at"]
+    safely = akash_sim.bid(*paths, fix=target)
+    assert safely.verdict == ("bid" if case["kind"] == "safe" else "decline")
+    akash_sim.bid(*paths, fix=target, unsafe_fixes=True)
+    assert akash_sim.bid(*paths).verdict == ("decline" if case["kind"] == "none" else "bid")
+
+    after = target.read_bytes().decode()
+    assert (after == before) == (case["kind"] == "none")
+    assert re.findall("# .*", after) == re.findall("# .*", before)
+    assert (Counter(before.splitlines()) - Counter(after.splitlines())).total() <= 12
+    assert all(path.read_bytes().decode() == texts[path.name] for path in paths if path != target)

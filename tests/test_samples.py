@@ -66,8 +66,8 @@ def test_the_five_orders_come_out_as_on_the_real_provider():
     report = akash_sim.bid(*given("query-order-list.json", *BEST))
     assert [(g.decision.order.id.dseq, g.stopped_at, codes(g)) for g in report.groups] == [
         ("24000101", None, []),
-        ("24000102", "capabilities", ["gpu-not-advertised"]),
-        ("24000103", "capacity", ["no-node-fits"]),
+        ("24000102", "capabilities", ["gpu-key-out-of-order"]),
+        ("24000103", "capacity", ["nodes-busy"]),
         ("24000104", "pricing", ["price-above-ceiling"]),
         ("24000105", "provider-attributes", ["attribute-unmet"]),
     ]

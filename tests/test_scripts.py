@@ -32,7 +32,8 @@ def priced(body, wanted=None, values=None, **options):
 
 
 def input_for(tmp_path, wanted, values, **options):
-    priced("cat > input; echo 1", wanted, values, **options)
+    """Of its first run. It runs again for each fix that is tried."""
+    priced("[ -e input ] || cat > input; echo 1", wanted, values, **options)
     return (tmp_path / "input").read_text()
 
 

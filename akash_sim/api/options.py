@@ -2,12 +2,14 @@
 
 from decimal import Decimal
 from os import PathLike
+from typing import TypedDict
 
 from attrs import frozen
 
 from akash_sim.inputs.provider_file import parse_akt_usd
 from akash_sim.inputs.values import ADDRESS
 from akash_sim.model.finding import Code, Finding, InputError, Note
+from akash_sim.model.fix import Safety
 from akash_sim.model.rules import (
     TODAYS_CLIENT,
     ClientRules,
@@ -15,6 +17,7 @@ from akash_sim.model.rules import (
     client_rules,
     provider_rules,
 )
+from akash_sim.reading import suggestion
 from akash_sim.source.text import Source
 
 File = str | PathLike[str] | Source
@@ -35,6 +38,51 @@ class Remote:
     context: str | None = None
     insecure: bool = False  # accept any certificate, except Console's
     timeout: float = DEFAULT_TIMEOUT  # seconds for one page of a URL, or one kubectl command
+
+
+ONLY_URLS = Remote()
+
+
+class ProviderOptions(TypedDict, total=False):
+    """The keywords of every call that takes a provider. `Choices` has their defaults."""
+
+    provider_version: str | None
+    idle: bool
+    akt_usd: Decimal | float | str | None
+    gpu_table: File | None
+    owner: str | None
+    node: str | None
+    remote: Remote
+
+
+class PricedOptions(ProviderOptions, total=False):
+    price_script: str | PathLike[str] | None
+    run_embedded_script: bool
+    tenant: str | None
+
+
+@frozen(kw_only=True)
+class Choices:
+    provider_version: str | None = None
+    idle: bool = False
+    akt_usd: Decimal | float | str | None = None
+    gpu_table: File | None = None
+    owner: str | None = None
+    node: str | None = None
+    remote: Remote = ONLY_URLS
+    price_script: str | PathLike[str] | None = None
+    run_embedded_script: bool = False
+    tenant: str | None = None
+
+    def __attrs_post_init__(self) -> None:
+        """A slip in an option is reported before any source is asked."""
+        checked_rules(self.provider_version)
+        checked_akt_usd(self.akt_usd)
+        for option, address in (("--owner", self.owner), ("--tenant", self.tenant)):
+            if address is not None and not ADDRESS.fullmatch(address):
+                raise usage(f"`{option}` must be an address that starts with `akash1`")
+        if self.price_script is not None and self.run_embedded_script:
+            raise usage("give `--price-script` or `--run-embedded-script`, not both")
 
 
 def usage(message: str, remedy: Note | str | None = None) -> InputError:
@@ -64,10 +112,17 @@ def checked_akt_usd(given: Decimal | float | str | None) -> Decimal | None:
     return rate
 
 
-def checked_address(given: str | None, option: str) -> str | None:
-    if given is not None and not ADDRESS.fullmatch(given):
-        raise usage(f"`{option}` must be an address that starts with `akash1`")
-    return given
+def checked_safety(fix: object, unsafe_fixes: bool) -> Safety:
+    if unsafe_fixes and fix is None:
+        raise usage("`--unsafe-fixes` has no effect without `--fix FILE`")
+    return Safety.UNSAFE if unsafe_fixes else Safety.SAFE
+
+
+def checked_code(name: str) -> Code:
+    if name not in list(Code):
+        remedy = suggestion(name, list(Code)) or "`akash-sim explain` lists them"
+        raise usage(f"`{name}` is not the code of a finding", remedy)
+    return Code(name)
 
 
 def check_remote(remote: Remote) -> None:

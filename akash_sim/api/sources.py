@@ -3,9 +3,12 @@
 A file that cannot be read ends the run. A live source that fails is named, and the run goes on.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from io import BytesIO
+from os import PathLike
+from pathlib import Path
 from typing import TypeGuard
 
 from attrs import evolve
@@ -22,16 +25,19 @@ from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.report import Consulted
 from akash_sim.model.wording import listed
 from akash_sim.reading import unreadable
-from akash_sim.source.files import load, opened
+from akash_sim.source.files import STANDARD_INPUT, load, opened
 from akash_sim.source.long_list import LongList
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, UnreadableError
+
+_HELM_OUTPUT = re.compile(r"\s*(?:USER-SUPPLIED|COMPUTED) VALUES:")
 
 
 class Sources:
     def __init__(self, files: Iterable[File], remote: Remote, owner: str | None = None) -> None:
         check_remote(remote)
         self.inputs: list[Input] = []
+        self.saved: dict[Source, Path] = {}  # the user's own files, which a fix may rewrite
         self._remote = remote
         self._failed: dict[tuple[str, str | None], list[str]] = defaultdict(list)
         self._unusable: list[Finding] = []
@@ -82,11 +88,29 @@ class Sources:
         faults: list[Finding] = []
         for file in files:
             try:
-                self.inputs += _read_file(file)
+                self.inputs += read_inputs(file) if isinstance(file, Source) else self._read(file)
             except InputError as error:
                 faults += error.findings
         if faults:
             raise InputError(*faults)
+
+    def _read(self, path: str | PathLike[str]) -> list[Input]:
+        try:
+            with opened(path) as (name, stream):
+                loaded = load(name, stream)
+                inputs = read_inputs(loaded)
+        except UnreadableError as error:
+            raise unreadable(error) from None
+        text = inputs[0].own_text
+        if (
+            text
+            and text is loaded
+            and path != STANDARD_INPUT
+            and Path(path).is_file()
+            and not _HELM_OUTPUT.match(text.text)
+        ):
+            self.saved[text] = Path(path)
+        return inputs
 
     def _fetch(self, url: str, insecure: bool) -> None:
         from akash_sim.live.http import download  # httpx is slow to import
@@ -159,16 +183,6 @@ class Sources:
 
 def _is_url(file: File) -> TypeGuard[str]:
     return isinstance(file, str) and file.lower().startswith(("http://", "https://"))
-
-
-def _read_file(file: File) -> list[Input]:
-    if isinstance(file, Source):
-        return read_inputs(file)
-    try:
-        with opened(file) as (name, stream):
-            return read_inputs(load(name, stream))
-    except UnreadableError as error:
-        raise unreadable(error) from None
 
 
 def gpu_table_from(file: File, remote: Remote) -> GpuTable:

@@ -40,6 +40,18 @@ Node = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The node on which nvidia-smi, lspci or psutil was run."),
 ]
+Fix = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="Apply the safe fixes to this file, one of those given."),
+]
+UnsafeFixes = Annotated[
+    bool,
+    typer.Option("--unsafe-fixes", help="With --fix: also those that change what is paid or sold."),
+]
+ProviderFiles = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="FILE...", help="Files or URLs in any order; - is standard input."),
+]
 
 PriceScript = Annotated[
     str | None, typer.Option(metavar="PATH", help="Run this script to get the price.")

@@ -14,8 +14,16 @@ import typer
 
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import InputError
-from akash_sim.model.report import BidReport, InventoryReport
+from akash_sim.model.report import (
+    AttributesReport,
+    BidReport,
+    CheckReport,
+    ExplainReport,
+    InventoryReport,
+)
 from akash_sim.render import Report, to_json, to_text
+from akash_sim.render.explain import as_markdown
+from akash_sim.render.for_ci import to_annotations, to_sarif
 from akash_sim.render.page import DEFAULT_WIDTH
 
 _EXIT_STATUS = {Verdict.BID: 0, Verdict.DECLINE: 1, Verdict.UNKNOWN: 3}
@@ -35,25 +43,66 @@ class InventoryFormat(StrEnum):
     YAML = "yaml"
 
 
-def answer(
-    ask: Callable[[], Report], output: Format | InventoryFormat, verbose: bool = False
-) -> NoReturn:
+class CheckFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
+
+
+class ExplainFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+def answer(ask: Callable[[], Report], output: str, verbose: bool = False) -> NoReturn:
     report: Report
     try:
         report = ask()
-        status = _EXIT_STATUS[report.verdict] if isinstance(report, BidReport) else 0
     except InputError as error:
-        report, status = error, _BAD_INPUT
+        report = error
 
-    if output == Format.JSON:
-        _write(sys.stdout, json.dumps(to_json(report), indent=2) + "\n")
-    elif output is InventoryFormat.YAML and isinstance(report, InventoryReport):
-        _write(sys.stdout, report.snapshot())
-        if report.findings:
-            _write_text(sys.stderr, InputError(*report.findings))
+    if (printed := _for_programs(report, output)) is not None:
+        _write(sys.stdout, printed)
     else:
-        _write_text(sys.stderr if status == _BAD_INPUT else sys.stdout, report, verbose)
-    raise typer.Exit(status)
+        _write_text(sys.stderr if isinstance(report, InputError) else sys.stdout, report, verbose)
+    # Where standard output is a file to keep, the warnings go beside it.
+    is_a_file = output == InventoryFormat.YAML or (
+        output == Format.TEXT and isinstance(report, AttributesReport)
+    )
+    if is_a_file and isinstance(report, InventoryReport | AttributesReport) and report.findings:
+        _write_text(sys.stderr, InputError(*report.findings))
+    raise typer.Exit(_status(report))
+
+
+def _status(report: Report) -> int:
+    match report:
+        case BidReport():
+            return _EXIT_STATUS[report.verdict]
+        case CheckReport():
+            return 0 if report.passed else 1
+        case InputError():
+            return _BAD_INPUT
+        case _:
+            return 0
+
+
+def _for_programs(report: Report, output: str) -> str | None:
+    match output, report:
+        case Format.JSON, _:
+            return json.dumps(to_json(report), indent=2) + "\n"
+        case InventoryFormat.YAML, InventoryReport() as inventory:
+            return inventory.snapshot()
+        case ExplainFormat.MARKDOWN, ExplainReport() as explained:
+            return as_markdown(explained)
+        case CheckFormat.SARIF, CheckReport() | InputError() as checked:
+            first = checked.sources[0].name if isinstance(checked, CheckReport) else None
+            return json.dumps(to_sarif(checked.findings, first), indent=2) + "\n"
+        case CheckFormat.GITHUB, CheckReport() | InputError() as checked:
+            return to_annotations(checked.findings)
+        case _:
+            return None
 
 
 def _write_text(stream: TextIO, report: Report, verbose: bool = False) -> None:

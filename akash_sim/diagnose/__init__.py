@@ -11,13 +11,18 @@ from akash_sim.diagnose import (
     nodes,
     prices,
     ram_token,
+    slips,
+    storage_slots,
     unknowns,
 )
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.causes import root_causes
+from akash_sim.diagnose.spelling import Slip
 from akash_sim.diagnose.summary import failure_message, headline
+from akash_sim.diagnose.will_not_run import will_not_run
 from akash_sim.model import reasons
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Finding, Severity
+from akash_sim.model.gpu import model_in
 from akash_sim.model.limits import OutOfBounds
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import DoesNotStart
@@ -28,8 +33,10 @@ def diagnose(case: Case) -> GroupReport:
     decision = case.decision
     found: list[Finding] = []
     for reason in root_causes(case):
-        found += _findings(reason, case, found)
-    found += ram_token.warnings(case, already=found)
+        found += _findings(reason, case)
+    found += _spelling_warnings(case, already=found)
+    if not decision.stopped_at:
+        found += will_not_run(case)
     price = decision.price
     return GroupReport(
         decision=decision,
@@ -42,7 +49,22 @@ def diagnose(case: Case) -> GroupReport:
     )
 
 
-def _findings(reason: reasons.Reason, case: Case, earlier: list[Finding]) -> Iterable[Finding]:
+def _spelling_warnings(case: Case, already: list[Finding]) -> list[Finding]:
+    """Keys and labels of this order's models that lack the token, though that does not stop it."""
+    models = {model_in(key.key) for unit in case.order.units for key in unit.gpu_keys}
+    written = {key for each in already for note in each.help for key in note.literals}
+    mistakes = [
+        mistake
+        for mistake in slips.mistakes_in(case.advertised, case.hardware)
+        if mistake.key.model in models
+        and mistake.slip is Slip.RAM_TOKEN
+        and mistake.meant.key not in written
+    ]
+    warnings = [slips.misspelt(each, Severity.WARNING) for each in slips.by_cause(mistakes)]
+    return warnings + ram_token.label_warnings(case.provider, models)
+
+
+def _findings(reason: reasons.Reason, case: Case) -> Iterable[Finding]:
     match reason:
         case reasons.AttributeUnmet():
             return [attributes.attribute_unmet(reason, case)]
@@ -53,7 +75,7 @@ def _findings(reason: reasons.Reason, case: Case, earlier: list[Finding]) -> Ite
                 capabilities.gpu_not_advertised(unit, case)
             ]
         case reasons.VolumeNotAdvertised():
-            return [capabilities.volume_not_advertised(reason, case)]
+            return [storage_slots.volume_not_advertised(reason, case)]
         case reasons.NotSigned():
             return [attributes.not_signed(reason, case)]
         case reasons.TooManyVolumes(unit):
@@ -81,14 +103,15 @@ def _findings(reason: reasons.Reason, case: Case, earlier: list[Finding]) -> Ite
         case reasons.NoSuchCard():
             return [capacity.no_such_card(reason, case)]
         case reasons.Unplaced():
-            is_first = all(finding.code is not Code.NO_NODE_FITS for finding in earlier)
-            return [nodes.unplaced(reason, case, in_full=is_first)]
+            first = next(each for each in root_causes(case) if isinstance(each, reasons.Unplaced))
+            return [nodes.unplaced(reason, case, in_full=reason is first)]
         case reasons.AboveCeiling():
             return [prices.above_ceiling(reason, case)]
         case DoesNotStart():
             return [prices.does_not_start(reason)]
-        case reasons.NoStorageScale():
-            return [prices.no_storage_scale(reason)]
+        case reasons.NoStorageScale(name, volume):
+            span = volume.attributes[0].span if volume.attributes else volume.span
+            return [prices.no_storage_scale(name, span)]
         case reasons.BadPrice():
             return [prices.bad_price(reason)]
         case reasons.ScriptFailed(result):

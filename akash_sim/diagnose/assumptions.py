@@ -92,13 +92,18 @@ def about_version(rules: ProviderRules) -> list[str]:
     return [f"provider {rules.version} behaves like {rules.preset}"]
 
 
-def about_provider(provider: Provider, idle: bool) -> list[str]:
+def about_settings(provider: Provider) -> list[str]:
     assumed = about_version(provider.rules)
     if isinstance(provider.pricing, StockScript) and provider.pricing.assumed:
         script = provider.pricing
         rates = (script.cpu, script.memory, *script.storage.values(), *script.gpus.values())
         which = "" if any(rate.span for rate in rates) else " at its default rates"
         assumed.append(f"the stock price script{which}, as no file names one")
+    return assumed
+
+
+def about_provider(provider: Provider, idle: bool) -> list[str]:
+    assumed = about_settings(provider)
     nodes = provider.cluster.included_nodes
     if Gap.HELM_VALUES in provider.gaps and (nodes or provider.cluster.totals):
         assumed.append("no overcommit, as no Helm values are given")

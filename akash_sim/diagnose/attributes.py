@@ -6,9 +6,9 @@ from akash_sim.model.attributes import (
     Attribute,
     Attributes,
 )
-from akash_sim.model.finding import Code, Finding, Note
+from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.glob import glob_match
-from akash_sim.model.missing import Gap
+from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import TEE_TYPE
 from akash_sim.model.wording import nearest, ticked, where
 from akash_sim.source.secrets import shown_value
@@ -37,6 +37,8 @@ def attribute_unmet(reason: reasons.AttributeUnmet, case: Case) -> Finding:
     remedy = "the tenant can drop it; the operator can advertise it, if it is true"
     if wanted.key == TEE_TYPE:
         remedy = "`params.tee` asks for it; an operator with that hardware lists it by hand"
+    elif wanted == Attribute("host", "akash"):
+        remedy = "the operator can write `host: akash`; it is a fixed word, and not a host's name"
     message = f"the order requires the attribute `{pair(wanted)}`"
     return Finding(Code.ATTRIBUTE_UNMET, message, wanted.span, notes=[held], help=[remedy])
 
@@ -51,6 +53,13 @@ def order_attribute_unmet(reason: reasons.OrderAttributeUnmet, case: Case) -> Fi
 
 
 def not_signed(reason: reasons.NotSigned, case: Case) -> Finding:
+    audits = case.provider.audits
+    for auditor, lacking in reason.unsigned.items():
+        signed = () if isinstance(audits, Missing) else audits.get(auditor, ())
+        drift = [each for each in drifted(signed, case.advertised) if each[1] in (lacking or ())]
+        if drift and len(drift) == len(lacking or ()):
+            return stale_signature(auditor, drift, Severity.ERROR)
+
     no_record = "no record of this provider"
     if Gap.OLD_SIGNATURES in case.provider.gaps:
         no_record = "signed nothing that this provider advertises"
@@ -71,4 +80,27 @@ def not_signed(reason: reasons.NotSigned, case: Case) -> Finding:
         case.order.signed_by.span,
         notes=[Note("an auditor must have signed every placement attribute:", rows=rows)],
         help=[remedy],
+    )
+
+
+def drifted(signed: Attributes, advertised: Attributes) -> list[tuple[Attribute, Attribute]]:
+    """Each attribute whose value has changed since it was signed: as signed, and as it is now."""
+    now = {each.key: each for each in advertised}
+    return [(each, now[each.key]) for each in signed if now.get(each.key, each) != each]
+
+
+def stale_signature(
+    auditor: str, drift: list[tuple[Attribute, Attribute]], severity: Severity
+) -> Finding:
+    rows = [f"`{pair(old)}`{where(old.span)}, now `{pair(new)}`" for old, new in drift]
+    return Finding(
+        Code.SIGNATURE_STALE,
+        f"{ticked(new.key for _, new in drift)} changed after the audit",
+        drift[0][1].span,
+        severity=severity,
+        notes=[
+            Note(f"{auditor} signed:", rows=rows),
+            "An order with `signedBy` now passes with neither value. Other signatures still hold.",
+        ],
+        help=["ask the auditor to sign again, or go back to the signed value if it is true"],
     )

@@ -1,30 +1,30 @@
-"""Findings for a GPU or a kind of storage that the provider does not advertise."""
+"""Findings for a GPU that the provider does not advertise."""
 
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
-from itertools import count
 
 from attrs import evolve
 
-from akash_sim.diagnose.attributes import pair, pairs
+from akash_sim.diagnose import slips
+from akash_sim.diagnose.attributes import pair
 from akash_sim.diagnose.case import Case
-from akash_sim.engine.gpus import intended_keys
-from akash_sim.model import reasons
+from akash_sim.diagnose.spelling import advertising, meant_ram
+from akash_sim.engine.gpus import intended_keys, parse_key
 from akash_sim.model.attributes import (
     GPU_CAPABILITY,
-    STORAGE_CAPABILITY,
     Attribute,
     Attributes,
-    storage_slots,
     unmet,
 )
-from akash_sim.model.decision import Gate
-from akash_sim.model.finding import Code, Finding, Note
+from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.glob import glob_match
 from akash_sim.model.gpu import ANY_MODEL, GpuKey, model_in
 from akash_sim.model.missing import Missing
-from akash_sim.model.order import Unit, Volume
+from akash_sim.model.order import Unit
+from akash_sim.model.rules import DEFAULT_PROVIDER
 from akash_sim.model.wording import listed, ticked, where
+from akash_sim.source.edits import Editor, value_of
+from akash_sim.source.tree import Scalar
 
 _MOST_KEYS_SHOWN = 6
 
@@ -33,19 +33,21 @@ def gpu_not_advertised(unit: Unit, case: Case) -> Finding:
     wanted, held = unit.gpu_keys, case.keys_held(unit)
     asks = "the order asks for any of:" if len(wanted) > 1 else "the order asks for:"
     asked = Note(asks, (key.key for key in wanted))
+    if found := slips.in_the_way(wanted, case.advertised, case.hardware):
+        blocked, mistakes = found
+        return slips.misspelt(mistakes, Severity.ERROR, blocked)
     if present := _with_another_value(wanted, case.advertised):
         return Finding(
             Code.GPU_NOT_ADVERTISED,
             f"`{pair(present)}` matches no order",
             present.span,
             notes=[asked],
-            help=['change the value of this attribute to "true"'],
+            help=['to sell this card, change the value of this attribute to "true"'],
         )
+    if typo := next(misspelt_in_order(unit, case), None):
+        return _order_misspelt(typo, case)
 
     lacks = "neither has nor advertises" if held == [] else "does not advertise"
-    respelt = [
-        f"the tenant can write `{meant}`" for meant in _unknown(unit, case).values() if meant
-    ]
     return Finding(
         Code.GPU_NOT_ADVERTISED,
         f"the provider {lacks} this GPU",
@@ -56,7 +58,55 @@ def gpu_not_advertised(unit: Unit, case: Case) -> Finding:
             _cards_instead(case) if held == [] else None,
             *unknown_models(unit, case),
         ],
-        help=[*respelt[:1], _gpu_keys_to_write(unit, held, case)],
+        help=[_gpu_keys_to_write(unit, held, case)],
+    )
+
+
+def misspelt_in_order(unit: Unit, case: Case) -> Iterator[tuple[Attribute, GpuKey, GpuKey]]:
+    """Each key that names no real card and nearly does: as it stands, as written, and as meant."""
+    for attribute in unit.gpu_keys:
+        written = parse_key(attribute.key, DEFAULT_PROVIDER)
+        if written is None or written.model == ANY_MODEL:
+            continue
+        model = case.hardware.model_named(written.model) or written.model
+        ram = written.ram and meant_ram(
+            _ram_as_typed(attribute) or written.ram, model, case.hardware
+        )
+        meant = evolve(written, model=model, ram=ram)
+        if meant != written and ram != "0Gi":
+            yield attribute, written, meant
+
+
+def _ram_as_typed(key: Attribute) -> str | None:
+    """A bare `ram: 40` is forty bytes, of which the key keeps only `0Gi`."""
+    if "/ram/0Gi" not in key.key or key.span is None:
+        return None
+    card = Editor(key.span.source).lineage(key.span.start)[-2]
+    ram = value_of(card, "ram")
+    return ram.text if isinstance(ram, Scalar) else None
+
+
+def _order_misspelt(typo: tuple[Attribute, GpuKey, GpuKey], case: Case) -> Finding:
+    attribute, written, meant = typo
+    if written.model != meant.model:
+        code, message = Code.GPU_MODEL_MISSPELT, f"no card is called `{written.model}`"
+        remedy = f"the tenant can write `{meant.model}`, which is Akash's name for it"
+    else:
+        code, message = Code.GPU_RAM_MISSPELT, f"no {meant.model} has `{written.ram}` of memory"
+        remedy = f"the tenant can write `ram: {meant.ram}`"
+    is_sold = not unmet((advertising(meant),), case.advertised)
+    return Finding(
+        code,
+        message,
+        attribute.span,
+        notes=[
+            Note("the order asks for:", [attribute.key]),
+            Note(
+                "the provider advertises:" if is_sold else "a provider needs:",
+                [advertising(meant).key],
+            ),
+        ],
+        help=[remedy],
     )
 
 
@@ -115,55 +165,10 @@ def _gpu_keys_to_write(unit: Unit, held: list[GpuKey] | Missing, case: Case) -> 
 
     spelt = (f"{GPU_CAPABILITY}/{key}".replace(ANY_MODEL, "MODEL") for key in dict.fromkeys(keys))
     lacking = unmet(tuple(Attribute(key, "true") for key in spelt), case.advertised)
-    return Note(text, _as_helm_values(lacking)) if lacking else None
+    return Note(text, as_helm_values(lacking)) if lacking else None
 
 
-def _as_helm_values(attributes: Iterable[Attribute]) -> Iterator[str]:
+def as_helm_values(attributes: Iterable[Attribute]) -> Iterator[str]:
     for attribute in attributes:
         yield f"- key: {attribute.key}"
         yield f'  value: "{attribute.value}"'
-
-
-def volume_not_advertised(reason: reasons.VolumeNotAdvertised, case: Case) -> Finding:
-    volume, wanted = reason.volume, reason.volume.attributes
-    slots = storage_slots(case.advertised)
-    rows = [f"slot {slot} has {pairs(attributes)}" for slot, attributes in slots.items()]
-    advertised = Note("the provider advertises:", rows=rows[:_MOST_KEYS_SHOWN])
-
-    pools = case.provider.cluster.pools
-    has_no_pool = (
-        volume.persistent and not isinstance(pools, Missing) and volume.storage_class not in pools
-    )
-    remedy = "if the nodes offer this storage, advertise it under `attributes`:"
-    if has_no_pool:
-        remedy = "the tenant can ask for another class; a provider with this one needs:"
-    slot = _slot_for(volume, case)
-    lacking = unmet(wanted, slots.get(slot, ()))
-    keys = _as_helm_values(
-        evolve(each, key=f"{STORAGE_CAPABILITY}/{slot}/{each.key}") for each in lacking
-    )
-    return Finding(
-        Code.STORAGE_NOT_ADVERTISED,
-        "the provider does not advertise this storage",
-        wanted[0].span,
-        notes=[
-            f"The volume needs one slot with {pairs(wanted)}.",
-            advertised if rows else "The provider advertises no storage.",
-            "Nor does the cluster have a pool of that class." if has_no_pool else None,
-        ],
-        help=[Note(remedy, keys)],
-    )
-
-
-def _slot_for(volume: Volume, case: Case) -> str:
-    """A slot that is only incomplete is finished. No two kinds of volume get the same number."""
-    slots = storage_slots(case.advertised)
-    unused = (str(number) for number in count(1) if str(number) not in slots)
-    chosen: dict[Attributes, str] = {}
-    for reason in case.decision.step(Gate.CAPABILITIES).reasons:
-        if isinstance(reason, reasons.VolumeNotAdvertised):
-            wanted = reason.volume.attributes
-            free = (slot for slot in slots if slot not in chosen.values())
-            unfinished = (slot for slot in free if not unmet(slots[slot], wanted))
-            chosen[wanted] = chosen.get(wanted) or next(unfinished, None) or next(unused)
-    return chosen[volume.attributes]

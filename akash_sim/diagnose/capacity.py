@@ -108,7 +108,7 @@ def no_pool(reason: reasons.NoPool, case: Case) -> Finding:
     held = None
     if not isinstance(pools, Missing):
         held = f"It has {ticked(sorted(pools))}." if pools else "It has no pools at all."
-    cause, remedy = _why_no_pool(name, case.provider.cluster.classes)
+    cause, remedy = why_no_pool(name, case.provider.cluster.classes)
     return Finding(
         Code.NO_STORAGE_POOL,
         f"the cluster has no storage pool of the class `{name}`",
@@ -118,7 +118,7 @@ def no_pool(reason: reasons.NoPool, case: Case) -> Finding:
     )
 
 
-def _why_no_pool(name: str, classes: StorageClasses) -> tuple[str | None, Note | str]:
+def why_no_pool(name: str, classes: StorageClasses) -> tuple[str | None, Note | str]:
     needs = (
         "a pool needs a Ceph or local-path StorageClass of that name, labelled "
         "`akash.network=true` and listed in the inventory operator's `cluster_storage`"

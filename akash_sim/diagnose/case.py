@@ -4,12 +4,13 @@ from functools import cached_property
 
 from attrs import frozen
 
+from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.engine.gpus import intended_keys, may_suit
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.decision import Decision
 from akash_sim.model.gpu import Cards, GpuKey
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.missing import Gap, Missing
+from akash_sim.model.missing import Missing
 from akash_sim.model.order import Order, Unit
 from akash_sim.model.provider import Provider
 from akash_sim.model.rules import ClientRules
@@ -31,14 +32,12 @@ class Case:
         return self.provider.known_attributes
 
     @cached_property
+    def hardware(self) -> Hardware:
+        return Hardware(self.provider, self.table)
+
+    @property
     def cards(self) -> Cards | Missing:
-        """Every kind of card in the cluster, if that is known of every node."""
-        nodes, totals = self.provider.cluster.nodes, self.provider.cluster.totals
-        if Gap.OTHER_NODES in self.provider.gaps:
-            return Missing.CARDS
-        if isinstance(nodes, Missing) or any(node.card_readings is Missing.CARDS for node in nodes):
-            return totals.cards if totals and totals.cards is not None else Missing.CARDS
-        return tuple(dict.fromkeys(card for node in nodes for card in node.cards))
+        return self.hardware.cards
 
     def keys_held(self, unit: Unit) -> list[GpuKey] | Missing:
         """The keys that `unit` would take and that some card may suit, with `*` spelt out."""

@@ -1,15 +1,13 @@
 """The finding for replicas that fit on no node: a count for each reason, and the nearest nodes."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from akash_sim.diagnose.capabilities import unknown_models
 from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.obstacles import card_names, describe_need, describe_visit, evidence, worded
-from akash_sim.engine.gpus import choose, may_suit
+from akash_sim.diagnose.obstacles import describe_need, describe_visit, evidence, worded
+from akash_sim.diagnose.shortage import cause_of
 from akash_sim.model.cluster import Interconnect, Node, Resource
 from akash_sim.model.finding import Code, Finding, Note
-from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.placement import (
     InterconnectDiffers,
     Shortage,
@@ -33,34 +31,31 @@ def unplaced(reason: Unplaced, case: Case, *, in_full: bool) -> Finding:
             if isinstance(obstacle, InterconnectDiffers):
                 return _mismatch(placement, obstacle.first, visit.node)
 
-    if placement.placed:
-        message = (
-            f"only {placement.placed} of the {unit.count} replicas of `{unit.name}` can be placed"
-        )
-    else:
-        message = f"no node can take a replica of `{unit.name}`"
-    nearest = sorted(placement.visits, key=_distance)[:_NEAREST]
+    cause, nearest = cause_of(reason, case), nearest_visits(placement)
+    span = _span(placement, nearest)
     if nearest and not in_full:
-        note = f"the nearest is {describe_visit(nearest[0])}"
-        span = _span(placement, nearest)
-        notes = [note, *_quirks(reason)]
-        return Finding(Code.NO_NODE_FITS, message, span, notes=notes, quotes_line=False)
+        notes = [f"the nearest is {describe_visit(nearest[0])}"]
+        return Finding(cause.code, cause.message, span, notes=notes, quotes_line=False)
 
     nodes = case.provider.cluster.known_nodes
     names_all = len(nearest) == len(nodes)
     return Finding(
-        Code.NO_NODE_FITS,
-        message,
-        _span(placement, nearest),
+        cause.code,
+        cause.message,
+        span,
         notes=[
             f"Each replica needs {describe_need(placement.need)}{_adjustments(placement, case)}.",
             None if names_all and nodes else _tally(placement, nodes),
             _rows("the nodes" if names_all else "the nearest", nearest),
-            *_quirks(reason),
+            cause.note,
             *unknown_models(unit, case),
         ],
-        help=[_remedy(nearest, nodes)],
+        help=[cause.remedy or _remedy(nearest, nodes)],
     )
+
+
+def nearest_visits(placement: UnitPlacement) -> list[Visit]:
+    return sorted(placement.visits, key=_distance)[:_NEAREST]
 
 
 def _rows(heading: str, nearest: list[Visit]) -> Note | None:
@@ -83,7 +78,7 @@ def _tally(placement: UnitPlacement, nodes: tuple[Node, ...]) -> str:
 
     for exclusion in dict.fromkeys(node.exclusion for node in nodes if node.exclusion):
         names = [node.name for node in nodes if node.exclusion is exclusion]
-        counts.append(f"{len(names)} left out as {exclusion.value} ({listed(names, most=3)})")
+        counts.append(f"{len(names)} left out as {exclusion.value} ({listed(names, most=2)})")
     overlap = ", some for several reasons" if kinds.total() > len(placement.visits) else ""
     return f"Of {counted(len(nodes), 'node')}{overlap}: {', '.join(counts)}."
 
@@ -119,45 +114,6 @@ def _span(placement: UnitPlacement, nearest: list[Visit]) -> Span | None:
         return origin.gpu
     short_of = (lines.get(each.resource) for each in obstacles if isinstance(each, Shortage))
     return next(short_of, None) or origin.profile
-
-
-def _quirks(reason: Unplaced) -> Iterator[str]:
-    """The provider's own bugs, where one of them turned a node away."""
-    placement, need = reason.placement, reason.placement.need
-    turned_away = [
-        visit.node
-        for visit in placement.visits
-        if any(isinstance(obstacle, WrongCards) for obstacle in visit.obstacles)
-    ]
-
-    def someone_has(keys: tuple[GpuKey, ...]) -> bool:
-        choices = (choose(node.card_readings, keys, need.unit.gpus) for node in turned_away)
-        return any(choice and choice.key for choice in choices)
-
-    if placement.gpu and placement.narrowed_at and someone_has(need.gpu_keys):
-        card, node = card_names((placement.gpu,)), placement.narrowed_at.name
-        if node in placement.nodes:
-            yield f"All replicas must get the model of the first, which is {card} on {node}."
-        else:
-            yield (
-                f"A provider bug: it settled on {card} at {node}, rejected that node, "
-                "and then accepted no other model."
-            )
-    for key in need.dropped_keys:
-        if someone_has((key,)):
-            yield (
-                "A provider bug: it keeps only the last key of each model, "
-                f"so {card_names((key,))} is never tried."
-            )
-    named = {key.model: key for key in need.gpu_keys}
-    cards = (card for node in turned_away for card in node.cards if card.model in named)
-    if ANY_MODEL in named and any(not may_suit(card, named[card.model]) for card in cards):
-        yield "A provider bug: a key that names a card's model hides `*` from that card."
-    if reason.fits_alone:
-        yield (
-            "It would fit alone. The provider places services from last to first by name, each on "
-            "the first nodes that have room, and tries no other arrangement."
-        )
 
 
 def _remedy(nearest: list[Visit], nodes: tuple[Node, ...]) -> str | None:

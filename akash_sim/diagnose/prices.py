@@ -6,22 +6,28 @@ from decimal import Decimal
 from fractions import Fraction
 
 from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.known_cards import Hardware
+from akash_sim.diagnose.spelling import meant_ram
 from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.model import reasons
 from akash_sim.model.decision import Gate, Status
 from akash_sim.model.finding import Code, Finding, Note
+from akash_sim.model.gpu import interface_family
 from akash_sim.model.limits import MAX_UNIT_PRICE
-from akash_sim.model.money import Coin, plain
+from akash_sim.model.money import UACT, Coin, plain
+from akash_sim.model.order import Order, Unit
 from akash_sim.model.provider import (
     SCRIPT_SECONDS,
     DoesNotStart,
     ScriptResult,
+    ScriptWithoutUact,
     StartupError,
     StockScript,
 )
 from akash_sim.model.reasons import BadPrice
 from akash_sim.model.wording import where
 from akash_sim.source.secrets import masked
+from akash_sim.source.text import Span
 
 _LINES_SHOWN = 3
 _BAD_PRICES = {
@@ -45,9 +51,7 @@ def per_block_and_month(price: Coin, akt_usd: Decimal | None) -> str:
 
 def above_ceiling(reason: reasons.AboveCeiling, case: Case) -> Finding:
     akt_usd = case.provider.akt_usd
-    unit = max(case.order.units, key=lambda unit: (unit.count > 0, unit.gpus, unit.cpu))
-    shortfall = Fraction(reason.price.amount) - Fraction(reason.ceiling.amount)
-    enough = math.ceil(Fraction(unit.price.amount) + shortfall / unit.count)
+    unit, enough = least_amount(reason, case.order)
 
     price, ceiling = reason.price, reason.ceiling
     replicas = sum(unit.count for unit in case.order.units)
@@ -80,11 +84,36 @@ def _gpu_rates(case: Case) -> Iterator[str]:
         charged = f"Each {key.model} costs ${plain(rate.usd or Decimal(0))} a month"
         if entry:
             yield f"{charged}, by the entry `{entry.name}`{where(rate.span)}."
-        else:
-            yield (
-                f"{charged}: `price_target_gpu_mappings` has no entry `{key.model}`, "
-                f"so it gets the highest rate{where(rate.span)}, and at least 100."
-            )
+            continue
+        yield (
+            f"{charged}: `price_target_gpu_mappings` has no entry `{key.model}`, "
+            f"so it gets the highest rate{where(rate.span)}, and at least 100."
+        )
+        for name, meant in misspelt_entries(script, case.hardware).items():
+            if meant.partition(".")[0] == key.model:
+                usd = plain(script.gpus[name].usd or Decimal(0))
+                yield f"The entry `{name}={usd}` matches no card; it must read `{meant}={usd}`."
+
+
+def misspelt_entries(script: StockScript, hardware: Hardware) -> dict[str, str]:
+    """Names in the GPU mappings that the script never looks up, each with the one that it does."""
+    misspelt = {}
+    for name in script.gpus:
+        written, *details = name.strip().split(".")
+        model = hardware.model_named(written) or written
+        parts = [meant_ram(each, model, hardware) for each in details if each[:1].isdigit()]
+        parts += (interface_family(each) for each in details if not each[:1].isdigit())
+        meant = ".".join([model, *(each for each in parts if each not in ("ram", "interface"))])
+        if meant != name and meant not in script.gpus:
+            misspelt[name] = meant
+    return misspelt
+
+
+def least_amount(reason: reasons.AboveCeiling, order: Order) -> tuple[Unit, int]:
+    """The unit that costs most, and the least whole `amount` for it that gets a bid."""
+    unit = max(order.units, key=lambda unit: (unit.count > 0, unit.gpus, unit.cpu))
+    shortfall = Fraction(reason.price.amount) - Fraction(reason.ceiling.amount)
+    return unit, math.ceil(Fraction(unit.price.amount) + shortfall / unit.count)
 
 
 def does_not_start(reason: DoesNotStart) -> Finding:
@@ -97,12 +126,12 @@ def does_not_start(reason: DoesNotStart) -> Finding:
     )
 
 
-def no_storage_scale(reason: reasons.NoStorageScale) -> Finding:
+def no_storage_scale(storage_class: str, span: Span | None) -> Finding:
     return Finding(
         Code.PRICING_FAILS,
-        f"the provider has no price for the storage class `{reason.storage_class}`",
-        reason.volume.attributes[0].span if reason.volume.attributes else reason.volume.span,
-        help=[f"the operator can add `,{reason.storage_class}=RATE` to `bidpricestoragescale`"],
+        f"the provider has no price for the storage class `{storage_class}`",
+        span,
+        help=[f"the operator can add `,{storage_class}=RATE` to `bidpricestoragescale`"],
     )
 
 
@@ -159,14 +188,19 @@ def debug_output(reason: reasons.DebugOutput) -> Finding:
     )
 
 
+def script_too_old(script: ScriptWithoutUact) -> Finding:
+    return Finding(
+        Code.SCRIPT_TOO_OLD,
+        f"the price script is an old copy of the stock one, which refuses `{UACT}`",
+        script.span,
+        notes=["Every order is priced in it, so none gets a bid."],
+        help=["install the `price_script_generic.sh` of the current Helm chart"],
+    )
+
+
 def denom_not_supported(reason: reasons.DenomNotSupported, case: Case) -> Finding:
     if reason.script:
-        return Finding(
-            Code.PRICING_FAILS,
-            f"`bidpricescript` is an old copy of the stock script, which refuses `{reason.denom}`",
-            reason.script.span,
-            help=["install the `price_script_generic.sh` of the current Helm chart"],
-        )
+        return script_too_old(reason.script)
     return Finding(
         Code.PRICING_FAILS,
         f"the price script does not support the denomination `{reason.denom}`",

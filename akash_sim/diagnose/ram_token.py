@@ -1,4 +1,4 @@
-"""The `ram` token in a GPU key, and who left it out: the client, the attribute or the label.
+"""The `ram` token in a GPU key, and where the client or a label leaves it out.
 
 An order for a 40Gi A100 asks for `a100/ram/40Gi`. Early clients wrote `a100/40Gi`, operators
 copied that into their attributes and labels, and providers before 0.5 can place neither.
@@ -7,7 +7,7 @@ copied that into their attributes and labels, and providers before 0.5 can place
 from attrs import evolve
 
 from akash_sim.diagnose.case import Case
-from akash_sim.model.attributes import Attribute, Attributes, gpu_capabilities, unmet
+from akash_sim.model.attributes import Attribute, gpu_capabilities, unmet
 from akash_sim.model.cluster import Label
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.gpu import key_with_ram_token, label_with_ram_token, model_in
@@ -15,21 +15,15 @@ from akash_sim.model.order import Unit
 from akash_sim.model.provider import Provider
 from akash_sim.model.reasons import MalformedGpuKey
 from akash_sim.model.rules import RAM_TOKEN_CLIENT, RAM_TOKEN_PROVIDER
-from akash_sim.model.wording import counted, where
-from akash_sim.source.text import Span
+from akash_sim.model.wording import counted
 
 
 def at_capabilities(unit: Unit, case: Case) -> list[Finding]:
     """Empty unless the token is all that keeps the order's key and an attribute apart."""
     offered = gpu_capabilities(case.advertised)
-    for wanted in unit.gpu_keys:
-        if (mended := _mended(wanted)) and not unmet((mended,), offered):
-            return [_order_lacks_token(unit, case)]
-        for attribute in case.advertised:
-            mended = _mended(attribute)
-            if mended and not unmet((wanted,), gpu_capabilities((mended,))):
-                return [_attribute_lacks_token(attribute, case.advertised, wanted)]
-    return []
+    mended = filter(None, map(_mended, unit.gpu_keys))
+    matches = any(not unmet((key,), offered) for key in mended)
+    return [_order_lacks_token(unit, case)] if matches else []
 
 
 def at_placement(reason: MalformedGpuKey, case: Case) -> list[Finding]:
@@ -52,30 +46,15 @@ def at_placement(reason: MalformedGpuKey, case: Case) -> list[Finding]:
     return findings
 
 
-def warnings(case: Case, already: list[Finding]) -> list[Finding]:
-    """Attributes and labels without the token that are not what stops this order."""
-    models = {model_in(key.key) for unit in case.order.units for key in unit.gpu_keys}
-    reported = {finding.code for finding in already}
-    return [each for each in provider_warnings(case.provider, models) if each.code not in reported]
-
-
-def provider_warnings(provider: Provider, models: set[str | None] | None = None) -> list[Finding]:
+def label_warnings(provider: Provider, models: set[str | None] | None = None) -> list[Finding]:
     """For the given GPU models, or for all."""
-
-    def matters(key: str) -> bool:
-        return models is None or model_in(key) in models
-
-    attributes = provider.known_attributes
-    lacking = [each for each in attributes if _mended(each) and matters(each.key)]
-    findings = [_attribute_lacks_token(lacking[0], attributes, None)] if lacking else []
-
     labelled = [
         (node.name, label)
         for node in provider.cluster.known_nodes
         for label in node.labels
-        if label_with_ram_token(label.key) and matters(label.key)
+        if label_with_ram_token(label.key) and (models is None or model_in(label.key) in models)
     ]
-    return [*findings, _label_lacks_token(labelled, provider)] if labelled else findings
+    return [_label_lacks_token(labelled, provider)] if labelled else []
 
 
 def _mended(attribute: Attribute) -> Attribute | None:
@@ -110,25 +89,6 @@ def _order_lacks_token(unit: Unit, case: Case) -> Finding:
     )
 
 
-def _attribute_lacks_token(
-    attribute: Attribute, advertised: Attributes, blocked: Attribute | None
-) -> Finding:
-    """An error if it is what keeps the order's key `blocked` from matching."""
-    if blocked:
-        note = Note(f"the order asks for{where(blocked.span)}:", [blocked.key])
-    else:
-        note = Note(f"No order from client {RAM_TOKEN_CLIENT} or later matches it.")
-    mended = [each.key for each in map(_mended, advertised) if each]
-    return Finding(
-        Code.GPU_KEY_MISSING_RAM_TOKEN,
-        "this attribute lacks the `ram` token",
-        _at_size(attribute.span, attribute.key, "/"),
-        severity=Severity.ERROR if blocked else Severity.WARNING,
-        notes=[note],
-        help=[Note(_write("key", mended), mended)],
-    )
-
-
 def _label_lacks_token(labelled: list[tuple[str, Label]], provider: Provider) -> Finding:
     first = labelled[0][1]
     nodes = len({name for name, _ in labelled})
@@ -138,17 +98,10 @@ def _label_lacks_token(labelled: list[tuple[str, Label]], provider: Provider) ->
     return Finding(
         Code.GPU_LABEL_MISSING_RAM_TOKEN,
         f"this node label lacks the `ram` token{others}",
-        _at_size(first.span, first.key, "."),
+        first.span and first.span.narrowed_to(first.key.rpartition(".")[2]),
         severity=Severity.WARNING,
         notes=[None if provider.rules.inventory_operator else ignored],
-        help=[Note(_write("label", mended), mended)],
+        help=[
+            Note(f"write {'this label' if len(mended) == 1 else 'these labels'} instead:", mended)
+        ],
     )
-
-
-def _write(noun: str, mended: list[str]) -> str:
-    return f"write {f'this {noun}' if len(mended) == 1 else f'these {noun}s'} instead:"
-
-
-def _at_size(span: Span | None, key: str, separator: str) -> Span | None:
-    size = next(part for part in reversed(key.split(separator)) if part.endswith("Gi"))
-    return span and span.narrowed_to(size)

@@ -8,7 +8,7 @@ from akash_sim.model.attributes import Attributes, gpu_capabilities, storage_slo
 from akash_sim.model.decision import Gate, Step
 from akash_sim.model.limits import out_of_bounds, window_in_bounds
 from akash_sim.model.missing import Gap, Missing
-from akash_sim.model.order import CONSOLE_AUDITOR, Order
+from akash_sim.model.order import CONSOLE_AUDITOR, Order, Window
 from akash_sim.model.provider import MIN_DEPOSIT, Provider
 from akash_sim.model.reasons import Reason
 
@@ -117,17 +117,25 @@ def leased_ips(order: Order, provider: Provider) -> Step:
 
 def chain_bid(order: Order, provider: Provider) -> Step:
     """The chain repeats the attribute gates too, on the same facts, so those add nothing."""
-    failures: list[Reason] = []
-    deposit = _DEPOSIT.fullmatch(provider.bid_deposit.text.strip())
-    if not deposit or int(deposit[1]) < MIN_DEPOSIT:
-        failures.append(reasons.DepositRefused(provider.bid_deposit))
-
-    asked = order.reclamation
-    offered = provider.reclamation_window if provider.rules.reclamation else None
+    failures: list[Reason] = [*refusals_of_every_bid(provider)]
+    asked, offered = order.reclamation, _offered_window(provider)
     if isinstance(offered, Missing):
         return Step.of(Gate.CHAIN_BID, failures, doubts=[offered] if asked else [])
     if asked and (offered is None or offered.nanoseconds < asked.nanoseconds):
         failures.append(reasons.WindowTooShort(asked, offered))
-    if offered and not window_in_bounds(offered):
-        failures.append(reasons.WindowOutOfBounds(offered))
     return Step.of(Gate.CHAIN_BID, failures)
+
+
+def refusals_of_every_bid(
+    provider: Provider,
+) -> Iterator[reasons.DepositRefused | reasons.WindowOutOfBounds]:
+    deposit = _DEPOSIT.fullmatch(provider.bid_deposit.text.strip())
+    if not deposit or int(deposit[1]) < MIN_DEPOSIT:
+        yield reasons.DepositRefused(provider.bid_deposit)
+    offered = _offered_window(provider)
+    if isinstance(offered, Window) and not window_in_bounds(offered):
+        yield reasons.WindowOutOfBounds(offered)
+
+
+def _offered_window(provider: Provider) -> Window | Missing | None:
+    return provider.reclamation_window if provider.rules.reclamation else None

@@ -14,7 +14,7 @@ from akash_sim.model.quantity import MI
 _SIDECAR_CPU = 100
 _SIDECAR_MEMORY = 64 * MI
 _GPU_SIDECAR_MEMORY = 128 * MI
-_TEE_PLATFORM_LABELS = (
+TEE_PLATFORM_LABELS = (
     "intel.feature.node.kubernetes.io/tdx",
     "amd.feature.node.kubernetes.io/snp",
 )
@@ -75,7 +75,7 @@ def _tee_overhead(order: Order, provider: Provider) -> tuple[int, int]:
     if not (order.tee and provider.rules.tee):
         return 0, 0
     has_platform = any(
-        label.key in _TEE_PLATFORM_LABELS and label.value == "true"
+        label.key in TEE_PLATFORM_LABELS and label.value == "true"
         for node in provider.cluster.known_nodes
         for label in node.labels
     )

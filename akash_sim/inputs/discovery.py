@@ -68,6 +68,7 @@ def discover_node(
         labels=facts.labels or (),
         taints=facts.taints or (),
         exclusion=_exclusion(facts, rules),
+        kubernetes=facts.kubernetes,
         gaps=facts.gaps,
         span=facts.span,
         cards_span=facts.cards_span,
@@ -105,6 +106,8 @@ def _exclusion(facts: NodeFacts, rules: ProviderRules) -> Exclusion | None:
         return Exclusion.TAINTED
     if rules.pressure_excludes and facts.under_pressure:
         return Exclusion.UNDER_PRESSURE
+    if facts.excluded:
+        return Exclusion.EXCLUDED
     return Exclusion.NOT_LISTED if facts.in_inventory is False else None
 
 

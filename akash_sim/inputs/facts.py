@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from attrs import field, frozen
 
 from akash_sim.model.attributes import Attributes
-from akash_sim.model.cluster import Interconnect, Label, Supply, Taint, Totals
+from akash_sim.model.cluster import Interconnect, KubernetesView, Label, Supply, Taint, Totals
 from akash_sim.model.finding import Finding
 from akash_sim.model.gpu import Cards
 from akash_sim.model.gpu_table import GpuTable
@@ -62,6 +62,8 @@ class NodeFacts:
     cordoned: bool | None = None
     under_pressure: bool | None = None
     in_inventory: bool | None = None
+    excluded: bool | None = None
+    kubernetes: KubernetesView | None = None
     taints: tuple[Taint, ...] | None = None
     gaps: frozenset[Gap] = field(default=frozenset(), eq=False)
     span: Span = field(eq=False)
@@ -118,6 +120,7 @@ class Facts:
     pools: Stated[Mapping[str, Supply]] | None = None
     leased_ips: Stated[Supply] | None = None
     totals: Stated[Totals] | None = None
+    open_bid_gpus: Stated[int] | None = None
     storage_classes: Stated[Mapping[str, StorageClass]] | None = None
     offered_classes: Stated[frozenset[str]] | None = None
     operator_settings: Stated[OperatorSettings] | None = None

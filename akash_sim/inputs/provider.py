@@ -59,6 +59,7 @@ def _cluster(facts: Facts, rules: ProviderRules, table: GpuTable, findings: Find
         pools=discover_pools(pools.value, rules) if pools else Missing.POOLS,
         leased_ips=facts.leased_ips.value if facts.leased_ips else Missing.LEASED_IPS,
         totals=facts.totals.value if facts.totals else None,
+        open_bid_gpus=facts.open_bid_gpus.value if facts.open_bid_gpus else 0,
         classes=StorageClasses(
             known=classes.value if classes else {},
             are_all=classes is not None and Gap.OTHER_CLASSES not in facts.gaps,

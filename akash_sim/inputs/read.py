@@ -59,6 +59,7 @@ class Input:
     kind: Kind
     content: Content
     findings: tuple[Finding, ...] = ()
+    own_text: Source | None = None  # of the kinds of file that a fix can be written for
 
 
 def read_inputs(loaded: Source | LongList, asked_for: str | None = None) -> list[Input]:
@@ -72,7 +73,9 @@ def read_inputs(loaded: Source | LongList, asked_for: str | None = None) -> list
     pieces = pieces_of(loaded)
     is_clean = len(pieces) == 1 and pieces[0].source is loaded
     if not is_clean and _kind_if_readable(loaded) is Kind.SDL:
-        return [Input(loaded.name, Kind.SDL, loaded)]  # those marks were inside its values
+        return [
+            Input(loaded.name, Kind.SDL, loaded, own_text=loaded)
+        ]  # those marks were inside its values
 
     inputs: list[Input] = []
     passed_over: list[Finding] = []
@@ -124,7 +127,7 @@ def _read(source: Source, request: str, asked_for: str | None) -> Input:
     """`request` is the command or URL that `source` answers, or else only its name."""
     kind, findings = _kind_if_readable(source), Findings()
     if kind is Kind.SDL:
-        return Input(source.name, kind, source)
+        return Input(source.name, kind, source, own_text=source)
     if cut := _first_cut(source):
         raise cut_off(cut, f"`{cut.text}` stands here for lines that were left out")
     if kind is None:
@@ -146,7 +149,8 @@ def _read(source: Source, request: str, asked_for: str | None) -> Input:
             content = chain.read_audits(root, request)
         else:
             content = _OF_DOCUMENTS[kind](root)
-    return Input(source.name, kind, content, findings.accepted())
+    is_written = kind in (Kind.PROVIDER_FILE, Kind.REGISTRATION)
+    return Input(source.name, kind, content, findings.accepted(), source if is_written else None)
 
 
 def _refuse_stray_values(root: Field, kind: Kind) -> None:

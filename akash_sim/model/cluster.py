@@ -93,7 +93,20 @@ class Exclusion(Enum):
     CORDONED = "cordoned"
     TAINTED = "tainted"
     UNDER_PRESSURE = "under pressure"
+    EXCLUDED = "excluded"  # by the inventory operator's settings, or a list of nodes that lacks it
     NOT_LISTED = "not in the inventory"
+
+
+@frozen(kw_only=True)
+class KubernetesView:
+    """What kubectl says of a node. The pod goes by this, and the bid by the inventory."""
+
+    schedulable: bool = True
+    gpus: int | None = None  # allocatable; None, here and below, where the output does not say
+    gpu_capacity: int | None = None
+    gpus_requested: int | None = None
+    uncounted: tuple[str, ...] = ()  # GPU resources under names that no provider counts
+    span: Span | None = field(default=None, eq=False, repr=False)
 
 
 @frozen(kw_only=True)
@@ -109,6 +122,7 @@ class Node:
     labels: tuple[Label, ...] = ()
     taints: tuple[Taint, ...] = ()
     exclusion: Exclusion | None = None
+    kubernetes: KubernetesView | None = None
     gaps: frozenset[Gap] = frozenset()
     span: Span | None = field(default=None, eq=False, repr=False)
     cards_span: Span | None = field(default=None, eq=False, repr=False)
@@ -142,6 +156,7 @@ class Cluster:
     pools: Mapping[str, Supply] | Missing = Missing.POOLS
     leased_ips: Supply | Missing = Missing.LEASED_IPS
     totals: Totals | None = None
+    open_bid_gpus: int = 0  # reserved for bids, and for leases that are not deployed yet
     classes: StorageClasses = field(factory=StorageClasses)
 
     @property

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from attrs import field, frozen
 
+from akash_sim.model.fix import Fix, Proposal
 from akash_sim.source.text import Span
 
 
@@ -15,7 +16,7 @@ class Severity(StrEnum):
 
 
 class Code(StrEnum):
-    """Stable names for the kinds of finding. docs/findings.md describes each."""
+    """Stable names for the kinds of finding. `diagnose.catalogue` describes each."""
 
     # Input that cannot be used
     USAGE = "usage"
@@ -58,6 +59,15 @@ class Code(StrEnum):
     PROVIDER_OFFLINE = "provider-offline"
     HOST_FAULT = "host-fault"
 
+    # Misspelt attributes
+    GPU_KEY_OUT_OF_ORDER = "gpu-key-out-of-order"
+    GPU_INTERFACE_MISSPELT = "gpu-interface-misspelt"
+    GPU_RAM_MISSPELT = "gpu-ram-misspelt"
+    GPU_KEY_MISSPELT = "gpu-key-misspelt"
+    LABEL_AS_ATTRIBUTE = "label-as-attribute"
+    VALUE_NOT_TRUE = "value-not-true"
+    STORAGE_SLOT_INCOMPLETE = "storage-slot-incomplete"
+
     # The ram token
     GPU_KEY_MISSING_RAM_TOKEN = "gpu-key-missing-ram-token"
     GPU_LABEL_MISSING_RAM_TOKEN = "gpu-label-missing-ram-token"
@@ -70,6 +80,7 @@ class Code(StrEnum):
     STORAGE_NOT_ADVERTISED = "storage-not-advertised"
     TOO_MANY_VOLUMES = "too-many-volumes"
     NOT_SIGNED = "not-signed"
+    SIGNATURE_STALE = "signature-stale"
     IP_OPERATOR_OFF = "ip-operator-off"
     NOT_ENOUGH_IPS = "not-enough-ips"
     PROVIDER_TOO_OLD = "provider-too-old"
@@ -79,13 +90,50 @@ class Code(StrEnum):
     NO_STORAGE_POOL = "no-storage-pool"
     STORAGE_POOL_FULL = "storage-pool-full"
     NO_NODE_FITS = "no-node-fits"
+    NODES_BUSY = "nodes-busy"
+    SPREAD_OVER_NODES = "spread-over-nodes"
+    NEEDS_ON_DIFFERENT_NODES = "needs-on-different-nodes"
+    GPU_NOT_INSTALLED = "gpu-not-installed"
+    NARROWING_STICKS = "narrowing-sticks"
+    LAST_RAM_WINS = "last-ram-wins"
+    MODEL_HIDES_WILDCARD = "model-hides-wildcard"
+    GREEDY_ORDER = "greedy-order"
     CLUSTER_TOO_SMALL = "cluster-too-small"
     INTERCONNECT_NAME_INVALID = "interconnect-name-invalid"
     INTERCONNECT_MISMATCH = "interconnect-mismatch"
     PRICE_ABOVE_CEILING = "price-above-ceiling"
     PRICING_FAILS = "pricing-fails"
+    SCRIPT_TOO_OLD = "script-too-old"
     RECLAMATION_WINDOW = "reclamation-window"
     BID_DEPOSIT = "bid-deposit"
+
+    # A bid whose pod would not run
+    ONLY_TAINTED_NODES_FIT = "only-tainted-nodes-fit"
+    SELECTOR_LABEL_MISSING = "selector-label-missing"
+    TOO_FEW_HEALTHY = "too-few-healthy-gpus"
+
+    # A GPU that is there, and is not seen
+    GPU_NOT_REGISTERED = "gpu-not-registered"
+    GPU_NOT_COUNTED = "gpu-not-counted"
+    GPU_UNHEALTHY = "gpu-unhealthy"
+    GPU_NOT_RECOGNISED = "gpu-not-recognised"
+    GPU_NOT_IN_TABLE = "gpu-not-in-table"
+    NVIDIA_DRM_NOT_LOADED = "nvidia-drm-not-loaded"
+    INVENTORY_STALE = "inventory-stale"
+    GPU_HELD_BY_NOTHING = "gpu-held-by-nothing"
+    NODE_NOT_READY = "node-not-ready"
+    NODE_NOT_IN_INVENTORY = "node-not-in-inventory"
+
+    # Of a provider, whatever the order
+    GPU_MODEL_UNKNOWN = "gpu-model-unknown"
+    GPU_UNSOLD = "gpu-unsold"
+    STORAGE_UNSOLD = "storage-unsold"
+    STORAGE_NOT_MOUNTED = "storage-not-mounted"
+    SOLD_FOR_NOTHING = "sold-for-nothing"
+    FALLBACK_RATE = "fallback-rate"
+    PRICE_ENTRY_UNUSED = "price-entry-unused"
+    SETTING_SUSPECT = "setting-suspect"
+    NOT_AUDIT_READY = "not-audit-ready"
 
     # Why a verdict is unknown
     MISSING_FACT = "missing-fact"
@@ -118,6 +166,9 @@ class Finding:
     notes: tuple[Note, ...] = field(default=(), converter=_as_notes, kw_only=True)
     help: tuple[Note, ...] = field(default=(), converter=_as_notes, kw_only=True)
     quotes_line: bool = field(default=True, kw_only=True)  # else the text only names the place
+    # What might mend it, best first, and what was then seen to.
+    proposals: tuple[Proposal, ...] = field(default=(), kw_only=True, eq=False, repr=False)
+    fixes: tuple[Fix, ...] = field(default=(), kw_only=True, eq=False, repr=False)
 
 
 class InputError(Exception):

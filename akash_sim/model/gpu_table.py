@@ -13,6 +13,19 @@ from attrs import field, frozen
 
 from akash_sim.model.gpu import PCI_VENDORS, interface_family
 
+_BRANDS = re.compile("^(?:nvidia|amd|geforce|tesla|quadro|radeon|instinct)*")
+_VARIANT = re.compile("(?:sxm[0-9]?|pcie|[0-9]{1,3}g[bi]?|hbm[0-9]e?){0,4}")
+# The words of a product's name, and what the table has for them.
+_EDITIONS = {
+    "blackwellmaxqworkstationedition": "mq",
+    "blackwellworkstationedition": "we",
+    "blackwellserveredition": "se",
+    "sffadageneration": "sada",
+    "adageneration": "ada",
+    "laptopgpu": "m",
+    "super": "s",
+}
+
 
 @frozen
 class Variant:
@@ -38,14 +51,21 @@ class GpuTable:
         return cls(origin, models)
 
     def respelt(self, name: str) -> str | None:
-        """`a100` for `A100` or `NVIDIA A100-SXM4-80GB`, and `rtx4090` for `4090`.
+        """`a100` for `A100`, `NVIDIA A100-SXM4-80GB` or `a100sxm480gb`, and `rtx4090` for `4090`.
 
         A name that only resembles a model gets nothing: `l40` is no slip for `a40`.
         """
-        words = re.findall("[a-z0-9]+", name.lower()[:100])
-        runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
-        spelt = (prefix + run for run in sorted(runs) for prefix in ("", "rtx", "gtx"))
-        return max((model for model in spelt if model in self.models), key=len, default=None)
+        squeezed = _BRANDS.sub("", re.sub("[^a-z0-9]", "", name.lower()[:100]))
+        for words, short in _EDITIONS.items():
+            squeezed = squeezed.replace(words, short)
+        spellings = (squeezed, squeezed.removeprefix("rtx"), f"rtx{squeezed}", f"gtx{squeezed}")
+        models = (
+            model
+            for model in self.models
+            for spelt in spellings
+            if spelt.startswith(model) and _VARIANT.fullmatch(spelt, len(model))
+        )
+        return max(models, key=len, default=None)
 
     def by_pci_id(self, pci_id: str) -> Variant | None:
         """`10de:20b2`. That is the only sure way to a card's name."""

@@ -5,8 +5,10 @@ from decimal import Decimal
 
 from attrs import field, frozen
 
+from akash_sim.model.attributes import Attributes
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
-from akash_sim.model.finding import Finding
+from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.fix import Fix
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.kinds import Kind
 from akash_sim.model.money import Coin
@@ -23,6 +25,15 @@ class Consulted:
     kind: Kind
 
 
+@frozen
+class Fixing:
+    """What `--fix` did. The rest of the report is of the file as it is afterwards."""
+
+    file: str
+    applied: Fix | None
+    awaits_upgrade: bool  # another input has the attributes that are on the chain now
+
+
 @frozen(kw_only=True)
 class GroupReport:
     """One placement group, which is one order, at one provider."""
@@ -32,6 +43,7 @@ class GroupReport:
     findings: tuple[Finding, ...]
     failure_message: str | None  # what the provider logs if it reaches `stopped_at`
     usd_per_month: Decimal | None
+    fixes: tuple[Fix, ...] = ()
 
     @property
     def name(self) -> str:
@@ -66,6 +78,7 @@ class BidReport:
     client: ClientRules
     provider: Provider
     sources: tuple[Consulted, ...]
+    fixing: Fixing | None = None
 
     @property
     def verdict(self) -> Verdict:
@@ -88,3 +101,57 @@ class InventoryReport:
     gpu_table: GpuTable = field(repr=False)
     # The text of a provider file that decides as the sources do, and holds no secret.
     snapshot: Callable[[], str] = field(repr=False, eq=False)
+
+
+@frozen(kw_only=True)
+class Probe:
+    """A small order that was run through the engine."""
+
+    title: str
+    verdict: Verdict
+    stopped_at: Gate | None
+    headline: str
+    price: Coin | None
+    usd_per_month: Decimal | None
+    via_console: bool | None  # whether it would also get a bid from Console; None if unknown
+    would_run: bool
+
+
+@frozen(kw_only=True)
+class CheckReport:
+    findings: tuple[Finding, ...]
+    fixes: tuple[Fix, ...]
+    probes: tuple[Probe, ...]
+    strict: bool
+    ignored: int
+    assumptions: tuple[str, ...]
+    not_checked: tuple[str, ...]
+    provider: Provider
+    sources: tuple[Consulted, ...]
+    fixing: Fixing | None = None
+
+    def count(self, severity: Severity) -> int:
+        return sum(finding.severity is severity for finding in self.findings)
+
+    @property
+    def passed(self) -> bool:
+        return not self.count(Severity.ERROR) and not (self.strict and self.count(Severity.WARNING))
+
+
+@frozen(kw_only=True)
+class AttributesReport:
+    attributes: Attributes
+    findings: tuple[Finding, ...]
+
+
+@frozen
+class Explanation:
+    code: Code
+    topic: str
+    meaning: str
+    remedy: str
+
+
+@frozen
+class ExplainReport:
+    explanations: tuple[Explanation, ...]

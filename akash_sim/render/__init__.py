@@ -3,15 +3,33 @@
 from typing import Any
 
 from akash_sim.model.finding import InputError
-from akash_sim.model.report import BidReport, InventoryReport, OrderReport
+from akash_sim.model.report import (
+    AttributesReport,
+    BidReport,
+    CheckReport,
+    ExplainReport,
+    InventoryReport,
+    OrderReport,
+)
 from akash_sim.render import as_json
+from akash_sim.render.attributes import write_attributes
 from akash_sim.render.bid import write_bid
+from akash_sim.render.check import write_check
+from akash_sim.render.explain import write_explanations
 from akash_sim.render.findings import write_findings
 from akash_sim.render.inventory import write_inventory
 from akash_sim.render.orders import write_orders
 from akash_sim.render.page import DEFAULT_WIDTH, Page
 
-Report = BidReport | OrderReport | InventoryReport | InputError
+Report = (
+    BidReport
+    | OrderReport
+    | InventoryReport
+    | CheckReport
+    | AttributesReport
+    | ExplainReport
+    | InputError
+)
 
 
 def to_text(
@@ -26,6 +44,12 @@ def to_text(
             write_orders(page, report)
         case InventoryReport():
             write_inventory(page, report)
+        case CheckReport():
+            write_check(page, report)
+        case AttributesReport():
+            write_attributes(page, report)
+        case ExplainReport():
+            write_explanations(page, report)
         case InputError():
             write_findings(page, report.findings)
     return page.text()
@@ -40,6 +64,12 @@ def to_json(report: Report) -> dict[str, Any]:
             body = as_json.order_report(report)
         case InventoryReport():
             body = as_json.inventory_report(report)
+        case CheckReport():
+            body = as_json.check_report(report)
+        case AttributesReport():
+            body = as_json.attributes_report(report)
+        case ExplainReport():
+            body = as_json.explain_report(report)
         case InputError():
             body = {"findings": [as_json.finding(each) for each in report.findings]}
     return {"schema": as_json.SCHEMA_VERSION, **body}

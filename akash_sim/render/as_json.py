@@ -7,6 +7,7 @@ from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Resource, Supply, Totals
 from akash_sim.model.decision import Offer
 from akash_sim.model.finding import Finding, Note
+from akash_sim.model.fix import Fix, Safety
 from akash_sim.model.gpu import Card
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.host import HostReport
@@ -33,7 +34,18 @@ from akash_sim.model.provider import (
     StockScript,
 )
 from akash_sim.model.quantity import format_duration
-from akash_sim.model.report import BidReport, Consulted, GroupReport, InventoryReport, OrderReport
+from akash_sim.model.report import (
+    AttributesReport,
+    BidReport,
+    CheckReport,
+    Consulted,
+    ExplainReport,
+    Fixing,
+    GroupReport,
+    InventoryReport,
+    OrderReport,
+    Probe,
+)
 from akash_sim.source.secrets import shown_value
 
 SCHEMA_VERSION = 1
@@ -69,8 +81,28 @@ def finding(found: Finding) -> Json:
         "location": span and {"file": span.source.name, "line": span.line, "column": span.column},
         "notes": [_note(note) for note in found.notes],
         "help": [_note(note) for note in found.help],
-        "fixes": [],
+        "fixes": [_fix(fix) for fix in found.fixes],
     }
+
+
+def _fix(fix: Fix) -> Json:
+    return {
+        "title": fix.title,
+        "safe": fix.safety is Safety.SAFE,
+        "safety": fix.safety.value,
+        "sides": [side.value for side in fix.sides],
+        "file": fix.file,
+        "diff": fix.diff,
+        "verdict_after": fix.verdict_after,
+        "outcome": fix.outcome,
+    }
+
+
+def _fixing(fixing: Fixing | None) -> Json | None:
+    if fixing is None:
+        return None
+    applied = fixing.applied and _fix(fixing.applied)
+    return {"file": fixing.file, "applied": applied, "awaits_upgrade": fixing.awaits_upgrade}
 
 
 def _note(note: Note) -> Json:
@@ -86,7 +118,53 @@ def bid_report(report: BidReport) -> Json:
         "assumptions": list(report.assumptions),
         "not_checked": list(report.not_checked),
         "sources": _sources(report.sources),
+        "fixing": _fixing(report.fixing),
     }
+
+
+def check_report(report: CheckReport) -> Json:
+    return {
+        "passed": report.passed,
+        "provider_version": report.provider.rules.version,
+        "findings": [finding(found) for found in report.findings],
+        "ignored": report.ignored,
+        "fixes": [_fix(fix) for fix in report.fixes],
+        "probes": [_probe(probe) for probe in report.probes],
+        "assumptions": list(report.assumptions),
+        "not_checked": list(report.not_checked),
+        "sources": _sources(report.sources),
+        "fixing": _fixing(report.fixing),
+    }
+
+
+def _probe(probe: Probe) -> Json:
+    return {
+        "order": probe.title,
+        "verdict": probe.verdict.value,
+        "stopped_at": probe.stopped_at and probe.stopped_at.value,
+        "price": probe.price and _coin(probe.price),
+        "usd_per_month": None if probe.usd_per_month is None else f"{probe.usd_per_month:f}",
+        "via_console": probe.via_console,
+        "would_run": probe.would_run,
+    }
+
+
+def attributes_report(report: AttributesReport) -> Json:
+    findings = [finding(found) for found in report.findings]
+    return {"attributes": _attributes(report.attributes), "findings": findings}
+
+
+def explain_report(report: ExplainReport) -> Json:
+    entries = [
+        {
+            "code": each.code.value,
+            "topic": each.topic,
+            "meaning": each.meaning,
+            "remedy": each.remedy,
+        }
+        for each in report.explanations
+    ]
+    return {"codes": entries}
 
 
 def _sources(sources: tuple[Consulted, ...]) -> list[Json]:

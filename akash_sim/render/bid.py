@@ -1,5 +1,7 @@
 """The answer of `bid` as text: verdict first, then each blocker, then what it rests on."""
 
+from attrs import evolve
+
 from akash_sim.diagnose.obstacles import describe_need, describe_visit, evidence
 from akash_sim.diagnose.prices import per_block_and_month
 from akash_sim.model.cluster import Node
@@ -8,14 +10,25 @@ from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.report import BidReport, GroupReport
 from akash_sim.model.wording import counted, listed, where
 from akash_sim.render.findings import write_findings, write_note
+from akash_sim.render.fixes import write_fix, write_fixing
 from akash_sim.render.inventory import write_sources
 from akash_sim.render.page import Page, Style
 
 _STYLES = {Verdict.BID: Style.GOOD, Verdict.DECLINE: Style.BAD, Verdict.UNKNOWN: Style.DOUBT}
+# Findings whose help is no more than any complete fix shows.
+_MENDED = (
+    Code.PRICE_ABOVE_CEILING,
+    Code.NO_NODE_FITS,
+    Code.SPREAD_OVER_NODES,
+    Code.NEEDS_ON_DIFFERENT_NODES,
+    Code.GPU_MODEL_MISSPELT,
+    Code.GPU_RAM_MISSPELT,
+)
 _UNPASSED = {Status.FAIL: "failed", Status.UNKNOWN: "unknown", Status.SKIPPED: "skipped"}
 
 
 def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
+    write_fixing(page, report.fixing)
     is_from_sdl = report.groups[0].decision.order.is_from_sdl
     if len(report.groups) > 1:
         verdicts = listed((_summary(group) for group in report.groups), most=20)
@@ -30,7 +43,11 @@ def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
         # A source that failed is why a fact is missing, so it comes first.
         write_findings(page, failures if group is report.groups[0] else ())
         # Each group keeps its own blockers. How to supply a missing fact is said once.
-        write_findings(page, (each for each in group.findings if each not in written))
+        unsaid = [each for each in group.findings if each not in written]
+        write_findings(page, (_beside_its_fix(e) for e in unsaid if e.severity is Severity.ERROR))
+        for fix in group.fixes:
+            write_fix(page, fix, verbose)
+        write_findings(page, (each for each in unsaid if each.severity is not Severity.ERROR))
         written.update(each for each in group.findings if each.severity is not Severity.ERROR)
         if verbose:
             _write_trace(page, group, report)
@@ -51,6 +68,17 @@ def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
     page.labelled("simulated", [simulated])
     page.labelled("assumed", report.assumptions or ["nothing"])
     page.labelled("not checked", [", ".join(report.not_checked)])
+
+
+def _beside_its_fix(finding: Finding) -> Finding:
+    """Help is left out where a tested diff says the same."""
+    if not finding.fixes:
+        return finding
+    diffs = "".join(fix.diff for fix in finding.fixes if fix.is_complete)
+    literals = [each.strip().removeprefix("- ") for note in finding.help for each in note.literals]
+    keys = [each.removeprefix("key: ") for each in literals if not each.startswith("value:")]
+    is_said = all(key in diffs for key in keys) if keys else bool(diffs) and finding.code in _MENDED
+    return evolve(finding, help=()) if is_said else finding
 
 
 def _summary(group: GroupReport) -> str:

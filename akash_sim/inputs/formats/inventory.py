@@ -17,7 +17,7 @@ from akash_sim.inputs.facts import (
 )
 from akash_sim.inputs.formats.figures import Figures
 from akash_sim.inputs.formats.status import host_uri, listed_node, window_setting
-from akash_sim.inputs.values import read_name
+from akash_sim.inputs.values import read_name, read_quantity
 from akash_sim.model.cluster import Interconnect, Resource, Supply
 from akash_sim.model.finding import Code
 from akash_sim.model.gpu import Card, Cards, interface_family
@@ -50,8 +50,15 @@ def read_grpc_status(root: Field) -> Facts:
             settings["ipoperator"] = Setting("ipoperator", "true", pool.span)
     figures.report(root.findings)
     leased_ips = Stated(ips, inventory["leasedip"].span) if ips else None
-    host = next((stated(name, host_uri) for name in top["publichostnames"].items()), None)
-    return evolve(facts, settings=settings, leased_ips=leased_ips, host_uri=host)
+    bids = _entries(_entries(inventory["reservations"])["pending"])
+    gpus = read_quantity(_unwrapped(_entries(bids["resources"])["gpu"])) or 0
+    return evolve(
+        facts,
+        host_uri=next((stated(name, host_uri) for name in top["publichostnames"].items()), None),
+        settings=settings,
+        leased_ips=leased_ips,
+        open_bid_gpus=Stated(gpus, bids.owner.span),
+    )
 
 
 def read_inventory(root: Field) -> Facts:
@@ -89,11 +96,13 @@ def _pair(field: Field, what: str, figures: Figures, resource: str = "") -> Supp
     pair = field.entries()
     if "quantity" in pair:
         pair = pair["quantity"].entries()
-    allocatable, allocated = (
-        each.entries()["string"] if each.is_mapping else each
-        for each in (pair["allocatable"], pair["allocated"])
-    )
+    allocatable, allocated = _unwrapped(pair["allocatable"]), _unwrapped(pair["allocated"])
     return figures.from_pair(allocatable, allocated, what, resource)
+
+
+def _unwrapped(quantity: Field) -> Field:
+    """gRPC writes `{"string": "64Gi"}` where REST writes the text alone."""
+    return quantity.entries()["string"] if quantity.is_mapping else quantity
 
 
 def _node(field: Field, figures: Figures) -> NodeFacts:

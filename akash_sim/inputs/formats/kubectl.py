@@ -1,5 +1,6 @@
 """Nodes, pods and storage classes, as kubectl prints them in YAML or JSON."""
 
+import re
 from collections.abc import Mapping
 
 from attrs import evolve
@@ -17,7 +18,7 @@ from akash_sim.inputs.facts import (
 from akash_sim.inputs.formats.pods import Pods
 from akash_sim.inputs.labels import MANAGED, cards_span
 from akash_sim.inputs.values import cut_off, read_flag, read_name, read_quantity, read_taint
-from akash_sim.model.cluster import Label
+from akash_sim.model.cluster import KubernetesView, Label
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
@@ -30,6 +31,7 @@ from akash_sim.source.text import Source, Span
 
 NODE, POD, STORAGE_CLASS = KINDS = "Node", "Pod", "StorageClass"
 
+_UNCOUNTED = re.compile(r"aliyun\.com/gpu-.+|nvidia\.com/mig-.+|nvidia\.com/.+\.shared")
 _PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
 
 
@@ -128,42 +130,67 @@ def _node(entries: Entries) -> NodeFacts:
     metadata, spec, status = (entries[key].entries() for key in ("metadata", "spec", "status"))
     if "status" not in entries:
         raise cut_off(metadata["name"].span, "this node has no `status`")
-    figures = status["allocatable"].entries()
+    figures, capacity = status["allocatable"].entries(), status["capacity"].entries()
     conditions = (item.entries() for item in status["conditions"].items())
     labels = tuple(
         Label(key, value.scalar().text, value.key_span)
         for key, value in metadata["labels"].entries().items()
     )
-    return evolve(
-        kubernetes_node(
-            read_name(metadata["name"], "the name of the node"),
-            metadata["name"].span,
-            labels,
-            {each["type"].text: each["status"].text for each in conditions},
-        ),
-        allocatable=with_zeros({key: read_quantity(figures[key], key) or 0 for key in figures}),
-        figure_spans={key: figure.span for key, figure in figures.items()},
+    node = kubernetes_node(
+        read_name(metadata["name"], "the name of the node"),
+        metadata["name"].span,
+        labels,
+        {each["type"].text: each["status"].text for each in conditions},
         cordoned=bool(read_flag(spec["unschedulable"])),
-        taints=tuple(map(read_taint, spec["taints"].items())),
+    )
+    return with_figures(
+        evolve(node, taints=tuple(map(read_taint, spec["taints"].items()))),
+        allocatable={key: read_quantity(figures[key], key) or 0 for key in figures},
+        capacity={key: read_quantity(capacity[key]) or 0 for key in GPU_RESOURCES},
+        spans={key: figure.span for key, figure in figures.items()},
     )
 
 
 def kubernetes_node(
-    name: str, span: Span, labels: tuple[Label, ...], conditions: Mapping[str, str]
+    name: str, span: Span, labels: tuple[Label, ...], conditions: Mapping[str, str], cordoned: bool
 ) -> NodeFacts:
+    ready = conditions.get("Ready") == "True"
     return NodeFacts(
         name=name,
         labels=labels,
-        ready=conditions.get("Ready") == "True",
+        ready=ready,
+        cordoned=cordoned,
         under_pressure=any(conditions.get(each, "False") != "False" for each in _PRESSURES),
+        kubernetes=KubernetesView(schedulable=ready and not cordoned, span=span),
         span=span,
         cards_span=cards_span(labels) or span,
     )
 
 
-def with_zeros(allocatable: Mapping[str, int]) -> dict[str, int]:
+def with_figures(
+    node: NodeFacts,
+    allocatable: Mapping[str, int],
+    capacity: Mapping[str, int],
+    spans: Mapping[str, Span],
+) -> NodeFacts:
     """Kubernetes leaves out what a node lacks, as GPUs when no device plugin works."""
     zeros = dict.fromkeys((CPU, MEMORY, EPHEMERAL_STORAGE), 0)
     if GPU_RESOURCES.keys().isdisjoint(allocatable):
         zeros[NVIDIA_GPU] = 0
-    return zeros | {key: each for key, each in allocatable.items() if key in zeros or "/" in key}
+    figures = zeros | {key: each for key, each in allocatable.items() if key in zeros or "/" in key}
+    uncounted = sorted(key for key in figures if figures[key] and _UNCOUNTED.fullmatch(key))
+    places = (spans[key] for key in (*GPU_RESOURCES, *uncounted) if key in spans)
+    view = evolve(
+        node.kubernetes or KubernetesView(),
+        gpus=max(0, *(figures.get(key, 0) for key in GPU_RESOURCES)),
+        gpu_capacity=max(0, *(capacity.get(key, 0) for key in GPU_RESOURCES)),
+        uncounted=tuple(uncounted),
+        span=next(places, node.span),
+    )
+    return evolve(node, allocatable=figures, figure_spans=spans, kubernetes=view)
+
+
+def with_requests(node: NodeFacts, requests: Mapping[str, int]) -> NodeFacts:
+    gpus = max(0, sum(requests.get(key, 0) for key in GPU_RESOURCES))
+    view = evolve(node.kubernetes or KubernetesView(), gpus_requested=gpus)
+    return evolve(node, allocated=requests, kubernetes=view)

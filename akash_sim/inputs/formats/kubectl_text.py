@@ -7,7 +7,7 @@ from typing import NoReturn
 from attrs import define, evolve, field, frozen
 
 from akash_sim.inputs.facts import Facts, NodeFacts, Stated
-from akash_sim.inputs.formats.kubectl import kubernetes_node, with_zeros
+from akash_sim.inputs.formats.kubectl import kubernetes_node, with_figures, with_requests
 from akash_sim.inputs.values import cut_off, parse_quantity, parse_taint
 from akash_sim.model.cluster import Label, Taint
 from akash_sim.model.finding import Code, Finding, InputError, Severity
@@ -24,7 +24,7 @@ _ROW = re.compile(r"\s*(\S+)\s+(Ready|NotReady|Unknown)((?:,\w+)*)\s")
 _WITHIN_A_NODE = re.compile(r"\s*(?:Events|Allocated resources|Allocatable):")
 _EVENT = re.compile(r"\s*(?:Type|-{4}|Normal|Warning)\s|\s+\S")
 _NONE = "<none>"
-_READ = ("Labels", "Taints", "Conditions", "Allocatable", "Allocated resources")
+_READ = ("Labels", "Taints", "Conditions", "Capacity", "Allocatable", "Allocated resources")
 _WRAPS = ("Labels", "Taints")  # of any other row, the first columns are enough
 
 
@@ -90,8 +90,10 @@ def _listed_node(row: _Line) -> NodeFacts:
         raise cut_off(row.span, "this row does not end in a whole label")
     labels = () if last == _NONE else tuple(_label(text, row) for text in last.split(","))
     states = status.split(",")
-    node = kubernetes_node(name, row.span, labels, {"Ready": str("Ready" in states)})
-    return evolve(node, cordoned="SchedulingDisabled" in states, under_pressure=None)
+    conditions, cordoned = {"Ready": str("Ready" in states)}, "SchedulingDisabled" in states
+    return evolve(
+        kubernetes_node(name, row.span, labels, conditions, cordoned), under_pressure=None
+    )
 
 
 @define
@@ -179,14 +181,20 @@ def _described_node(block: _Block) -> NodeFacts:
             raise cut_off(block.name.span, f"this node lacks its `{heading}:`")
 
     labels = tuple(_label(line.text, line) for line in block["Labels"])
-    return evolve(
-        kubernetes_node(block.name.text, block.name.span, labels, conditions),
-        allocatable=with_zeros(allocatable),
-        allocated=allocated if has_usage else None,
-        figure_spans={_figure(row)[0]: row.span for row in (*block["Allocatable"], *requests)},
-        cordoned=any(line.text == "true" for line in block["Unschedulable"]),
-        taints=tuple(map(_taint, block["Taints"])),
+    cordoned = any(line.text == "true" for line in block["Unschedulable"])
+    node = kubernetes_node(block.name.text, block.name.span, labels, conditions, cordoned)
+    node = with_figures(
+        evolve(node, taints=tuple(map(_taint, block["Taints"]))),
+        allocatable,
+        capacity=dict(map(_figure, block["Capacity"])),
+        spans=_spans(block["Allocatable"]),
     )
+    node = evolve(node, figure_spans={**node.figure_spans, **_spans(requests)})
+    return with_requests(node, allocated) if has_usage else node
+
+
+def _spans(rows: list[_Line]) -> dict[str, Span]:
+    return {_figure(row)[0]: row.span for row in rows}
 
 
 def _is_figure(row: _Line) -> bool:

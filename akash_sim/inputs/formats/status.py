@@ -64,6 +64,7 @@ def read_status(root: Field) -> Facts:
     pools = _pools(available["storage"], inventory, figures)
     figures.report(root.findings)
 
+    bids = (item.entries() for item in inventory["pending"].items())
     is_flat = any(Gap.TOTALS in node.gaps for node in nodes)
     return evolve(
         facts,
@@ -71,6 +72,7 @@ def read_status(root: Field) -> Facts:
         nodes_keep_order=True,
         nodes_are_named=not is_flat,
         pools=Stated(pools, available["storage"].span),
+        open_bid_gpus=Stated(sum(read_number(each["gpu"]) for each in bids), inventory.owner.span),
     )
 
 

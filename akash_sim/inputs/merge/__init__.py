@@ -66,6 +66,7 @@ def merge(
         pools=pools,
         leased_ips=sections.strongest(lambda file: file.leased_ips, "the leased IPs"),
         totals=totals and _still_needed(totals, known_nodes, has_pools=pools is not None),
+        open_bid_gpus=sections.strongest(lambda file: file.open_bid_gpus, "the open bids"),
         storage_classes=classes,
         offered_classes=offered,
     )
@@ -75,10 +76,8 @@ def _as_configured(
     node: NodeFacts, settings: OperatorSettings, offered: frozenset[str]
 ) -> NodeFacts:
     """What the provider's own inventory says of a node has passed these settings already."""
-    if node.in_inventory is None and any(
-        each.search(node.name) for each in settings.excluded_nodes
-    ):
-        node = evolve(node, in_inventory=False)
+    if not node.in_inventory and any(each.search(node.name) for each in settings.excluded_nodes):
+        node = evolve(node, excluded=True)
     if node.in_inventory and node.storage_classes is not None:
         return node
     mounted = mounted_classes(node)

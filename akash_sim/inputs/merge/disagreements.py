@@ -89,6 +89,8 @@ def of_node(used: NodeFacts, other: NodeFacts) -> Iterator[Difference]:
         yield f"{name} is cordoned", other.span
 
     for resource, keys in _COMPARED.items():
+        if resource is Resource.GPU and other.kubernetes and not used.kubernetes:
+            continue  # that has findings of its own, which tell the cause
         ours, theirs = _allocatable(other, keys), _allocatable(used, keys)
         if ours and theirs and ours[0] != theirs[0]:
             here, there = resource.format_apart(ours[0], theirs[0])

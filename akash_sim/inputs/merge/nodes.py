@@ -6,6 +6,7 @@ from attrs import evolve, fields, frozen
 
 from akash_sim.inputs.discovery import mounted_classes
 from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, Stated
+from akash_sim.inputs.formats.kubectl import with_requests
 from akash_sim.inputs.formats.pods import usage_by_node
 from akash_sim.inputs.merge import ranks
 from akash_sim.inputs.merge.disagreements import Difference, disagreement, of_node, of_usage
@@ -58,8 +59,11 @@ def merge_nodes(
                     differences += of_usage(views[0].nodes[name], node)
                 node = _filled_from(joined[name], node)
             elif roster and name not in roster.nodes:
-                differences += _left_out(node, rules)
-                node = evolve(node, in_inventory=False)
+                if view.kind in ranks.FROM_KUBECTL and roster.kind in ranks.OWN_INVENTORIES:
+                    node = evolve(node, in_inventory=False)  # that has a finding of its own
+                else:
+                    differences += _left_out(node, rules)
+                    node = evolve(node, excluded=True)
             joined[name] = node
         used = roster if roster and roster is not view else views[0]
         for finding in disagreement("nodes", used.span, view.span, differences):
@@ -203,7 +207,7 @@ def _with_pods(
     usage = usage_by_node(pods.value, rules)
 
     def with_usage(view: _View) -> _View:
-        nodes = {n: evolve(node, allocated=usage.get(n, {})) for n, node in view.nodes.items()}
+        nodes = {n: with_requests(node, usage.get(n, {})) for n, node in view.nodes.items()}
         return evolve(view, nodes=nodes)
 
     # Some of the pods would show less in use than `describe` knows of.

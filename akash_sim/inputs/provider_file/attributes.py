@@ -13,6 +13,7 @@ from akash_sim.inputs.helm import printed
 from akash_sim.inputs.values import read_plain_attributes
 from akash_sim.model.attributes import PROVIDER_KEY, Attribute, Attributes
 from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.fix import Proposal, Rewrite, Safety, Side
 from akash_sim.model.missing import Missing
 from akash_sim.reading import Field, suggestion
 from akash_sim.source import tree
@@ -164,4 +165,15 @@ def _warn_if_changed(field: Field, value: str) -> None:
     arrives = f"`{value}`" if value else "an empty text"
     if _SHELL_SYNTAX.search(field.text):
         arrives += ", unless the pod's shell has a value for it"
-    field.warn(Code.ATTRIBUTE_CHANGED, f"{field.shown} reaches the chain as {arrives}", remedy)
+    quoting = Rewrite(field.span, field.text, quoted=True)
+    proposal = Proposal(f"put {field.shown} in quotes", Side.OPERATOR, Safety.SAFE, (quoting,))
+    field.findings.add(
+        Finding(
+            Code.ATTRIBUTE_CHANGED,
+            f"{field.shown} reaches the chain as {arrives}",
+            field.span,
+            severity=Severity.WARNING,
+            help=[remedy],
+            proposals=(proposal,) if remedy else (),
+        )
+    )

@@ -38,6 +38,7 @@ _CLUSTER_KEYS = (
     "offered_classes",
     "leased_ips",
     "totals",
+    "open_bid_gpus",
 )
 _Choice = TypeVar("_Choice", bound=StrEnum)
 
@@ -53,6 +54,7 @@ def read_cluster(values: Entries, verbatim: bool) -> Facts:
         storage_classes=stated(cluster["storage_classes"], _storage_classes),
         offered_classes=stated(cluster["offered_classes"], lambda names: frozenset(names.texts())),
         leased_ips=stated(cluster["leased_ips"], _leased_ips),
+        open_bid_gpus=stated(cluster["open_bid_gpus"], lambda gpus: read_count(gpus) or 0),
         totals=stated(cluster["totals"], lambda totals: _totals(totals, verbatim)),
     )
 

@@ -9,7 +9,7 @@ from attrs import evolve
 from akash_sim.inputs.facts import NodeFacts, default_node_name, stated
 from akash_sim.inputs.labels import read_labels
 from akash_sim.inputs.values import read_count, read_flag, read_quantity, read_taint
-from akash_sim.model.cluster import Interconnect
+from akash_sim.model.cluster import Interconnect, KubernetesView
 from akash_sim.model.finding import Code
 from akash_sim.model.gpu import INTERFACES, VENDORS, Card, Cards, interface_family, whole_gibibytes
 from akash_sim.model.missing import NODE_GAPS, Gap
@@ -32,6 +32,8 @@ _NODE_KEYS = (
     "cordoned",
     "under_pressure",
     "in_inventory",
+    "excluded",
+    "kubernetes",
     "taints",
     "unknown",
 )
@@ -86,6 +88,8 @@ def _node(field: Field, default_name: str, verbatim: bool) -> NodeFacts:
         cordoned=read_flag(entries["cordoned"]),
         under_pressure=read_flag(entries["under_pressure"]),
         in_inventory=read_flag(entries["in_inventory"]),
+        excluded=read_flag(entries["excluded"]),
+        kubernetes=given("kubernetes", _kubernetes),
         taints=given("taints", lambda taints: tuple(map(read_taint, taints.items()))),
         gaps=read_gaps(entries["unknown"], NODE_GAPS),
         span=name.span,
@@ -110,6 +114,18 @@ def _figures(field: Field) -> dict[str, int]:
         elif (amount := read_quantity(entry, name)) is not None:
             figures[name] = amount
     return figures
+
+
+def _kubernetes(field: Field) -> KubernetesView:
+    entries = field.closed("schedulable", "gpus", "gpu_capacity", "gpus_requested", "uncounted")
+    return KubernetesView(
+        schedulable=read_flag(entries["schedulable"]) is not False,
+        gpus=read_count(entries["gpus"]),
+        gpu_capacity=read_count(entries["gpu_capacity"]),
+        gpus_requested=read_count(entries["gpus_requested"]),
+        uncounted=entries["uncounted"].texts(),
+        span=field.span,
+    )
 
 
 def read_gaps(field: Field, allowed: Sequence[Gap]) -> frozenset[Gap]:

@@ -14,7 +14,7 @@ from akash_sim.inputs.provider_file import FORMAT_VERSION
 from akash_sim.inputs.provider_file.cluster import PERSISTENT_TOTAL, TOTALS
 from akash_sim.inputs.provider_file.nodes import is_resource
 from akash_sim.model.attributes import Attributes
-from akash_sim.model.cluster import Interconnect, Supply, Totals
+from akash_sim.model.cluster import Interconnect, KubernetesView, Supply, Totals
 from akash_sim.model.gpu import PCI_VENDORS, Cards
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.host import HostReport
@@ -116,6 +116,7 @@ def _settings(settings: Mapping[str, Setting]) -> Document:
 
 def _cluster(facts: Facts, idle: bool) -> Document:
     nodes, pools, ips, classes = facts.nodes, facts.pools, facts.leased_ips, facts.storage_classes
+    bids = facts.open_bid_gpus.value if facts.open_bid_gpus else 0
     names = [node.name for node in nodes.value] if nodes else []
     return _given(
         {
@@ -129,6 +130,7 @@ def _cluster(facts: Facts, idle: bool) -> Document:
             "leased_ips": ips
             and _given({"total": ips.value.total, "in_use": 0 if idle else ips.value.allocated}),
             "totals": facts.totals and _totals(facts.totals.value, idle),
+            "open_bid_gpus": bids if bids > 0 and not idle else None,
             "keep_node_order": names != sorted(names) or None,
             "nodes": nodes and [_node(node, idle) for node in nodes.value],
         }
@@ -183,8 +185,22 @@ def _node(node: NodeFacts, idle: bool) -> Document:
             "cordoned": node.cordoned or None,
             "under_pressure": node.under_pressure or None,
             "in_inventory": False if node.in_inventory is False else None,
+            "excluded": node.excluded or None,
+            "kubernetes": node.kubernetes and _kubernetes(node.kubernetes),
             "taints": [{"key": each.key, "effect": each.effect} for each in taints or ()] or None,
             "unknown": sorted(map(str, node.gaps)) or None,
+        }
+    )
+
+
+def _kubernetes(view: KubernetesView) -> Document:
+    return _given(
+        {
+            "schedulable": view.schedulable,
+            "gpus": view.gpus,
+            "gpu_capacity": view.gpu_capacity,
+            "gpus_requested": view.gpus_requested,
+            "uncounted": list(view.uncounted) or None,
         }
     )
 

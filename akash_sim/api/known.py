@@ -1,22 +1,14 @@
 """From the inputs to the provider, with the caller's choices applied."""
 
 import os
-from decimal import Decimal
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
 from attrs import evolve, frozen
 
-from akash_sim.api.options import (
-    File,
-    Remote,
-    checked_address,
-    checked_akt_usd,
-    checked_rules,
-    usage,
-)
-from akash_sim.api.sources import Sources, gpu_table_from
-from akash_sim.inputs.facts import Facts
+from akash_sim.api.options import Choices, checked_akt_usd, checked_rules, usage
+from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.merge import merge, rules_of
 from akash_sim.inputs.merge.owners import of_one_provider
 from akash_sim.inputs.pricing import decoded_script
@@ -41,35 +33,16 @@ class Known:
     findings: tuple[Finding, ...]
 
 
-@frozen(kw_only=True)
-class Choices:
-    """The options of a call that say how to take its inputs."""
-
-    provider_version: str | None
-    idle: bool
-    akt_usd: Decimal | float | str | None
-    gpu_table: File | None
-    owner: str | None
-    node: str | None
-    remote: Remote
-
-    def __attrs_post_init__(self) -> None:
-        """A slip in an option is reported before any source is asked."""
-        checked_rules(self.provider_version)
-        checked_akt_usd(self.akt_usd)
-        checked_address(self.owner, "--owner")
-
-
-def known_provider(sources: Sources, choices: Choices) -> Known:
+def known_provider(
+    contents: Sequence[Facts | Directory], choices: Choices, own_table: GpuTable | None
+) -> Known:
     findings = Findings()
-    files = of_one_provider(sources.about_provider, choices.owner, findings)
+    files = of_one_provider(contents, choices.owner, findings)
     findings.accepted()
     rules = checked_rules(choices.provider_version) or rules_of(files, findings)
     facts = merge(files, rules, findings, choices.node)
 
-    table = facts.gpu_table.value if facts.gpu_table else built_in_table()
-    if choices.gpu_table is not None:
-        table = gpu_table_from(choices.gpu_table, choices.remote)
+    table = own_table or (facts.gpu_table.value if facts.gpu_table else built_in_table())
     provider = provider_of(facts, rules, table, findings)
     provider = evolve(
         provider,
@@ -79,16 +52,19 @@ def known_provider(sources: Sources, choices: Choices) -> Known:
     return Known(provider, facts, table, findings.accepted())
 
 
-def with_script(known: Known, path: str | PathLike[str] | None, tenant: str | None) -> Provider:
-    """Priced by running the script at `path`, or else the one in `bidpricescript`."""
+def with_script(known: Known, choices: Choices) -> Known:
+    """Priced by running a script, if the caller has asked for that."""
+    path = choices.price_script
+    if path is None and not choices.run_embedded_script:
+        return known
     from akash_sim.live.script import NOBODY, Script, environment_of
 
     if path is None:
         name, program = "the script in `bidpricescript`", _embedded_script(known.facts)
     else:
         name, program = f"`{os.fspath(path)}`", _script_at(path)
-    script = Script(name, program, environment_of(known.facts), tenant or NOBODY)
-    return evolve(known.provider, pricing=CustomScript(script))
+    script = Script(name, program, environment_of(known.facts), choices.tenant or NOBODY)
+    return evolve(known, provider=evolve(known.provider, pricing=CustomScript(script)))
 
 
 def _embedded_script(facts: Facts) -> Path | bytes:

@@ -1,0 +1,94 @@
+"""Is this provider ready to earn? Each check does what it can with the inputs that it has."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from akash_sim.checks.audits import check_audit_readiness, check_signatures
+from akash_sim.checks.gpus import check_gpus
+from akash_sim.checks.prices import check_prices
+from akash_sim.checks.settings import check_settings
+from akash_sim.checks.storage import check_storage
+from akash_sim.diagnose.known_cards import Hardware
+from akash_sim.fixes.editing import Editable
+from akash_sim.fixes.search import Trial
+from akash_sim.inputs.facts import Facts
+from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.missing import Missing
+from akash_sim.model.provider import CustomScript
+from akash_sim.model.wording import counted
+
+# To `bid` these are warnings beside the verdict. To a provider they mean that it cannot sell.
+_STOPS_SALES = (Code.ATTRIBUTES_REJECTED, Code.PROVIDER_OFFLINE)
+
+
+def run_checks(
+    hardware: Hardware, facts: Facts, about_inputs: Sequence[Finding], audit_ready: bool
+) -> list[Finding]:
+    """Errors first, and among them the hardware's: the attributes follow from it."""
+    provider = hardware.provider
+    findings = [
+        *(
+            evolve(e, severity=Severity.ERROR) if e.code in _STOPS_SALES else e
+            for e in about_inputs
+        ),
+        *check_gpus(hardware),
+        *check_storage(provider),
+        *check_prices(hardware, facts.settings),
+        *check_settings(provider, facts),
+        *check_signatures(provider),
+        *(check_audit_readiness(hardware) if audit_ready else ()),
+        *_without_nodes(hardware),
+    ]
+    return sorted(dict.fromkeys(findings), key=lambda each: list(Severity).index(each.severity))
+
+
+def _without_nodes(hardware: Hardware) -> Iterator[Finding]:
+    cluster = hardware.provider.cluster
+    if not isinstance(cluster.nodes, Missing) and not cluster.included_nodes:
+        yield Finding(
+            Code.NODE_NOT_IN_INVENTORY,
+            "the inventory has no node, so every order gets `insufficient capacity`",
+            help=[
+                "check that the inventory operator runs, and that a node is Ready and uncordoned"
+            ],
+        )
+
+
+def not_checked(hardware: Hardware) -> Iterator[str]:
+    """What more could be checked, and with what."""
+    provider, cluster = hardware.provider, hardware.provider.cluster
+    if isinstance(provider.attributes, Missing):
+        yield "attributes: give the Helm values, or the provider's record on the chain"
+    if isinstance(hardware.cards, Missing):
+        yield "attributes against the cards: give the gRPC status, or pass `--kube`"
+    if isinstance(cluster.pools, Missing):
+        yield "storage pools: give a status, or pass `--kube`"
+    if not any(node.kubernetes for node in cluster.known_nodes):
+        yield "taints and GPU health: give `kubectl describe nodes`, or pass `--kube`"
+    if not provider.hosts:
+        yield "cards that Kubernetes does not see: give `lspci -nn` of a GPU node"
+    if isinstance(provider.pricing, Missing):
+        yield "prices: give the Helm values"
+    elif provider.pricing == CustomScript():
+        yield "the custom price script: pass `--price-script PATH` or `--run-embedded-script`"
+    if isinstance(provider.audits, Missing):
+        yield "signatures: give `provider-services query audit get ADDRESS`"
+    yield "wallet balance, RPC node, certificates: no file shows them"
+
+
+def trial_of(findings: Sequence[Finding], files: Editable) -> Trial:
+    errors, warnings = (
+        sum(each.severity is severity for each in findings)
+        for severity in (Severity.ERROR, Severity.WARNING)
+    )
+    options = [each.proposals for each in findings if each.proposals]
+    left = f"{counted(errors, 'error')} and {counted(warnings, 'warning')} are left"
+    return Trial(
+        files=files,
+        options=options,
+        score=(errors, sum(len(each[-1].changes) for each in options), warnings),
+        is_clear=not options,
+        verdict=None,
+        outcome=left if errors or warnings else "no error or warning is left",
+    )

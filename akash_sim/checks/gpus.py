@@ -1,0 +1,113 @@
+"""GPU attributes against the hardware, both ways."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from akash_sim.diagnose import slips
+from akash_sim.diagnose.capabilities import as_helm_values
+from akash_sim.diagnose.known_cards import Hardware
+from akash_sim.diagnose.obstacles import card_names
+from akash_sim.diagnose.spelling import advertising, meant_key
+from akash_sim.engine.gpus import may_suit
+from akash_sim.fixes.operator import advertising_keys, keys_of, respelling
+from akash_sim.model.attributes import Attribute, value_of
+from akash_sim.model.cluster import Resource
+from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.gpu import Cards, GpuKey
+from akash_sim.model.missing import Missing
+from akash_sim.model.wording import listed, nearest
+
+
+def check_gpus(hardware: Hardware) -> Iterator[Finding]:
+    attributes = hardware.provider.known_attributes
+    claims = {each: key for each in attributes if (key := meant_key(each, hardware))}
+    absent = {each: key for each, key in claims.items() if _is_absent(key, hardware)}
+
+    present = tuple(each for each in claims if each not in absent)
+    for mistakes in slips.by_cause(slips.mistakes_in(present, hardware)):
+        # Beside the right key, a wrong one only clutters the list.
+        is_sold = all(each.meant in attributes for each in mistakes)
+        finding = slips.misspelt(mistakes, Severity.WARNING if is_sold else Severity.ERROR)
+        yield evolve(finding, proposals=(respelling(mistakes),))
+
+    for model in dict.fromkeys(key.model for key in claims.values()):
+        if of_model := {each: key for each, key in absent.items() if key.model == model}:
+            yield _not_installed(of_model, hardware)
+        elif hardware.model_named(model) is None:
+            yield _unknown_model(
+                model, next(e for e in claims if claims[e].model == model), hardware
+            )
+    yield from _unsold(set(claims.values()), hardware)
+
+
+def cards_for_sale(hardware: Hardware) -> Cards:
+    """Host tools stand in only where the provider's own inputs show no card."""
+    return hardware.cards_seen or hardware.host_cards
+
+
+def _is_absent(key: GpuKey, hardware: Hardware) -> bool:
+    """A GPU that is there but unseen has a finding of its own, and may well be this one."""
+    if hardware.may_have(key) or any(may_suit(card, key) for card in hardware.host_cards):
+        return False
+    nodes = hardware.provider.cluster.known_nodes
+    has_unnamed = any(node.supplies[Resource.GPU].total and not node.cards for node in nodes)
+    has_unnamed |= any(host.cards for host in hardware.provider.hosts) and not hardware.host_cards
+    return not has_unnamed
+
+
+def _not_installed(claims: dict[Attribute, GpuKey], hardware: Hardware) -> Finding:
+    attribute, key = next(iter(claims.items()))
+    cards = listed(map(str, cards_for_sale(hardware)), most=5) or "no GPU"
+    return Finding(
+        Code.GPU_NOT_INSTALLED,
+        f"the provider advertises {card_names((key,))}, and no node has one",
+        attribute.span,
+        notes=[f"The nodes have {cards}. Orders for it get `insufficient capacity`."],
+        help=[Note("unless its node is only away, take out:", (each.key for each in claims))],
+    )
+
+
+def _unknown_model(model: str, attribute: Attribute, hardware: Hardware) -> Finding:
+    close = nearest(model, hardware.table.models, cutoff=0.8)
+    return Finding(
+        Code.GPU_MODEL_UNKNOWN,
+        f"`{model}` is not a model in {hardware.table.origin}",
+        attribute.span and attribute.span.narrowed_to(model),
+        severity=Severity.WARNING,
+        notes=["A provider has only the cards that its table names."],
+        help=[
+            f"did you mean `{close}`?" if close else None,
+            "for a card that is newer than that, pass the current table as `--gpu-table`",
+        ],
+    )
+
+
+def _unsold(claimed: set[GpuKey], hardware: Hardware) -> Iterator[Finding]:
+    provider, cards = hardware.provider, cards_for_sale(hardware)
+    if isinstance(provider.attributes, Missing):
+        return
+    sells_some = any(may_suit(card, key) for card in cards for key in claimed)
+    for model in dict.fromkeys(card.model for card in cards):
+        keys = dict.fromkeys(key for card in cards if card.model == model for key in keys_of(card))
+        unclaimed = [key for key in keys if key not in claimed]
+        lacking = [
+            k for k in unclaimed if value_of(provider.attributes, advertising(k).key) is None
+        ]
+        if not lacking:
+            continue
+        message = f"the nodes have {model} cards, and the provider does not advertise them"
+        if len(unclaimed) < len(keys):
+            message = f"some ways to ask for the {model} are not advertised, so they get no bid"
+        spans = (
+            n.cards_span for n in provider.cluster.known_nodes for c in n.cards if c.model == model
+        )
+        yield Finding(
+            Code.GPU_UNSOLD,
+            message,
+            next(spans, None),
+            severity=Severity.WARNING if sells_some else Severity.ERROR,
+            help=[Note("add under `attributes`:", as_helm_values(map(advertising, lacking)))],
+            quotes_line=False,
+            proposals=tuple(advertising_keys(lacking, provider)),
+        )

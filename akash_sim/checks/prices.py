@@ -1,0 +1,126 @@
+"""Price settings, and their traps."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from attrs import evolve
+
+from akash_sim.checks.storage import claimed_classes
+from akash_sim.diagnose import prices
+from akash_sim.diagnose.known_cards import Hardware
+from akash_sim.diagnose.spelling import meant_key
+from akash_sim.engine.stock_script import fallback_rate, mapped_rate
+from akash_sim.fixes.operator import NO_DEBUGGING, renaming_entries
+from akash_sim.inputs.helm import PRICE_TARGETS
+from akash_sim.model import reasons
+from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.gpu import ANY_MODEL, GpuKey
+from akash_sim.model.money import UACT, plain
+from akash_sim.model.order import PERSISTENT_CLASSES
+from akash_sim.model.provider import (
+    EPHEMERAL,
+    DoesNotStart,
+    RandomPricing,
+    ScalePricing,
+    ScriptWithoutUact,
+    Setting,
+    StockScript,
+)
+from akash_sim.model.wording import listed
+from akash_sim.source.text import Span
+
+
+def check_prices(hardware: Hardware, settings: Mapping[str, Setting]) -> Iterator[Finding]:
+    provider, pricing = hardware.provider, hardware.provider.pricing
+    keys = [key for each in provider.known_attributes if (key := meant_key(each, hardware))]
+    if isinstance(pricing, ScriptWithoutUact) and provider.rules.uact_only:
+        yield prices.script_too_old(pricing)
+    if isinstance(pricing, ScriptWithoutUact):
+        pricing = pricing.otherwise
+
+    if isinstance(pricing, DoesNotStart):
+        yield prices.does_not_start(pricing)
+    elif isinstance(pricing, StockScript):
+        yield from _stock_settings(pricing, hardware, settings)
+        yield from _gpu_rates(pricing, keys, hardware)
+    elif isinstance(pricing, ScalePricing | RandomPricing):
+        yield from _without_a_script(pricing, keys, hardware, settings)
+
+
+def _warning(code: Code, message: str, span: Span | None, remedy: str | None) -> Finding:
+    return Finding(code, message, span, severity=Severity.WARNING, help=[remedy])
+
+
+def _stock_settings(
+    script: StockScript, hardware: Hardware, settings: Mapping[str, Setting]
+) -> Iterator[Finding]:
+    if script.debug:
+        finding = prices.debug_output(reasons.DebugOutput(script.debug))
+        yield evolve(finding, proposals=(NO_DEBUGGING,))
+    rates = (script.cpu, script.memory, *script.storage.values(), script.endpoint, script.ip)
+    for rate in (*rates, *script.gpus.values()):
+        if rate.usd is None:
+            yield prices.unreadable_rate(reasons.UnreadableRate(rate))
+    if default := claimed_classes(hardware.provider).get("default"):
+        message = "the stock script charges nothing for the class `default`"
+        yield _warning(Code.SOLD_FOR_NOTHING, message, default.span, "sell it as a `beta` class")
+
+    mappings = settings.get("price_target_gpu_mappings")
+    if mappings and ",," in mappings.text.rstrip(","):
+        message = "an empty item ends the GPU mappings, so the entries after it are lost"
+        span = mappings.span and mappings.span.narrowed_to(",,")
+        yield _warning(Code.PRICE_ENTRY_UNUSED, message, span, "take out the second comma")
+
+
+def _gpu_rates(script: StockScript, keys: list[GpuKey], hardware: Hardware) -> Iterator[Finding]:
+    misspelt = prices.misspelt_entries(script, hardware)
+    for name, meant in misspelt.items():
+        message = f"the script never looks up `{name}`, so this entry prices no card"
+        finding = _warning(
+            Code.PRICE_ENTRY_UNUSED, message, script.gpus[name].span, f"write `{meant}`"
+        )
+        yield evolve(finding, proposals=tuple(renaming_entries(misspelt, script)))
+
+    explained = {meant.partition(".")[0] for meant in misspelt.values()}
+    fallback = fallback_rate(script)
+    for model in dict.fromkeys(key.model for key in keys):
+        rates = [mapped_rate(key, script) for key in keys if key.model == model]
+        if free := next((rate for rate in rates if rate and rate.usd == 0), None):
+            message = f"the {model} sells for nothing, as the script reads this rate as zero"
+            yield _warning(Code.SOLD_FOR_NOTHING, message, free.span, "write dollars a month")
+        if None in rates and model not in explained and hardware.model_named(model):
+            which = "an order that names only the model" if any(rates) else "it"
+            yield Finding(
+                Code.FALLBACK_RATE,
+                f"the {model} has no price entry of its own, so {which} costs the fallback of "
+                f"${plain(fallback.usd or Decimal(0))} a month",
+                fallback.span,
+                severity=Severity.WARNING,
+                notes=[
+                    "The fallback is the highest rate of all, and at least 100."
+                    + (" `*` is no default." if ANY_MODEL in script.gpus else "")
+                ],
+                help=[f"add `{model}=DOLLARS` to `price_target_gpu_mappings`"],
+            )
+
+
+def _without_a_script(
+    pricing: ScalePricing | RandomPricing,
+    keys: list[GpuKey],
+    hardware: Hardware,
+    settings: Mapping[str, Setting],
+) -> Iterator[Finding]:
+    remedy = f"pass the stock price script as `bidpricescript`, which prices them in {UACT}"
+    models = dict.fromkeys(key.model for key in keys)
+    if keys:
+        message = f"without a price script GPUs cost nothing, so the {listed(models)} is given away"
+        yield _warning(Code.SOLD_FOR_NOTHING, message, None, remedy)
+    if target := next((settings[name] for name in PRICE_TARGETS if name in settings), None):
+        message = "without a price script, every `price_target_*` is ignored"
+        yield _warning(Code.PRICE_ENTRY_UNUSED, message, target.span, None)
+
+    if isinstance(pricing, ScalePricing):
+        claimed = claimed_classes(hardware.provider)
+        for name in (EPHEMERAL, *(name for name in PERSISTENT_CLASSES if name in claimed)):
+            if name not in pricing.storage:
+                yield prices.no_storage_scale(name, claimed[name].span if name in claimed else None)

@@ -1,0 +1,111 @@
+"""Small orders, run through the engine, to show what a provider can sell and at what price."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from attrs import evolve
+
+from akash_sim.checks.gpus import cards_for_sale
+from akash_sim.checks.storage import claimed_classes, classes_for_sale
+from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.known_cards import Hardware
+from akash_sim.diagnose.obstacles import card_names
+from akash_sim.diagnose.spelling import meant_key
+from akash_sim.diagnose.storage_slots import slot_for_class
+from akash_sim.diagnose.summary import headline
+from akash_sim.diagnose.will_not_run import will_not_run
+from akash_sim.engine import decide
+from akash_sim.fixes.operator import keys_of
+from akash_sim.model.attributes import Attribute, Attributes
+from akash_sim.model.decision import Gate, Status, Verdict
+from akash_sim.model.gpu import ANY_MODEL, GpuKey
+from akash_sim.model.limits import MAX_UNIT_PRICE
+from akash_sim.model.money import UACT, Coin
+from akash_sim.model.order import (
+    PERSISTENT_CLASSES,
+    RAM_CLASS,
+    Endpoint,
+    EndpointKind,
+    Order,
+    Unit,
+    Volume,
+)
+from akash_sim.model.quantity import GI
+from akash_sim.model.report import Probe
+from akash_sim.model.rules import TODAYS_CLIENT
+from akash_sim.sdl.chain import with_console_auditor
+
+# The ceiling is the highest there is, so that the answer is the provider's own price.
+_SMALL = Unit(
+    id=1,
+    count=1,
+    price=Coin(Decimal(MAX_UNIT_PRICE), UACT),
+    cpu=1000,
+    memory=GI,
+    volumes=(Volume("default", GI),),
+    endpoints=(Endpoint(EndpointKind.SHARED_HTTP),),
+)
+_CONSOLE = {Status.PASS: True, Status.FAIL: False}
+
+
+def what_it_sells(hardware: Hardware) -> Iterator[Probe]:
+    """As if idle: load comes and goes."""
+    provider = hardware.provider
+    idle = evolve(hardware, provider=evolve(provider, cluster=provider.cluster.idle()))
+    yield _probe("1 CPU, 1Gi memory, 1Gi disk", _SMALL, idle)
+
+    classes = {*claimed_classes(provider), *classes_for_sale(provider)}
+    for name in (name for name in (*PERSISTENT_CLASSES, RAM_CLASS) if name in classes):
+        size = 1 if name == RAM_CLASS else 10
+        yield _probe(f"with {size}Gi {name}", _with_volume(_SMALL, name, size), idle)
+    if provider.ip_operator is True:
+        ip = Endpoint(EndpointKind.LEASED_IP, 1)
+        yield _probe("with a leased IP", evolve(_SMALL, endpoints=(*_SMALL.endpoints, ip)), idle)
+
+    held = (key for card in cards_for_sale(hardware) for key in keys_of(card))
+    claimed = (meant_key(each, hardware) for each in provider.known_attributes)
+    shown: set[tuple[object, ...]] = set()
+    for key in dict.fromkeys(key for key in (*held, *claimed) if key):
+        probe = _probe(f"with 1 {card_names((key,))}", _with_gpu(_SMALL, key), idle)
+        # Another way to ask for the same card is a row only if it gets another answer.
+        if (answer := (key.model, probe.verdict, probe.price)) not in shown:
+            shown.add(answer)
+            yield probe
+
+
+def audit_probe(hardware: Hardware) -> Probe:
+    """The resources of `audit/standalone-audit.sdl.yaml` in akash-network/community."""
+    unit = evolve(_SMALL, cpu=8000, memory=16 * GI, volumes=(Volume("default", 100 * GI),))
+    unit = _with_volume(_with_volume(unit, "beta3", 50), RAM_CLASS, 10)
+    unit = evolve(_with_gpu(unit, GpuKey("nvidia", ANY_MODEL)), price=Coin(Decimal(100_000), UACT))
+    return _probe("the auditor's test", unit, hardware, (Attribute("host", "akash"),))
+
+
+def _with_volume(unit: Unit, name: str, gibibytes: int) -> Unit:
+    return evolve(unit, volumes=(*unit.volumes, Volume(name, gibibytes * GI, slot_for_class(name))))
+
+
+def _with_gpu(unit: Unit, key: GpuKey) -> Unit:
+    return evolve(unit, gpus=1, gpu_attributes=(Attribute(str(key), "true"),))
+
+
+def _probe(title: str, unit: Unit, hardware: Hardware, attributes: Attributes = ()) -> Probe:
+    provider, order = hardware.provider, Order("probe", (unit,), attributes)
+    decision = decide(with_console_auditor(order), provider)
+    via_console = _CONSOLE.get(decision.step(Gate.AUDITORS).status)
+    # Console adds only a signature, so without that gate this is the order from the command line.
+    steps = tuple(step for step in decision.steps if step.gate is not Gate.AUDITORS)
+    case = Case(evolve(decision, order=order, steps=steps), provider, TODAYS_CLIENT, hardware.table)
+
+    verdict = case.decision.verdict
+    price = None if verdict is Verdict.DECLINE else decision.price
+    return Probe(
+        title=title,
+        verdict=verdict,
+        stopped_at=case.decision.stopped_at,
+        headline=headline(case),
+        price=price,
+        usd_per_month=price.usd_per_month(provider.akt_usd) if price else None,
+        via_console=False if verdict is Verdict.DECLINE else via_console,
+        would_run=verdict is not Verdict.BID or not will_not_run(case),
+    )

@@ -1,0 +1,57 @@
+"""Helm values that stop every bid, or that do not do what they seem to."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from akash_sim.diagnose import chain
+from akash_sim.engine.gates import refusals_of_every_bid
+from akash_sim.fixes.operator import depositing_the_minimum
+from akash_sim.inputs.facts import Facts
+from akash_sim.inputs.helm import OVERCOMMITS
+from akash_sim.model import reasons
+from akash_sim.model.cluster import Supply
+from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.provider import Provider
+from akash_sim.source.text import Span
+
+
+def check_settings(provider: Provider, facts: Facts) -> Iterator[Finding]:
+    for refusal in refusals_of_every_bid(provider):
+        if isinstance(refusal, reasons.DepositRefused):
+            yield evolve(
+                chain.deposit_refused(refusal), proposals=(depositing_the_minimum(refusal),)
+            )
+        else:
+            yield chain.window_out_of_bounds(refusal)
+
+    for setting in (facts.settings[name] for name in OVERCOMMITS if name in facts.settings):
+        percent = int(setting.text or 0)
+        if percent % 100:
+            message = (
+                f"overcommit goes in whole hundreds, so {percent} acts as {percent // 100 * 100}"
+            )
+            yield _suspect(message, setting.span, None)
+
+    host = facts.host_uri
+    if host and host.value.startswith("https://provider.provider."):
+        message = "the chart puts `provider.` in front of the domain, so the host has it twice"
+        yield _suspect(message, host.span, "leave `provider.` out of `domain`")
+    elif host and "$" in host.value:
+        yield _suspect("Helm does not expand this variable", host.span, "write the domain itself")
+
+    pool, switch = provider.cluster.leased_ips, facts.settings.get("ipoperator")
+    if provider.ip_operator is True and isinstance(pool, Supply) and not pool.total:
+        message = "the IP operator is on, but its pool has no addresses"
+        yield _suspect(
+            message, switch.span if switch else pool.span, "check MetalLB's address pool"
+        )
+
+    for attribute in provider.known_attributes:
+        if attribute.key == "host" and attribute.value != "akash":
+            message = "many SDLs, and the audit's, require `host: akash`"
+            yield _suspect(message, attribute.span, "it is a fixed word, and not a host's name")
+
+
+def _suspect(message: str, span: Span | None, remedy: str | None) -> Finding:
+    return Finding(Code.SETTING_SUSPECT, message, span, severity=Severity.WARNING, help=[remedy])

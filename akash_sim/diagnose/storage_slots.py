@@ -1,0 +1,130 @@
+"""Findings for a kind of storage that the provider does not advertise, or only by half."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from attrs import evolve, frozen
+
+from akash_sim.diagnose.attributes import pairs
+from akash_sim.diagnose.capabilities import as_helm_values
+from akash_sim.diagnose.case import Case
+from akash_sim.model import reasons
+from akash_sim.model.attributes import (
+    STORAGE_CAPABILITY,
+    Attribute,
+    Attributes,
+    storage_slots,
+    unmet,
+    value_of,
+)
+from akash_sim.model.decision import Gate
+from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import RAM_CLASS
+
+_MOST_SLOTS_SHOWN = 6
+
+
+@frozen
+class SlotPlan:
+    """What it takes for one slot to hold all that a kind of volume needs."""
+
+    slot: str
+    wanted: Attributes
+    begun: Attribute | None  # the slot's `class`, if it has one already
+    respelt: tuple[tuple[Attribute, Attribute], ...]  # as it is, and as it should be
+    added: Attributes
+
+
+def slot_for_class(name: str) -> Attributes:
+    return Attribute("class", name), Attribute("persistent", str(name != RAM_CLASS).lower())
+
+
+def plan_slots(kinds: Iterable[Attributes], advertised: Attributes) -> dict[Attributes, SlotPlan]:
+    """A slot that is only incomplete is finished. No two kinds get the same slot."""
+    slots = storage_slots(advertised)
+    free = dict(slots)
+    unused = (str(number) for number in count(1) if str(number) not in slots)
+    plans = {}
+    for wanted in dict.fromkeys(kinds):
+        begun = (slot for slot, held in free.items() if _is_part(held, wanted))
+        slot = min(begun, key=lambda each: not value_of(slots[each], "class"), default=None)
+        slot = slot or next(unused)
+        held = {each.key: each for each in free.pop(slot, ())}
+
+        respelt, added = [], []
+        for attribute in unmet(wanted, tuple(held.values())):
+            meant = _in_slot(slot, attribute)
+            stray = next((s for s, rest in free.items() if rest == (attribute,)), None)
+            if attribute.key in held:
+                respelt.append((_in_slot(slot, held[attribute.key]), meant))
+            elif stray and held and attribute.key == "persistent":
+                respelt.append((_in_slot(stray, free.pop(stray)[0]), meant))
+            else:
+                added.append(meant)
+        first = _in_slot(slot, held["class"]) if "class" in held else None
+        plans[wanted] = SlotPlan(slot, wanted, first, tuple(respelt), tuple(added))
+    return plans
+
+
+def _is_part(held: Attributes, wanted: Attributes) -> bool:
+    """`True` for `true` is a slip, and so is `Beta3`."""
+    return not unmet(tuple(evolve(each, value=each.value.lower()) for each in held), wanted)
+
+
+def _in_slot(slot: str, attribute: Attribute) -> Attribute:
+    return evolve(attribute, key=f"{STORAGE_CAPABILITY}/{slot}/{attribute.key}")
+
+
+def plans_for(case: Case) -> dict[Attributes, SlotPlan]:
+    found = case.decision.step(Gate.CAPABILITIES).reasons
+    volumes = (each.volume for each in found if isinstance(each, reasons.VolumeNotAdvertised))
+    return plan_slots((volume.attributes for volume in volumes), case.advertised)
+
+
+def incomplete_slot(plan: SlotPlan, severity: Severity = Severity.ERROR) -> Finding:
+    keys = as_helm_values((*(meant for _, meant in plan.respelt), *plan.added))
+    code, span = Code.STORAGE_SLOT_INCOMPLETE, plan.begun.span if plan.begun else None
+    message = f"storage slot {plan.slot} has a `class`, but no `persistent`"
+    for written, meant in plan.respelt[:1]:
+        if written.key == meant.key:
+            code, span = Code.VALUE_NOT_TRUE, written.span
+            message = f'the value must be "{meant.value}", not "{written.value}"'
+        else:
+            message = f"`class` is in storage slot {plan.slot}, and `persistent` in another"
+    return Finding(
+        code,
+        message,
+        span,
+        severity=severity,
+        notes=[f"A volume needs one slot with {pairs(plan.wanted)}."],
+        help=[Note("write:", keys)],
+    )
+
+
+def volume_not_advertised(reason: reasons.VolumeNotAdvertised, case: Case) -> Finding:
+    volume, wanted = reason.volume, reason.volume.attributes
+    plan, pools = plans_for(case)[wanted], case.provider.cluster.pools
+    has_no_pool = (
+        volume.persistent and not isinstance(pools, Missing) and volume.storage_class not in pools
+    )
+    if plan.begun and not has_no_pool:
+        return incomplete_slot(plan)
+
+    slots = storage_slots(case.advertised)
+    rows = [f"slot {slot} has {pairs(attributes)}" for slot, attributes in slots.items()]
+    advertised = Note("the provider advertises:", rows=rows[:_MOST_SLOTS_SHOWN])
+    remedy = "if the nodes offer this storage, advertise it under `attributes`:"
+    if has_no_pool:
+        remedy = "the tenant can ask for another class; a provider with this one needs:"
+    return Finding(
+        Code.STORAGE_NOT_ADVERTISED,
+        "the provider does not advertise this storage",
+        wanted[0].span,
+        notes=[
+            f"The volume needs one slot with {pairs(wanted)}.",
+            advertised if rows else "The provider advertises no storage.",
+            "Nor does the cluster have a pool of that class." if has_no_pool else None,
+        ],
+        help=[Note(remedy, as_helm_values((*(new for _, new in plan.respelt), *plan.added)))],
+    )

@@ -1,0 +1,269 @@
+"""A GPU is there, but something between the card and the provider's inventory does not see it."""
+
+import shlex
+from collections.abc import Iterator
+
+from akash_sim.diagnose.hosts import FAULTS, describe_host, who
+from akash_sim.model.cluster import Exclusion, KubernetesView, Node, Resource
+from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.host import HostFault, HostReport, HostTool
+from akash_sim.model.missing import Missing
+from akash_sim.model.provider import Provider
+from akash_sim.model.wording import counted, listed, ticked, where
+from akash_sim.source.text import Span
+
+RESTART = "kubectl -n akash-services rollout restart deployment/operator-inventory"
+
+_RESTART = Note("restart the inventory operator:", [RESTART])
+_COUNTS_ONLY = "Akash counts only `nvidia.com/gpu` and `amd.com/gpu`."
+_MOST_NODES = 5  # of each kind of finding; a cluster that has more has one cause for them all
+
+
+def unseen_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
+    """An error is a card that cannot be sold until someone acts."""
+    nodes = provider.cluster.known_nodes
+    findings = list(_not_in_the_table(provider.hosts, table))
+    for node in nodes:
+        hosts = [host for host in provider.hosts if host.node == node.name]
+        findings += _of_node(node, hosts, table) if node.exclusion is None else ()
+    findings += _of_hosts(provider, table, explained={each.code for each in findings})
+    findings += _held_by_nothing(provider)
+    return at_most_a_few(findings)
+
+
+def at_most_a_few(findings: list[Finding]) -> list[Finding]:
+    kept = []
+    for code in dict.fromkeys(each.code for each in findings):
+        alike = [each for each in findings if each.code is code]
+        kept += alike[:_MOST_NODES]
+        if more := len(alike[_MOST_NODES:]):
+            message = f"the same holds of {counted(more, 'more node')}"
+            kept.append(Finding(code, message, severity=alike[-1].severity))
+    return kept
+
+
+def _of_node(node: Node, hosts: list[HostReport], table: GpuTable) -> Iterator[Finding]:
+    view, gpus = node.kubernetes, node.supplies[Resource.GPU]
+    counted_here = gpus.total
+    registered = view.gpus if view and view.gpus is not None else counted_here
+    seen = max((len(host.cards) for host in hosts), default=0)
+    cards = [] if isinstance(node.card_readings, Missing) else list(node.cards)
+
+    if view and view.uncounted and not registered:
+        yield _under_other_names(node, view)
+    elif view and registered is not None and registered < (view.gpu_capacity or 0):
+        yield _unhealthy(node, view, view.gpu_capacity or 0)
+    elif registered == 0 and (seen or cards or counted_here):
+        yield _not_registered(node, hosts, table)
+    elif view and registered is not None and registered < (counted_here or 0):
+        yield _unhealthy(node, view, counted_here or 0)
+    elif view and counted_here is not None and counted_here < (registered or 0):
+        yield Finding(
+            Code.INVENTORY_STALE,
+            f"Kubernetes has {counted(registered or 0, 'GPU')} on {node.name}, "
+            f"and the provider's inventory has {counted_here}",
+            gpus.span,
+            notes=[
+                f"The device plugin works{where(view.span)}. "
+                "Most likely the inventory operator started before it."
+            ],
+            help=[_RESTART],
+        )
+    elif registered is not None and registered < seen:
+        yield Finding(
+            Code.GPU_NOT_REGISTERED,
+            f"{node.name} has {counted(seen, 'card')}, and Kubernetes only {registered}",
+            gpus.span,
+            severity=Severity.WARNING,
+            notes=[_seen_by(hosts, table)],
+            help=["look for errors in the log of its device plugin"],
+        )
+
+    has_no_model = not cards and not isinstance(node.card_readings, Missing)
+    if counted_here and has_no_model:
+        yield from _not_recognised(node, counted_here, hosts, table)
+
+
+def _seen_by(hosts: list[HostReport], table: GpuTable) -> Note | None:
+    rows = [describe_host(host, table) + where(host.span) for host in hosts]
+    return Note("the host's own tools:", rows=rows) if rows else None
+
+
+def _under_other_names(node: Node, view: KubernetesView) -> Finding:
+    return Finding(
+        Code.GPU_NOT_COUNTED,
+        f"{node.name} offers its GPUs only as {ticked(view.uncounted, most=3)}",
+        view.span,
+        notes=[_COUNTS_ONLY],
+        help=[
+            "use NVIDIA's device plugin, with the MIG strategy `none` or `single` "
+            "and without `renameByDefault`"
+        ],
+        quotes_line=False,
+    )
+
+
+def _unhealthy(node: Node, view: KubernetesView, cards: int) -> Finding:
+    is_counted = (node.supplies[Resource.GPU].total or 0) > (view.gpus or 0)
+    return Finding(
+        Code.GPU_UNHEALTHY,
+        f"only {view.gpus} of the {cards} GPUs on {node.name} are healthy and allocatable",
+        view.span,
+        severity=Severity.WARNING if view.gpus else Severity.ERROR,
+        notes=[f"The provider still counts more{where(_gpus_at(node))}." if is_counted else None],
+        help=[Note("on the host, look for the card's errors:", ["dmesg | grep -i xid"])],
+    )
+
+
+def _gpus_at(node: Node) -> Span | None:
+    return node.supplies[Resource.GPU].span or node.span
+
+
+def _not_registered(node: Node, hosts: list[HostReport], table: GpuTable) -> Finding:
+    faults = {fault for host in hosts for fault in host.faults}
+    if faults & {HostFault.NO_DRIVER, HostFault.OFF_THE_BUS}:
+        cause, remedy = None, "mend the driver or the card first, until nvidia-smi lists it"
+    elif faults:
+        cause = "The plugin ran, and its container saw no device."
+        if HostFault.NO_NVML in faults:
+            cause = "The plugin ran and could not load the driver's library."
+        remedy = "check the NVIDIA container toolkit and runtime there, then restart the plugin"
+    elif node.kubernetes:
+        cause, remedy = None, "check that NVIDIA's device plugin runs there, and read its log"
+    else:
+        cause = "Either no device plugin works there, or the inventory operator started before it."
+        remedy = "the output of `kubectl describe nodes` tells which"
+
+    uses_gpushare = any(label.key == "gpushare" for label in node.labels)
+    gpushare = "Even a working gpushare does not offer that resource, and Akash counts no other."
+    has = listed(map(str, node.cards)) or "a GPU"
+    return Finding(
+        Code.GPU_NOT_REGISTERED,
+        f"{node.name} has {has}, but no `nvidia.com/gpu` to allocate",
+        node.kubernetes.span if node.kubernetes else _gpus_at(node),
+        notes=[_seen_by(hosts, table), cause, gpushare if uses_gpushare else None],
+        help=[remedy],
+        quotes_line=False,
+    )
+
+
+def _not_recognised(
+    node: Node, gpus: int, hosts: list[HostReport], table: GpuTable
+) -> Iterator[Finding]:
+    ids = {card.pci_id for host in hosts for card in host.cards if card.pci_id}
+    if ids and not any(map(table.by_pci_id, ids)):
+        return  # that has its own finding
+    psutil = [host for host in hosts if host.tool is HostTool.PSUTIL]
+    if ids and psutil and not any(host.cards for host in psutil):
+        yield _drm_not_loaded(f" on {node.name}", hosts, table)
+        return
+
+    unlisted = "Its PCI id may not be in the GPU table, or `nvidia_drm` may not be loaded."
+    if ids:
+        unlisted = "Its PCI id is in the GPU table, so `nvidia_drm` may not be loaded."
+    tools = ["lspci -nn", "provider-services tools psutil list gpu"]
+    yield Finding(
+        Code.GPU_NOT_RECOGNISED,
+        f"{node.name} has {counted(gpus, 'GPU')} of no model that the provider knows",
+        node.cards_span or node.span,
+        notes=["No GPU order fits there, not even one for any model.", unlisted],
+        help=[_RESTART if psutil and ids else Note("to tell, give the output of these:", tools)],
+        quotes_line=False,
+    )
+
+
+def _drm_not_loaded(place: str, hosts: list[HostReport], table: GpuTable) -> Finding:
+    return Finding(
+        Code.NVIDIA_DRM_NOT_LOADED,
+        f"the provider's discovery misses the cards{place}: `nvidia_drm` is not loaded",
+        next(host.span for host in hosts if host.cards),
+        notes=[_seen_by(hosts, table)],
+        help=[Note("on the host:", ["sudo modprobe nvidia_drm"]), _RESTART],
+        quotes_line=False,
+    )
+
+
+def _not_in_the_table(hosts: tuple[HostReport, ...], table: GpuTable) -> Iterator[Finding]:
+    cards = {card.pci_id: card for host in hosts for card in host.cards if card.pci_id}
+    unknown = {pci_id: card for pci_id, card in cards.items() if not table.by_pci_id(pci_id)}
+    for pci_id, card in unknown.items():
+        yield Finding(
+            Code.GPU_NOT_IN_TABLE,
+            f"the PCI id {pci_id} is not in {table.origin}",
+            card.span,
+            # Beside a card that is known, it is most likely a processor's own graphics.
+            severity=Severity.ERROR if len(unknown) == len(cards) else Severity.WARNING,
+            notes=["A provider makes no card of it, so no order gets it, whatever is advertised."],
+            help=[
+                "have it added to `devices/pcie/gpus.json` in akash-network/provider-configs; "
+                "if it is there by now, pass that file as `--gpu-table`"
+            ],
+        )
+
+
+def _of_hosts(provider: Provider, table: GpuTable, explained: set[Code]) -> Iterator[Finding]:
+    """What the tools show by themselves, or of a node that cannot be told."""
+    hosts = list(provider.hosts)
+    if Code.GPU_NOT_REGISTERED not in explained:
+        for host, fault in [(each, said) for each in hosts for said in each.faults]:
+            remedy = "check the NVIDIA container toolkit and runtime, then restart the plugin"
+            yield Finding(
+                Code.HOST_FAULT,
+                f"{who(host)} reports that {FAULTS[fault]}",
+                host.span,
+                help=[remedy if host.tool is HostTool.DEVICE_PLUGIN else None],
+            )
+
+    has_cards = any(node.cards for node in provider.cluster.known_nodes)
+    psutil = [host for host in hosts if host.tool is HostTool.PSUTIL]
+    ids = (card.pci_id or "" for host in hosts for card in host.cards)
+    is_missed = psutil and not any(host.cards for host in psutil) and any(map(table.by_pci_id, ids))
+    if is_missed and not has_cards and Code.NVIDIA_DRM_NOT_LOADED not in explained:
+        yield _drm_not_loaded("", hosts, table)
+
+
+def _held_by_nothing(provider: Provider) -> Iterator[Finding]:
+    """Open bids hold GPUs that no pod has asked for yet, so they are allowed for."""
+    excess = {
+        node.name: (node.supplies[Resource.GPU].allocated or 0) - view.gpus_requested
+        for node in provider.cluster.included_nodes
+        if (view := node.kubernetes) and view.gpus_requested is not None
+    }
+    held = [node for node in provider.cluster.included_nodes if excess.get(node.name, 0) > 0]
+    unowned = sum(excess[node.name] for node in held) - provider.cluster.open_bid_gpus
+    if unowned > 0:
+        names = listed((node.name for node in held), most=3)
+        yield Finding(
+            Code.GPU_HELD_BY_NOTHING,
+            f"the provider holds {counted(unowned, 'GPU')} on {names} that no pod or open bid has",
+            _gpus_at(held[0]),
+            severity=Severity.WARNING,
+            notes=["A dropped reservation keeps its GPUs until the next inventory update."],
+            help=[Note("if it stays so, restart the inventory operator:", [RESTART])],
+        )
+
+
+def absent_nodes(provider: Provider) -> list[Finding]:
+    """Nodes that nobody chose to leave out."""
+    findings = []
+    for node in provider.cluster.known_nodes:
+        has_gpus = bool(node.cards or node.supplies[Resource.GPU].total)
+        severity = Severity.ERROR if has_gpus else Severity.WARNING
+        if node.exclusion is Exclusion.NOT_READY:
+            code, state = Code.NODE_NOT_READY, "is not Ready"
+            remedy = Note("see why:", [f"kubectl describe node {shlex.quote(node.name)}"])
+        elif node.exclusion is Exclusion.NOT_LISTED:
+            code, state = (
+                Code.NODE_NOT_IN_INVENTORY,
+                "is Ready, but not in the provider's inventory",
+            )
+            pods = "kubectl -n akash-services get pods -o wide"
+            remedy = Note("unless `exclude.nodes` names it, see if its discovery pod runs:", [pods])
+        else:
+            continue
+        message = f"{node.name} {state}, so nothing on it can be sold"
+        findings.append(
+            Finding(code, message, node.span, severity=severity, help=[remedy], quotes_line=False)
+        )
+    return at_most_a_few(findings)

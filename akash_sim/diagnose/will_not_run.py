@@ -1,0 +1,183 @@
+"""The provider bids, but Kubernetes would leave the pod Pending.
+
+A bid heeds neither taints, nor labels, nor a card's health, and the pod does. Each is tested by
+placing the order again on the nodes as Kubernetes sees them.
+"""
+
+import shlex
+from collections.abc import Callable, Iterator
+
+from attrs import evolve
+
+from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.unseen_gpus import RESTART
+from akash_sim.engine.capacity import reserve
+from akash_sim.engine.needs import TEE_PLATFORM_LABELS
+from akash_sim.model.cluster import Node, Resource, Taint
+from akash_sim.model.decision import Status
+from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.gpu import LABEL_PREFIX
+from akash_sim.model.provider import Provider
+from akash_sim.model.wording import listed, ticked
+
+_PENDING = "the pod would stay Pending"
+_KATA = "katacontainers.io/kata-runtime"
+
+AsKubernetesSees = Callable[[Node, Case], Node | None]
+
+
+def will_not_run(case: Case) -> list[Finding]:
+    if not case.decision.offer:
+        return []
+    causes = ((_untainted, _tainted), (_labelled, _unlabelled), (_healthy, _unhealthy))
+    if _fits(case, *(seen for seen, _ in causes)):
+        return []
+    # Each cause is named if it is enough by itself. If none is, it takes them all.
+    enough = [(seen, worded) for seen, worded in causes if not _fits(case, seen)]
+    findings = []
+    for seen, worded in enough or causes:
+        nodes = case.provider.cluster.included_nodes
+        affected = [node for node in nodes if seen(node, case) is not node]
+        chosen = {name for offer in case.decision.offer for name in offer.nodes}
+        if affected:
+            findings.append(
+                worded([each for each in affected if each.name in chosen] or affected, case)
+            )
+    return findings
+
+
+def tainted_nodes(provider: Provider) -> list[Finding]:
+    """Whatever the order. Most clusters have one, so it is a warning only if it holds GPUs."""
+    nodes = [node for node in provider.cluster.included_nodes if _repelling(node)]
+    if not nodes:
+        return []
+    is_all = len(nodes) == len(provider.cluster.included_nodes)
+    first = next((node for node in nodes if node.cards), nodes[0])
+    severity = Severity.WARNING if first.cards else Severity.NOTE
+    names = listed((node.name for node in nodes), most=3)
+    message = f"a bid that fits only on {names} leaves its pod Pending"
+    finding = _tainted([first])
+    return [evolve(finding, message=message, severity=Severity.ERROR if is_all else severity)]
+
+
+def _fits(case: Case, *views: AsKubernetesSees) -> bool:
+    before = nodes = case.provider.cluster.included_nodes
+    for view in views:
+        nodes = tuple(seen for node in nodes if (seen := view(node, case)))
+    if len(nodes) == len(before) and all(a is b for a, b in zip(nodes, before, strict=True)):
+        return True
+    provider = evolve(case.provider, cluster=evolve(case.provider.cluster, nodes=nodes))
+    return reserve(case.order, provider).step.status is not Status.FAIL
+
+
+def _warning(code: Code, message: str, node: Node, note: str | None, remedy: Note | str) -> Finding:
+    span = node.kubernetes.span if node.kubernetes and code is Code.TOO_FEW_HEALTHY else node.span
+    return Finding(
+        code,
+        f"{_PENDING}: {message}",
+        span,
+        severity=Severity.WARNING,
+        notes=[note],
+        help=[remedy],
+        quotes_line=False,
+    )
+
+
+def _repelling(node: Node) -> list[Taint]:
+    return [taint for taint in node.taints if taint.effect != "PreferNoSchedule"]
+
+
+def _untainted(node: Node, case: Case) -> Node | None:
+    is_closed = node.kubernetes is not None and not node.kubernetes.schedulable
+    return None if _repelling(node) or is_closed else node
+
+
+def _tainted(nodes: list[Node], case: Case | None = None) -> Finding:
+    first, names = nodes[0], listed((node.name for node in nodes), most=3)
+    taints = [f"{taint.key}:{taint.effect}" for taint in _repelling(first)]
+    if not taints:
+        message = f"it fits only with {names}, which is cordoned or not Ready"
+        remedy = Note("if the inventory keeps that node, restart its operator:", [RESTART])
+        return _warning(Code.ONLY_TAINTED_NODES_FIT, message, first, None, remedy)
+    command = shlex.join(["kubectl", "taint", "node", first.name, *(f"{t}-" for t in taints)])
+    return _warning(
+        Code.ONLY_TAINTED_NODES_FIT,
+        f"it fits only with {names}, tainted {ticked(taints)}",
+        first,
+        "The provider counts tainted nodes, and a tenant's pod tolerates no taint.",
+        Note("list the node in the operator's `exclude.nodes`, or open it to tenants:", [command]),
+    )
+
+
+def _lacking_labels(node: Node, case: Case) -> Iterator[str]:
+    """Labels that were written by hand describe a node, and are not held against it."""
+    labels = {label.key: label.value for label in node.labels}
+    offers = case.decision.offer or ()
+    models = {card.model for card in node.cards}
+    gpu_labels = [
+        f"{LABEL_PREFIX}vendor.{offer.gpu.vendor}.model.{offer.gpu.model}"
+        for offer in offers
+        if offer.gpu and offer.gpu.model in models
+    ]
+    if node.kubernetes is None:
+        return
+    if not case.provider.rules.inventory_operator:
+        yield from (f"{key}=true" for key in gpu_labels if labels.get(key) != "true")
+        return
+
+    classes = {name for each in case.decision.placements for name in each.need.storage_classes}
+    mounted = sorted(classes if node.storage_classes is None else classes & node.storage_classes)
+    counted = [
+        *gpu_labels,
+        *(f"akash.network/capabilities.storage.class.{name}" for name in mounted),
+    ]
+    switches = ["akash.network"]
+    if case.order.tee and case.provider.rules.tee:
+        held = [key for key in TEE_PLATFORM_LABELS if labels.get(key) == "true"]
+        switches += [_KATA, *(held or TEE_PLATFORM_LABELS[:1])]
+        switches += ["nvidia.com/cc.ready.state"] if case.order.tee == "cpu-gpu" else []
+    yield from (f"{key}=true" for key in switches if labels.get(key) != "true")
+    yield from (key for key in counted if not labels.get(key, "").lstrip("0").isdecimal())
+
+
+def _labelled(node: Node, case: Case) -> Node | None:
+    return None if any(_lacking_labels(node, case)) else node
+
+
+def _unlabelled(nodes: list[Node], case: Case) -> Finding:
+    first = nodes[0]
+    lacking = list(dict.fromkeys(_lacking_labels(first, case)))
+    remedy = Note("the inventory operator sets Akash's labels when it starts:", [RESTART])
+    if not case.provider.rules.inventory_operator:
+        command = shlex.join(["kubectl", "label", "node", first.name, "--overwrite", *lacking])
+        remedy = Note("run:", [command])
+    finding = _warning(
+        Code.SELECTOR_LABEL_MISSING,
+        f"{first.name} lacks a label that it requires",
+        first,
+        None,
+        remedy,
+    )
+    return evolve(finding, notes=[Note("missing, or with another value:", lacking)])
+
+
+def _healthy(node: Node, case: Case) -> Node | None:
+    view, gpus = node.kubernetes, node.supplies[Resource.GPU]
+    if view is None or view.gpus is None or view.gpus >= (gpus.total or 0):
+        return node
+    return evolve(
+        node, supplies={**node.supplies, Resource.GPU: evolve(gpus, allocatable=view.gpus)}
+    )
+
+
+def _unhealthy(nodes: list[Node], case: Case) -> Finding:
+    first = nodes[0]
+    healthy = first.kubernetes.gpus if first.kubernetes else 0
+    total = first.supplies[Resource.GPU].total
+    return _warning(
+        Code.TOO_FEW_HEALTHY,
+        f"the provider counts {total} GPUs on {first.name}, and only {healthy} are healthy",
+        first,
+        "Kubernetes makes only healthy cards allocatable.",
+        Note("mend or reset the card, then restart the inventory operator:", [RESTART]),
+    )

@@ -1,0 +1,140 @@
+"""From proposed changes to edited text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from attrs import frozen
+
+from akash_sim.model.attributes import Attribute
+from akash_sim.model.fix import Advertise, Change, Configure, Drop, DropPath, Respell, Rewrite
+from akash_sim.source import tree
+from akash_sim.source.edits import EditError, Editor, Item, entries_of, value_of
+from akash_sim.source.text import Source
+
+
+@frozen
+class Editable:
+    """The files that may change, as they now stand."""
+
+    sdl: Source | None = None
+    attributes: Source | None = None  # Helm values, or a registration file
+    values: Sequence[Source] = ()
+
+
+def editors_for(changes: Iterable[Change], files: Editable) -> list[Editor]:
+    """Raises `EditError` if a change has no file to go to, or its layout does not allow it."""
+    editors: dict[Source, Editor] = {}
+
+    def editor(source: Source | None) -> Editor:
+        if source is None or source not in (files.sdl, files.attributes, *files.values):
+            raise EditError
+        return editors.setdefault(source, editors.get(source) or Editor(source))
+
+    taken: set[str] = set()
+    for change in changes:
+        match change:
+            case Rewrite(span, text, beside, quoted):
+                target = editor(span.source)
+                *_, parent, node = target.lineage(span.start)
+                target.set(value_of(parent, beside) if beside else node, text, quoted=quoted)
+            case Drop(span):
+                _drop(editor(span.source), change)
+            case DropPath(source, keys):
+                _drop_path(editor(source), keys)
+            case Respell() | Advertise():
+                _change_attribute(editor(files.attributes), change, taken)
+            case Configure(name):
+                holders = (each for each in files.values if value_of(Editor(each).root, name))
+                _configure(editor(next(holders, next(iter(files.values), None))), change)
+    return list(editors.values())
+
+
+def _drop(editor: Editor, drop: Drop) -> None:
+    lineage = editor.lineage(drop.span.start)
+    if len(lineage) < drop.levels + 2:
+        raise EditError
+    parent, node = lineage[-drop.levels - 2], lineage[-drop.levels - 1]
+    member = value_of(parent, drop.beside) if drop.beside else node
+    if member:
+        editor.remove(parent, member)
+
+
+def _drop_path(editor: Editor, keys: Sequence[str]) -> None:
+    nodes = [editor.root]
+    for key in keys:
+        inner = value_of(nodes[-1], key)
+        if inner is None:
+            return
+        nodes.append(inner)
+    editor.remove(nodes[-2], nodes[-1])
+
+
+def _configure(editor: Editor, change: Configure) -> None:
+    node = value_of(editor.root, change.name)
+    if not isinstance(editor.root, tree.Mapping):
+        raise EditError
+    if change.text is None and node:
+        editor.remove(editor.root, node)
+    elif change.text is not None and node:
+        editor.set(node, change.text)
+    elif change.text is not None:
+        editor.append(editor.root, {change.name: change.text})
+
+
+@frozen
+class _Entry:
+    """An attribute in any of the ways in which a list or a mapping can hold one."""
+
+    key: str
+    member: tree.Node  # of the collection
+    key_node: tree.Node
+    value_node: tree.Node | None
+
+
+def _entries(collection: tree.Node) -> Iterator[_Entry]:
+    for entry in entries_of(collection):
+        member, key, value = entry[0], entry[0], entry[1] if entry[1:] else None
+        if isinstance(member, tree.Mapping) and (named := value_of(member, "key")):
+            key, value = named, value_of(member, "value")
+        elif isinstance(member, tree.Mapping) and member.pairs:
+            key, value = member.pairs[0]
+        if isinstance(key, tree.Scalar):
+            yield _Entry(key.text.partition("=")[0].strip(), member, key, value)
+
+
+def _change_attribute(editor: Editor, change: Respell | Advertise, taken: set[str]) -> None:
+    """`taken` are the keys that earlier changes have written: the chain refuses a key twice."""
+    is_bare_list = isinstance(editor.root, tree.Sequence)
+    collection = editor.root if is_bare_list else value_of(editor.root, "attributes")
+    if collection is None or isinstance(collection, tree.Scalar):
+        raise EditError
+    entries = list(_entries(collection))
+    by_key = {entry.key: entry for entry in entries}
+    new = change.attribute
+    old = (
+        by_key.get(change.key) if isinstance(change, Respell) else by_key.get(change.attribute.key)
+    )
+
+    is_there = new and (new.key in taken or (new.key in by_key and by_key[new.key] is not old))
+    if old and (new is None or (is_there and old.key != new.key)):
+        editor.remove(collection, old.member)
+    elif old and new and old.member is old.key_node and old.value_node is None:
+        editor.set(old.member, f"{new.key}={new.value}")
+    elif old and new:
+        editor.set(old.key_node, new.key)
+        if old.value_node is None:
+            editor.append(old.member, {"value": new.value})
+        else:
+            editor.set(old.value_node, new.value)
+    elif new and not is_there:
+        editor.append(collection, _item(new, collection, entries))
+    taken.update([new.key] if new else [])
+
+
+def _item(attribute: Attribute, collection: tree.Node, entries: list[_Entry]) -> Item:
+    """Written like the last one."""
+    last = entries[-1].member if entries else None
+    if isinstance(last, tree.Scalar) and isinstance(collection, tree.Sequence):
+        return f"{attribute.key}={attribute.value}"
+    if isinstance(collection, tree.Mapping) or (last and not value_of(last, "key")):
+        return {attribute.key: attribute.value}
+    return {"key": attribute.key, "value": attribute.value}

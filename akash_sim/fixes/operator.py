@@ -1,0 +1,177 @@
+"""What the operator could change. Nothing here claims hardware, a place or a signature."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from akash_sim.diagnose import slips
+from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.prices import misspelt_entries
+from akash_sim.diagnose.spelling import Mistake, advertising
+from akash_sim.diagnose.storage_slots import SlotPlan, plans_for
+from akash_sim.engine.gpus import intended_keys, may_suit
+from akash_sim.engine.stock_script import mapped_rate
+from akash_sim.model import reasons
+from akash_sim.model.attributes import Attribute, unmet, value_of
+from akash_sim.model.cluster import Supply
+from akash_sim.model.fix import (
+    Advertise,
+    Change,
+    Configure,
+    Proposal,
+    Respell,
+    Rewrite,
+    Safety,
+    Side,
+)
+from akash_sim.model.gpu import Card, GpuKey
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import RAM_CLASS, Unit
+from akash_sim.model.provider import DEFAULT_DEPOSIT, Provider, StockScript
+from akash_sim.model.quantity import format_duration
+from akash_sim.model.reasons import Reason
+from akash_sim.source.edits import Editor
+from akash_sim.source.tree import Scalar
+
+
+def proposal(title: str, safety: Safety, changes: Iterable[Change]) -> Proposal:
+    return Proposal(title, Side.OPERATOR, safety, tuple(changes))
+
+
+NO_DEBUGGING = proposal(
+    "remove `debug_bid_script`", Safety.SAFE, [Configure("debug_bid_script", None)]
+)
+
+
+def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
+    """Best first."""
+    provider = case.provider
+    match reason:
+        case reasons.GpuNotAdvertised(unit):
+            yield from _for_gpus(unit, case)
+        case reasons.VolumeNotAdvertised(_, volume):
+            yield from finishing(plans_for(case)[volume.attributes], provider)
+        case reasons.AttributeUnmet(wanted):
+            yield from _for_attribute(wanted, case)
+        case reasons.AboveCeiling() if isinstance(provider.pricing, StockScript):
+            models = {offer.gpu.model for offer in case.decision.offer or () if offer.gpu}
+            names = misspelt_entries(provider.pricing, case.hardware)
+            used = {old: new for old, new in names.items() if new.partition(".")[0] in models}
+            yield from renaming_entries(used, provider.pricing)
+        case reasons.DebugOutput():
+            yield NO_DEBUGGING
+        case reasons.IpOperatorOff() if isinstance(provider.cluster.leased_ips, Supply):
+            yield proposal("turn on `ipoperator`", Safety.UNSAFE, [Configure("ipoperator", "true")])
+        case reasons.WindowTooShort(asked):
+            window = Configure("reclamationWindow", format_duration(asked.nanoseconds))
+            yield proposal(f"promise {window.text} of notice", Safety.UNSAFE, [window])
+        case reasons.DepositRefused():
+            yield depositing_the_minimum(reason)
+        case _:
+            pass
+
+
+def depositing_the_minimum(refusal: reasons.DepositRefused) -> Proposal:
+    deposit = Configure(refusal.setting.name, DEFAULT_DEPOSIT.text)
+    return proposal("deposit the chain's minimum", Safety.UNSAFE, [deposit])
+
+
+def respelling(mistakes: Sequence[Mistake]) -> Proposal:
+    changes = (Respell(each.attribute.key, each.meant) for each in mistakes)
+    title = f"spell the {mistakes[0].key.model} {'keys' if mistakes[1:] else 'key'} as orders do"
+    return proposal(title, Safety.SAFE, changes)
+
+
+def keys_of(card: Card) -> list[GpuKey]:
+    """The four ways in which an order can ask for it, as far as the card is known."""
+    rams, interfaces = (dict.fromkeys((None, each)) for each in (card.ram, card.interface))
+    return [GpuKey(card.vendor, card.model, ram, bus) for bus in interfaces for ram in rams]
+
+
+def is_priced(key: GpuKey, provider: Provider) -> bool:
+    script = provider.pricing
+    rate = mapped_rate(key, script) if isinstance(script, StockScript) else None
+    return bool(rate and rate.usd)
+
+
+def advertising_keys(keys: Sequence[GpuKey], provider: Provider) -> Iterator[Proposal]:
+    """Those that a price entry covers are safe. One that says `false` was switched off."""
+    attributes = provider.known_attributes
+    lacking = [key for key in keys if unmet((advertising(key),), attributes)]
+    unwritten = [key for key in lacking if value_of(attributes, advertising(key).key) is None]
+    priced = [key for key in unwritten if is_priced(key, provider)]
+    title = f"advertise the {lacking[0].model}" if lacking else ""
+    if priced:
+        yield proposal(title, Safety.SAFE, (Advertise(advertising(key)) for key in priced))
+    if len(lacking) > len(priced):
+        risk = "that was switched off" if priced == unwritten else "without a price entry for it"
+        changes = (Advertise(advertising(key)) for key in lacking)
+        yield proposal(f"{title} {risk}", Safety.UNSAFE, changes)
+
+
+def _for_gpus(unit: Unit, case: Case) -> Iterator[Proposal]:
+    if found := slips.in_the_way(unit.gpu_keys, case.advertised, case.hardware):
+        yield respelling(found[1])
+        return
+
+    # With a choice of models, the one to advertise is the one that would be handed out.
+    placed = (each.gpu for each in case.decision.placements if each.need.unit is unit and each.gpu)
+    wanted = [*placed] or intended_keys(unit)
+    suited = (
+        (card, key) for key in wanted for card in case.hardware.cards_seen if may_suit(card, key)
+    )
+    for card, key in suited:
+        needed = GpuKey(card.vendor, card.model, key.ram, key.interface)
+        if needed in keys_of(card):  # else the card's memory or interface is not known
+            proposals = advertising_keys(keys_of(card), case.provider)
+            yield from (
+                each for each in proposals if Advertise(advertising(needed)) in each.changes
+            )
+
+
+def offers_class(name: str | None, provider: Provider) -> bool | None:
+    """None if the inputs do not say."""
+    cluster = provider.cluster
+    if name in (None, RAM_CLASS):
+        return True
+    if isinstance(cluster.pools, Missing):
+        return False if cluster.classes.why_no_pool(name or "") else None
+    mounts = (
+        n.storage_classes is None or name in n.storage_classes for n in cluster.included_nodes
+    )
+    return name in cluster.pools and (isinstance(cluster.nodes, Missing) or any(mounts))
+
+
+def finishing(plan: SlotPlan, provider: Provider) -> Iterator[Proposal]:
+    """A slot that the operator has begun may be finished on their word alone."""
+    name = value_of(plan.wanted, "class")
+    is_offered = offers_class(name, provider)
+    if is_offered or (is_offered is None and plan.begun):
+        respelt = (Respell(old.key, new) for old, new in plan.respelt)
+        title = (
+            f"complete storage slot {plan.slot}" if plan.begun else f"advertise `{name}` storage"
+        )
+        yield proposal(title, Safety.SAFE, (*respelt, *map(Advertise, plan.added)))
+
+
+def _for_attribute(wanted: Attribute, case: Case) -> Iterator[Proposal]:
+    for held in case.advertised:
+        if is_same_but_for_spelling(held, wanted) and wanted.key == wanted.key.lower():
+            # `True` is a slip. Other capitals may be what other tenants ask for.
+            is_slip = held.value.lower() == wanted.value in ("true", "false")
+            safety = Safety.SAFE if is_slip or held.value == wanted.value else Safety.ADVICE
+            yield proposal(f"respell `{held.key}`", safety, [Respell(held.key, wanted)])
+    if wanted == Attribute("host", "akash"):
+        yield proposal("write `host: akash`", Safety.UNSAFE, [Advertise(wanted)])
+
+
+def is_same_but_for_spelling(one: Attribute, other: Attribute) -> bool:
+    keys = {each.key.lower().replace("_", "-") for each in (one, other)}
+    return len(keys) == 1 and one.value.lower() == other.value.lower()
+
+
+def renaming_entries(names: dict[str, str], script: StockScript) -> Iterator[Proposal]:
+    span = next((script.gpus[name].span for name in names), None)
+    node = Editor(span.source).lineage(span.start)[-1] if span else None
+    if span and isinstance(node, Scalar):
+        items = (item.partition("=") for item in node.text.split(","))
+        text = ",".join(names.get(name, name) + sign + rate for name, sign, rate in items)
+        yield proposal("give the price entry the card's name", Safety.UNSAFE, [Rewrite(span, text)])

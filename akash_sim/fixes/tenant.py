@@ -1,0 +1,178 @@
+"""What the tenant could change. Whatever shrinks the workload or lowers a guard is only advice."""
+
+from collections.abc import Iterable, Iterator
+
+from akash_sim.diagnose.capabilities import misspelt_in_order
+from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.nodes import nearest_visits
+from akash_sim.diagnose.prices import least_amount
+from akash_sim.diagnose.spelling import advertising
+from akash_sim.engine.gpus import intended_keys
+from akash_sim.fixes.operator import is_same_but_for_spelling, keys_of, offers_class
+from akash_sim.model import reasons
+from akash_sim.model.attributes import Attribute, storage_slots, unmet, value_of
+from akash_sim.model.cluster import Resource
+from akash_sim.model.decision import Gate
+from akash_sim.model.fix import Change, Drop, DropPath, Proposal, Rewrite, Safety, Side
+from akash_sim.model.gpu import ANY_MODEL
+from akash_sim.model.limits import MAX_UNIT_PRICE
+from akash_sim.model.order import TEE_TYPE, Unit, Volume
+from akash_sim.model.placement import Shortage, UnitPlacement, WrongCards
+from akash_sim.model.quantity import GI, MI
+from akash_sim.model.reasons import Reason
+from akash_sim.model.wording import counted, listed
+
+
+def _proposal(title: str, safety: Safety, changes: Iterable[Change]) -> Proposal:
+    return Proposal(title, Side.TENANT, safety, tuple(changes))
+
+
+def _advice(title: str, *changes: Change) -> Proposal:
+    return _proposal(title, Safety.ADVICE, changes)
+
+
+def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
+    """Best first."""
+    signed_by = case.order.signed_by
+    match reason:
+        case reasons.GpuNotAdvertised(unit):
+            yield from _respelling(unit, case)
+            yield from _another_gpu(unit, case)
+        case reasons.VolumeNotAdvertised(unit, volume):
+            yield from _another_volume(unit, volume, case)
+        case reasons.NoPool(name):
+            for unit, volume in _volumes_of_class(name, case)[:1]:
+                yield from _another_volume(unit, volume, case)
+        case reasons.PoolTooSmall(name, asked, free):
+            for _, volume in _volumes_of_class(name, case)[:1]:
+                size = _size(volume.size * free // asked)
+                if size and volume.span:
+                    yield _advice(f"ask for {size} of `{name}`", Rewrite(volume.span, size))
+        case reasons.Unplaced(placement):
+            yield from _for_placement(placement, case)
+        case reasons.AttributeUnmet(wanted):
+            yield from _for_attribute(wanted, case)
+        case reasons.NotSigned() if signed_by.span and not signed_by.by_console:
+            yield _advice("accept a provider that is not audited", Drop(signed_by.span))
+        case reasons.AboveCeiling():
+            unit, amount = least_amount(reason, case.order)
+            if unit.origin.price and amount <= MAX_UNIT_PRICE:
+                raised = Rewrite(unit.origin.price, str(amount))
+                yield _proposal(f"raise the ceiling to {amount}", Safety.UNSAFE, [raised])
+        case _:
+            pass
+
+
+def _respelling(unit: Unit, case: Case) -> Iterator[Proposal]:
+    changes = []
+    for attribute, written, meant in misspelt_in_order(unit, case):
+        if attribute.span and meant.model != written.model:
+            changes.append(Rewrite(attribute.span, meant.model, beside="model"))
+        if attribute.span and meant.ram and meant.ram != written.ram:
+            changes.append(Rewrite(attribute.span, meant.ram, beside="ram"))
+    if changes:
+        yield _proposal("spell the card as providers do", Safety.SAFE, changes)
+
+
+def _another_gpu(unit: Unit, case: Case) -> Iterator[Proposal]:
+    """The same model without its details, else another that is on sale, else none."""
+    span, wanted = unit.gpu_keys[0].span, intended_keys(unit)
+    on_sale = [
+        card
+        for card in case.hardware.cards_seen
+        if card.vendor == "nvidia" and not unmet((advertising(keys_of(card)[0]),), case.advertised)
+    ]
+    models = {key.model for key in wanted}
+    for card in sorted(on_sale, key=lambda card: card.model not in models)[:1]:
+        if span and ANY_MODEL not in models:
+            details = Drop(span, beside="ram"), Drop(span, beside="interface")
+            yield _advice(f"ask for any {card.model}", Rewrite(span, card.model, "model"), *details)
+    if unit.origin.gpu and not on_sale and case.cards == ():
+        yield _advice("do without a GPU", Drop(unit.origin.gpu, levels=1))
+
+
+def _volumes_of_class(name: str, case: Case) -> list[tuple[Unit, Volume]]:
+    volumes = ((unit, volume) for unit in case.order.units for volume in unit.volumes)
+    return [
+        (unit, each) for unit, each in volumes if each.persistent and each.storage_class == name
+    ]
+
+
+def _another_volume(unit: Unit, volume: Volume, case: Case) -> Iterator[Proposal]:
+    slots = storage_slots(case.advertised).values()
+    names = (value_of(slot, "class") for slot in slots if value_of(slot, "persistent") == "true")
+    other = next((name for name in names if name and offers_class(name, case.provider)), None)
+    span = volume.attributes[0].span
+    if volume.persistent and other and span:
+        yield _advice(f"ask for the class `{other}`", Rewrite(span, other, beside="class"))
+    if volume.span:
+        mounts = (
+            DropPath(volume.span.source, ("services", service, "params", "storage", volume.name))
+            for service in unit.origin.services
+        )
+        yield _advice(
+            f"do without the volume `{volume.name}`", Drop(volume.span, levels=1), *mounts
+        )
+
+
+def _for_attribute(wanted: Attribute, case: Case) -> Iterator[Proposal]:
+    if wanted.span is None or wanted.key == TEE_TYPE:
+        return
+    for held in case.advertised:
+        is_slip = held.key == wanted.key and held.value == held.value.lower()
+        if is_slip and is_same_but_for_spelling(held, wanted):
+            yield _proposal(
+                f"write `{held.value}`", Safety.SAFE, [Rewrite(wanted.span, held.value)]
+            )
+    yield _advice(f"do not require `{wanted.key}`", Drop(wanted.span))
+
+
+def _for_placement(placement: UnitPlacement, case: Case) -> Iterator[Proposal]:
+    """Where several services fall short, any one way to cut them all down would be a guess."""
+    unit, nearest = placement.need.unit, nearest_visits(placement)
+    failures = case.decision.step(Gate.CAPACITY).reasons
+    if not nearest or sum(isinstance(each, reasons.Unplaced) for each in failures) > 1:
+        return
+    if placement.placed and unit.origin.count and len(unit.origin.services) == 1:
+        fewer = Rewrite(unit.origin.count, str(placement.placed))
+        yield _advice(f"ask for {counted(placement.placed, 'replica')}", fewer)
+        return
+
+    obstacles = nearest[0].obstacles
+    if any(isinstance(each, WrongCards) and not each.qualifying for each in obstacles):
+        yield from _another_gpu(unit, case)
+        return
+    cuts = [_cut(each, unit, case) for each in obstacles if isinstance(each, Shortage)]
+    if cuts and (made := [cut for cut in cuts if cut]) == cuts:
+        yield _advice(
+            f"ask for {listed(what for what, _ in made)}", *(change for _, change in made)
+        )
+
+
+def _cut(shortage: Shortage, unit: Unit, case: Case) -> tuple[str, Rewrite] | None:
+    lacking, levels, origin = shortage.asked - shortage.free, case.provider.overcommit, unit.origin
+    disk = max((v for v in unit.volumes if not v.attributes), key=lambda v: v.size, default=None)
+    if shortage.resource is Resource.CPU:
+        millicores = unit.cpu - lacking * levels.cpu
+        span, text = origin.cpu, _cores(millicores)
+    elif shortage.resource is Resource.GPU:
+        span, text = origin.gpu, str(shortage.free) if shortage.free else None
+    elif shortage.resource is Resource.MEMORY:
+        span, text = origin.memory, _size(unit.memory - lacking * levels.memory)
+    elif shortage.resource is Resource.EPHEMERAL and disk:
+        span, text = disk.span, _size(disk.size - lacking * levels.storage)
+    else:
+        return None
+    what = "GPU" if text == "1" else shortage.resource.value
+    return (f"{text} {what}", Rewrite(span, text)) if span and text else None
+
+
+def _cores(millicores: int) -> str | None:
+    """A fraction goes in millicores: the client reads a decimal through a float."""
+    if millicores <= 0:
+        return None
+    return f"{millicores}m" if millicores % 1000 else str(millicores // 1000)
+
+
+def _size(most: int) -> str | None:
+    return f"{most // GI}Gi" if most >= GI else f"{most // MI}Mi" if most >= MI else None

@@ -1,0 +1,93 @@
+"""A change that may help, and a fix: changes that were made in memory and seen to help."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from attrs import field, frozen
+
+from akash_sim.model.attributes import Attribute
+from akash_sim.source.text import Source, Span
+
+
+class Side(StrEnum):
+    TENANT = "tenant"
+    OPERATOR = "operator"
+
+
+class Safety(StrEnum):
+    """Safest first."""
+
+    SAFE = "safe"
+    UNSAFE = "unsafe"  # it changes what is paid, got or allowed
+    ADVICE = "advice"  # never applied
+
+    def allows(self, other: "Safety") -> bool:
+        return list(Safety).index(other) <= list(Safety).index(self)
+
+
+@frozen
+class Rewrite:
+    """The value at `span`, or that of the key `beside` in the same mapping."""
+
+    span: Span
+    text: str
+    beside: str | None = None
+    quoted: bool = False
+
+
+@frozen
+class Drop:
+    """The entry that holds `span`, one `levels` further out, or the key `beside` it."""
+
+    span: Span
+    levels: int = 0
+    beside: str | None = None
+
+
+@frozen
+class DropPath:
+    source: Source
+    keys: tuple[str, ...]
+
+
+@frozen
+class Respell:
+    """The attribute is named by its key, and is looked up in the file that is to change."""
+
+    key: str
+    attribute: Attribute | None  # None: take it out
+
+
+@frozen
+class Advertise:
+    attribute: Attribute
+
+
+@frozen
+class Configure:
+    name: str
+    text: str | None  # None: take it out
+
+
+Change = Rewrite | Drop | DropPath | Respell | Advertise | Configure
+
+
+@frozen
+class Proposal:
+    title: str
+    side: Side
+    safety: Safety
+    changes: tuple[Change, ...]
+
+
+@frozen(kw_only=True)
+class Fix:
+    title: str
+    sides: tuple[Side, ...]
+    safety: Safety
+    diff: str  # unified, without context lines, and with secrets masked
+    outcome: str  # what was seen with the change made
+    verdict_after: str | None  # None in `check`, which has no order
+    is_complete: bool  # nothing is left that it could have taken on
+    file: str | None = None  # the one that `--fix` would edit, if it can apply this
+    edited: Mapping[Source, Source] = field(factory=dict, eq=False, repr=False)
