@@ -1,0 +1,196 @@
+"""The onboarding check, its formats for CI, `attributes` and `explain`."""
+
+import json
+import shutil
+
+import pytest
+import yaml
+from build import GPU_KEY, ROOT, SAMPLES, codes, faults, given, node, provider, run, words
+from schema import assert_valid
+
+import akash_sim
+from akash_sim import Code, to_json
+
+CORRECT = ROOT / "provider_examples" / "small-cluster.yaml"
+THE_SAMPLES = ("provider-helm.yaml", "status-grpc.json", "query-audit-get.json")
+T4 = ("t4", "16Gi", "pcie", 1)
+T4_KEYS = ["t4", "t4/ram/16Gi", "t4/interface/pcie", "t4/ram/16Gi/interface/pcie"]
+
+
+def check(*files, **options):
+    return akash_sim.check(*given(*files), **options)
+
+
+def seller(**values):
+    return provider(
+        node(cards=[T4]), sells=T4_KEYS, **{"price_target_gpu_mappings": "t4=50"} | values
+    )
+
+
+def test_a_correct_provider_passes_strictly():
+    result = run("check", CORRECT, "--strict")
+    assert (result.exit_code, result.stdout.splitlines()[0]) == (0, "PASS  0 errors, 0 warnings")
+    assert codes(check(seller())) == []
+
+
+def test_both_faults_of_the_samples_are_found():
+    report = check(*THE_SAMPLES)
+    assert not report.passed
+    assert {"gpu-key-out-of-order", "signature-stale"} <= set(codes(report))
+    assert_valid(to_json(report), "check")
+
+
+@pytest.mark.parametrize(
+    ("values", "code", "severity"),
+    [
+        (provider(node(cards=[T4])), "gpu-unsold", "error"),
+        (
+            provider(node(), sells=["t4"], price_target_gpu_mappings="t4=50"),
+            "gpu-not-installed",
+            "error",
+        ),
+        (seller(price_target_gpu_mappings="t4=0"), "sold-for-nothing", "warning"),
+        (seller(price_target_gpu_mappings="a100=900"), "fallback-rate", "warning"),
+        (seller(price_target_gpu_mappings="t4=50,,a100=900"), "price-entry-unused", "warning"),
+        (seller(price_target_gpu_mappings="T4=50"), "price-entry-unused", "warning"),
+        (seller(pricing={"strategy": "stock-without-uact"}), "script-too-old", "error"),
+        (seller(debug_bid_script=True), "pricing-fails", "error"),
+        (seller(reclamationWindow="1m"), "reclamation-window", "error"),
+        (seller(overcommit_pct_cpu=50), "setting-suspect", "warning"),
+        (seller(attributes={"host": "gpus.example"}), "setting-suspect", "warning"),
+        (seller(attributes={"cuda": 12.0}), "attribute-changed", "warning"),
+        (seller(storage={"beta3": "1Ti"}), "storage-not-mounted", "error"),
+        (seller(attributes={"capabilities/storage/1/class": "beta2"}), "no-storage-pool", "error"),
+        (
+            "attributes: [{key: host, value: akash}, {key: host, value: akash}]",
+            "attributes-rejected",
+            "error",
+        ),
+    ],
+    ids=lambda value: value if ":" not in value else "",
+)
+def test_a_fault_is_found_alone(values, code, severity):
+    report = check(values)
+    found = [(each.code, each.severity) for each in report.findings if each.severity != "note"]
+    assert found == [(code, severity)]
+    assert report.passed == (severity == "warning")
+    assert not check(values, strict=True).passed
+    assert check(values, strict=True, ignore=[code]).passed
+
+
+@pytest.mark.parametrize(("open_bids", "found"), [(0, True), (1, False)])
+def test_a_card_that_an_open_bid_holds_is_no_fault(open_bids, found):
+    host = node(cards=[T4], allocated={"nvidia.com/gpu": 1}, kubernetes={"gpus_requested": 0})
+    values = json.dumps({"cluster": {"nodes": [host], "open_bid_gpus": open_bids}})
+    assert ("gpu-held-by-nothing" in codes(check(values))) == found
+
+
+def test_a_misspelt_code_cannot_be_ignored():
+    (fault,) = faults(check, seller(), ignore=["gpu-unsould"])
+    assert "gpu-unsold" in fault.help[0].text
+
+
+def test_it_says_what_more_it_could_check():
+    assert "attributes against the cards: give the gRPC status" in words(
+        check("provider-helm.yaml")
+    )
+    assert "attributes against the cards" not in words(check(*THE_SAMPLES))
+
+
+def test_the_auditors_list_is_checked_only_on_request():
+    assert "not-audit-ready" not in codes(check(seller()))
+    report = check(seller(attributes={"host": "akash", "network-speed-up": 100}), audit_ready=True)
+    wanted = report.findings[0].help[0].literals
+    assert {"tier: community", "network-speed-up: 500 or more", "cuda"} <= set(wanted)
+    assert "host: akash" not in wanted
+
+
+def test_a_probe_has_the_price_of_a_bid_and_heeds_consoles_auditor():
+    signed, unsigned = akash_sim.check(CORRECT).probes[0], check(seller(audits={})).probes[0]
+    assert (signed.verdict, signed.via_console) == ("bid", True)
+    assert (unsigned.verdict, unsigned.via_console) == ("bid", False)
+    # 1 CPU at $1.60, 1Gi of memory at $0.80, 1Gi of disk at $0.02 and a route at $0.05
+    assert str(unsigned.usd_per_month) == "2.47"
+
+
+def test_fix_mends_the_attributes_of_the_samples(tmp_path):
+    values = shutil.copy(SAMPLES / "provider-helm.yaml", tmp_path)
+    files = (values, SAMPLES / "status-grpc.json")
+    assert [run("check", *files, *flags).exit_code for flags in ([], ["--fix", values], [])] == [
+        1,
+        0,
+        0,
+    ]
+
+
+@pytest.fixture
+def odd_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a, b.yaml").write_text(f"attributes:\n  {GPU_KEY}t4/16Gi: true\n")
+    return "a, b.yaml"
+
+
+def test_sarif_has_the_rule_and_the_place(odd_file):
+    result = run("check", odd_file, "--format", "sarif")
+    (only,) = json.loads(result.stdout)["runs"]
+    first = only["results"][0]
+    assert (result.exit_code, first["level"]) == (1, "error")
+    assert only["tool"]["driver"]["rules"][first["ruleIndex"]]["id"] == "gpu-key-missing-ram-token"
+    assert first["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "a%2C%20b.yaml"},
+        "region": {"startLine": 2, "startColumn": 43},
+    }
+
+
+def test_an_annotation_is_one_line(odd_file):
+    lines = run("check", odd_file, "--format", "github").stdout.splitlines()
+    assert lines[0].startswith(
+        "::error file=a%2C b.yaml,line=2,col=43,title=gpu-key-missing-ram-token::"
+    )
+    assert "%0A" in lines[0]
+    assert all(line.startswith("::") for line in lines)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "status-grpc.json",
+        "kubectl-describe-nodes.txt",
+        "lspci-nn.txt",
+        "psutil-gpu.json",
+        "nvidia-smi.txt",
+    ],
+)
+def test_attributes_gives_every_form_of_a_cards_key(name):
+    result = run("attributes", SAMPLES / name)
+    keys = [
+        each["key"].removeprefix(GPU_KEY) for each in yaml.safe_load(result.stdout)["attributes"]
+    ]
+    assert [key for key in keys if key.startswith("a100")] == [
+        "a100",
+        "a100/ram/80Gi",
+        "a100/interface/sxm",
+        "a100/ram/80Gi/interface/sxm",
+    ]
+    assert_valid(
+        json.loads(run("attributes", SAMPLES / name, "--format", "json").stdout), "attributeList"
+    )
+
+
+def test_attributes_keeps_what_is_not_about_hardware_and_needs_some():
+    values = provider(node(), sells=["t4"], attributes={"region": "west"})
+    keys = [each.key for each in akash_sim.attributes(*given(values)).attributes]
+    assert "region" in keys
+    assert GPU_KEY + "t4" not in keys
+    assert (
+        faults(akash_sim.attributes, *given("provider-helm.yaml"))[0].message
+        == "no input shows any hardware"
+    )
+
+
+def test_every_code_is_explained():
+    report = akash_sim.explain()
+    assert sorted(each.code for each in report.explanations) == sorted(Code)
+    assert_valid(to_json(report), "explain")
+    assert "What to do:" in run("explain", "nodes-busy").stdout
+    assert "did you mean `nodes-busy`?" in run("explain", "node-busy").stderr
