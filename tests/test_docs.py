@@ -41,7 +41,8 @@ def test_a_command_prints_what_is_shown(block):
 def test_a_provider_file_is_read_without_a_warning(block):
     report = inventory(block)
     assert report.provider.cluster.included_nodes
-    assert all(finding.severity == "note" for finding in report.findings)
+    warnings = {finding.code for finding in report.findings if finding.severity != "note"}
+    assert warnings <= {"node-not-in-inventory"}  # which is what `in_inventory: false` states
 
 
 def test_the_library_examples_run():

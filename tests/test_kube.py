@@ -64,6 +64,7 @@ def started(tmp_path_factory):
             cluster.kubectl("create", "-f", SAMPLES / name)
         add_operator(cluster, operator.server_port)
         lease = pod({"cpu": "8", "memory": "32Gi"}, volumes=SHARED_MEMORY)
+        lease["spec"]["containers"][0]["resources"]["limits"] = {"nvidia.com/gpu": "1"}
         add_pod(cluster, lease, {"name": "app", "namespace": "default"})
         allow_reading(cluster)
         cluster.operator = operator
@@ -87,7 +88,7 @@ def test_the_cluster_is_read_with_no_more_than_the_rights_to_read_it(cluster):
 
 
 def test_the_operators_figures_are_joined_with_kubectls_taints_and_classes(cluster):
-    files = "inventory-rest.json", "kubectl-nodes.yaml", "kubectl-storageclasses.yaml"
+    files = "inventory-rest.json", "kubectl-describe-nodes.txt", "kubectl-storageclasses.yaml"
     assert known(remote=Remote(kube=True)).provider == known(*files).provider
 
 
