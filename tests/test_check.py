@@ -52,6 +52,8 @@ def test_both_faults_of_the_samples_are_found():
         (seller(price_target_gpu_mappings="t4=0"), "sold-for-nothing", "warning"),
         (seller(price_target_gpu_mappings="a100=900"), "fallback-rate", "warning"),
         (seller(price_target_gpu_mappings="t4=50,,a100=900"), "price-entry-unused", "warning"),
+        (seller(price_target_gpu_mappings="t4=1,450"), "price-entry-unused", "warning"),
+        ("attributes:\nipoperator: false", "missing-fact", "warning"),
         (seller(price_target_gpu_mappings="T4=50"), "price-entry-unused", "warning"),
         (seller(pricing={"strategy": "stock-without-uact"}), "script-too-old", "error"),
         (seller(debug_bid_script=True), "pricing-fails", "error"),
@@ -83,6 +85,12 @@ def test_a_card_that_an_open_bid_holds_is_no_fault(open_bids, found):
     host = node(cards=[T4], allocated={"nvidia.com/gpu": 1}, kubernetes={"gpus_requested": 0})
     values = json.dumps({"cluster": {"nodes": [host], "open_bid_gpus": open_bids}})
     assert ("gpu-held-by-nothing" in codes(check(values))) == found
+
+
+def test_a_wrong_key_beside_the_right_one_is_to_be_taken_out():
+    (finding,) = check(seller(attributes={GPU_KEY + "t4/16Gi": True})).findings
+    assert finding.severity == "warning"
+    assert finding.help[0].text.startswith("take it out")
 
 
 def test_a_misspelt_code_cannot_be_ignored():
@@ -186,6 +194,13 @@ def test_attributes_keeps_what_is_not_about_hardware_and_needs_some():
         faults(akash_sim.attributes, *given("provider-helm.yaml"))[0].message
         == "no input shows any hardware"
     )
+
+
+def test_attributes_quotes_what_was_written_and_warns_of_a_card_that_was_off():
+    values = f"attributes:\n  country: NO\n  {GPU_KEY}a100: false\n"
+    report = akash_sim.attributes(*given(values, "status-grpc.json"))
+    assert (report.attributes[0].key, report.attributes[0].value) == ("country", "NO")
+    assert "gpu-unsold" in codes(report)
 
 
 def test_every_code_is_explained():

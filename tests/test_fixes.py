@@ -217,3 +217,54 @@ def test_a_label_is_left_alone_since_no_edit_of_a_file_relabels_a_node():
     result = run("bid", ROOT / "sdl_examples" / "a100-40gi.yaml", path, "--fix", path)
     assert (result.exit_code, result.stdout.split()[0]) == (0, "EDITED")
     assert "warning[gpu-label-missing-ram-token]" in result.stdout
+
+
+def test_the_advice_says_that_an_anchor_is_why():
+    values = f"attributes: &all\n- key: {WRONG}\n  value: true\n{NODES}"
+    assert "by hand, as it is under a YAML anchor" in words(bid(A100_40, values))
+
+
+def test_memory_in_the_name_of_the_model_becomes_a_key_of_its_own():
+    wanted = saved(sdl(app=service(cards=["a100/40Gi"])), "deploy.yaml")
+    assert akash_sim.bid(wanted, saved(VALUES.replace(WRONG, RIGHT)), fix=wanted).verdict == "bid"
+    assert wanted.read_text() == A100_40.replace("40Gi", '"40Gi"')
+
+
+def test_a_list_in_brackets_keeps_its_comments_and_an_entry_to_a_line():
+    text = f"attributes: [\n  {{key: {RIGHT}, value: true}},  # signed\n  # old\n"
+    text += f"  {{key: {WRONG}, value: true}}\n]\n{NODES}price_target_gpu_mappings: a100=900\n"
+    path = saved(text)
+    akash_sim.check(path, fix=path)
+    lines = path.read_text().splitlines()
+    assert lines[:3] == text.splitlines()[:3]
+    assert [line.count("{key:") for line in lines if "{key:" in line] == [1] * 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"attributes:\n  {GPU_KEY}a100: false\n{NODES}price_target_gpu_mappings: a100=900\n",
+        "attributes:\n  cuda: 12.10\n",
+    ],
+    ids=["a card that is switched off", "a value that may be signed"],
+)
+def test_what_may_cost_the_operator_needs_unsafe_fixes(text):
+    path = saved(text)
+    akash_sim.check(path, fix=path)
+    assert path.read_text() == text
+    akash_sim.check(path, fix=path, unsafe_fixes=True)
+    assert path.read_text() != text
+
+
+def test_a_comment_in_a_diff_is_not_shown():
+    (fix, *_) = decide(A100_40, VALUES).fixes
+    assert fix.diff.endswith(f"{RIGHT}  # ...\n")
+
+
+def test_a_safe_fix_does_not_advertise_storage_on_which_pricing_would_fail():
+    pools = "cluster: {storage: {beta3: {allocatable: 1Ti}}}\npricing: {strategy: scale}\n"
+    path = saved(VALUES + pools)
+    report = akash_sim.check(path, fix=path)
+    assert RIGHT in path.read_text(encoding="utf-8")
+    assert "storage/" not in path.read_text(encoding="utf-8")
+    assert report.passed

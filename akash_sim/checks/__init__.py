@@ -39,6 +39,7 @@ def run_checks(
         *check_signatures(provider),
         *(check_audit_readiness(hardware) if audit_ready else ()),
         *_without_nodes(hardware),
+        *_without_attributes(hardware, about_inputs),
     ]
     return sorted(dict.fromkeys(findings), key=lambda each: list(Severity).index(each.severity))
 
@@ -55,11 +56,23 @@ def _without_nodes(hardware: Hardware) -> Iterator[Finding]:
         )
 
 
+def _without_attributes(hardware: Hardware, about_inputs: Sequence[Finding]) -> Iterator[Finding]:
+    """Otherwise values whose list is commented out would pass `--strict`."""
+    is_said = any(each.code is Code.ATTRIBUTES_REJECTED for each in about_inputs)
+    if isinstance(hardware.provider.attributes, Missing) and not is_said:
+        yield Finding(
+            Code.MISSING_FACT,
+            "no input lists any attribute, so nothing is known to be on sale",
+            severity=Severity.WARNING,
+            help=["`akash-sim attributes` writes the list for the hardware"],
+        )
+
+
 def not_checked(hardware: Hardware) -> Iterator[str]:
     """What more could be checked, and with what."""
     provider, cluster = hardware.provider, hardware.provider.cluster
     if isinstance(provider.attributes, Missing):
-        yield "attributes: give the Helm values, or the provider's record on the chain"
+        yield "attributes: give a valid list in the Helm values, or the provider's chain record"
     if isinstance(hardware.cards, Missing):
         yield "attributes against the cards: give the gRPC status, or pass `--kube`"
     if isinstance(cluster.pools, Missing):

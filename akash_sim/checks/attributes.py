@@ -1,11 +1,13 @@
 """The complete list of attributes for the hardware that the inputs show."""
 
+from attrs import evolve
+
 from akash_sim.checks.gpus import cards_for_sale
 from akash_sim.checks.storage import classes_for_sale
 from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.diagnose.spelling import advertising, meant_key
 from akash_sim.diagnose.storage_slots import slot_for_class
-from akash_sim.fixes.operator import keys_of
+from akash_sim.fixes.operator import is_switched_off, keys_of
 from akash_sim.model.attributes import (
     STORAGE_CAPABILITY,
     Attribute,
@@ -24,7 +26,7 @@ def attributes_for(hardware: Hardware) -> Attributes:
     """What the provider says of other things than its hardware stays as it is."""
     provider = hardware.provider
     others = [
-        each
+        evolve(each, value=each.meant or each.value)
         for each in provider.known_attributes
         if not each.key.startswith((STORAGE_CAPABILITY, "akash.network", "capabilities/gpu/"))
         and not meant_key(each, hardware)
@@ -59,7 +61,7 @@ def _persistent_classes(provider: Provider) -> list[str]:
 
 
 def doubts_about(hardware: Hardware) -> list[Finding]:
-    """Why the list may not be complete."""
+    """Why the list may not be complete, or not what the operator wants."""
     provider, cards = hardware.provider, cards_for_sale(hardware)
     messages = [
         f"the memory or interface of the {card.model} is not known, so some keys are left out"
@@ -74,7 +76,12 @@ def doubts_about(hardware: Hardware) -> list[Finding]:
         how = "are known only by nvidia-smi's name" if cards else "have a name that the table lacks"
         messages.append(f"these cards {how}; only a PCI id is sure")
     remedy = "give the gRPC status, or the output of `lspci -nn`"
-    return [
+    findings = [
         Finding(Code.MISSING_FACT, each, severity=Severity.WARNING, help=[remedy])
         for each in messages
     ]
+    for model in dict.fromkeys(card.model for card in cards):
+        if is_switched_off(model, provider):
+            message = f"the provider has switched the {model} off, and this list advertises it"
+            findings.append(Finding(Code.GPU_UNSOLD, message, severity=Severity.WARNING))
+    return findings

@@ -53,10 +53,15 @@ def check_signatures(provider: Provider) -> Iterator[Finding]:
 def check_audit_readiness(hardware: Hardware) -> Iterator[Finding]:
     provider = hardware.provider
     if isinstance(provider.attributes, Missing):
-        yield Finding(Code.NOT_AUDIT_READY, "no input gives the attributes that an audit is of")
+        message = "no input gives the attributes that an audit is of"
+        yield Finding(Code.NOT_AUDIT_READY, message, help=["give the Helm values too"])
     elif lacking := list(_lacking_attributes(hardware)):
         message = "the auditor asks for attributes that the provider lacks"
-        yield Finding(Code.NOT_AUDIT_READY, message, help=[Note("it wants:", lacking)])
+        yield Finding(
+            Code.NOT_AUDIT_READY,
+            message,
+            help=[Note("it wants these under `attributes`:", lacking)],
+        )
 
     for resource, least in _LEAST_SIZE.items():
         totals = [node.supplies[resource].total for node in provider.cluster.included_nodes]

@@ -29,6 +29,8 @@ def check_gpus(hardware: Hardware) -> Iterator[Finding]:
         # Beside the right key, a wrong one only clutters the list.
         is_sold = all(each.meant in attributes for each in mistakes)
         finding = slips.misspelt(mistakes, Severity.WARNING if is_sold else Severity.ERROR)
+        if is_sold:
+            finding = evolve(finding, help=["take it out, as the right key is there already"])
         yield evolve(finding, proposals=(respelling(mistakes),))
 
     for model in dict.fromkeys(key.model for key in claims.values()):

@@ -64,12 +64,21 @@ def _stock_settings(
     if default := claimed_classes(hardware.provider).get("default"):
         message = "the stock script charges nothing for the class `default`"
         yield _warning(Code.SOLD_FOR_NOTHING, message, default.span, "sell it as a `beta` class")
+    if mappings := settings.get("price_target_gpu_mappings"):
+        yield from _lost_items(mappings)
 
-    mappings = settings.get("price_target_gpu_mappings")
-    if mappings and ",," in mappings.text.rstrip(","):
+
+def _lost_items(mappings: Setting) -> Iterator[Finding]:
+    if ",," in mappings.text.rstrip(","):
         message = "an empty item ends the GPU mappings, so the entries after it are lost"
         span = mappings.span and mappings.span.narrowed_to(",,")
         yield _warning(Code.PRICE_ENTRY_UNUSED, message, span, "take out the second comma")
+    for item in mappings.text.split(","):
+        if item.strip() and "=" not in item:
+            message = "this item of the GPU mappings has no `=`, so it prices nothing"
+            span = mappings.span and mappings.span.narrowed_to(item)
+            remedy = "write `model=DOLLARS`, with no comma in the number"
+            yield _warning(Code.PRICE_ENTRY_UNUSED, message, span, remedy)
 
 
 def _gpu_rates(script: StockScript, keys: list[GpuKey], hardware: Hardware) -> Iterator[Finding]:

@@ -5,7 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrs import frozen
 
 from akash_sim.model.attributes import Attribute
-from akash_sim.model.fix import Advertise, Change, Configure, Drop, DropPath, Respell, Rewrite
+from akash_sim.model.fix import (
+    AddBeside,
+    Advertise,
+    Change,
+    Configure,
+    Drop,
+    DropPath,
+    Respell,
+    Rewrite,
+)
 from akash_sim.source import tree
 from akash_sim.source.edits import EditError, Editor, Item, entries_of, value_of
 from akash_sim.source.text import Source
@@ -36,6 +45,9 @@ def editors_for(changes: Iterable[Change], files: Editable) -> list[Editor]:
                 target = editor(span.source)
                 *_, parent, node = target.lineage(span.start)
                 target.set(value_of(parent, beside) if beside else node, text, quoted=quoted)
+            case AddBeside(span, key, text):
+                target = editor(span.source)
+                target.append(target.lineage(span.start)[-2], {key: text})
             case Drop(span):
                 _drop(editor(span.source), change)
             case DropPath(source, keys):

@@ -10,7 +10,7 @@ from akash_sim.diagnose.storage_slots import SlotPlan, plans_for
 from akash_sim.engine.gpus import intended_keys, may_suit
 from akash_sim.engine.stock_script import mapped_rate
 from akash_sim.model import reasons
-from akash_sim.model.attributes import Attribute, unmet, value_of
+from akash_sim.model.attributes import Attribute, gpu_capabilities, unmet, value_of
 from akash_sim.model.cluster import Supply
 from akash_sim.model.fix import (
     Advertise,
@@ -25,7 +25,7 @@ from akash_sim.model.fix import (
 from akash_sim.model.gpu import Card, GpuKey
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import RAM_CLASS, Unit
-from akash_sim.model.provider import DEFAULT_DEPOSIT, Provider, StockScript
+from akash_sim.model.provider import DEFAULT_DEPOSIT, Provider, ScalePricing, StockScript
 from akash_sim.model.quantity import format_duration
 from akash_sim.model.reasons import Reason
 from akash_sim.source.edits import Editor
@@ -92,17 +92,26 @@ def is_priced(key: GpuKey, provider: Provider) -> bool:
     return bool(rate and rate.usd)
 
 
+def is_switched_off(model: str, provider: Provider) -> bool:
+    """Some key of the model says `false`."""
+    held = gpu_capabilities(provider.known_attributes)
+    return any(model in each.key.split("/") and each.value.lower() == "false" for each in held)
+
+
 def advertising_keys(keys: Sequence[GpuKey], provider: Provider) -> Iterator[Proposal]:
-    """Those that a price entry covers are safe. One that says `false` was switched off."""
+    """Of one model. Those that a price entry covers are safe."""
     attributes = provider.known_attributes
     lacking = [key for key in keys if unmet((advertising(key),), attributes)]
+    if not lacking:
+        return
+    title, is_off = f"advertise the {lacking[0].model}", is_switched_off(lacking[0].model, provider)
     unwritten = [key for key in lacking if value_of(attributes, advertising(key).key) is None]
-    priced = [key for key in unwritten if is_priced(key, provider)]
-    title = f"advertise the {lacking[0].model}" if lacking else ""
+    priced = [key for key in unwritten if is_priced(key, provider) and not is_off]
     if priced:
         yield proposal(title, Safety.SAFE, (Advertise(advertising(key)) for key in priced))
     if len(lacking) > len(priced):
-        risk = "that was switched off" if priced == unwritten else "without a price entry for it"
+        is_meant = is_off or priced == unwritten
+        risk = "that was switched off" if is_meant else "without a price entry for it"
         changes = (Advertise(advertising(key)) for key in lacking)
         yield proposal(f"{title} {risk}", Safety.UNSAFE, changes)
 
@@ -149,7 +158,10 @@ def finishing(plan: SlotPlan, provider: Provider) -> Iterator[Proposal]:
         title = (
             f"complete storage slot {plan.slot}" if plan.begun else f"advertise `{name}` storage"
         )
-        yield proposal(title, Safety.SAFE, (*respelt, *map(Advertise, plan.added)))
+        scale = provider.pricing if isinstance(provider.pricing, ScalePricing) else None
+        is_unpriced = scale and name not in (*scale.storage, RAM_CLASS) and not plan.begun
+        safety = Safety.UNSAFE if is_unpriced else Safety.SAFE
+        yield proposal(title, safety, (*respelt, *map(Advertise, plan.added)))
 
 
 def _for_attribute(wanted: Attribute, case: Case) -> Iterator[Proposal]:

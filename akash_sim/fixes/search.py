@@ -16,6 +16,7 @@ Edited = Mapping[Source, Source]
 """Each file as it was read, and as it is after the edits."""
 
 _MOST_ROUNDS = 6  # a mended blocker can bring the next to light
+_BY_HAND = " (by hand, as it is under a YAML anchor that other places may share)"
 
 
 @frozen(kw_only=True)
@@ -80,7 +81,10 @@ def _chosen(
 
 def _fix(made: Mapping[Proposal, Safety], edited: Edited, trial: Trial) -> Fix:
     """With nothing made, the files were right all along, and the chain is behind them."""
-    titles = dict.fromkeys(proposal.title for proposal in made)
+    titles = dict.fromkeys(
+        proposal.title + (_BY_HAND if safety is not proposal.safety else "")
+        for proposal, safety in made.items()
+    )
     return Fix(
         title=listed(titles, most=4) or "register the attributes that the file already has",
         sides=tuple(side for side in Side if any(each.side is side for each in made))

@@ -1,5 +1,6 @@
 """What the tenant could change. Whatever shrinks the workload or lowers a guard is only advice."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from akash_sim.diagnose.capabilities import misspelt_in_order
@@ -13,7 +14,7 @@ from akash_sim.model import reasons
 from akash_sim.model.attributes import Attribute, storage_slots, unmet, value_of
 from akash_sim.model.cluster import Resource
 from akash_sim.model.decision import Gate
-from akash_sim.model.fix import Change, Drop, DropPath, Proposal, Rewrite, Safety, Side
+from akash_sim.model.fix import AddBeside, Change, Drop, DropPath, Proposal, Rewrite, Safety, Side
 from akash_sim.model.gpu import ANY_MODEL
 from akash_sim.model.limits import MAX_UNIT_PRICE
 from akash_sim.model.order import TEE_TYPE, Unit, Volume
@@ -21,6 +22,8 @@ from akash_sim.model.placement import Shortage, UnitPlacement, WrongCards
 from akash_sim.model.quantity import GI, MI
 from akash_sim.model.reasons import Reason
 from akash_sim.model.wording import counted, listed
+
+_MODEL_WITH_RAM = re.compile(r"""["']?(\w+)/(\d+Gi)["']?""")
 
 
 def _proposal(title: str, safety: Safety, changes: Iterable[Change]) -> Proposal:
@@ -64,7 +67,10 @@ def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
 
 
 def _respelling(unit: Unit, case: Case) -> Iterator[Proposal]:
-    changes = []
+    changes: list[Change] = []
+    for span in (key.span for key in unit.gpu_keys):
+        if span and (joined := _MODEL_WITH_RAM.fullmatch(span.text)):
+            changes += Rewrite(span, joined[1]), AddBeside(span, "ram", joined[2])
     for attribute, written, meant in misspelt_in_order(unit, case):
         if attribute.span and meant.model != written.model:
             changes.append(Rewrite(attribute.span, meant.model, beside="model"))

@@ -20,6 +20,7 @@ class Attribute:
     key: str
     value: str
     span: Span | None = field(default=None, eq=False, repr=False)
+    meant: str | None = field(default=None, eq=False, repr=False)  # before Helm changed the value
 
     def matches(self, offered: "Attribute") -> bool:
         """This key is a glob; the value is compared as it is."""

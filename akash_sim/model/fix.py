@@ -36,6 +36,15 @@ class Rewrite:
 
 
 @frozen
+class AddBeside:
+    """A new key in the mapping that holds `span`."""
+
+    span: Span
+    key: str
+    text: str
+
+
+@frozen
 class Drop:
     """The entry that holds `span`, one `levels` further out, or the key `beside` it."""
 
@@ -69,7 +78,7 @@ class Configure:
     text: str | None  # None: take it out
 
 
-Change = Rewrite | Drop | DropPath | Respell | Advertise | Configure
+Change = Rewrite | AddBeside | Drop | DropPath | Respell | Advertise | Configure
 
 
 @frozen

@@ -1,7 +1,7 @@
 """The answer of `check` as text."""
 
 from akash_sim.model.decision import Verdict
-from akash_sim.model.finding import Severity
+from akash_sim.model.finding import Code, Severity
 from akash_sim.model.report import CheckReport, Probe
 from akash_sim.model.wording import counted
 from akash_sim.render.findings import write_findings
@@ -17,7 +17,10 @@ def write_check(page: Page, report: CheckReport) -> None:
     errors, warnings = report.count(Severity.ERROR), report.count(Severity.WARNING)
     summary = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
     summary += f", {report.ignored} ignored" if report.ignored else ""
-    if errors:
+    failing = {each.code for each in report.findings if each.severity is Severity.ERROR}
+    if failing == {Code.NOT_AUDIT_READY}:
+        summary += "; not ready for an audit"
+    elif errors:
         summary += "; something that is meant for sale cannot be sold"
     elif warnings and report.strict:
         summary += "; --strict allows none"

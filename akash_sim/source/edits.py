@@ -97,7 +97,8 @@ class Editor:
         inline = self._inline(item, braces=is_list)
         if self._is_flow(collection):
             end = _last_end(entries[-1][-1], self.source) if entries else collection.end - 1
-            self._splices.append((end, end, inline if is_first else f", {inline}"))
+            comma = "" if is_first else self._comma_after(entries)
+            self._splices.append((end, end, comma + inline))
             return
         first, last = entries[-1][0], entries[-1][-1]
         lead = self._lead(first)
@@ -126,9 +127,9 @@ class Editor:
         if not is_flow and (is_list or not self._lead(entry[0]).strip()):
             self._remove_lines(entry, start, end)
         elif index:
-            self._splices.append((_last_end(entries[index - 1][-1], self.source), end, ""))
+            self._cut(_last_end(entries[index - 1][-1], self.source), end)
         else:
-            self._splices.append((start, entries[1][0].start if kept else end, ""))
+            self._cut(start, entries[1][0].start if kept else end)
 
     def result(self) -> Source:
         text, position = "", 0
@@ -159,6 +160,16 @@ class Editor:
 
     def _touch(self, node: Node) -> None:
         self.touches_anchor |= any(each.anchored for each in self.lineage(node.start))
+
+    def _comma_after(self, entries: list[tuple[Node, ...]]) -> str:
+        """With a line break, where the last entry has a line of its own."""
+        lead = self._lead(entries[-1][0]) if entries else ""
+        return f",{self._line_end}{lead}" if lead.isspace() else ", "
+
+    def _cut(self, start: int, end: int) -> None:
+        if _COMMENT.search(self.source.text[start:end]):
+            raise EditError
+        self._splices.append((start, end, ""))
 
     def _remove_lines(self, entry: tuple[Node, ...], start: int, end: int) -> None:
         """Their comments stay."""

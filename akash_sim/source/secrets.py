@@ -96,15 +96,7 @@ def masked_text(source: Source) -> str:
             text += source.text[position:start] + MASK + "".join(breaks)
             position = end
     text += source.text[position:]
-    return _COMMENT.sub(_masked_comment, text)
-
-
-def _masked_comment(comment: re.Match[str]) -> str:
-    """One beside a secret is often the previous secret."""
-    text, start = comment.string, comment.start()
-    is_beside_one = MASK in text[text.rfind("\n", 0, start) + 1 : start]
-    is_suspect = _SECRET_WORD.search(comment.group()) or _PRIVATE_URL.search(comment.group())
-    return f"# {MASK}" if is_beside_one or is_suspect else comment.group()
+    return _COMMENT.sub("# ...", text)  # nobody can say what a comment holds
 
 
 def is_secret(place: Node | Span) -> bool:

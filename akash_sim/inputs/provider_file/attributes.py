@@ -48,8 +48,8 @@ def read_attributes(field: Field) -> Attributes | Missing:
             accepted = False
             field.findings.add(_rejection(fault, span))
         elif value is not None:
-            attributes[written.key] = Attribute(written.key, value, span)
-            _warn_if_changed(written.value_field, value)
+            meant = _warn_if_changed(written.value_field, value)
+            attributes[written.key] = Attribute(written.key, value, span, meant)
     return tuple(attributes.values()) if accepted else Missing.ATTRIBUTES
 
 
@@ -155,18 +155,23 @@ def _on_chain(text: str) -> str | None:
     return "" if value.is_null else value.text
 
 
-def _warn_if_changed(field: Field, value: str) -> None:
-    """`True` or `yes` for `true` is what the author meant. `NO` for Norway is not."""
+def _warn_if_changed(field: Field, value: str) -> str | None:
+    """Returns the text that quotes would have kept.
+
+    `True` or `yes` for `true` is what the author meant. `NO` for Norway is not.
+    """
     if not field.is_set or value == field.text or value == "true" or field.text.lower() == "false":
-        return
+        return None
     if field.is_secret:
-        return
+        return None
     remedy = "put it in quotes" if field.is_plain and _on_chain(field.text) == field.text else None
     arrives = f"`{value}`" if value else "an empty text"
     if _SHELL_SYNTAX.search(field.text):
         arrives += ", unless the pod's shell has a value for it"
     quoting = Rewrite(field.span, field.text, quoted=True)
-    proposal = Proposal(f"put {field.shown} in quotes", Side.OPERATOR, Safety.SAFE, (quoting,))
+    # Unsafe: an auditor may have signed the value that is on the chain now.
+    title = f"put {field.shown} in quotes (which voids any signature of it)"
+    proposal = Proposal(title, Side.OPERATOR, Safety.UNSAFE, (quoting,))
     field.findings.add(
         Finding(
             Code.ATTRIBUTE_CHANGED,
@@ -177,3 +182,4 @@ def _warn_if_changed(field: Field, value: str) -> None:
             proposals=(proposal,) if remedy else (),
         )
     )
+    return field.text if remedy else None
