@@ -110,3 +110,12 @@ def test_a_placement_attribute_is_public_whatever_its_name(tmp_path):
 def test_a_files_text_given_as_its_name_is_not_repeated():
     (fault,) = faults(akash_sim.inventory, f"keysecret: {SECRET}\n")
     assert fault.message == "a text was given in place of a file's name"
+
+
+@pytest.mark.parametrize("command", ["attributes", "check", "inventory"])
+@pytest.mark.parametrize("output", ["text", "json"])
+def test_a_secret_that_is_indented_into_an_attribute_stays_hidden(command, output):
+    values = "attributes:\n- key: org\n  value: ours\n    keysecret:hunter2\nnodes: [{name: a}]\n"
+    result = run(command, "-", "--format", output, stdin=values)
+    assert result.exit_code == 2
+    assert "hunter2" not in result.output

@@ -30,7 +30,6 @@ _PRIVATE_URL = re.compile(r"://[^/?@\s]*[/?@]\S")  # with a login, a path or a q
 _BASE64_ONLY = re.compile(r"[+=]")  # no attribute's key has these
 
 _COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
-_SECRET_WORD = re.compile("passw|secret|token\\b *(?:is|[:=])|mnemonic|key *[:=]", re.IGNORECASE)
 
 _URL = re.compile(r"(\w{1,20}://)(?:[^\s/]*@)?([^\s/?#'\"]*)([^\s?#'\"]*)[^\s'\"]*")
 # Hosted RPC nodes put an API key in front of the chain's own path.

@@ -21,6 +21,7 @@ from akash_sim.source.text import Source, Span, UnreadableError
 
 _NO_VALUE = "Helm prints this value without quotes, and it is then no single YAML value"
 _SURVIVES_EVERY_STAGE = re.compile(r"(?!null$|Null$|NULL$)\w[\w./+-]*", re.ASCII)
+_FOLDED_KEY = re.compile(r"\n\s*(key|keysecret):")
 _SHELL_SYNTAX = re.compile(
     r"\\([$`\\])|\$\{[^}]*\}|\$\([^)]*\)|\$[A-Za-z_]\w*|\$\d|`[^`]*`", re.ASCII
 )
@@ -39,6 +40,7 @@ def read_attributes(field: Field) -> Attributes | Missing:
     attributes: dict[str, Attribute] = {}
     accepted = True
     for written in _written(field):
+        _refuse_folded_key(written.value_field)
         value = _on_chain(written.value) if _is_single(written.value_field) else None
         place = written.key_field
         span = place.key_span if place is written.value_field else place.span
@@ -72,6 +74,16 @@ def _rejection(fault: str, span: Span | None) -> Finding:
         severity=Severity.WARNING,
         notes=["The chart ignores that failure; the chain keeps the previous list."],
     )
+
+
+def _refuse_folded_key(value: Field) -> None:
+    """YAML folds an indented line into the value above it, which the chain then publishes."""
+    if value.is_scalar and (folded := _FOLDED_KEY.search(value.span.text)):
+        message = f"the next line's `{folded[1]}` is indented, so it becomes part of this value"
+        remedy = "the wallet's keys are not indented, and have a space after the colon"
+        raise InputError(
+            Finding(Code.WRONG_SHAPE, message, value.span, help=[remedy], quotes_line=False)
+        )
 
 
 def _is_single(field: Field) -> bool:
