@@ -236,3 +236,17 @@ def test_a_part_of_a_status_is_named_as_such(name, part):
     inventory = json.loads(sample(name).text)["cluster"]["inventory"]
     (fault,) = faults(known, Source("part", json.dumps(part(inventory))))
     assert "only a part of a status" in fault.message
+
+
+@pytest.mark.parametrize(
+    ("name", "resaved"),
+    [
+        ("lspci-nn.txt", lambda text: text.replace("\n", "\r")),
+        ("kubectl-nodes-labels.txt", lambda text: text.replace(" ", "\N{NO-BREAK SPACE}")),
+        ("nvidia-smi-query.csv", lambda text: text.replace(" ", "\N{NO-BREAK SPACE}")),
+        ("nvidia-smi-query.csv", lambda text: text.replace(",", ", ")),
+        ("nvidia-smi-query.csv", lambda text: re.sub("[^,\n]+", r'"\g<0>"', text)),
+    ],
+)
+def test_a_table_from_a_web_page_or_a_spreadsheet_is_the_same(name, resaved):
+    assert known(Source(name, resaved(sample(name).text))).provider == known(name).provider

@@ -51,7 +51,7 @@ _ON_TOP = re.compile(rf"\s*((?:[#>] *)?{_COMMAND}{_REST_OF_COMMAND})?(?:{_NOISE}
 
 _COLOUR = re.compile(r"\x1b(?:\[[0-9;?]{0,30}[A-Za-z]|\][^\x07\n]{0,300}\x07|\(B)")
 _NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
-_SPACED_BY_A_WEB_PAGE = re.compile(f"[\n:] ?{_NO_BREAK_SPACE}")
+_SPACED_BY_A_WEB_PAGE = re.compile(f"[\n:,{_NO_BREAK_SPACE}] ?{_NO_BREAK_SPACE}")
 _ELLIPSIS = re.compile(r"^[ \t]*(?:- )?(?:\.{3,}|…|\[\.\.\.\]|<snip>)[ \t,]*\r?$", re.M)
 
 _JSON_START = re.compile(r'[\[\s]{0,200}\{\s*"')

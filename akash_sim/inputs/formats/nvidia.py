@@ -28,7 +28,7 @@ NVIDIA_SMI_SIGN = re.compile(
 # On the first line: a heading, or a cell that only nvidia-smi writes.
 CSV_SIGN = re.compile(
     r"\A(?:\s|#.*\n)*+(?:(?:(?!: )[^,;\t\n]){1,60}+[,;\t] ?){0,20}"
-    rf'"?(?:{_BRAND}|0x[0-9A-F]{{4}}10DE|\d+ MiB|{_COLUMN})'
+    rf'[" ]{{0,4}}(?:{_BRAND}|0x[0-9A-F]{{4}}10DE|\d+ MiB|{_COLUMN})'
 )
 PLUGIN_LOG_SIGN = re.compile(r"^[^#\n]{0,300}(?:No devices found|Failed to initialize NVML)", re.M)
 

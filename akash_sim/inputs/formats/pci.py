@@ -11,9 +11,8 @@ from akash_sim.reading import Entries, Field, Findings, read_document
 from akash_sim.source.text import Source, Span
 
 LSPCI_DEVICE = re.compile(
-    r"^[ \t]*[0-9a-f:]{5,14}\.[0-7] [^\[\n]{1,80}\[([0-9a-f]{4})\]: "
+    r"(?<![^\r\n])[ \t]*[0-9a-f:]{5,14}\.[0-7] [^\[\n]{1,80}\[([0-9a-f]{4})\]: "
     r"(.{1,300}?) \[([0-9a-f]{4}:[0-9a-f]{4})\]",
-    re.M,
 )
 
 _DISPLAY_CLASSES = ("0300", "0302", "0380")
