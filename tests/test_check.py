@@ -5,11 +5,23 @@ import shutil
 
 import pytest
 import yaml
-from build import GPU_KEY, ROOT, SAMPLES, codes, faults, given, node, provider, run, words
+from build import (
+    GPU_KEY,
+    GPU_LABEL,
+    ROOT,
+    SAMPLES,
+    codes,
+    faults,
+    given,
+    node,
+    provider,
+    run,
+    words,
+)
 from schema import assert_valid
 
 import akash_sim
-from akash_sim import Code, to_json
+from akash_sim import Code, Source, to_json
 
 CORRECT = ROOT / "provider_examples" / "small-cluster.yaml"
 THE_SAMPLES = ("provider-helm.yaml", "status-grpc.json", "query-audit-get.json")
@@ -54,6 +66,15 @@ def test_both_faults_of_the_samples_are_found():
         (seller(price_target_gpu_mappings="t4=50,,a100=900"), "price-entry-unused", "warning"),
         (seller(price_target_gpu_mappings="t4=1,450"), "price-entry-unused", "warning"),
         ("attributes:\nipoperator: false", "missing-fact", "warning"),
+        (seller(price_target_gpu_mappings="t4=50,t4=5"), "price-entry-unused", "warning"),
+        (seller(bid_price_cpu=0.004), "ignored", "warning"),
+        (seller(bid_deposit="9000000uact"), "setting-suspect", "warning"),
+        (
+            seller(attributes={"capabilities/gpu/vendor/nvida/model/t4": True}),
+            "gpu-key-misspelt",
+            "warning",
+        ),
+        (seller(attributes={GPU_KEY + "t4/interface/nvlink": True}), "gpu-key-misspelt", "warning"),
         (seller(price_target_gpu_mappings="T4=50"), "price-entry-unused", "warning"),
         (seller(pricing={"strategy": "stock-without-uact"}), "script-too-old", "error"),
         (seller(debug_bid_script=True), "pricing-fails", "error"),
@@ -85,6 +106,54 @@ def test_a_card_that_an_open_bid_holds_is_no_fault(open_bids, found):
     host = node(cards=[T4], allocated={"nvidia.com/gpu": 1}, kubernetes={"gpus_requested": 0})
     values = json.dumps({"cluster": {"nodes": [host], "open_bid_gpus": open_bids}})
     assert ("gpu-held-by-nothing" in codes(check(values))) == found
+
+
+@pytest.mark.parametrize(
+    ("changes", "found"),
+    [
+        ({}, []),
+        ({"labels": {GPU_LABEL + "t4": "1"}}, [("selector-label-missing", "error")]),
+        ({"kubernetes": {"schedulable": False}}, [("node-not-ready", "error")]),
+        ({"kubernetes": {"gpus": 1, "passthrough": True}}, [("gpu-resource-differs", "warning")]),
+        (
+            {"kubernetes": {"gpus": 1, "uncounted": ["nvidia.com/mig-1g.5gb"]}},
+            [("gpu-not-counted", "warning")],
+        ),
+    ],
+)
+def test_what_kubernetes_would_not_run_is_found_without_an_order(changes, found):
+    labels = {"akash.network": "true", GPU_LABEL + "t4": "1"}
+    host = node(cards=[T4], labels=labels, kubernetes={"gpus": 1}) | changes
+    report = check(provider(host, sells=T4_KEYS, price_target_gpu_mappings="t4=50"))
+    assert [(each.code, each.severity) for each in report.findings] == found
+
+
+def test_a_card_that_no_node_offers_is_found_without_the_name_of_its_node():
+    report = check(provider(node("a"), node("b"), sells=["a100"]), "nvidia-smi.txt")
+    assert (report.findings[0].code, report.passed) == ("gpu-not-registered", False)
+    other_cards = provider(node(cards=[("t4", "16Gi", "pcie", 4)]), sells=T4_KEYS)
+    assert "a host has rtx4090 cards" in words(check(other_cards, "lspci-nn-rtx.txt"))
+
+
+def test_a_processors_own_graphics_are_no_fault():
+    lspci = Source(
+        "lspci.txt", "17:00.0 VGA compatible controller [0300]: AMD Raphael [1002:164e]\n"
+    )
+    assert check(
+        provider(node(kubernetes={"gpus": 0}, labels={"akash.network": "true"})), lspci, strict=True
+    ).passed
+
+
+@pytest.mark.parametrize(("version", "passed"), [("0.14.0", False), ("0.16.2", True)])
+def test_a_provider_that_scans_pci_may_do_without_nvidia_drm(version, passed):
+    folder = ROOT / "tests" / "recordings" / "field" / "nvidia-drm-not-loaded"
+    report = akash_sim.check(folder / "lspci.txt", folder / "psutil.json", provider_version=version)
+    assert (report.findings[0].code, report.passed) == ("nvidia-drm-not-loaded", passed)
+
+
+def test_attributes_says_which_class_it_leaves_out():
+    values = seller(attributes={"capabilities/storage/1/class": "beta2"})
+    assert codes(akash_sim.attributes(*given(values))) == ["no-storage-pool"]
 
 
 def test_a_wrong_key_beside_the_right_one_is_to_be_taken_out():

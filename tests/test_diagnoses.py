@@ -7,13 +7,18 @@ from build import (
     bid,
     codes,
     decide,
+    given,
     node,
     provider,
+    sample,
     sdl,
     service,
     volume,
     words,
 )
+
+import akash_sim
+from akash_sim import Source
 
 FULL = {"model": "a100", "ram": "80Gi", "interface": "sxm"}
 
@@ -137,3 +142,28 @@ def test_cards_under_a_name_that_akash_does_not_count(name):
     report = bid(sdl(app=service(gpus=1)), provider(host, sells=["a100"]))
     assert (report.verdict, codes(report)) == ("decline", ["gpu-not-counted"])
     assert name in words(report)
+
+
+def test_a_cordon_is_lifted_with_uncordon():
+    cordon = [{"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}]
+    host = node(labels={"akash.network": "true"}, taints=cordon, kubernetes={"schedulable": False})
+    assert "kubectl uncordon a" in words(bid(sdl(), provider(host)))
+
+
+def test_a_stale_inventory_is_named_before_any_advice_and_the_plugin_is_not_blamed():
+    host = node(cards=["a100"], allocatable={"nvidia.com/gpu": 0}, kubernetes={"gpus": 4})
+    text = words(bid(sdl(app=service(cards=["a100"])), provider(host, sells=["a100"])))
+    assert text.index("inventory-stale") < text.index("failed capacity")
+    assert "advice" not in text.partition("inventory-stale")[0]
+    assert "check its device plugin" not in text
+
+
+@pytest.mark.parametrize(
+    ("version", "code"), [("0.16.2", "gpu-resource-differs"), ("0.14.0", "gpu-not-counted")]
+)
+def test_passthrough_cards_are_of_no_use_to_a_plain_order(version, code):
+    nodes = sample("kubectl-describe-nodes.txt").text.replace("nvidia.com/gpu:", "nvidia.com/pgpu:")
+    files = given(
+        sdl(app=service(cards=["a100"])), "provider-helm.yaml", Source("nodes.txt", nodes)
+    )
+    assert f"warning[{code}]" in words(akash_sim.bid(*files, provider_version=version))

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from build import GPU_KEY, GPU_LABEL, bid, codes, dump, given, node, provider, sdl, service, volume
 from hypothesis import given as for_all
+from hypothesis import settings
 from hypothesis import strategies as st
 
 import akash_sim
@@ -20,6 +21,9 @@ SPELLINGS = [
     GPU_LABEL + "{0}.ram.{1}",
 ]
 cards = st.sampled_from(CARDS)
+
+# Each example reads its files again for every fix that is tried.
+fewer_examples = settings(max_examples=settings.default.max_examples // 3)
 
 
 @st.composite
@@ -66,6 +70,7 @@ def patched(texts, diff):
     return ["".join(lines) for lines in files.values()]
 
 
+@fewer_examples
 @for_all(sdls(), providers())
 def test_a_shown_fix_gives_the_verdict_that_it_claims(wanted, values):
     for fix in bid(wanted, values).groups[0].fixes:
@@ -74,6 +79,7 @@ def test_a_shown_fix_gives_the_verdict_that_it_claims(wanted, values):
         assert bid(*edited).verdict == fix.verdict_after
 
 
+@fewer_examples
 @for_all(sdls(), providers(), st.sampled_from(["tenant", "operator", "check"]), st.booleans())
 def test_fixing_twice_is_fixing_once(wanted, values, who, unsafe):
     with TemporaryDirectory() as folder:

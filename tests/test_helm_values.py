@@ -90,10 +90,9 @@ def test_a_repeated_key_keeps_its_last_value_with_a_warning():
 
 
 def test_the_header_of_helm_get_values_and_the_charts_other_keys_are_passed_over():
-    report = inventory(
-        "USER-SUPPLIED VALUES:\nnode: x\nnodeSelector: {}\nbid_price_cpu: 1\nfrom: a"
-    )
-    assert report.findings == ()
+    values = "node: x\nnodeSelector: {}\nfrom: a"
+    assert inventory(f"USER-SUPPLIED VALUES:\n{values}").findings == ()
+    assert inventory(f"COMPUTED VALUES:\n{values}\nbid_price_cpu: 1").findings == ()
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from attrs import evolve
 from akash_sim.checks.audits import check_audit_readiness, check_signatures
 from akash_sim.checks.gpus import check_gpus
 from akash_sim.checks.prices import check_prices
+from akash_sim.checks.probes import why_pods_would_wait
 from akash_sim.checks.settings import check_settings
 from akash_sim.checks.storage import check_storage
 from akash_sim.diagnose.known_cards import Hardware
@@ -32,6 +33,7 @@ def run_checks(
             evolve(e, severity=Severity.ERROR) if e.code in _STOPS_SALES else e
             for e in about_inputs
         ),
+        *why_pods_would_wait(hardware),
         *check_gpus(hardware),
         *check_storage(provider),
         *check_prices(hardware, facts.settings),

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from akash_sim.checks.gpus import cards_for_sale
-from akash_sim.checks.storage import classes_for_sale
+from akash_sim.checks.storage import claimed_classes, classes_for_sale
 from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.diagnose.spelling import advertising, meant_key
 from akash_sim.diagnose.storage_slots import slot_for_class
@@ -84,4 +84,11 @@ def doubts_about(hardware: Hardware) -> list[Finding]:
         if is_switched_off(model, provider):
             message = f"the provider has switched the {model} off, and this list advertises it"
             findings.append(Finding(Code.GPU_UNSOLD, message, severity=Severity.WARNING))
+    kept = _persistent_classes(provider)
+    for name, attribute in claimed_classes(provider).items():
+        if name in PERSISTENT_CLASSES and name not in kept:
+            message = f"`{name}` is left out, as the cluster cannot sell it now; `check` says why"
+            findings.append(
+                Finding(Code.NO_STORAGE_POOL, message, attribute.span, severity=Severity.WARNING)
+            )
     return findings

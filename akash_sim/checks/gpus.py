@@ -1,5 +1,6 @@
 """GPU attributes against the hardware, both ways."""
 
+import re
 from collections.abc import Iterator
 
 from attrs import evolve
@@ -17,6 +18,8 @@ from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.gpu import Cards, GpuKey
 from akash_sim.model.missing import Missing
 from akash_sim.model.wording import listed, nearest
+
+_ABOUT_A_GPU = re.compile(r"gpu.*/model/", re.IGNORECASE)
 
 
 def check_gpus(hardware: Hardware) -> Iterator[Finding]:
@@ -40,7 +43,28 @@ def check_gpus(hardware: Hardware) -> Iterator[Finding]:
             yield _unknown_model(
                 model, next(e for e in claims if claims[e].model == model), hardware
             )
+    yield from _unmatchable(claims, hardware)
     yield from _unsold(set(claims.values()), hardware)
+
+
+def _unmatchable(claims: dict[Attribute, GpuKey], hardware: Hardware) -> Iterator[Finding]:
+    """Keys that are plainly about a GPU, with more wrong than a known slip."""
+
+    def is_unmatchable(attribute: Attribute) -> bool:
+        if key := claims.get(attribute):
+            return hardware.table.only_vendor(key.model) not in (None, key.vendor)
+        return attribute.value == "true" and bool(_ABOUT_A_GPU.search(attribute.key))
+
+    if wrong := list(filter(is_unmatchable, hardware.provider.known_attributes)):
+        form = "capabilities/gpu/vendor/nvidia/model/a100/ram/80Gi/interface/sxm"
+        yield Finding(
+            Code.GPU_KEY_MISSPELT,
+            "no card can match this key",
+            wrong[0].span,
+            severity=Severity.WARNING,
+            notes=[Note("nor these:", (each.key for each in wrong[1:])) if wrong[1:] else None],
+            help=[Note("write the card's own vendor, and `sxm` or `pcie`, as in:", [form])],
+        )
 
 
 def cards_for_sale(hardware: Hardware) -> Cards:

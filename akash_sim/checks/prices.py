@@ -1,5 +1,6 @@
 """Price settings, and their traps."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
@@ -79,6 +80,11 @@ def _lost_items(mappings: Setting) -> Iterator[Finding]:
             span = mappings.span and mappings.span.narrowed_to(item)
             remedy = "write `model=DOLLARS`, with no comma in the number"
             yield _warning(Code.PRICE_ENTRY_UNUSED, message, span, remedy)
+    names = Counter(item.partition("=")[0] for item in mappings.text.split(",") if "=" in item)
+    for name in (name for name, times in names.items() if times > 1):
+        message = "this name is in the GPU mappings twice, and only this last entry counts"
+        span = mappings.span and mappings.span.narrowed_to(f"{name}=")
+        yield _warning(Code.PRICE_ENTRY_UNUSED, message, span, "keep one of them")
 
 
 def _gpu_rates(script: StockScript, keys: list[GpuKey], hardware: Hardware) -> Iterator[Finding]:

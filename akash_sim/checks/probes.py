@@ -18,8 +18,10 @@ from akash_sim.engine import decide
 from akash_sim.fixes.operator import keys_of
 from akash_sim.model.attributes import Attribute, Attributes
 from akash_sim.model.decision import Gate, Status, Verdict
+from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.limits import MAX_UNIT_PRICE
+from akash_sim.model.missing import Missing
 from akash_sim.model.money import UACT, Coin
 from akash_sim.model.order import (
     PERSISTENT_CLASSES,
@@ -45,6 +47,7 @@ _SMALL = Unit(
     volumes=(Volume("default", GI),),
     endpoints=(Endpoint(EndpointKind.SHARED_HTTP),),
 )
+_WAITS = {Code.SELECTOR_LABEL_MISSING: Severity.ERROR, Code.GPU_RESOURCE_DIFFERS: Severity.WARNING}
 _CONSOLE = {Status.PASS: True, Status.FAIL: False}
 
 
@@ -52,25 +55,49 @@ def what_it_sells(hardware: Hardware) -> Iterator[Probe]:
     """As if idle: load comes and goes."""
     provider = hardware.provider
     idle = evolve(hardware, provider=evolve(provider, cluster=provider.cluster.idle()))
-    yield _probe("1 CPU, 1Gi memory, 1Gi disk", _SMALL, idle)
+    shown: set[tuple[object, ...]] = set()
+    for title, subject, unit in _small_units(hardware):
+        probe = _probe(title, unit, idle)
+        # Another way to ask for the same card is a row only if it gets another answer.
+        if (answer := (subject, probe.verdict, probe.price)) not in shown:
+            shown.add(answer)
+            yield probe
+
+
+def why_pods_would_wait(hardware: Hardware) -> Iterator[Finding]:
+    """Once for each cause. Taints and unhealthy cards are checked without an order."""
+    provider = hardware.provider
+    if not any(node.kubernetes for node in provider.cluster.included_nodes):
+        return
+    idle = evolve(provider, cluster=provider.cluster.idle(), pricing=Missing.PRICING)
+    found: dict[Code, Finding] = {}
+    for _, _, unit in _small_units(hardware):
+        case = Case(decide(Order("probe", (unit,), ()), idle), idle, TODAYS_CLIENT, hardware.table)
+        for finding in () if case.decision.stopped_at else will_not_run(case):
+            found.setdefault(finding.code, finding)
+    for code, severity in _WAITS.items():
+        if code in found:
+            message = found[code].message.replace("the pod", "a tenant's pod")
+            yield evolve(found[code], message=message, severity=severity)
+
+
+def _small_units(hardware: Hardware) -> Iterator[tuple[str, str, Unit]]:
+    """Each with its title, and the thing that it tries."""
+    provider = hardware.provider
+    yield "1 CPU, 1Gi memory, 1Gi disk", "cpu", _SMALL
 
     classes = {*claimed_classes(provider), *classes_for_sale(provider)}
     for name in (name for name in (*PERSISTENT_CLASSES, RAM_CLASS) if name in classes):
         size = 1 if name == RAM_CLASS else 10
-        yield _probe(f"with {size}Gi {name}", _with_volume(_SMALL, name, size), idle)
+        yield f"with {size}Gi {name}", name, _with_volume(_SMALL, name, size)
     if provider.ip_operator is True:
         ip = Endpoint(EndpointKind.LEASED_IP, 1)
-        yield _probe("with a leased IP", evolve(_SMALL, endpoints=(*_SMALL.endpoints, ip)), idle)
+        yield "with a leased IP", "ip", evolve(_SMALL, endpoints=(*_SMALL.endpoints, ip))
 
     held = (key for card in cards_for_sale(hardware) for key in keys_of(card))
     claimed = (meant_key(each, hardware) for each in provider.known_attributes)
-    shown: set[tuple[object, ...]] = set()
     for key in dict.fromkeys(key for key in (*held, *claimed) if key):
-        probe = _probe(f"with 1 {card_names((key,))}", _with_gpu(_SMALL, key), idle)
-        # Another way to ask for the same card is a row only if it gets another answer.
-        if (answer := (key.model, probe.verdict, probe.price)) not in shown:
-            shown.add(answer)
-            yield probe
+        yield f"with 1 {card_names((key,))}", key.model, _with_gpu(_SMALL, key)
 
 
 def audit_probe(hardware: Hardware) -> Probe:

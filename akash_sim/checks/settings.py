@@ -9,6 +9,7 @@ from akash_sim.engine.gates import refusals_of_every_bid
 from akash_sim.fixes.operator import depositing_the_minimum
 from akash_sim.inputs.facts import Facts
 from akash_sim.inputs.helm import OVERCOMMITS
+from akash_sim.inputs.provider import bid_deposit
 from akash_sim.model import reasons
 from akash_sim.model.cluster import Supply
 from akash_sim.model.finding import Code, Finding, Severity
@@ -32,6 +33,11 @@ def check_settings(provider: Provider, facts: Facts) -> Iterator[Finding]:
                 f"overcommit goes in whole hundreds, so {percent} acts as {percent // 100 * 100}"
             )
             yield _suspect(message, setting.span, None)
+
+    written, deposit = facts.settings.get("bid_deposit"), bid_deposit(facts.settings)
+    if written and written.text != deposit.text:
+        message = "`bid_deposit` has no effect, since the chart's `bidmindeposit` overrides it"
+        yield _suspect(message, written.span, "set `bidmindeposit`")
 
     host = facts.host_uri
     if host and host.value.startswith("https://provider.provider."):

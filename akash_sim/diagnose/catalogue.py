@@ -216,6 +216,10 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "The node lacks a label that the pod requires, or has it with another value.",
             "Restart the inventory operator, which sets Akash's labels.",
         ),
+        Code.GPU_RESOURCE_DIFFERS: (
+            "A plain pod needs `nvidia.com/gpu`, a TEE pod `nvidia.com/pgpu`. Bids heed neither.",
+            "Offer the cards under the name that suits the orders which they are meant for.",
+        ),
         Code.TOO_FEW_HEALTHY: (
             "The provider counts more GPUs than Kubernetes can allocate.",
             "Mend the card, and restart the inventory operator.",
@@ -263,7 +267,7 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Mend the driver first, then the container toolkit.",
         ),
         Code.NODE_NOT_READY: (
-            "A node is not Ready, so it is not in the inventory.",
+            "A node is not Ready, or is cordoned and still in the inventory. No pod starts there.",
             "See its conditions in `kubectl describe node`.",
         ),
         Code.NODE_NOT_IN_INVENTORY: (

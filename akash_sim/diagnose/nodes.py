@@ -128,6 +128,8 @@ def _remedy(nearest: list[Visit], nodes: tuple[Node, ...]) -> str | None:
 
     short = [each.resource for each in best.obstacles if isinstance(each, Shortage)]
     if Resource.GPU in short and gpus == 0:
+        if best.node.kubernetes and best.node.kubernetes.gpus:
+            return None  # the inventory is behind, which has a finding of its own
         return "the node has cards, but Kubernetes allocates none: check its device plugin"
     if not short or len(short) < len(best.obstacles):
         return None

@@ -49,7 +49,7 @@ def cause_of(reason: Unplaced, case: Case) -> Cause:
     if not placement.placed:
         what = f"no node can take a replica of {name}"
     if is_busy:
-        remedy = "wait for leases to end, or ask for less"
+        remedy = "wait for room to come free, or ask for less"
         return Cause(Code.NODES_BUSY, f"{what} while the nodes are busy", remedy=remedy)
     is_loaded = any(each.allocated for v in placement.visits for each in v.node.supplies.values())
     return Cause(

@@ -3,8 +3,11 @@
 import shlex
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from akash_sim.diagnose.hosts import FAULTS, describe_host, who
-from akash_sim.model.cluster import Exclusion, KubernetesView, Node, Resource
+from akash_sim.diagnose.known_cards import Hardware
+from akash_sim.model.cluster import PASSTHROUGH_GPU, Exclusion, KubernetesView, Node, Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.host import HostFault, HostReport, HostTool
@@ -16,18 +19,26 @@ from akash_sim.source.text import Span
 RESTART = "kubectl -n akash-services rollout restart deployment/operator-inventory"
 
 _RESTART = Note("restart the inventory operator:", [RESTART])
-_COUNTS_ONLY = "Akash counts only `nvidia.com/gpu` and `amd.com/gpu`."
+_COUNTS_ONLY = "The provider counts only whole cards, under a name such as `nvidia.com/gpu`."
+_AMD = "1002:"
 _MOST_NODES = 5  # of each kind of finding; a cluster that has more has one cause for them all
 
 
 def unseen_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
     """An error is a card that cannot be sold until someone acts."""
-    nodes = provider.cluster.known_nodes
-    findings = list(_not_in_the_table(provider.hosts, table))
-    for node in nodes:
-        hosts = [host for host in provider.hosts if host.node == node.name]
-        findings += _of_node(node, hosts, table) if node.exclusion is None else ()
+    built_in = _built_in_graphics(provider, table)
+    findings = list(_not_in_the_table(provider.hosts, table, built_in))
+    hosts = (
+        evolve(host, cards=tuple(card for card in host.cards if card.pci_id not in built_in))
+        for host in provider.hosts
+    )
+    provider = evolve(provider, hosts=tuple(hosts))
+
+    for node in provider.cluster.known_nodes:
+        findings += _of_node(node, provider, table) if node.exclusion is None else ()
     findings += _of_hosts(provider, table, explained={each.code for each in findings})
+    if not any(e.severity is Severity.ERROR or e.code is Code.GPU_NOT_REGISTERED for e in findings):
+        findings += _on_no_node(Hardware(provider, table))
     findings += _held_by_nothing(provider)
     return at_most_a_few(findings)
 
@@ -43,15 +54,50 @@ def at_most_a_few(findings: list[Finding]) -> list[Finding]:
     return kept
 
 
-def _of_node(node: Node, hosts: list[HostReport], table: GpuTable) -> Iterator[Finding]:
+def _has_unnamed_gpus(provider: Provider) -> bool:
+    nodes = provider.cluster.known_nodes
+    return any(node.supplies[Resource.GPU].total and not node.cards for node in nodes)
+
+
+def _built_in_graphics(provider: Provider, table: GpuTable) -> set[str]:
+    """AMD's processors have a GPU that nobody means to sell."""
+    sells_amd = any("/vendor/amd" in each.key for each in provider.known_attributes)
+    if sells_amd or _has_unnamed_gpus(provider):
+        return set()
+    ids = {card.pci_id for host in provider.hosts for card in host.cards if card.pci_id}
+    return {each for each in ids if each.startswith(_AMD) and not table.by_pci_id(each)}
+
+
+def _on_no_node(hardware: Hardware) -> Iterator[Finding]:
+    """A host tool shows a model that no node has, whichever node it ran on."""
+    provider, hosts = hardware.provider, list(hardware.provider.hosts)
+    if isinstance(hardware.cards, Missing) or _has_unnamed_gpus(provider):
+        return
+    on_nodes = {card.model for card in hardware.cards}
+    if lost := dict.fromkeys(e.model for e in hardware.host_cards if e.model not in on_nodes):
+        yield Finding(
+            Code.GPU_NOT_REGISTERED,
+            f"a host has {listed(lost)} cards, and no node offers one",
+            next(host.span for host in hosts if host.cards),
+            severity=Severity.WARNING if on_nodes else Severity.ERROR,
+            notes=[_seen_by(hosts, hardware.table)],
+            help=["check NVIDIA's device plugin there; `--node` with its name tells more"],
+            quotes_line=False,
+        )
+
+
+def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Finding]:
+    hosts = [host for host in provider.hosts if host.node == node.name]
     view, gpus = node.kubernetes, node.supplies[Resource.GPU]
     counted_here = gpus.total
     registered = view.gpus if view and view.gpus is not None else counted_here
     seen = max((len(host.cards) for host in hosts), default=0)
     cards = [] if isinstance(node.card_readings, Missing) else list(node.cards)
 
-    if view and view.uncounted and not registered:
-        yield _under_other_names(node, view)
+    if view and view.passthrough and not provider.rules.passthrough_gpus:
+        yield _under_other_names(node, evolve(view, uncounted=(PASSTHROUGH_GPU,)), is_all=True)
+    elif view and view.uncounted:
+        yield _under_other_names(node, view, is_all=not registered)
     elif view and registered is not None and registered < (view.gpu_capacity or 0):
         yield _unhealthy(node, view, view.gpu_capacity or 0)
     elif registered == 0 and (seen or cards or counted_here):
@@ -90,11 +136,13 @@ def _seen_by(hosts: list[HostReport], table: GpuTable) -> Note | None:
     return Note("the host's own tools:", rows=rows) if rows else None
 
 
-def _under_other_names(node: Node, view: KubernetesView) -> Finding:
+def _under_other_names(node: Node, view: KubernetesView, *, is_all: bool) -> Finding:
+    which = "its GPUs only" if is_all else "some of its GPUs"
     return Finding(
         Code.GPU_NOT_COUNTED,
-        f"{node.name} offers its GPUs only as {ticked(view.uncounted, most=3)}",
+        f"{node.name} offers {which} as {ticked(view.uncounted, most=3)}",
         view.span,
+        severity=Severity.ERROR if is_all else Severity.WARNING,
         notes=[_COUNTS_ONLY],
         help=[
             "use NVIDIA's device plugin, with the MIG strategy `none` or `single` "
@@ -184,15 +232,21 @@ def _drm_not_loaded(place: str, hosts: list[HostReport], table: GpuTable) -> Fin
     )
 
 
-def _not_in_the_table(hosts: tuple[HostReport, ...], table: GpuTable) -> Iterator[Finding]:
+def _not_in_the_table(
+    hosts: tuple[HostReport, ...], table: GpuTable, built_in: set[str]
+) -> Iterator[Finding]:
     cards = {card.pci_id: card for host in hosts for card in host.cards if card.pci_id}
     unknown = {pci_id: card for pci_id, card in cards.items() if not table.by_pci_id(pci_id)}
     for pci_id, card in unknown.items():
+        if pci_id in built_in:
+            message = f"{pci_id} is not in the GPU table, and is taken for built-in graphics"
+            yield Finding(Code.GPU_NOT_IN_TABLE, message, card.span, severity=Severity.NOTE)
+            continue
         yield Finding(
             Code.GPU_NOT_IN_TABLE,
             f"the PCI id {pci_id} is not in {table.origin}",
             card.span,
-            # Beside a card that is known, it is most likely a processor's own graphics.
+            # Beside a card that is known, it may be there only for a screen.
             severity=Severity.ERROR if len(unknown) == len(cards) else Severity.WARNING,
             notes=["A provider makes no card of it, so no order gets it, whatever is advertised."],
             help=[
@@ -220,7 +274,11 @@ def _of_hosts(provider: Provider, table: GpuTable, explained: set[Code]) -> Iter
     ids = (card.pci_id or "" for host in hosts for card in host.cards)
     is_missed = psutil and not any(host.cards for host in psutil) and any(map(table.by_pci_id, ids))
     if is_missed and not has_cards and Code.NVIDIA_DRM_NOT_LOADED not in explained:
-        yield _drm_not_loaded("", hosts, table)
+        finding = _drm_not_loaded("", hosts, table)
+        if provider.rules.pci_scan and isinstance(provider.cluster.nodes, Missing):
+            doubt = f"Provider {provider.rules.version} may still find them: its status tells."
+            finding = evolve(finding, severity=Severity.WARNING, notes=[*finding.notes, doubt])
+        yield finding
 
 
 def _held_by_nothing(provider: Provider) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.unseen_gpus import RESTART
 from akash_sim.engine.capacity import reserve
 from akash_sim.engine.needs import TEE_PLATFORM_LABELS
-from akash_sim.model.cluster import Node, Resource, Taint
+from akash_sim.model.cluster import PASSTHROUGH_GPU, Node, Resource, Taint
 from akash_sim.model.decision import Status
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.gpu import LABEL_PREFIX
@@ -21,6 +21,7 @@ from akash_sim.model.provider import Provider
 from akash_sim.model.wording import listed, ticked
 
 _PENDING = "the pod would stay Pending"
+_CORDON = "node.kubernetes.io/unschedulable"
 _KATA = "katacontainers.io/kata-runtime"
 
 AsKubernetesSees = Callable[[Node, Case], Node | None]
@@ -29,7 +30,12 @@ AsKubernetesSees = Callable[[Node, Case], Node | None]
 def will_not_run(case: Case) -> list[Finding]:
     if not case.decision.offer:
         return []
-    causes = ((_untainted, _tainted), (_labelled, _unlabelled), (_healthy, _unhealthy))
+    causes = (
+        (_untainted, _tainted),
+        (_labelled, _unlabelled),
+        (_healthy, _unhealthy),
+        (_of_the_right_resource, _wrong_resource),
+    )
     if _fits(case, *(seen for seen, _ in causes)):
         return []
     # Each cause is named if it is enough by itself. If none is, it takes them all.
@@ -48,15 +54,18 @@ def will_not_run(case: Case) -> list[Finding]:
 
 def tainted_nodes(provider: Provider) -> list[Finding]:
     """Whatever the order. Most clusters have one, so it is a warning only if it holds GPUs."""
-    nodes = [node for node in provider.cluster.included_nodes if _repelling(node)]
+    nodes = [
+        node for node in provider.cluster.included_nodes if _repelling(node) or _is_closed(node)
+    ]
     if not nodes:
         return []
     is_all = len(nodes) == len(provider.cluster.included_nodes)
     first = next((node for node in nodes if node.cards), nodes[0])
-    severity = Severity.WARNING if first.cards else Severity.NOTE
+    severity = Severity.WARNING if first.cards or _is_closed(first) else Severity.NOTE
     names = listed((node.name for node in nodes), most=3)
     message = f"a bid that fits only on {names} leaves its pod Pending"
     finding = _tainted([first])
+    message += ", as it is cordoned or not Ready" if _is_closed(first) else ""
     return [evolve(finding, message=message, severity=Severity.ERROR if is_all else severity)]
 
 
@@ -87,18 +96,24 @@ def _repelling(node: Node) -> list[Taint]:
     return [taint for taint in node.taints if taint.effect != "PreferNoSchedule"]
 
 
+def _is_closed(node: Node) -> bool:
+    return node.kubernetes is not None and not node.kubernetes.schedulable
+
+
 def _untainted(node: Node, case: Case) -> Node | None:
-    is_closed = node.kubernetes is not None and not node.kubernetes.schedulable
-    return None if _repelling(node) or is_closed else node
+    return None if _repelling(node) or _is_closed(node) else node
 
 
 def _tainted(nodes: list[Node], case: Case | None = None) -> Finding:
     first, names = nodes[0], listed((node.name for node in nodes), most=3)
     taints = [f"{taint.key}:{taint.effect}" for taint in _repelling(first)]
-    if not taints:
+    if _is_closed(first):  # Kubernetes sets its taints, and would put them back
+        is_cordoned = any(taint.key == _CORDON for taint in first.taints)
+        action = ["uncordon"] if is_cordoned else ["describe", "node"]
+        command = shlex.join(["kubectl", *action, first.name])
         message = f"it fits only with {names}, which is cordoned or not Ready"
-        remedy = Note("if the inventory keeps that node, restart its operator:", [RESTART])
-        return _warning(Code.ONLY_TAINTED_NODES_FIT, message, first, None, remedy)
+        remedy = Note("to open it again:" if is_cordoned else "see why:", [command])
+        return _warning(Code.NODE_NOT_READY, message, first, None, remedy)
     command = shlex.join(["kubectl", "taint", "node", first.name, *(f"{t}-" for t in taints)])
     return _warning(
         Code.ONLY_TAINTED_NODES_FIT,
@@ -180,4 +195,28 @@ def _unhealthy(nodes: list[Node], case: Case) -> Finding:
         first,
         "Kubernetes makes only healthy cards allocatable.",
         Note("mend or reset the card, then restart the inventory operator:", [RESTART]),
+    )
+
+
+def _of_the_right_resource(node: Node, case: Case) -> Node | None:
+    """The inventory has one count for both of NVIDIA's resources, and the pod asks for one."""
+    view, gpus = node.kubernetes, node.supplies[Resource.GPU]
+    wants_gpus = any(unit.gpus for unit in case.order.units)
+    is_kata = bool(case.order.tee and case.provider.rules.tee)
+    if not (view and view.gpus and wants_gpus) or view.passthrough == is_kata:
+        return node
+    return evolve(node, supplies={**node.supplies, Resource.GPU: evolve(gpus, allocatable=0)})
+
+
+def _wrong_resource(nodes: list[Node], case: Case) -> Finding:
+    first = nodes[0]
+    has, asks = "nvidia.com/gpu", PASSTHROUGH_GPU
+    if first.kubernetes and first.kubernetes.passthrough:
+        has, asks = asks, has
+    return _warning(
+        Code.GPU_RESOURCE_DIFFERS,
+        f"it asks for `{asks}`, and {first.name} offers its GPUs as `{has}`",
+        first,
+        "The provider counts both alike.",
+        f"only a TEE order can use `{PASSTHROUGH_GPU}`, and it can use no other",
     )

@@ -10,11 +10,18 @@ from akash_sim.inputs.facts import (
     EPHEMERAL_STORAGE,
     GPU_RESOURCES,
     MEMORY,
-    PASSTHROUGH_GPU,
     NodeFacts,
 )
 from akash_sim.inputs.labels import MANAGED, class_labels, gpu_labels, is_switched_off
-from akash_sim.model.cluster import UNLIMITED, Exclusion, Interconnect, Node, Resource, Supply
+from akash_sim.model.cluster import (
+    PASSTHROUGH_GPU,
+    UNLIMITED,
+    Exclusion,
+    Interconnect,
+    Node,
+    Resource,
+    Supply,
+)
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.gpu import Card, Cards
 from akash_sim.model.gpu_table import GpuTable

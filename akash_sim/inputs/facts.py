@@ -9,7 +9,15 @@ from typing import Generic, NamedTuple, TypeVar
 from attrs import field, frozen
 
 from akash_sim.model.attributes import Attributes
-from akash_sim.model.cluster import Interconnect, KubernetesView, Label, Supply, Taint, Totals
+from akash_sim.model.cluster import (
+    PASSTHROUGH_GPU,
+    Interconnect,
+    KubernetesView,
+    Label,
+    Supply,
+    Taint,
+    Totals,
+)
 from akash_sim.model.finding import Finding
 from akash_sim.model.gpu import Cards
 from akash_sim.model.gpu_table import GpuTable
@@ -26,7 +34,7 @@ T = TypeVar("T")
 
 # Kubernetes' names for what a node has.
 CPU, MEMORY, EPHEMERAL_STORAGE = "cpu", "memory", "ephemeral-storage"
-NVIDIA_GPU, PASSTHROUGH_GPU, AMD_GPU = "nvidia.com/gpu", "nvidia.com/pgpu", "amd.com/gpu"
+NVIDIA_GPU, AMD_GPU = "nvidia.com/gpu", "amd.com/gpu"
 GPU_RESOURCES = {NVIDIA_GPU: "nvidia", PASSTHROUGH_GPU: "nvidia", AMD_GPU: "amd"}
 
 

@@ -16,6 +16,8 @@ UNLIMITED = 2**256  # more than any order can ask for
 
 _Key = TypeVar("_Key")
 
+PASSTHROUGH_GPU = "nvidia.com/pgpu"
+
 
 class Resource(Enum):
     """What a replica draws from its node, in the order in which the provider checks."""
@@ -106,6 +108,7 @@ class KubernetesView:
     gpu_capacity: int | None = None
     gpus_requested: int | None = None
     uncounted: tuple[str, ...] = ()  # GPU resources under names that no provider counts
+    passthrough: bool = False  # its GPUs are offered as PASSTHROUGH_GPU, for Kata
     span: Span | None = field(default=None, eq=False, repr=False)
 
 

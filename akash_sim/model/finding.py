@@ -110,6 +110,7 @@ class Code(StrEnum):
     # A bid whose pod would not run
     ONLY_TAINTED_NODES_FIT = "only-tainted-nodes-fit"
     SELECTOR_LABEL_MISSING = "selector-label-missing"
+    GPU_RESOURCE_DIFFERS = "gpu-resource-differs"
     TOO_FEW_HEALTHY = "too-few-healthy-gpus"
 
     # A GPU that is there, and is not seen

@@ -66,6 +66,7 @@ class ProviderRules:
     free_ips_wrap: bool = False  # more in use than there are reads as plenty free
     tee: bool = True
     passthrough_gpus: bool = True  # `nvidia.com/pgpu` is counted
+    pci_scan: bool = True  # cards are found even without `nvidia_drm`
     interconnect: bool = True
     cpu_architecture: bool = False
     minus_one_is_unlimited: bool = True
@@ -113,6 +114,7 @@ PROVIDER_0_14_0 = evolve(
     free_ips_wrap=True,
     tee=False,
     passthrough_gpus=False,
+    pci_scan=False,
     interconnect=False,
 )
 PROVIDER_0_6_9 = evolve(

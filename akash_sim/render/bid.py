@@ -5,7 +5,7 @@ from attrs import evolve
 from akash_sim.diagnose.obstacles import describe_need, describe_visit, evidence
 from akash_sim.diagnose.prices import per_block_and_month
 from akash_sim.model.cluster import Node
-from akash_sim.model.decision import Offer, Status, Verdict
+from akash_sim.model.decision import Gate, Offer, Status, Verdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.report import BidReport, GroupReport
 from akash_sim.model.wording import counted, listed, where
@@ -24,6 +24,18 @@ _MENDED = (
     Code.GPU_MODEL_MISSPELT,
     Code.GPU_RAM_MISSPELT,
 )
+# These are the likely cause of a lack of room, so they come before advice to ask for less.
+_HIDE_GPUS = (
+    Code.GPU_NOT_REGISTERED,
+    Code.GPU_NOT_COUNTED,
+    Code.GPU_NOT_RECOGNISED,
+    Code.GPU_NOT_IN_TABLE,
+    Code.GPU_HELD_BY_NOTHING,
+    Code.NVIDIA_DRM_NOT_LOADED,
+    Code.INVENTORY_STALE,
+    Code.NODE_NOT_IN_INVENTORY,
+    Code.HOST_FAULT,
+)
 _UNPASSED = {Status.FAIL: "failed", Status.UNKNOWN: "unknown", Status.SKIPPED: "skipped"}
 
 
@@ -36,7 +48,8 @@ def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
         page.paragraph(f"{len(report.groups)} {what}, each decided on its own: {verdicts}")
 
     failures = [each for each in report.findings if each.code is Code.SOURCE_FAILED]
-    written: set[Finding] = set()
+    hidden_gpus = [each for each in report.findings if each.code in _HIDE_GPUS]
+    written: set[Finding] = set(failures)
     for group in report.groups:
         page.gap()
         _write_verdict(page, group)
@@ -45,6 +58,9 @@ def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
         # Each group keeps its own blockers. How to supply a missing fact is said once.
         unsaid = [each for each in group.findings if each not in written]
         write_findings(page, (_beside_its_fix(e) for e in unsaid if e.severity is Severity.ERROR))
+        if group.stopped_at is Gate.CAPACITY:
+            write_findings(page, [each for each in hidden_gpus if each not in written])
+            written.update(hidden_gpus)
         for fix in group.fixes:
             write_fix(page, fix, verbose)
         write_findings(page, (each for each in unsaid if each.severity is not Severity.ERROR))
@@ -54,7 +70,7 @@ def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
         elif len(report.groups) > 1:
             page.gap()
             _write_gates(page, group, report)
-    write_findings(page, (each for each in report.findings if each not in failures))
+    write_findings(page, (each for each in report.findings if each not in written))
 
     page.gap()
     if len(report.groups) == 1 and not verbose:

@@ -18,7 +18,7 @@ from akash_sim.inputs.facts import (
 from akash_sim.inputs.formats.pods import Pods
 from akash_sim.inputs.labels import MANAGED, cards_span
 from akash_sim.inputs.values import cut_off, read_flag, read_name, read_quantity, read_taint
-from akash_sim.model.cluster import KubernetesView, Label
+from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Label
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
@@ -185,6 +185,7 @@ def with_figures(
         gpus=max(0, *(figures.get(key, 0) for key in GPU_RESOURCES)),
         gpu_capacity=max(0, *(capacity.get(key, 0) for key in GPU_RESOURCES)),
         uncounted=tuple(uncounted),
+        passthrough=bool(figures.get(PASSTHROUGH_GPU) and not figures.get(NVIDIA_GPU)),
         span=next(places, node.span),
     )
     return evolve(node, allocatable=figures, figure_spans=spans, kubernetes=view)

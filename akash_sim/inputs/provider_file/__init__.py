@@ -40,7 +40,8 @@ OWN_KEYS = (
 READ_KEYS = (*OWN_KEYS, *SETTINGS, "attributes")
 
 # The chart's own keys, which only look like ours.
-_OTHER_HELM_KEYS = ("node", "host", "bid_price_cpu", "bid_price_memory", "bid_price_storage")
+_OTHER_HELM_KEYS = ("node", "host")
+_DEAD_PRICES = ("bid_price_cpu", "bid_price_memory", "bid_price_storage")
 _MEANT = {"price_target_gpu": "price_target_gpu_mappings"}  # and not `price_target_cpu`
 _BELONGS_UNDER = {
     "storage": "cluster",
@@ -115,7 +116,11 @@ def _warn_of_near_misses(values: Entries) -> None:
     for name, entry in values.items():
         if name in READ_KEYS or name in _OTHER_HELM_KEYS:
             continue
-        if name in _BELONGS_UNDER:
+        if name in _DEAD_PRICES:
+            if "COMPUTED VALUES" in values:
+                continue  # they are the chart's own defaults
+            remedy = "the stock script's prices are set by `price_target_*`"
+        elif name in _BELONGS_UNDER:
             remedy = f"it belongs under `{_BELONGS_UNDER[name]}`"
         elif meant := _MEANT.get(name) or nearest(name, READ_KEYS, cutoff=0.85):
             remedy = f"did you mean `{meant}`?"

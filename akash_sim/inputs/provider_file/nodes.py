@@ -117,13 +117,16 @@ def _figures(field: Field) -> dict[str, int]:
 
 
 def _kubernetes(field: Field) -> KubernetesView:
-    entries = field.closed("schedulable", "gpus", "gpu_capacity", "gpus_requested", "uncounted")
+    entries = field.closed(
+        "schedulable", "gpus", "gpu_capacity", "gpus_requested", "uncounted", "passthrough"
+    )
     return KubernetesView(
         schedulable=read_flag(entries["schedulable"]) is not False,
         gpus=read_count(entries["gpus"]),
         gpu_capacity=read_count(entries["gpu_capacity"]),
         gpus_requested=read_count(entries["gpus_requested"]),
         uncounted=entries["uncounted"].texts(),
+        passthrough=bool(read_flag(entries["passthrough"])),
         span=field.span,
     )
 

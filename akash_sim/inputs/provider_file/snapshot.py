@@ -201,6 +201,7 @@ def _kubernetes(view: KubernetesView) -> Document:
             "gpu_capacity": view.gpu_capacity,
             "gpus_requested": view.gpus_requested,
             "uncounted": list(view.uncounted) or None,
+            "passthrough": view.passthrough or None,
         }
     )
 
