@@ -128,8 +128,7 @@ class _Bidding:
         demand = next(each for each in self.workbench.inputs(edited) if each.kind.is_order)
         deployment = deployment_in(demand, self.client, self.via_console)
         known = self.workbench.known(edited, registered=self.registered)
-        if undecided := [each for each in known.findings if each.code is Code.WHICH_PROVIDER]:
-            raise InputError(evolve(undecided[0], severity=Severity.ERROR))
+        known.require_one_provider()
         if refusals := chain.refusals(deployment.orders, known.provider.rules):
             raise InputError(*refusals)
         return deployment, known

@@ -13,7 +13,7 @@ from akash_sim.inputs.merge import merge, rules_of
 from akash_sim.inputs.merge.owners import of_one_provider
 from akash_sim.inputs.pricing import decoded_script
 from akash_sim.inputs.provider import provider_of
-from akash_sim.model.finding import Code, Finding, InputError
+from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.gpu_table import GpuTable, built_in_table
 from akash_sim.model.provider import CustomScript, Provider
 from akash_sim.reading import Findings, unreadable
@@ -31,6 +31,11 @@ class Known:
     facts: Facts
     table: GpuTable
     findings: tuple[Finding, ...]
+
+    def require_one_provider(self) -> None:
+        """A list of providers can be shown, but not judged, until one is chosen."""
+        if undecided := [each for each in self.findings if each.code is Code.WHICH_PROVIDER]:
+            raise InputError(evolve(undecided[0], severity=Severity.ERROR))
 
 
 def known_provider(

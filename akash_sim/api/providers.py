@@ -26,7 +26,7 @@ from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.diagnose.will_not_run import tainted_nodes
 from akash_sim.fixes.search import Edited, Trial, search
 from akash_sim.inputs.provider_file.snapshot import write_snapshot
-from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.finding import Finding, InputError, Severity
 from akash_sim.model.fix import Fix, Safety, Side
 from akash_sim.model.gpu_table import built_in_table
 from akash_sim.model.missing import Missing
@@ -113,8 +113,7 @@ def check(
 
     def findings_of(edited: Edited, registered: Source | None) -> list[Finding]:
         known = workbench.known(edited, registered=registered)
-        if undecided := [each for each in known.findings if each.code is Code.WHICH_PROVIDER]:
-            raise InputError(evolve(undecided[0], severity=Severity.ERROR))
+        known.require_one_provider()
         read = [finding for each in workbench.inputs(edited) for finding in each.findings]
         about = _about_the_cluster(known, [*workbench.sources.failures, *read])
         about += tainted_nodes(known.provider)

@@ -13,7 +13,6 @@ from akash_sim.diagnose.spelling import advertising, meant_key
 from akash_sim.engine.gpus import may_suit
 from akash_sim.fixes.operator import advertising_keys, keys_of, respelling
 from akash_sim.model.attributes import Attribute, value_of
-from akash_sim.model.cluster import Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.gpu import Cards, GpuKey
 from akash_sim.model.missing import Missing
@@ -76,8 +75,7 @@ def _is_absent(key: GpuKey, hardware: Hardware) -> bool:
     """A GPU that is there but unseen has a finding of its own, and may well be this one."""
     if hardware.may_have(key) or any(may_suit(card, key) for card in hardware.host_cards):
         return False
-    nodes = hardware.provider.cluster.known_nodes
-    has_unnamed = any(node.supplies[Resource.GPU].total and not node.cards for node in nodes)
+    has_unnamed = hardware.provider.cluster.has_unnamed_gpus
     has_unnamed |= any(host.cards for host in hardware.provider.hosts) and not hardware.host_cards
     return not has_unnamed
 

@@ -54,15 +54,10 @@ def at_most_a_few(findings: list[Finding]) -> list[Finding]:
     return kept
 
 
-def _has_unnamed_gpus(provider: Provider) -> bool:
-    nodes = provider.cluster.known_nodes
-    return any(node.supplies[Resource.GPU].total and not node.cards for node in nodes)
-
-
 def _built_in_graphics(provider: Provider, table: GpuTable) -> set[str]:
     """AMD's processors have a GPU that nobody means to sell."""
     sells_amd = any("/vendor/amd" in each.key for each in provider.known_attributes)
-    if sells_amd or _has_unnamed_gpus(provider):
+    if sells_amd or provider.cluster.has_unnamed_gpus:
         return set()
     ids = {card.pci_id for host in provider.hosts for card in host.cards if card.pci_id}
     return {each for each in ids if each.startswith(_AMD) and not table.by_pci_id(each)}
@@ -71,7 +66,7 @@ def _built_in_graphics(provider: Provider, table: GpuTable) -> set[str]:
 def _on_no_node(hardware: Hardware) -> Iterator[Finding]:
     """A host tool shows a model that no node has, whichever node it ran on."""
     provider, hosts = hardware.provider, list(hardware.provider.hosts)
-    if isinstance(hardware.cards, Missing) or _has_unnamed_gpus(provider):
+    if isinstance(hardware.cards, Missing) or provider.cluster.has_unnamed_gpus:
         return
     on_nodes = {card.model for card in hardware.cards}
     if lost := dict.fromkeys(e.model for e in hardware.host_cards if e.model not in on_nodes):

@@ -93,7 +93,7 @@ def _warning(code: Code, message: str, node: Node, note: str | None, remedy: Not
 
 
 def _repelling(node: Node) -> list[Taint]:
-    return [taint for taint in node.taints if taint.effect != "PreferNoSchedule"]
+    return [taint for taint in node.taints if taint.repels]
 
 
 def _is_closed(node: Node) -> bool:

@@ -107,9 +107,7 @@ def _exclusion(facts: NodeFacts, rules: ProviderRules) -> Exclusion | None:
         return Exclusion.NOT_READY
     if facts.cordoned:
         return Exclusion.CORDONED
-    if rules.taints_exclude and any(
-        taint.effect != "PreferNoSchedule" for taint in facts.taints or ()
-    ):
+    if rules.taints_exclude and any(taint.repels for taint in facts.taints or ()):
         return Exclusion.TAINTED
     if rules.pressure_excludes and facts.under_pressure:
         return Exclusion.UNDER_PRESSURE

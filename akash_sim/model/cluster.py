@@ -78,6 +78,11 @@ class Taint:
     key: str
     effect: str
 
+    @property
+    def repels(self) -> bool:
+        """It keeps off a pod that does not tolerate it."""
+        return self.effect != "PreferNoSchedule"
+
 
 @frozen
 class Interconnect:
@@ -169,6 +174,12 @@ class Cluster:
     @property
     def included_nodes(self) -> tuple[Node, ...]:
         return tuple(node for node in self.known_nodes if node.exclusion is None)
+
+    @property
+    def has_unnamed_gpus(self) -> bool:
+        """Some node counts GPUs and shows no card."""
+        nodes = self.known_nodes
+        return any(node.supplies[Resource.GPU].total and not node.cards for node in nodes)
 
     def idle(self) -> "Cluster":
         """The same cluster with nothing in use."""

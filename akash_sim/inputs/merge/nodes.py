@@ -141,7 +141,7 @@ def _filled_from(node: NodeFacts, weaker: NodeFacts) -> NodeFacts:
 
 
 def _left_out(node: NodeFacts, rules: ProviderRules) -> Iterator[Difference]:
-    is_tainted = any(taint.effect != "PreferNoSchedule" for taint in node.taints or ())
+    is_tainted = any(taint.repels for taint in node.taints or ())
     has_a_reason = node.ready is False or node.cordoned or (is_tainted and rules.taints_exclude)
     if not has_a_reason:
         yield f"there is also {node.name}, which is left out", node.span
