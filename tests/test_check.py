@@ -16,6 +16,8 @@ from build import (
     node,
     provider,
     run,
+    sdl,
+    service,
     words,
 )
 from schema import assert_valid
@@ -142,6 +144,11 @@ def test_a_processors_own_graphics_are_no_fault():
     assert check(
         provider(node(kubernetes={"gpus": 0}, labels={"akash.network": "true"})), lspci, strict=True
     ).passed
+
+    report = akash_sim.bid(*given(sdl(app=service(gpus=1)), provider(), lspci))
+    assert [each.severity for each in report.findings if each.code == "gpu-not-in-table"] == [
+        "note"
+    ]
 
 
 @pytest.mark.parametrize(("version", "passed"), [("0.14.0", False), ("0.16.2", True)])

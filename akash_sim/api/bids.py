@@ -24,10 +24,9 @@ from akash_sim.api.sources import Sources
 from akash_sim.api.workbench import Workbench
 from akash_sim.diagnose import assumptions, capacity, diagnose, hardware, unseen_gpus
 from akash_sim.diagnose.case import Case
-from akash_sim.engine import decide
 from akash_sim.fixes.search import Bench, Edited, Trial, search
 from akash_sim.model.decision import Verdict
-from akash_sim.model.finding import Code, Finding, InputError, Note, Severity
+from akash_sim.model.finding import Code, Finding, InputError, Note, as_warnings
 from akash_sim.model.fix import Safety, Side
 from akash_sim.model.report import BidReport, Fixing, GroupReport, OrderReport
 from akash_sim.model.rules import DEFAULT_PROVIDER, ClientRules
@@ -107,14 +106,13 @@ def _check_one_demand(sources: Sources) -> None:
 
 
 def _about_hardware(known: Known, groups: Sequence[GroupReport], wants_gpus: bool) -> list[Finding]:
-    """Only as warnings: the verdict has its own errors."""
+    """Never as errors: the verdict has its own."""
     provider, table = known.provider, known.table
     found = unseen_gpus.unseen_gpus(provider, table) if wants_gpus else []
     found += (e for e in unseen_gpus.absent_nodes(provider) if e.code is Code.NODE_NOT_IN_INVENTORY)
     if any(each.code is Code.TOO_FEW_HEALTHY for group in groups for each in group.findings):
         found = [each for each in found if each.code is not Code.GPU_UNHEALTHY]
-    warnings = [evolve(each, severity=Severity.WARNING) for each in found]
-    return warnings + (hardware.about_gpus(provider, table) if wants_gpus else [])
+    return [*as_warnings(found), *(hardware.about_gpus(provider, table) if wants_gpus else [])]
 
 
 @frozen
@@ -129,17 +127,12 @@ class _Bidding:
         deployment = deployment_in(demand, self.client, self.via_console)
         known = self.workbench.known(edited, registered=self.registered)
         known.require_one_provider()
-        if refusals := chain.refusals(deployment.orders, known.provider.rules):
-            raise InputError(*refusals)
+        known.simulation(self.client).admit(deployment.orders)
         return deployment, known
 
     def cases(self, deployment: Deployment, known: Known, only: int | None = None) -> list[Case]:
-        provider = known.provider
         orders = deployment.orders if only is None else deployment.orders[only : only + 1]
-        on_chain = (chain.as_on_chain(each, provider.rules) for each in orders)
-        return [
-            Case(decide(each, provider), provider, self.client, known.table) for each in on_chain
-        ]
+        return list(map(known.simulation(self.client).case, orders))
 
     def bench(self, group: int | None, only: Source | None = None) -> Bench:
         """For one group or for all, and with only one file to edit or with all."""
@@ -197,7 +190,7 @@ def order(
     return OrderReport(
         orders=deployment.orders,
         findings=(
-            *(evolve(refusal, severity=Severity.WARNING) for refusal in refusals),
+            *as_warnings(refusals),
             *chain.denom_warnings(deployment.orders, rules),
             *capacity.volume_warnings(deployment.orders, rules),
             *deployment.findings,

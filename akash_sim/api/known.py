@@ -16,7 +16,9 @@ from akash_sim.inputs.provider import provider_of
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.gpu_table import GpuTable, built_in_table
 from akash_sim.model.provider import CustomScript, Provider
+from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Findings, unreadable
+from akash_sim.simulation import Simulation
 from akash_sim.source.files import opened
 from akash_sim.source.text import UnreadableError
 
@@ -31,6 +33,9 @@ class Known:
     facts: Facts
     table: GpuTable
     findings: tuple[Finding, ...]
+
+    def simulation(self, client: ClientRules) -> Simulation:
+        return Simulation(self.provider, client, self.table)
 
     def require_one_provider(self) -> None:
         """A list of providers can be shown, but not judged, until one is chosen."""

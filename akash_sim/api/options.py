@@ -18,6 +18,7 @@ from akash_sim.model.rules import (
     provider_rules,
 )
 from akash_sim.reading import suggestion
+from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source
 
 File = str | PathLike[str] | Source
@@ -25,6 +26,8 @@ File = str | PathLike[str] | Source
 
 CONSOLE_URL = "https://console-api.akash.network"
 DEFAULT_TIMEOUT = 30.0
+DEFAULT_DRAWS = 200
+MAX_DRAWS = 1_000_000
 
 
 @frozen(kw_only=True)
@@ -116,6 +119,35 @@ def checked_safety(fix: object, unsafe_fixes: bool) -> Safety:
     if unsafe_fixes and fix is None:
         raise usage("`--unsafe-fixes` has no effect without `--fix FILE`")
     return Safety.UNSAFE if unsafe_fixes else Safety.SAFE
+
+
+def checked_draws(draws: int) -> int:
+    if not 0 <= draws <= MAX_DRAWS:
+        raise usage(f"`--draws` must be from 0 to {MAX_DRAWS:,}")
+    return draws
+
+
+def as_flags(choices: Choices, client: ClientRules, via_console: bool) -> list[str]:
+    """Those with which `bid` decides alike. The addresses of live sources are left out."""
+    table, remote = choices.gpu_table, choices.remote
+    values = {
+        "provider-version": choices.provider_version,
+        "client-version": None if client is TODAYS_CLIENT else client.version,
+        "idle": choices.idle,
+        "akt-usd": choices.akt_usd,
+        "gpu-table": table.name if isinstance(table, Source) else table and masked(str(table)),
+        "via-console": via_console,
+        "owner": choices.owner,
+        "node": choices.node,
+        "price-script": choices.price_script,
+        "run-embedded-script": choices.run_embedded_script,
+        "tenant": choices.tenant,
+        "live": remote.live,
+        "kube": remote.kube,
+        "context": remote.context,
+        "insecure": remote.insecure,
+    }
+    return [f"--{name}" if v is True else f"--{name}={v}" for name, v in values.items() if v]
 
 
 def checked_code(name: str) -> Code:

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Unpack
 
-from attrs import evolve
-
 from akash_sim import checks
 from akash_sim.api.known import Known
 from akash_sim.api.options import (
@@ -26,7 +24,7 @@ from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.diagnose.will_not_run import tainted_nodes
 from akash_sim.fixes.search import Edited, Trial, search
 from akash_sim.inputs.provider_file.snapshot import write_snapshot
-from akash_sim.model.finding import Finding, InputError, Severity
+from akash_sim.model.finding import Finding, InputError, as_warnings
 from akash_sim.model.fix import Fix, Safety, Side
 from akash_sim.model.gpu_table import built_in_table
 from akash_sim.model.missing import Missing
@@ -34,7 +32,7 @@ from akash_sim.model.report import AttributesReport, CheckReport, Fixing, Invent
 from akash_sim.source.text import Source
 
 
-def _workbench(files: Iterable[File], choices: Choices) -> Workbench:
+def workbench_of(files: Iterable[File], choices: Choices) -> Workbench:
     sources = Sources(files, choices.remote, choices.owner)
     if demands := [each for each in sources.inputs if each.kind.is_order]:
         message = f"`{demands[0].name}` holds {demands[0].kind.value}, and nothing of a provider"
@@ -57,24 +55,16 @@ def _about_the_cluster(known: Known, about_inputs: list[Finding]) -> list[Findin
     ]
 
 
-def _as_warnings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """Errors are for `check` to raise."""
-    is_error = Severity.ERROR
-    return tuple(
-        evolve(e, severity=Severity.WARNING) if e.severity is is_error else e for e in findings
-    )
-
-
 def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryReport:
     """What the provider believes that it has. Raises `InputError`."""
     choices = Choices(**options)
-    workbench = _workbench(files, choices)
+    workbench = workbench_of(files, choices)
     known = workbench.known({})
     provider, table = known.provider, known.table
     own_table = None if table is built_in_table() else table
     return InventoryReport(
         provider=provider,
-        findings=_as_warnings(_about_the_cluster(known, workbench.sources.findings)),
+        findings=as_warnings(_about_the_cluster(known, workbench.sources.findings)),
         assumptions=tuple(assumptions.about_provider(provider, choices.idle)),
         sources=workbench.sources.consulted,
         gpu_table=table,
@@ -84,7 +74,7 @@ def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryRepo
 
 def attributes(*files: File, **options: Unpack[ProviderOptions]) -> AttributesReport:
     """The attributes that the hardware in `files` should advertise. Raises `InputError`."""
-    workbench = _workbench(files, Choices(**options))
+    workbench = workbench_of(files, Choices(**options))
     known = workbench.known({})
     provider = known.provider
     if isinstance(provider.cluster.nodes, Missing) and not (
@@ -94,7 +84,7 @@ def attributes(*files: File, **options: Unpack[ProviderOptions]) -> AttributesRe
         raise workbench.sources.lacking(usage("no input shows any hardware", remedy))
     shown = Hardware(provider, known.table)
     findings = [*doubts_about(shown), *_about_the_cluster(known, workbench.sources.findings)]
-    return AttributesReport(attributes=attributes_for(shown), findings=_as_warnings(findings))
+    return AttributesReport(attributes=attributes_for(shown), findings=as_warnings(findings))
 
 
 def check(
@@ -109,7 +99,7 @@ def check(
     """Is the provider ready to earn? `fix` is a file to edit first. Raises `InputError`."""
     choices, safety = Choices(**options), checked_safety(fix, unsafe_fixes)
     ignored = frozenset(map(checked_code, [ignore] if isinstance(ignore, str) else ignore))
-    workbench = _workbench(files, choices)
+    workbench = workbench_of(files, choices)
 
     def findings_of(edited: Edited, registered: Source | None) -> list[Finding]:
         known = workbench.known(edited, registered=registered)

@@ -6,6 +6,7 @@ A file that cannot be read ends the run. A live source that fails is named, and 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
@@ -25,7 +26,7 @@ from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.report import Consulted
 from akash_sim.model.wording import listed
 from akash_sim.reading import unreadable
-from akash_sim.source.files import STANDARD_INPUT, load, opened
+from akash_sim.source.files import STANDARD_INPUT, load, loaded_from, opened
 from akash_sim.source.long_list import LongList
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, UnreadableError
@@ -38,6 +39,7 @@ class Sources:
         check_remote(remote)
         self.inputs: list[Input] = []
         self.saved: dict[Source, Path] = {}  # the user's own files, which a fix may rewrite
+        self._by_file: dict[File, list[Input]] = {}
         self._remote = remote
         self._failed: dict[tuple[str, str | None], list[str]] = defaultdict(list)
         self._unusable: list[Finding] = []
@@ -46,7 +48,9 @@ class Sources:
         given = list(dict.fromkeys(files))
         self._read_files(file for file in given if not _is_url(file))
         for url in filter(_is_url, given):
+            read_before = len(self.inputs)
             self._fetch(url, remote.insecure)
+            self._by_file[url] = self.inputs[read_before:]
         if remote.kube:
             self._ask_the_cluster()
         if remote.live:
@@ -79,6 +83,15 @@ class Sources:
     def findings(self) -> list[Finding]:
         return [*self.failures, *(finding for each in self.inputs for finding in each.findings)]
 
+    def inputs_of(self, file: File) -> list[Input]:
+        return self._by_file[file]
+
+    def with_only(self, inputs: Iterable[Input]) -> "Sources":
+        """Nothing is read again, as standard input could not be."""
+        some = copy(self)
+        some.inputs = list(inputs)
+        return some
+
     def lacking(self, refusal: InputError) -> InputError:
         """If a source has failed, that is why something is lacking."""
         failures = [evolve(each, severity=Severity.ERROR) for each in self.failures]
@@ -88,7 +101,8 @@ class Sources:
         faults: list[Finding] = []
         for file in files:
             try:
-                self.inputs += read_inputs(file) if isinstance(file, Source) else self._read(file)
+                inputs = read_inputs(file) if isinstance(file, Source) else self._read(file)
+                self.inputs += self._by_file.setdefault(file, inputs)
             except InputError as error:
                 faults += error.findings
         if faults:
@@ -194,11 +208,8 @@ def gpu_table_from(file: File, remote: Remote) -> GpuTable:
 
             body = download(file, timeout=remote.timeout, insecure=remote.insecure).body
             loaded = load(masked(file), BytesIO(body))
-        elif isinstance(file, Source):
-            loaded = file
         else:
-            with opened(file) as (name, stream):
-                loaded = load(name, stream)
+            loaded = file if isinstance(file, Source) else loaded_from(file)
     except UnreadableError as error:
         raise unreadable(error) from None
     except SourceError as error:

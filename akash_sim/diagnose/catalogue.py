@@ -310,11 +310,19 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Provider 0.4.6 itself gives different answers from one run to the next.",
             "Upgrade the provider.",
         ),
+        Code.NOTHING_COMPARED: (
+            "In `diff`, both sides decline every order, so no difference could show.",
+            "Mend what `akash-sim check` finds, or pass `--idle` if the nodes are full.",
+        ),
     },
     "Accepted, but perhaps not as meant": {
         Code.IGNORED: (
             "A key, label, service or input has no effect, as with `vram` or `signedby`.",
             "Respell it or take it out.",
+        ),
+        Code.FILE_SKIPPED: (
+            "One of many files cannot be used, and the run goes on without it.",
+            "Give it alone to `akash-sim order` or `akash-sim inventory` to see every fault.",
         ),
         Code.NUMBER_CHANGED: (
             "`010` is 8, `2.5` replicas are 2, and an omitted `count` is 0.",

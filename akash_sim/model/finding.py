@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from akash_sim.model.fix import Fix, Proposal
 from akash_sim.source.text import Span
@@ -39,6 +39,7 @@ class Code(StrEnum):
 
     # Input that is accepted, but not as its author meant
     IGNORED = "ignored"
+    FILE_SKIPPED = "file-skipped"
     NUMBER_CHANGED = "number-changed"
     GPU_VENDOR_IGNORED = "gpu-vendor-ignored"
     GPU_RAM_ROUNDED = "gpu-ram-rounded"
@@ -139,6 +140,7 @@ class Code(StrEnum):
     # Why a verdict is unknown
     MISSING_FACT = "missing-fact"
     OUTCOME_VARIES = "outcome-varies"
+    NOTHING_COMPARED = "nothing-compared"
 
 
 def _as_tuple(literals: Iterable[str]) -> tuple[str, ...]:
@@ -170,6 +172,14 @@ class Finding:
     # What might mend it, best first, and what was then seen to.
     proposals: tuple[Proposal, ...] = field(default=(), kw_only=True, eq=False, repr=False)
     fixes: tuple[Fix, ...] = field(default=(), kw_only=True, eq=False, repr=False)
+
+
+def as_warnings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """For a command that goes on in spite of an error. A note stays a note."""
+    return tuple(
+        evolve(each, severity=Severity.WARNING) if each.severity is Severity.ERROR else each
+        for each in findings
+    )
 
 
 class InputError(Exception):

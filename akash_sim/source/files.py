@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,9 +16,10 @@ from akash_sim.source.text import Source, UnreadableError
 
 MAX_BYTES = 128 * 2**20
 MAX_LIST_BYTES = 2**30  # kubectl's JSON lists are never held whole
-STANDARD_INPUT = "-"
+STANDARD_INPUT, STANDARD_INPUT_NAME = "-", "<stdin>"
 
 _CHUNK = 2**20
+_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 @contextmanager
@@ -30,7 +32,7 @@ def opened(path: str | PathLike[str]) -> Iterator[tuple[str, IO[bytes]]]:
         raise UnreadableError("a text was given in place of a file's name", remedy=remedy)
     try:
         if name == STANDARD_INPUT:
-            yield "<stdin>", sys.stdin.buffer
+            yield STANDARD_INPUT_NAME, sys.stdin.buffer
         else:
             with Path(name).open("rb") as stream:
                 yield name, stream
@@ -81,3 +83,24 @@ def _decoded(name: str, chunks: Iterable[bytes], encoding: str) -> Iterator[str]
             f"`{name}` is not a text file: line {line} is not valid {error.encoding.upper()}",
             remedy="save it as UTF-8",
         ) from None
+
+
+def loaded_from(path: str | PathLike[str]) -> Source | LongList:
+    """For a file that should be no long list: one that is cannot be read on."""
+    with opened(path) as (name, stream):
+        return load(name, stream)
+
+
+def is_folder(path: str | PathLike[str]) -> bool:
+    # Unlike `Path.is_dir`, this never raises: `opened` says what is wrong with a name.
+    return path != STANDARD_INPUT and os.path.isdir(path)  # noqa: PTH112
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The YAML and JSON files at any depth, but for hidden ones."""
+    found = (path for path in folder.rglob("*") if path.suffix.lower() in _SUFFIXES)
+    return sorted(
+        path
+        for path in found
+        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
+    )
