@@ -7,7 +7,7 @@ from akash_sim.checks.storage import claimed_classes, classes_for_sale
 from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.diagnose.spelling import advertising, meant_key
 from akash_sim.diagnose.storage_slots import slot_for_class
-from akash_sim.fixes.operator import is_switched_off, keys_of
+from akash_sim.fixes.operator import is_switched_off
 from akash_sim.model.attributes import (
     STORAGE_CAPABILITY,
     Attribute,
@@ -16,6 +16,7 @@ from akash_sim.model.attributes import (
     value_of,
 )
 from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.gpu import keys_of
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import PERSISTENT_CLASSES, RAM_CLASS
 from akash_sim.model.provider import Provider

@@ -11,10 +11,10 @@ from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.diagnose.obstacles import card_names
 from akash_sim.diagnose.spelling import advertising, meant_key
 from akash_sim.engine.gpus import may_suit
-from akash_sim.fixes.operator import advertising_keys, keys_of, respelling
+from akash_sim.fixes.operator import advertising_keys, respelling
 from akash_sim.model.attributes import Attribute, value_of
 from akash_sim.model.finding import Code, Finding, Note, Severity
-from akash_sim.model.gpu import Cards, GpuKey
+from akash_sim.model.gpu import Cards, GpuKey, keys_of
 from akash_sim.model.missing import Missing
 from akash_sim.model.wording import listed, nearest
 

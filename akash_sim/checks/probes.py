@@ -15,11 +15,10 @@ from akash_sim.diagnose.storage_slots import slot_for_class
 from akash_sim.diagnose.summary import headline
 from akash_sim.diagnose.will_not_run import will_not_run
 from akash_sim.engine import decide
-from akash_sim.fixes.operator import keys_of
 from akash_sim.model.attributes import Attribute, Attributes
 from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Code, Finding, Severity
-from akash_sim.model.gpu import ANY_MODEL, GpuKey
+from akash_sim.model.gpu import ANY_MODEL, GpuKey, keys_of
 from akash_sim.model.limits import MAX_UNIT_PRICE
 from akash_sim.model.missing import Missing
 from akash_sim.model.money import UACT, Coin

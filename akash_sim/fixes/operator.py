@@ -22,7 +22,7 @@ from akash_sim.model.fix import (
     Safety,
     Side,
 )
-from akash_sim.model.gpu import Card, GpuKey
+from akash_sim.model.gpu import GpuKey, keys_of
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import RAM_CLASS, Unit
 from akash_sim.model.provider import DEFAULT_DEPOSIT, Provider, ScalePricing, StockScript
@@ -78,12 +78,6 @@ def respelling(mistakes: Sequence[Mistake]) -> Proposal:
     changes = (Respell(each.attribute.key, each.meant) for each in mistakes)
     title = f"spell the {mistakes[0].key.model} {'keys' if mistakes[1:] else 'key'} as orders do"
     return proposal(title, Safety.SAFE, changes)
-
-
-def keys_of(card: Card) -> list[GpuKey]:
-    """The four ways in which an order can ask for it, as far as the card is known."""
-    rams, interfaces = (dict.fromkeys((None, each)) for each in (card.ram, card.interface))
-    return [GpuKey(card.vendor, card.model, ram, bus) for bus in interfaces for ram in rams]
 
 
 def is_priced(key: GpuKey, provider: Provider) -> bool:

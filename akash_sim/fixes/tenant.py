@@ -9,13 +9,13 @@ from akash_sim.diagnose.nodes import nearest_visits
 from akash_sim.diagnose.prices import least_amount
 from akash_sim.diagnose.spelling import advertising
 from akash_sim.engine.gpus import intended_keys
-from akash_sim.fixes.operator import is_same_but_for_spelling, keys_of, offers_class
+from akash_sim.fixes.operator import is_same_but_for_spelling, offers_class
 from akash_sim.model import reasons
 from akash_sim.model.attributes import Attribute, storage_slots, unmet, value_of
 from akash_sim.model.cluster import Resource
 from akash_sim.model.decision import Gate
 from akash_sim.model.fix import AddBeside, Change, Drop, DropPath, Proposal, Rewrite, Safety, Side
-from akash_sim.model.gpu import ANY_MODEL
+from akash_sim.model.gpu import ANY_MODEL, keys_of
 from akash_sim.model.limits import MAX_UNIT_PRICE
 from akash_sim.model.order import TEE_TYPE, Unit, Volume
 from akash_sim.model.placement import Shortage, UnitPlacement, WrongCards

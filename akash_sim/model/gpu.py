@@ -50,6 +50,12 @@ class Card:
 Cards = tuple[Card, ...]
 
 
+def keys_of(card: Card) -> list[GpuKey]:
+    """The four ways in which an order can ask for it, as far as the card is known."""
+    rams, interfaces = (dict.fromkeys((None, each)) for each in (card.ram, card.interface))
+    return [GpuKey(card.vendor, card.model, ram, bus) for bus in interfaces for ram in rams]
+
+
 def whole_gibibytes(text: str) -> str | None:
     """GPU memory as it goes into a key: `81920Mi` is `80Gi`, and `80` is `0Gi`."""
     size = sdl_size(text, BINARY_SUFFIXES)

@@ -12,12 +12,12 @@ from akash_sim.source.text import Span
 
 MAX_UNIT_PRICE = 10_000_000
 
-_MIN_WINDOW, _MAX_WINDOW = 1 * HOUR, 720 * HOUR
-WINDOW_BOUNDS = f"{format_duration(_MIN_WINDOW)} to {format_duration(_MAX_WINDOW)}"
+MIN_WINDOW, MAX_WINDOW = 1 * HOUR, 720 * HOUR
+WINDOW_BOUNDS = f"{format_duration(MIN_WINDOW)} to {format_duration(MAX_WINDOW)}"
 
-_MIN_CPU = 10
-_MIN_MEMORY = 1 * MI
-_MIN_VOLUME, _MAX_VOLUME = 5 * MI, 32 * TI
+MIN_CPU = 10
+MIN_MEMORY = 1 * MI
+MIN_VOLUME, MAX_VOLUME = 5 * MI, 32 * TI
 
 
 @frozen
@@ -72,7 +72,7 @@ class OutOfBounds:
 
 def window_in_bounds(window: Window) -> bool:
     """The chain holds an order's reclamation window and a bid's to the same bounds."""
-    return _MIN_WINDOW <= window.nanoseconds <= _MAX_WINDOW
+    return MIN_WINDOW <= window.nanoseconds <= MAX_WINDOW
 
 
 def out_of_bounds(order: Order, limits: Limits) -> list[OutOfBounds]:
@@ -91,11 +91,11 @@ def _broken(bounds: Iterator[_Bound], unit: Unit | None) -> Iterator[OutOfBounds
 
 
 def _unit_bounds(unit: Unit, limits: Limits) -> Iterator[_Bound]:
-    yield Measure.CPU, unit.cpu, _MIN_CPU, limits.cpu, unit.origin.cpu
+    yield Measure.CPU, unit.cpu, MIN_CPU, limits.cpu, unit.origin.cpu
     yield Measure.GPUS, unit.gpus, 0, limits.gpus, unit.origin.gpu
-    yield Measure.MEMORY, unit.memory, _MIN_MEMORY, limits.memory, unit.origin.memory
+    yield Measure.MEMORY, unit.memory, MIN_MEMORY, limits.memory, unit.origin.memory
     for volume in unit.volumes:
-        yield Measure.VOLUME, volume.size, _MIN_VOLUME, _MAX_VOLUME, volume.span
+        yield Measure.VOLUME, volume.size, MIN_VOLUME, MAX_VOLUME, volume.span
     yield Measure.REPLICAS, unit.count, 1, limits.replicas, unit.origin.count
     yield Measure.PRICE, unit.price.amount, 0, MAX_UNIT_PRICE, unit.origin.price
 

@@ -21,7 +21,7 @@ from akash_sim.model.host import HostReport
 from akash_sim.model.missing import Missing
 from akash_sim.model.money import plain
 from akash_sim.model.provider import Provider, Setting, StockScript
-from akash_sim.model.quantity import BINARY_SUFFIXES
+from akash_sim.model.quantity import exact_size
 from akash_sim.source.secrets import masked, shown_value
 
 Document = dict[str, Any]
@@ -143,10 +143,7 @@ def _quantity(amount: int | None, resource: str = "") -> int | str | None:
         return amount
     if resource == CPU:
         return f"{amount}m" if amount % 1000 or amount < 0 else amount // 1000
-    for suffix, unit in reversed(BINARY_SUFFIXES.items()):
-        if amount % unit == 0 and "/" not in resource:  # a device is counted, not measured
-            return f"{amount // unit}{suffix}"
-    return amount
+    return amount if "/" in resource else exact_size(amount)  # a device is counted, not measured
 
 
 def _supply(supply: Supply, idle: bool, resource: str = "") -> Document:
