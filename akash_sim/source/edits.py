@@ -6,13 +6,14 @@ The result is parsed again, and must differ from the original by the edits and n
 import json
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from attrs import evolve
 
 from akash_sim.source.text import Source, Span, UnreadableError
 from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of, parse
 
-Item = str | dict[str, str]
+Item = str | list["Item"] | dict[str, "Item"]
 
 _PLAIN = re.compile(r"[A-Za-z0-9][\w./=+*-]*", re.ASCII)
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor or a tag, in front of a value
@@ -86,7 +87,7 @@ class Editor:
         """An item to a list, or pairs to a mapping, in the style of the last one there."""
         added = self._added.setdefault(collection, [])
         is_list = isinstance(collection, Sequence)
-        shape = list(item.items()) if isinstance(item, dict) else item
+        shape = _shape(item)
         if (shape if is_list else shape[0]) in added:
             return
         self._touch(collection)
@@ -103,11 +104,19 @@ class Editor:
         first, last = entries[-1][0], entries[-1][-1]
         lead = self._lead(first)
         if is_list and isinstance(item, dict) and not self._is_flow(last):
-            pairs = (self._inline({key: value}, braces=False) for key, value in item.items())
-            inline = (self._line_end + " " * len(lead)).join(pairs)
+            inline = self._in_lines(item, len(lead))
         end = self._line(_last_end(last, self.source)).end
         lead = lead if is_list else " " * len(lead)
         self._splices.append((end, end, self._line_end + lead + inline))
+
+    def append_list(self, mapping: Node, key: str, item: dict[str, Item]) -> None:
+        """A new key, with a list of one item that has a line for each of its own keys."""
+        self.append(mapping, {key: [item]})
+        if not self._is_flow(mapping):
+            start, end, _ = self._splices.pop()
+            indent = " " * len(self._lead(entries_of(mapping)[-1][0]))
+            lines = f"{indent}{key}:", f"{indent}  - {self._in_lines(item, len(indent) + 4)}"
+            self._splices.append((start, end, "".join(self._line_end + line for line in lines)))
 
     def remove(self, collection: Node, member: Node) -> None:
         """The entry of `collection` that has `member` as its key, its value or its item."""
@@ -201,15 +210,32 @@ class Editor:
         is_plain = _PLAIN.fullmatch(text.replace(",", "") if may_hold_comma else text)
         return text if is_plain and not self._is_json else json.dumps(text)
 
+    def _in_lines(self, item: dict[str, Item], indent: int) -> str:
+        pairs = (self._inline({key: value}, braces=False) for key, value in item.items())
+        return (self._line_end + " " * indent).join(pairs)
+
     def _inline(self, item: Item, *, braces: bool) -> str:
-        """Values go in quotes, so that Helm leaves them alone. An attribute's key needs none."""
         if isinstance(item, str):
             return self._spelt(item)
+        if isinstance(item, list):
+            return f"[{', '.join(self._inline(each, braces=True) for each in item)}]"
         pairs = ", ".join(
-            f"{self._spelt(key)}: {self._spelt(text) if key == 'key' else json.dumps(text)}"
-            for key, text in item.items()
+            f"{self._spelt(key)}: {self._value(key, each)}" for key, each in item.items()
         )
         return f"{{{pairs}}}" if braces else pairs
+
+    def _value(self, key: str, value: Item) -> str:
+        """Values go in quotes, so that Helm leaves them alone. An attribute's key needs none."""
+        if isinstance(value, str) and key != "key":
+            return json.dumps(value)
+        return self._inline(value, braces=True)
+
+
+def _shape(item: Item) -> Any:
+    """As `Editor._content` has it."""
+    if isinstance(item, dict):
+        return [(key, _shape(value)) for key, value in item.items()]
+    return item if isinstance(item, str) else list(map(_shape, item))
 
 
 def _is_flow(node: Node, source: Source) -> bool:
@@ -219,7 +245,9 @@ def _is_flow(node: Node, source: Source) -> bool:
 
 
 def _last_end(node: Node, source: Source) -> int:
-    """A block's own end takes in the comments after it."""
+    """A block's own end takes in the comments after it, and a block of text its line breaks."""
+    if isinstance(node, Scalar) and source.text.startswith(("|", ">"), node.start):
+        return node.start + len(node.span.text.rstrip())
     entries = entries_of(node)
     if not entries or _is_flow(node, source):
         return node.end

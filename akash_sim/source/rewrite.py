@@ -1,9 +1,9 @@
-"""Replacing a file with its edited text: all at once, and changing nothing else about it."""
+"""Writing files: an edit all at once and with nothing else changed, and a new file over none."""
 
 import os
 import shutil
 from contextlib import suppress
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -22,6 +22,20 @@ def rewrite(path: Path, before: Source, after: Source) -> None:
         _replace(target, data)
     except OSError as error:
         raise UnreadableError(f"cannot write `{before.name}`: {error.strerror}") from None
+
+
+def save_new(folder: Path, source: Source) -> Path:
+    """Under its name, numbered if another text has that. Raises `UnreadableError`."""
+    data, wanted = source.text.encode(), folder / source.name
+    paths = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        path = next(each for each in paths if not each.exists() or each.read_bytes() == data)
+        with suppress(FileExistsError), path.open("xb") as stream:
+            stream.write(data)
+    except OSError as error:
+        raise UnreadableError(f"cannot write in `{folder}`: {error.strerror}") from None
+    return path
 
 
 def _encoded_like(saved: bytes, before: Source, after: Source) -> bytes:
