@@ -20,6 +20,13 @@ from akash_sim.model.gpu import LABEL_PREFIX
 from akash_sim.model.provider import Provider
 from akash_sim.model.wording import listed, ticked
 
+PENDING_CODES = (
+    Code.ONLY_TAINTED_NODES_FIT,
+    Code.SELECTOR_LABEL_MISSING,
+    Code.TOO_FEW_HEALTHY,
+    Code.GPU_RESOURCE_DIFFERS,
+)
+
 _PENDING = "the pod would stay Pending"
 _CORDON = "node.kubernetes.io/unschedulable"
 _KATA = "katacontainers.io/kata-runtime"

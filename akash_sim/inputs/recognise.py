@@ -58,7 +58,12 @@ def kind_of_document(node: tree.Node) -> Kind | None:
             return Kind.CONSOLE
         return Kind.PROVIDER_FILE if "key" in first else None
     top = peek(root)
-    return _kind_by_structure(top) or _kind_by_keys(top)
+    return None if is_scenario(top) else _kind_by_structure(top) or _kind_by_keys(top)
+
+
+def is_scenario(top: Entries) -> bool:
+    """Two keys, so that one may be misspelt."""
+    return len(top.keys() & {"format_version", "provider", "examples", "properties"}) >= 2
 
 
 def _kind_by_structure(top: Entries) -> Kind | None:
@@ -123,6 +128,11 @@ def near_miss(source: Source) -> InputError | None:
 
 def unrecognised(source: Source, node: tree.Node) -> InputError:
     top = peek(Field(Findings(), node))
+    if is_scenario(top):
+        message = f"{_named(source)} is a scenario file"
+        return InputError(
+            Finding(Code.UNRECOGNISED_FILE, message, help=["`akash-sim test` runs it"])
+        )
     meant = (nearest(key, READ_KEYS, cutoff=0.85) for key in list(top)[:100])
     hint = next((f"did you mean the key `{key}`?" for key in meant if key and key not in top), None)
     message = f"{_named(source)} is in no format that akash-sim reads"

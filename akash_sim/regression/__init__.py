@@ -1,0 +1,1 @@
+"""Regression tests of a configuration: against another one, and against what is expected."""

@@ -1,0 +1,35 @@
+"""How the two sides' answers to one order differ."""
+
+from collections.abc import Hashable
+from decimal import Decimal
+
+from attrs import frozen
+
+from akash_sim.model.comparison import Change
+from akash_sim.model.decision import Verdict
+from akash_sim.model.money import EXACT
+from akash_sim.regression.answers import Answer
+
+
+@frozen
+class Contrast:
+    change: Change | None
+    cause: Hashable = None  # what holds back the side that is worse off
+    rise: Decimal | None = None  # in price, if neither side declines and both prices are known
+
+    def is_like(self, other: "Contrast") -> bool:
+        return (self.change, self.cause) == (other.change, other.cause)
+
+
+def contrast(old: Answer, new: Answer) -> Contrast:
+    if old.verdict is not new.verdict:
+        if Verdict.overall([old.verdict, new.verdict]) is new.verdict:
+            return Contrast(Change.LOST, new.cause)
+        return Contrast(Change.GAINED, old.cause)
+    if old.verdict is Verdict.DECLINE:
+        return Contrast(None)
+
+    change = None if old.price == new.price else Change.REPRICED
+    if old.price and new.price and old.price.denom == new.price.denom:
+        return Contrast(change, rise=EXACT.subtract(new.price.amount, old.price.amount))
+    return Contrast(change)
