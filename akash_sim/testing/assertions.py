@@ -1,0 +1,120 @@
+"""Assertions about decisions. A failure prints the order, and every gate and node."""
+
+from collections.abc import Callable
+from decimal import Decimal
+
+from akash_sim.diagnose import assumptions, diagnose
+from akash_sim.diagnose.case import Case
+from akash_sim.model.comparison import Change
+from akash_sim.model.decision import Gate, Verdict
+from akash_sim.model.finding import Code
+from akash_sim.model.order import Order
+from akash_sim.model.provider import Provider
+from akash_sim.model.report import BidReport, OrderReport
+from akash_sim.regression.answers import Answer
+from akash_sim.regression.contrast import contrast
+from akash_sim.regression.expectation import Expectation, Range
+from akash_sim.render import to_text
+from akash_sim.sdl import read_sdl
+from akash_sim.simulation import Simulation
+from akash_sim.source.text import Source
+
+__tracebackhide__ = True  # pytest then points at the test, and not in here
+
+Amount = Decimal | float | str
+Bounds = tuple[Amount | None, Amount | None]
+
+
+def assert_bids(
+    order: Order | str,
+    provider: Provider,
+    *,
+    price: Bounds | None = None,
+    usd_per_month: Bounds | None = None,
+) -> None:
+    """`order` may be the text of an SDL. A range is the least and the most; None is no bound."""
+    expected = Expectation(
+        verdict=Verdict.BID, price=_range(price), usd_per_month=_range(usd_per_month)
+    )
+    _expect(expected, order, provider)
+
+
+def assert_declines(
+    order: Order | str,
+    provider: Provider,
+    *,
+    gate: Gate | str | None = None,
+    finding: Code | str | None = None,
+) -> None:
+    """An unknown verdict is no decline."""
+    expected = Expectation(
+        verdict=Verdict.DECLINE,
+        gate=Gate(gate) if gate else None,
+        findings=(Code(finding),) if finding else (),
+    )
+    _expect(expected, order, provider)
+
+
+def assert_no_bid_below(order: Order | str, provider: Provider, *, usd_per_month: Amount) -> None:
+    """A decline passes. A price that is not known does not."""
+    floor = _range((usd_per_month, None))
+    _expect(Expectation(usd_per_month=floor, may_decline=True), order, provider)
+
+
+def assert_not_lost(order: Order | str, old: Provider, new: Provider) -> None:
+    """As in `diff`: a bid must stay a bid, and an unknown verdict must not become a decline."""
+    _compare(order, old, new, is_allowed=lambda change: change is not Change.LOST)
+
+
+def assert_same_decision(order: Order | str, old: Provider, new: Provider) -> None:
+    """The same verdict, and unless that is a decline, the same price."""
+    _compare(order, old, new, is_allowed=lambda change: change is None)
+
+
+def _expect(expected: Expectation, order: Order | str, provider: Provider) -> None:
+    for case in _cases(order, provider):
+        if misses := expected.misses(diagnose(case)):
+            claim = "; ".join(miss.text for miss in misses)
+            raise AssertionError(f"{claim}\n\n{_asked(case)}\n{_trace(case)}")
+
+
+def _compare(
+    order: Order | str, old: Provider, new: Provider, is_allowed: Callable[[Change | None], bool]
+) -> None:
+    for before, after in zip(_cases(order, old), _cases(order, new), strict=True):
+        change = contrast(Answer(before), Answer(after)).change
+        if not is_allowed(change):
+            traces = f"--- old\n{_trace(before)}\n--- new\n{_trace(after)}"
+            raise AssertionError(f"this order is {change}\n\n{_asked(after)}\n{traces}")
+
+
+def _cases(order: Order | str, provider: Provider) -> list[Case]:
+    simulation = Simulation(provider)
+    if isinstance(order, Order):
+        return [simulation.case(order)]
+    return [simulation.case(each) for each in read_sdl(Source("deploy.yaml", order)).orders]
+
+
+def _range(bounds: Bounds | None) -> Range | None:
+    return bounds and Range(*(None if end is None else Decimal(str(end)) for end in bounds))
+
+
+def _asked(case: Case) -> str:
+    return to_text(OrderReport(orders=(case.order,), findings=(), assumptions=()))
+
+
+def _trace(case: Case) -> str:
+    provider = case.provider
+    report = BidReport(
+        groups=(diagnose(case),),
+        findings=(),
+        assumptions=(
+            *assumptions.about_provider(provider, idle=False),
+            *assumptions.about_cases([case]),
+        ),
+        not_checked=assumptions.NOT_CHECKED,
+        client=case.client,
+        provider=provider,
+        sources=(),
+    )
+    return to_text(report, verbose=True)

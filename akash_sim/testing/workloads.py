@@ -1,0 +1,154 @@
+"""Strategies for workloads, from a menu of things to ask for."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import TypeVar
+
+from attrs import evolve, frozen
+from hypothesis import strategies as st
+
+from akash_sim.model.cluster import Resource
+from akash_sim.model.gpu import GpuKey, keys_of
+from akash_sim.model.order import PERSISTENT_CLASSES, RAM_CLASS
+from akash_sim.model.provider import EPHEMERAL
+from akash_sim.model.quantity import GI, MI
+from akash_sim.model.rules import TODAYS_CLIENT
+from akash_sim.testing import vocabulary
+from akash_sim.workloads.offering import Offering
+from akash_sim.workloads.workload import ANY_CARD, PLAIN, Mount, Service, Workload
+
+T = TypeVar("T")
+
+_LIMITS = TODAYS_CLIENT.limits
+_LARGEST_VOLUME = 8 * 1024 * GI
+_SHARES = (8, 4, 2, 1)  # of a node or a pool
+
+
+@frozen(kw_only=True)
+class Menu:
+    """Each list has its plainest item first, which is what Hypothesis shrinks towards."""
+
+    bases: Sequence[Workload] = (Workload(),)
+    cards: Sequence[GpuKey]
+    mounts: Sequence[Mount]
+    attributes: Sequence[tuple[str, str]]
+    auditors: Sequence[str]
+    cpus: Sequence[int] = (PLAIN.cpu, 500, 1000, 2000, 4000, 8000)
+    memories: Sequence[int] = (PLAIN.memory, 512 * MI, GI, 4 * GI, 16 * GI)
+    disks: Sequence[int] = (PLAIN.disk, GI, 10 * GI, 100 * GI)
+    gpus: Sequence[int] = (1, 1, 2, 4)
+    ips: Sequence[int] = (1, 2)
+    ceilings: Sequence[Decimal] = (PLAIN.ceiling,)
+
+
+def _mounts(kinds: Sequence[str]) -> list[Mount]:
+    return [Mount(kind, size) for size in (GI, 10 * GI) for kind in kinds]
+
+
+COMMON_MENU = Menu(
+    cards=(ANY_CARD, *dict.fromkeys(key for card in vocabulary.CARDS for key in keys_of(card))),
+    mounts=_mounts((*vocabulary.CLASSES, RAM_CLASS, EPHEMERAL)),
+    attributes=[(key, value) for key, values in vocabulary.ATTRIBUTES.items() for value in values],
+    auditors=vocabulary.AUDITORS,
+    ceilings=tuple(map(Decimal, (100_000, 100_000, 10_000, 10_000, 1000, 100))),
+)
+
+
+def menu_of(offerings: Sequence[Offering]) -> Menu:
+    """What any of them offers, in usual sizes and in shares of their nodes."""
+    usual = COMMON_MENU
+
+    def shares(resource: Resource, least: int, most: int) -> list[int]:
+        largest = {max(each.room(resource, PLAIN), default=0) for each in offerings}
+        sizes = (size // share for size in sorted(largest) for share in _SHARES)
+        return list(dict.fromkeys(size for size in sizes if least <= size <= most))
+
+    providers = [each.provider for each in offerings]
+    advertised = {each.value for provider in providers for each in provider.known_attributes}
+    pools = sorted({pool for each in offerings for pool in each.pools.items()})
+    classes = {*(name for name, _ in pools), *advertised}
+    return Menu(
+        bases=list(dict.fromkeys(each.base for each in offerings)),
+        cards=list(dict.fromkeys(key for each in offerings for key in each.gpu_keys)),
+        mounts=[
+            *_mounts(
+                [EPHEMERAL, *(each for each in (*PERSISTENT_CLASSES, RAM_CLASS) if each in classes)]
+            ),
+            *(
+                Mount(name, free // 2)
+                for name, free in pools
+                if name in PERSISTENT_CLASSES and GI <= free // 2 <= _LARGEST_VOLUME
+            ),
+        ],
+        attributes=sorted({pair for each in offerings for pair in each.attributes}),
+        auditors=sorted({auditor for each in offerings for auditor in each.signatures}),
+        cpus=[*usual.cpus, *shares(Resource.CPU, PLAIN.cpu, _LIMITS.cpu)],
+        memories=[*usual.memories, *shares(Resource.MEMORY, PLAIN.memory, _LIMITS.memory)],
+        disks=[*usual.disks, *shares(Resource.EPHEMERAL, PLAIN.disk, _LARGEST_VOLUME)],
+        gpus=[1, 1, 2, *shares(Resource.GPU, 1, _LIMITS.gpus)],
+        ips=usual.ips if any(provider.ip_operator for provider in providers) else (),
+    )
+
+
+def workloads(menu: Menu) -> st.SearchStrategy[Workload]:
+    def workload(
+        base: Workload,
+        services: list[Service],
+        attributes: tuple[tuple[str, str], ...],
+        auditors: tuple[str, ...],
+        needs_all: bool,
+    ) -> Workload:
+        asked = evolve(base, all_of=auditors) if needs_all else evolve(base, any_of=auditors)
+        return asked.running(*services).requiring(*attributes, *base.attributes)
+
+    service = _services(menu)
+    return st.builds(
+        workload,
+        st.sampled_from(menu.bases),
+        st.sampled_from((1, 1, 1, 2, 2, 3)).flatmap(
+            lambda n: st.lists(service, min_size=n, max_size=n)
+        ),
+        _now_and_then(menu.attributes, one_in=3),
+        _now_and_then(menu.auditors, one_in=4),
+        st.booleans(),
+    )
+
+
+def _services(menu: Menu) -> st.SearchStrategy[Service]:
+    def service(
+        plain: Service, cards: tuple[GpuKey, ...], gpus: int, ips: tuple[int, ...]
+    ) -> Service:
+        return evolve(plain, cards=cards, gpus=gpus if cards else 0, ips=max(ips, default=0))
+
+    without_cards = st.builds(
+        Service,
+        cpu=st.sampled_from(menu.cpus),
+        memory=st.sampled_from(menu.memories),
+        disk=st.sampled_from(menu.disks),
+        mounts=_now_and_then(menu.mounts, one_in=3),
+        ports=st.sampled_from((0, 0, 1, 2)),
+        count=st.sampled_from((1, 1, 1, 1, 2, 3)),
+        ceiling=st.sampled_from(menu.ceilings),
+    )
+    return st.builds(
+        service,
+        without_cards,
+        _now_and_then(menu.cards, one_in=2),
+        st.sampled_from(menu.gpus),
+        _now_and_then(menu.ips, one_in=8),
+    )
+
+
+def _now_and_then(items: Sequence[T], one_in: int) -> st.SearchStrategy[tuple[T, ...]]:
+    """One or two of them, but mostly none: an order that asks for everything never gets a bid."""
+    if not items:
+        return st.just(())
+
+    @st.composite
+    def some(draw: st.DrawFn) -> tuple[T, ...]:
+        count = draw(counts)
+        return tuple(dict.fromkeys(draw(item) for _ in range(count)))
+
+    item = st.sampled_from(items)
+    counts = st.sampled_from((0,) * 3 * (one_in - 1) + (1, 1, 2))
+    return some()
