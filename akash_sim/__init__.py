@@ -3,9 +3,13 @@
 The names here are the public library. Everything in the submodules may change.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from akash_sim.api import attributes, bid, check, explain, inventory, order
 from akash_sim.api.options import Remote
 from akash_sim.engine import decide
+from akash_sim.model.comparison import Change, Difference, DiffReport
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.fix import Fix, Safety
@@ -20,15 +24,31 @@ from akash_sim.model.report import (
     InventoryReport,
     OrderReport,
 )
+from akash_sim.model.scenario import Result, ScenarioReport
 from akash_sim.render import to_json, to_text
 from akash_sim.source.text import Source
+
+if TYPE_CHECKING:
+    from akash_sim.api.diffs import diff
+    from akash_sim.api.scenarios import run_scenarios
+else:
+    _SLOW_TO_IMPORT = {"diff": "diffs", "run_scenarios": "scenarios"}
+
+    def __getattr__(name: str) -> object:
+        if name not in _SLOW_TO_IMPORT:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"akash_sim.api.{_SLOW_TO_IMPORT[name]}"), name)
+
 
 __all__ = [
     "AttributesReport",
     "BidReport",
+    "Change",
     "CheckReport",
     "Code",
     "Decision",
+    "DiffReport",
+    "Difference",
     "ExplainReport",
     "Finding",
     "Fix",
@@ -40,7 +60,9 @@ __all__ = [
     "OrderReport",
     "Provider",
     "Remote",
+    "Result",
     "Safety",
+    "ScenarioReport",
     "Severity",
     "Source",
     "Status",
@@ -49,9 +71,11 @@ __all__ = [
     "bid",
     "check",
     "decide",
+    "diff",
     "explain",
     "inventory",
     "order",
+    "run_scenarios",
     "to_json",
     "to_text",
 ]

@@ -1,4 +1,7 @@
-"""Files in, reports out: all that the command line can do."""
+"""Files in, reports out: all that the command line can do.
+
+`diffs` and `scenarios` bring in Hypothesis, so they are imported only where they are called.
+"""
 
 from akash_sim.api.bids import bid, order
 from akash_sim.api.options import checked_code

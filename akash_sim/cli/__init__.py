@@ -7,7 +7,7 @@ import typer
 
 from akash_sim import api
 from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
-from akash_sim.cli import options
+from akash_sim.cli import options, regression
 from akash_sim.cli.output import (
     CheckFormat,
     ExplainFormat,
@@ -333,6 +333,10 @@ def attributes(
         ),
         output,
     )
+
+
+app.command(short_help="Does a change of configuration lose any order?")(regression.diff)
+app.command("test", short_help="Do these examples and properties hold?")(regression.run_scenarios)
 
 
 @app.command(short_help="What does this finding mean?")

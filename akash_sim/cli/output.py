@@ -12,6 +12,8 @@ from typing import NoReturn, TextIO
 
 import typer
 
+from akash_sim.api.options import usage
+from akash_sim.model.comparison import DiffReport
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import InputError
 from akash_sim.model.report import (
@@ -21,6 +23,7 @@ from akash_sim.model.report import (
     ExplainReport,
     InventoryReport,
 )
+from akash_sim.model.scenario import Result, ScenarioReport
 from akash_sim.render import Report, to_json, to_text
 from akash_sim.render.explain import as_markdown
 from akash_sim.render.for_ci import to_annotations, to_sarif
@@ -29,6 +32,7 @@ from akash_sim.render.page import DEFAULT_WIDTH
 _EXIT_STATUS = {Verdict.BID: 0, Verdict.DECLINE: 1, Verdict.UNKNOWN: 3}
 _BAD_INPUT = 2
 _OUR_FAULT = 70
+_TEST_STATUS = {Result.PASSED: 0, Result.FAILED: 1, Result.ERROR: _BAD_INPUT, Result.UNKNOWN: 3}
 _NARROWEST, _WIDEST = 60, 100
 
 
@@ -50,13 +54,21 @@ class CheckFormat(StrEnum):
     GITHUB = "github"
 
 
+class ScenarioFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    JUNIT = "junit"
+
+
 class ExplainFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
     MARKDOWN = "markdown"
 
 
-def answer(ask: Callable[[], Report], output: str, verbose: bool = False) -> NoReturn:
+def answer(
+    ask: Callable[[], Report], output: str, verbose: bool = False, junit: str | None = None
+) -> NoReturn:
     report: Report
     try:
         report = ask()
@@ -73,15 +85,33 @@ def answer(ask: Callable[[], Report], output: str, verbose: bool = False) -> NoR
     )
     if is_a_file and isinstance(report, InventoryReport | AttributesReport) and report.findings:
         _write_text(sys.stderr, InputError(*report.findings))
+    if junit is not None and isinstance(report, ScenarioReport | InputError):
+        _write_file(junit, _as_junit(report))
     raise typer.Exit(_status(report))
+
+
+def _as_junit(report: ScenarioReport | InputError) -> str:
+    from akash_sim.render.junit import to_junit  # no other command needs XML
+
+    return to_junit(report)
+
+
+def _write_file(path: str, text: str) -> None:
+    try:
+        Path(path).write_text(text, encoding="utf-8")
+    except OSError as error:
+        _write_text(sys.stderr, usage(f"cannot write `{path}`: {error.strerror}"))
+        raise typer.Exit(_BAD_INPUT) from None
 
 
 def _status(report: Report) -> int:
     match report:
         case BidReport():
             return _EXIT_STATUS[report.verdict]
-        case CheckReport():
+        case CheckReport() | DiffReport():
             return 0 if report.passed else 1
+        case ScenarioReport():
+            return _TEST_STATUS[report.result]
         case InputError():
             return _BAD_INPUT
         case _:
@@ -101,6 +131,8 @@ def _for_programs(report: Report, output: str) -> str | None:
             return json.dumps(to_sarif(checked.findings, first), indent=2) + "\n"
         case CheckFormat.GITHUB, CheckReport() | InputError() as checked:
             return to_annotations(checked.findings)
+        case ScenarioFormat.JUNIT, ScenarioReport() | InputError() as tested:
+            return _as_junit(tested)
         case _:
             return None
 

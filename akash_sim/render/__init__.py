@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from akash_sim.model.comparison import DiffReport
 from akash_sim.model.finding import InputError
 from akash_sim.model.report import (
     AttributesReport,
@@ -11,15 +12,18 @@ from akash_sim.model.report import (
     InventoryReport,
     OrderReport,
 )
+from akash_sim.model.scenario import ScenarioReport
 from akash_sim.render import as_json
 from akash_sim.render.attributes import write_attributes
 from akash_sim.render.bid import write_bid
 from akash_sim.render.check import write_check
+from akash_sim.render.diff import diff_as_json, write_diff
 from akash_sim.render.explain import write_explanations
 from akash_sim.render.findings import write_findings
 from akash_sim.render.inventory import write_inventory
 from akash_sim.render.orders import write_orders
 from akash_sim.render.page import DEFAULT_WIDTH, Page
+from akash_sim.render.scenarios import scenarios_as_json, write_scenarios
 
 Report = (
     BidReport
@@ -28,6 +32,8 @@ Report = (
     | CheckReport
     | AttributesReport
     | ExplainReport
+    | DiffReport
+    | ScenarioReport
     | InputError
 )
 
@@ -50,6 +56,10 @@ def to_text(
             write_attributes(page, report)
         case ExplainReport():
             write_explanations(page, report)
+        case DiffReport():
+            write_diff(page, report, verbose)
+        case ScenarioReport():
+            write_scenarios(page, report, verbose)
         case InputError():
             write_findings(page, report.findings)
     return page.text()
@@ -70,6 +80,10 @@ def to_json(report: Report) -> dict[str, Any]:
             body = as_json.attributes_report(report)
         case ExplainReport():
             body = as_json.explain_report(report)
+        case DiffReport():
+            body = diff_as_json(report)
+        case ScenarioReport():
+            body = scenarios_as_json(report)
         case InputError():
             body = {"findings": [as_json.finding(each) for each in report.findings]}
     return {"schema": as_json.SCHEMA_VERSION, **body}

@@ -47,6 +47,7 @@ from akash_sim.model.report import (
     Probe,
 )
 from akash_sim.source.secrets import shown_value
+from akash_sim.source.text import Span
 
 SCHEMA_VERSION = 1
 
@@ -72,13 +73,16 @@ _STRATEGIES: dict[type, str] = {
 }
 
 
+def location(span: Span) -> Json:
+    return {"file": span.source.name, "line": span.line, "column": span.column}
+
+
 def finding(found: Finding) -> Json:
-    span = found.span
     return {
         "code": found.code.value,
         "severity": found.severity.value,
         "message": found.message,
-        "location": span and {"file": span.source.name, "line": span.line, "column": span.column},
+        "location": found.span and location(found.span),
         "notes": [_note(note) for note in found.notes],
         "help": [_note(note) for note in found.help],
         "fixes": [_fix(fix) for fix in found.fixes],
@@ -114,10 +118,10 @@ def bid_report(report: BidReport) -> Json:
         "verdict": report.verdict.value,
         "client_version": report.client.version,
         "provider_version": report.provider.rules.version,
-        "groups": [_group(group, report.findings) for group in report.groups],
+        "groups": [group_report(group, report.findings) for group in report.groups],
         "assumptions": list(report.assumptions),
         "not_checked": list(report.not_checked),
-        "sources": _sources(report.sources),
+        "sources": sources(report.sources),
         "fixing": _fixing(report.fixing),
     }
 
@@ -132,7 +136,7 @@ def check_report(report: CheckReport) -> Json:
         "probes": [_probe(probe) for probe in report.probes],
         "assumptions": list(report.assumptions),
         "not_checked": list(report.not_checked),
-        "sources": _sources(report.sources),
+        "sources": sources(report.sources),
         "fixing": _fixing(report.fixing),
     }
 
@@ -167,13 +171,13 @@ def explain_report(report: ExplainReport) -> Json:
     return {"codes": entries}
 
 
-def _sources(sources: tuple[Consulted, ...]) -> list[Json]:
+def sources(consulted: tuple[Consulted, ...]) -> list[Json]:
     return [
-        {"name": each.name, "kind": each.kind.name.lower().replace("_", "-")} for each in sources
+        {"name": each.name, "kind": each.kind.name.lower().replace("_", "-")} for each in consulted
     ]
 
 
-def _group(group: GroupReport, about_files: tuple[Finding, ...]) -> Json:
+def group_report(group: GroupReport, about_files: tuple[Finding, ...] = ()) -> Json:
     decision = group.decision
     return {
         "name": group.name,
@@ -311,7 +315,7 @@ def inventory_report(report: InventoryReport) -> Json:
             for name, each in cluster.classes.known.items()
         },
         "hosts": [_host(host, report.gpu_table) for host in provider.hosts],
-        "sources": _sources(report.sources),
+        "sources": sources(report.sources),
         "findings": [finding(found) for found in report.findings],
         "assumptions": list(report.assumptions),
     }

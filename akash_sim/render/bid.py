@@ -52,7 +52,7 @@ def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
     written: set[Finding] = set(failures)
     for group in report.groups:
         page.gap()
-        _write_verdict(page, group)
+        write_verdict(page, group)
         # A source that failed is why a fact is missing, so it comes first.
         write_findings(page, failures if group is report.groups[0] else ())
         # Each group keeps its own blockers. How to supply a missing fact is said once.
@@ -102,7 +102,7 @@ def _summary(group: GroupReport) -> str:
     return f"{order.id.dseq if order.id else order.name} ({group.verdict})"
 
 
-def _write_verdict(page: Page, group: GroupReport) -> None:
+def write_verdict(page: Page, group: GroupReport) -> None:
     lead = f"{group.verdict.upper()}  "
     page.paragraph(
         f"{group.decision.order.title}: {group.headline}", lead, style=_STYLES[group.verdict]

@@ -1,7 +1,8 @@
 """Lines for a terminal or a pipe: wrapped, coloured on request, and with users' text made inert."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import Enum
 
 DEFAULT_WIDTH = 80
@@ -60,6 +61,19 @@ class Page:
                 lead, style, joined = indent, None, word
             current = joined
         self.line(current, lead, style)
+
+    def listing(self, text: str, indent: str) -> None:
+        """A file's lines, never wrapped, so that they can be copied."""
+        for line in text.splitlines():
+            self.line(line, indent)
+
+    @contextmanager
+    def indented(self, indent: str = "  ") -> Iterator[None]:
+        first = len(self._lines)
+        self.width -= len(indent)
+        yield
+        self.width += len(indent)
+        self._lines[first:] = [line and indent + line for line in self._lines[first:]]
 
     def labelled(self, label: str, texts: Iterable[str]) -> None:
         """Paragraphs in a column beside `label`. Nothing is written if there are none."""

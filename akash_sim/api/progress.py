@@ -1,0 +1,25 @@
+"""Telling the caller how far a long run has come."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+Progress = Callable[[int, int], None]
+"""Is called with the steps that are done, and the steps that there are."""
+
+
+class Steps:
+    def __init__(self, progress: Progress | None, total: int) -> None:
+        self._progress, self._total = progress, total
+        self.done = 0
+
+    def counting(self, items: Iterable[T]) -> Iterator[T]:
+        for item in items:
+            yield item
+            self.reach(self.done + 1)
+
+    def reach(self, done: int) -> None:
+        self.done = min(done, self._total)
+        if self._progress:
+            self._progress(self.done, self._total)

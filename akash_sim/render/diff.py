@@ -1,0 +1,182 @@
+"""The answer of `diff`: how many kinds of difference, then each with its smallest order."""
+
+import shlex
+
+from akash_sim.model.comparison import Change, Configuration, Difference, DiffReport, Outcome
+from akash_sim.model.decision import Verdict
+from akash_sim.model.finding import Finding, Note, Severity
+from akash_sim.model.wording import counted, listed
+from akash_sim.render import as_json
+from akash_sim.render.as_json import Json
+from akash_sim.render.findings import write_findings, write_note
+from akash_sim.render.inventory import write_sources
+from akash_sim.render.page import Page, Style
+from akash_sim.source.text import Source
+
+_STYLES = {Change.LOST: Style.BAD, Change.GAINED: Style.GOOD, Change.REPRICED: Style.DOUBT}
+_MOST_NAMED = 5
+
+
+def write_diff(page: Page, report: DiffReport, verbose: bool) -> None:
+    lead, style = ("PASS  ", Style.GOOD) if report.passed else ("FAIL  ", Style.BAD)
+    page.paragraph(_summary(report), lead, style=style)
+    for difference in report.differences:
+        _write_difference(page, difference, verbose)
+    write_findings(page, report.findings)
+
+    page.gap()
+    page.labelled("old", [_describe_side(report.old, report.new)])
+    page.labelled("new", [_describe_side(report.new, report.old)])
+    tried = report.tried
+    parts = [f"{tried.edges} on the edges", f"{tried.drawn} drawn with `--seed {report.seed}`"]
+    page.labelled("tried", [listed([*parts, *([f"{tried.given} given"] if tried.given else [])])])
+    if verbose:
+        write_sources(page, report.sources)
+    page.labelled("assumed", report.assumptions)
+    page.labelled("not compared", report.not_compared)
+    _write_commands(page, report)
+
+
+def _summary(report: DiffReport) -> str:
+    tried = counted(report.tried.total, "order")
+    if not report.differences:
+        return f"No difference in {tried}"
+    counts = [f"{report.count(change)} {change}" for change in Change if report.count(change)]
+    summary = f"{counted(len(report.differences), 'kind')} of difference in {tried}: "
+    if report.count(Change.LOST):
+        return summary + ", ".join(counts)
+    return (
+        summary + ", ".join(counts) + ("; --strict allows none" if report.strict else ", none lost")
+    )
+
+
+def _write_difference(page: Page, difference: Difference, verbose: bool) -> None:
+    page.gap()
+    change = difference.change
+    page.paragraph(difference.title, f"{change.upper()}  ", style=_STYLES[change])
+    for label, outcome in (("old", difference.old), ("new", difference.new)):
+        page.paragraph(_describe(outcome), f"  {label}  ")
+    if change is Change.REPRICED:
+        page.paragraph(_about_the_price(difference), "  ")
+    if difference.other_keys:
+        write_note(page, Note("the same with:", difference.other_keys))
+    if names := difference.given_orders:
+        shown = names if verbose else names[:_MOST_NAMED]
+        more = [f"and {len(names) - len(shown)} more, which -v names"] * (shown != names)
+        text = f"it befalls {len(names)} of the given orders:"
+        write_note(page, Note(text, (*shown, *more)))
+
+    if change is Change.LOST:
+        with page.indented():
+            write_findings(page, _causes(difference.new))
+    if difference.sdl:
+        write_sdl(page, difference.sdl, difference.saved_as)
+
+
+def write_sdl(page: Page, sdl: Source, saved_as: str | None, lead: str = "  ") -> None:
+    """Indented as a whole, it is still an SDL that the client reads."""
+    page.gap()
+    page.line(f"saved as {saved_as}:" if saved_as else f"{sdl.name}:", lead)
+    page.listing(sdl.text, lead + "  ")
+
+
+def _causes(outcome: Outcome) -> list[Finding]:
+    """For a verdict that has become unknown, that is a note."""
+    errors = [each for each in outcome.findings if each.severity is Severity.ERROR]
+    return errors or [each for each in outcome.findings if each.severity is Severity.NOTE]
+
+
+def _describe(outcome: Outcome) -> str:
+    if outcome.group is None:
+        return f"the SDL is refused: {outcome.refusal[0].message}"
+    group, price = outcome.group, outcome.price
+    if group.verdict is not Verdict.UNKNOWN:
+        return f"{'bids' if group.verdict is Verdict.BID else 'declines:'} {group.headline}"
+    if price is None:
+        return "no blocker found, and the price is not known"
+    monthly = "" if group.usd_per_month is None else f" (~${group.usd_per_month} a month)"
+    return f"no blocker found; would bid {price.digits} {price.denom} a block{monthly}"
+
+
+def _about_the_price(difference: Difference) -> str:
+    old, new = difference.old.price, difference.new.price
+    if old is None or new is None:
+        return f"The {'old' if old is None else 'new'} price is not known."
+    if old.denom != new.denom:
+        return "The denomination has changed."
+    subject = (
+        f"The price of {difference.repriced_part}" if difference.repriced_part else "Its price"
+    )
+    fate = "lost" if new.amount > old.amount else "gained"
+    return f"{subject} has changed. An order with a ceiling between the two prices is {fate}."
+
+
+def _describe_side(side: Configuration, other: Configuration) -> str:
+    client = f", client {side.client.version}" if side.client != other.client else ""
+    verdicts = [counted(side.bids, "bid")] if side.bids or not side.unknowns else []
+    verdicts += [f"{side.unknowns} with no blocker found"] if side.unknowns else []
+    return f"{side.name}, provider {side.provider.version}{client}: {listed(verdicts)}"
+
+
+def _write_commands(page: Page, report: DiffReport) -> None:
+    first = next((each for each in report.differences if each.sdl), None)
+    if first is None or first.sdl is None:
+        return
+    page.gap()
+    path = first.saved_as or first.sdl.name
+    path = f"./{path}" if path.startswith("-") else path
+    command = shlex.join(["akash-sim", "bid", path, *report.new.arguments])
+    how = "" if first.saved_as else "save an SDL, or pass `--save DIR`, and "
+    write_note(page, Note(f"For the whole answer and its fixes, {how}run:", [command]), lead="")
+
+
+def diff_as_json(report: DiffReport) -> Json:
+    tried = report.tried
+    return {
+        "passed": report.passed,
+        "old": _side_as_json(report.old),
+        "new": _side_as_json(report.new),
+        "differences": [_difference_as_json(each) for each in report.differences],
+        "tried": {
+            "total": tried.total,
+            "edges": tried.edges,
+            "drawn": tried.drawn,
+            "given": tried.given,
+        },
+        "seed": report.seed,
+        "findings": [as_json.finding(each) for each in report.findings],
+        "assumptions": list(report.assumptions),
+        "not_compared": list(report.not_compared),
+        "sources": as_json.sources(report.sources),
+    }
+
+
+def _side_as_json(side: Configuration) -> Json:
+    return {
+        "name": side.name,
+        "provider_version": side.provider.version,
+        "client_version": side.client.version,
+        "bids": side.bids,
+        "unknowns": side.unknowns,
+        "bid_arguments": list(side.arguments),
+    }
+
+
+def _difference_as_json(difference: Difference) -> Json:
+    return {
+        "change": difference.change.value,
+        "title": difference.title,
+        "sdl": difference.sdl and difference.sdl.text,
+        "saved_as": difference.saved_as,
+        "old": _outcome_as_json(difference.old),
+        "new": _outcome_as_json(difference.new),
+        "repriced_part": difference.repriced_part,
+        "other_keys": list(difference.other_keys),
+        "given_orders": list(difference.given_orders),
+    }
+
+
+def _outcome_as_json(outcome: Outcome) -> Json:
+    if outcome.group:
+        return as_json.group_report(outcome.group)
+    return {"verdict": outcome.verdict, "findings": list(map(as_json.finding, outcome.refusal))}
