@@ -3,9 +3,13 @@
 import sys
 
 import pytest
-from build import GPU_LABEL, bid, codes, decide, node, provider, sdl, service, volume, words
+from build import GPU_LABEL, bid, codes, decide, dump, node, provider, sdl, service, volume, words
 
 import akash_sim
+from akash_sim import Gate
+from akash_sim.engine.gpus import parse_key
+from akash_sim.model.cluster import Resource
+from akash_sim.model.rules import DEFAULT_PROVIDER
 
 TDX = {"intel.feature.node.kubernetes.io/tdx": "true"}
 INTERCONNECT = {"capabilities/gpu-interconnect": True}
@@ -236,3 +240,120 @@ def test_a_million_replicas_take_as_many_steps_as_ten():
 
     calls(1)  # fills the caches
     assert calls(1_000_000) == calls(10)
+
+
+def with_disk(size, **more):
+    written = node(**more)
+    written["allocatable"]["ephemeral-storage"] = size
+    return written
+
+
+@pytest.mark.parametrize(("disk", "verdict"), [("3Gi", "bid"), ("3071Mi", "decline")])
+def test_volumes_that_are_not_persistent_add_up_on_the_nodes_disk(disk, verdict):
+    wanted = sdl(app=service(volumes=[{"name": "scratch", "size": "2Gi"}]))
+    assert decide(wanted, provider(with_disk(disk))).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("memory", "disk", "version", "verdict"),
+    [
+        ("3Gi", "1Gi", "0.16.2", "bid"),
+        ("3071Mi", "1Ti", "0.16.2", "decline"),
+        ("1Gi", "3Gi", "0.4.6", "bid"),
+        ("64Gi", "3071Mi", "0.4.6", "decline"),
+    ],
+)
+def test_a_ram_volume_draws_on_memory_or_under_0_4_6_on_the_disk(memory, disk, version, verdict):
+    wanted = sdl(app=service(volumes=[volume("2Gi", "ram")]))
+    values = provider(with_disk(disk, memory=memory))
+    assert decide(wanted, values, provider_version=version).verdict == verdict
+
+
+@pytest.mark.parametrize(("pool", "verdict"), [("10Gi", "bid"), ("10239Mi", "decline")])
+def test_each_replica_draws_its_own_copy_of_each_persistent_volume(pool, verdict):
+    volumes = [volume("2Gi", "beta3"), volume("3Gi", "beta3", "logs")]
+    values = provider(with_disk("2Gi", classes=["beta3"]), storage={"beta3": pool})
+    assert decide(sdl(app=service(volumes=volumes, count=2)), values).verdict == verdict
+
+
+def test_a_persistent_volume_passes_over_a_node_that_lacks_its_class():
+    values = provider(node("a"), node("b", classes=["beta3"]), storage={"beta3": "1Ti"})
+    assert hosts(decide(sdl(app=service(volumes=[volume("1Gi", "beta3")])), values)) == [{"b": 1}]
+
+
+def test_two_services_may_fill_a_node_exactly():
+    assert decide(sdl(x=service(), y=service()), provider(node(cpu=2))).verdict == "bid"
+
+
+def test_a_service_that_does_not_fit_leaves_its_room_to_the_others():
+    group = decide(sdl(x=service(), y=service(count=3)), provider(node(cpu=2)))
+    too_large, small = group.decision.placements
+    assert (too_large.is_complete, small.is_complete) == (False, True)
+    assert group.decision.offer is None
+
+
+def test_a_second_replica_must_find_enough_cards_of_the_model_that_the_first_chose():
+    mixed = node(cards=[("a100", "80Gi", "sxm", 1), ("h100", "80Gi", "sxm", 1)])
+    mixed["allocatable"]["nvidia.com/gpu"] = 4  # time-sliced
+    values = provider(mixed, sells=["a100", "h100"])
+    assert decide(sdl(app=service(gpus=2)), values).verdict == "bid"
+    assert decide(sdl(app=service(gpus=2, count=2)), values).verdict == "decline"
+
+
+def test_a_node_with_exactly_the_services_own_cpu_narrows_a_tee_request():
+    nodes = node("a", cpu=1, cards=["t4"]), node("b", cards=["h100"])
+    values = provider(*nodes, sells=["t4"], attributes={"tee/type": "cpu"})
+    assert decide(sdl(app=service(tee="cpu", gpus=1)), values).verdict == "decline"
+
+
+@pytest.mark.parametrize("labels", [dict.fromkeys(TDX, "false"), {"example.com/ssd": "true"}])
+def test_only_a_true_platform_label_makes_the_gpu_sidecar_larger(labels):
+    host = node(memory="1088Mi", cards=["h100"], labels=labels)
+    values = provider(host, sells=["h100"], attributes={"tee/type": "cpu-gpu"})
+    assert decide(sdl(app=service(tee="cpu-gpu", gpus=1)), values).verdict == "bid"
+
+
+@pytest.mark.parametrize(("cpu", "verdict"), [(1, "bid"), (64, "unknown")])
+def test_a_partial_list_of_nodes_can_prove_a_fit_but_not_a_shortage(cpu, verdict):
+    wanted = sdl(x=service(cpu=cpu), y=service())
+    assert decide(wanted, provider(unknown=["other-nodes"])).verdict == verdict
+
+
+def test_a_card_of_unknown_memory_leaves_an_order_that_names_it_in_doubt():
+    wanted = sdl(app=service(cards=[{"model": "a100", "ram": "80Gi"}]))
+    values = provider({"labels": {f"{GPU_LABEL}a100": "1"}}, sells=["a100/ram/80Gi"])
+    assert decide(wanted, values).verdict == "unknown"
+
+
+def test_unknown_cards_do_not_matter_on_a_node_that_is_too_small_for_a_named_model():
+    nodes = unnamed_cards("a", memory="1Mi"), node("b", cards=["h100"])
+    wanted = sdl(x=service(cards=["h100"]), y=service(cards=["h100"]))
+    assert decide(wanted, provider(*nodes, sells=["h100"])).verdict == "bid"
+
+
+def only_totals(**totals):
+    attributes = {
+        "capabilities/storage/1/class": "beta3",
+        "capabilities/storage/1/persistent": True,
+    }
+    return dump({"attributes": attributes, "cluster": {"totals": totals}})
+
+
+@pytest.mark.parametrize(("size", "verdict"), [("10Gi", "unknown"), ("10241Mi", "decline")])
+def test_the_total_of_all_pools_proves_a_shortage_only_when_it_is_exceeded(size, verdict):
+    values = only_totals(**{"persistent-storage": {"allocatable": "10Gi", "allocated": 0}})
+    assert decide(sdl(app=service(volumes=[volume(size, "beta3")])), values).verdict == verdict
+
+
+def test_a_card_that_the_cluster_lacks_does_not_hide_its_shortage_of_cpu():
+    values = only_totals(cpu={"allocatable": 1, "allocated": 0}, gpus=[{"model": "t4"}])
+    group = decide(sdl(app=service(cpu=2, cards=["h100"])), values)
+    _, shortage = group.decision.step(Gate.CAPACITY).reasons
+    assert (shortage.resource, shortage.asked, shortage.free) == (Resource.CPU, 2000, 1000)
+
+
+@pytest.mark.parametrize(
+    "key", ["vendor/intel/model/max", "maker/nvidia/model/t4", "vendor/nvidia"]
+)
+def test_a_gpu_key_needs_the_word_vendor_a_known_vendor_and_a_model(key):
+    assert parse_key(key, DEFAULT_PROVIDER) is None
