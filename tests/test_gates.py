@@ -142,3 +142,35 @@ def test_idle_frees_nodes_pools_and_ips():
     wanted = sdl(app=service(ip="lb", volumes=[volume("1Gi", "beta3")]))
     assert codes(decide(wanted, busy)) == ["not-enough-ips", "storage-pool-full", "nodes-busy"]
     assert decide(wanted, busy, idle=True).verdict == "bid"
+
+
+@pytest.mark.parametrize(
+    ("signed_by", "verdict"),
+    [
+        ({"allOf": ["akash1a", "akash1b"]}, "decline"),
+        ({"anyOf": ["akash1a", "akash1b"]}, "unknown"),
+        ({"anyOf": ["akash1a"]}, "decline"),
+    ],
+)
+def test_an_auditor_whose_record_was_not_given_can_only_save_an_any_of(signed_by, verdict):
+    region = {"region": "eu"}
+    values = provider(attributes=region, audits={"akash1a": {}}, unknown=["other-auditors"])
+    assert decide(sdl(attributes=region, signed_by=signed_by), values).verdict == verdict
+
+
+@pytest.mark.parametrize(("asked", "status"), [("24h", "unknown"), (None, "pass")])
+def test_an_unknown_reclamation_window_matters_only_to_an_order_that_needs_one(asked, status):
+    group = decide(sdl(min_window=asked), provider(unknown=["helm-values"]))
+    assert group.decision.step(Gate.CHAIN_BID).status == status
+
+
+def test_a_shortage_of_ips_says_how_many_are_asked_and_free():
+    wanted = sdl(x=service(ip="front"), y=service(ip="back"))
+    values = provider(ipoperator=True, ips={"total": 4, "in_use": 3})
+    (shortage,) = decide(wanted, values).decision.step(Gate.LEASED_IPS).reasons
+    assert (shortage.asked, shortage.free) == (2, 1)
+
+
+def test_a_bid_has_passed_every_gate_in_the_providers_order():
+    steps = decide(sdl(), provider()).decision.steps
+    assert [(step.gate, step.status) for step in steps] == [(gate, "pass") for gate in Gate]
