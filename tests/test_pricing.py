@@ -4,10 +4,12 @@ import base64
 from decimal import Decimal
 
 import pytest
-from build import GPU_LABEL, bid, codes, decide, node, provider, sdl, service, volume
+from build import GPU_LABEL, bid, codes, decide, inventory, node, provider, sdl, service, volume
 
 from akash_sim import Gate
+from akash_sim.engine import stock_script
 from akash_sim.inputs import pricing
+from akash_sim.model.gpu import GpuKey
 
 USDC = "ibc/170C677610AC31DF0904FFE09CD3B5C657492170E7E52372E48756B71E56F2F1"
 WITHOUT_GPU = Decimal("2.47")  # dollars a month for `service()` at the default targets
@@ -199,3 +201,71 @@ def test_a_debugging_script_is_a_blocker_even_when_no_card_is_chosen():
     )
     group = decide(sdl(app=service(gpus=1)), values)
     assert codes(group) == ["no-node-fits", "pricing-fails"]
+
+
+@pytest.mark.parametrize(("ceiling", "gate"), [("5.745402", None), ("5.745401", "pricing")])
+def test_the_stock_script_bids_at_exactly_the_ceiling_and_names_its_price_above_it(ceiling, gate):
+    group = decide(sdl(app=service(amount=ceiling)), provider())
+    assert group.stopped_at == gate
+    assert (group.price.amount, group.price.denom) == (Decimal("5.745402"), "uact")
+
+
+@pytest.mark.parametrize(("version", "usd"), [("0.6.9", "1.67"), ("0.4.6", "2.47")])
+def test_overcommit_lowers_the_stock_price_except_under_0_4_6(version, usd):
+    group = decide(sdl(), provider(overcommit_pct_cpu=100), provider_version=version)
+    assert group.usd_per_month == Decimal(usd)
+
+
+ONLY_CPU = {f"price_target_{name}": "0" for name in ("memory", "hd_ephemeral", "endpoint")}
+
+
+def test_the_stock_script_gives_no_bid_when_all_is_free():
+    group = decide(sdl(), provider(price_target_cpu="0", **ONLY_CPU))
+    assert group.stopped_at == "pricing"
+    assert "comes to zero" in group.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("exact", "printed"),
+    [
+        ("1.0000005", "1.000000"),
+        ("1.0000015", "1.000001"),
+        ("3.0000025", "3.000002"),
+        ("5.7454025", "5.745402"),
+        ("7.0000035", "7.000004"),
+        ("17.1199025", "17.119903"),
+        ("100.0000045", "100.000004"),
+        ("1049.6639995", "1049.663999"),
+    ],
+)
+def test_a_uakt_price_halfway_between_two_digits_is_rounded_as_a_long_double(exact, printed):
+    """`printed` is from bash's `printf %.6f` on x86-64."""
+    values = provider(price_target_cpu=str(Decimal(exact) * Decimal("0.429909")), **ONLY_CPU)
+    group = decide(sdl(denom="uakt"), values, provider_version="0.6.9", akt_usd=1)
+    assert group.price.amount == Decimal(printed)
+
+
+def test_an_amd_card_is_priced_by_its_bare_model():
+    known = inventory(provider(price_target_gpu_mappings="mi100=70,mi100.32Gi=90"))
+    assert stock_script.gpu_rate(GpuKey("amd", "mi100", "32Gi"), known.provider.pricing).usd == 70
+
+
+def test_the_script_sees_no_interface_under_0_4_6():
+    assert gpu_rate("a100=1,a100.sxm=3", {"model": "a100", "interface": "sxm"}, "0.4.6") == 1
+
+
+def test_a_wildcard_has_no_price_while_it_could_get_a_model_whose_rate_is_unreadable():
+    group = decide(sdl(app=service(gpus=1)), "attributes: []\nprice_target_gpu_mappings: t4=$10")
+    assert (group.price, group.decision.step(Gate.PRICING).status) == (None, "unknown")
+
+
+@pytest.mark.parametrize(("memory", "amount"), [("1Mi", 1), ("100Mi", 4)])
+def test_the_lower_bound_of_random_pricing_is_whole_and_at_least_one(memory, amount):
+    values = provider(pricing={"strategy": "random"})
+    assert decide(sdl(app=service(memory=memory)), values).price.amount == amount
+
+
+def test_scale_pricing_names_each_class_that_it_has_no_price_for():
+    wanted = sdl(app=service(volumes=[volume("1Gi", "beta1"), volume("1Gi", "beta3", "logs")]))
+    step = decide(wanted, provider(pricing={"strategy": "scale"})).decision.step(Gate.PRICING)
+    assert sorted(reason.storage_class for reason in step.reasons) == ["beta1", "beta3"]

@@ -169,3 +169,46 @@ def test_a_script_that_cannot_run_here_is_no_decline(content, message, tmp_path)
 def test_the_flag_for_an_embedded_script_needs_one():
     (fault,) = faults(bid, sdl(), provider(), run_embedded_script=True)
     assert "needs Helm values with a `bidpricescript`" in fault.message
+
+
+@pytest.mark.parametrize(("value", "flag"), [("true", True), ("false", False)])
+def test_confidential_compute_follows_the_placement_attribute(value, flag, tmp_path):
+    attributes = {"confidential-compute": value}
+    line = input_for(tmp_path, sdl(attributes=attributes), provider(attributes=attributes))
+    assert json.loads(line)["confidential_compute"] is flag
+
+
+def test_a_service_without_gpus_has_empty_gpu_attributes(tmp_path):
+    (unit,) = json.loads(input_for(tmp_path, sdl(), provider()))["resources"]
+    assert unit["gpu"] == {"units": 0, "attributes": {}}
+
+
+@pytest.mark.parametrize(
+    ("version", "card"),
+    [("0.16.2", {"model": "a100", "interface": "sxm"}), ("0.4.6", {"model": "a100"})],
+)
+def test_it_sees_the_interface_that_was_asked_for_except_in_2023(version, card, tmp_path):
+    wanted = sdl(app=service(cards=[{"model": "a100", "interface": "sxm"}]))
+    values = provider(node(cards=["a100"]), sells=["a100/interface/sxm"])
+    (unit,) = json.loads(input_for(tmp_path, wanted, values, provider_version=version))["resources"]
+    assert unit["gpu"]["attributes"]["vendor"] == {"nvidia": card}
+
+
+def test_one_named_model_is_priced_although_the_nodes_are_not_known():
+    assert priced("echo 7", sdl(app=A100), "attributes: []").groups[0].price.amount == 7
+
+
+def test_a_price_below_one_is_a_bid():
+    assert priced("echo 0.5").verdict == "bid"
+
+
+TOO_LOW = "echo 'requested rate is too low. min expected 100001uact' >&2"
+
+
+def test_a_script_that_refuses_the_ceiling_still_names_its_price():
+    (group,) = priced(f"{TOO_LOW}; exit 1").groups
+    assert (group.verdict, group.price.amount, group.price.denom) == ("decline", 100001, "uact")
+
+
+def test_a_complaint_from_a_script_that_succeeds_is_ignored():
+    assert priced(f"{TOO_LOW}; echo 7").verdict == "bid"
