@@ -28,8 +28,12 @@ def write_diff(page: Page, report: DiffReport, verbose: bool) -> None:
     page.labelled("old", [_describe_side(report.old, report.new)])
     page.labelled("new", [_describe_side(report.new, report.old)])
     tried = report.tried
-    parts = [f"{tried.edges} on the edges", f"{tried.drawn} drawn with `--seed {report.seed}`"]
-    page.labelled("tried", [listed([*parts, *([f"{tried.given} given"] if tried.given else [])])])
+    parts = {
+        "on the edges": tried.edges,
+        f"drawn with `--seed {report.seed}`": tried.drawn,
+        "given": tried.given,
+    }
+    page.labelled("tried", [listed(f"{count} {words}" for words, count in parts.items() if count)])
     if verbose:
         write_sources(page, report.sources)
     page.labelled("assumed", report.assumptions)
