@@ -37,7 +37,19 @@ def test_a_command_prints_what_is_shown(block):
     assert run(*shlex.split(command.removeprefix("$ akash-sim"))).output == shown
 
 
-@pytest.mark.parametrize("block", blocks("yaml"))
+def other_files():
+    """A YAML block is a provider file, unless its first line names another."""
+    return [each for each in blocks("yaml") if re.match(r"# \S+\.ya?ml\n", each.values[0])]
+
+
+# Those of ci.md are run by test_ci_recipe.py.
+@pytest.mark.parametrize("block", [each for each in other_files() if "ci.md" not in each.id])
+def test_a_file_is_shown_as_it_is(block):
+    name, _, shown = block.removeprefix("# ").partition("\n")
+    assert shown == read(ROOT / name)
+
+
+@pytest.mark.parametrize("block", [each for each in blocks("yaml") if each not in other_files()])
 def test_a_provider_file_is_read_without_a_warning(block):
     report = inventory(block)
     assert report.provider.cluster.included_nodes

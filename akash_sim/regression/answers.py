@@ -9,9 +9,10 @@ from attrs import frozen
 from akash_sim.diagnose import diagnose
 from akash_sim.diagnose.case import Case
 from akash_sim.model.comparison import Outcome
-from akash_sim.model.decision import Status, Verdict
+from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Finding, InputError, Severity
 from akash_sim.model.limits import OutOfBounds
+from akash_sim.model.missing import Missing
 from akash_sim.model.money import Coin
 from akash_sim.model.order import Order
 from akash_sim.model.reasons import Reason
@@ -55,6 +56,11 @@ class Answer:
                 return measure
             case reason:
                 return type(reason).__name__
+
+    @property
+    def cause_of_no_price(self) -> Hashable:
+        reasons = self.case.decision.step(Gate.PRICING).reasons if self.case else ()
+        return next((each for each in reasons if isinstance(each, Missing)), None)
 
     def outcome(self) -> Outcome:
         return Outcome(diagnose(self.case) if self.case else None, self.refusal)

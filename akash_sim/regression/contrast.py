@@ -32,4 +32,5 @@ def contrast(old: Answer, new: Answer) -> Contrast:
     change = None if old.price == new.price else Change.REPRICED
     if old.price and new.price and old.price.denom == new.price.denom:
         return Contrast(change, rise=EXACT.subtract(new.price.amount, old.price.amount))
-    return Contrast(change)
+    unpriced = next((each for each in (old, new) if change and each.price is None), None)
+    return Contrast(change, unpriced and unpriced.cause_of_no_price)

@@ -32,7 +32,10 @@ class Kind:
     part_rise: Decimal = Decimal(0)  # for one card, if the part is a GPU
 
     def explains(self, contrast: Contrast, traits: Traits) -> bool:
-        return self.contrast.is_like(contrast) and self.traits <= traits
+        # A fact that puts a bid in doubt also takes the price from an order that was in doubt.
+        is_same_doubt = contrast.change is Change.REPRICED and contrast.cause is not None
+        is_same_doubt &= contrast.cause == self.contrast.cause
+        return (self.contrast.is_like(contrast) or is_same_doubt) and self.traits <= traits
 
     @property
     def card(self) -> GpuKey | None:
