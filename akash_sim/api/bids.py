@@ -1,5 +1,6 @@
 """The calls that take an SDL."""
 
+import shlex
 from collections.abc import Sequence
 from os import PathLike
 from typing import Unpack
@@ -15,6 +16,7 @@ from akash_sim.api.options import (
     File,
     PricedOptions,
     Remote,
+    as_argument,
     checked_client,
     checked_rules,
     checked_safety,
@@ -24,7 +26,9 @@ from akash_sim.api.sources import Sources
 from akash_sim.api.workbench import Workbench
 from akash_sim.diagnose import assumptions, capacity, diagnose, hardware, unseen_gpus
 from akash_sim.diagnose.case import Case
+from akash_sim.engine.room_left import room_left
 from akash_sim.fixes.search import Bench, Edited, Trial, search
+from akash_sim.inputs.read import Input
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Note, as_warnings
 from akash_sim.model.fix import Safety, Side
@@ -62,7 +66,7 @@ def bid(
         bidding, fixing = bidding.after_fixing(bidding.workbench.to_fix(fix), safety)
     deployment, known = bidding.state({})
     cases = bidding.cases(deployment, known)
-    groups = [diagnose(case) for case in cases]
+    groups = [_with_room_left(diagnose(case), case) for case in cases]
     declined = [index for index, group in enumerate(groups) if group.verdict is Verdict.DECLINE]
     for index in declined[:_MOST_FIXED]:
         groups[index] = bidding.with_fixes(groups[index], index, cases[index])
@@ -94,6 +98,12 @@ def bid(
     )
 
 
+def _with_room_left(group: GroupReport, case: Case) -> GroupReport:
+    if group.verdict is Verdict.DECLINE:
+        return group
+    return evolve(group, room_left=room_left(case.decision, case.provider))
+
+
 def _check_one_demand(sources: Sources) -> None:
     demands = [each for each in sources.inputs if each.kind.is_order]
     if len(demands) > 1:
@@ -102,7 +112,15 @@ def _check_one_demand(sources: Sources) -> None:
     if not demands or not sources.about_provider:
         lacking = "no provider file is given" if demands else "no SDL is given"
         message = f"{lacking}; `bid` needs an SDL and a provider file"
-        raise sources.lacking(usage(message, _BID_USAGE))
+        refusal = Finding(Code.USAGE, message, help=[_BID_USAGE, _market_usage(demands)])
+        raise sources.lacking(InputError(refusal))
+
+
+def _market_usage(demands: Sequence[Input]) -> Note | None:
+    if not demands:
+        return None
+    command = shlex.join(["akash-sim", "market", as_argument(demands[0].name), "--live"])
+    return Note("or ask which of the providers that Console lists would bid:", [command])
 
 
 def _about_hardware(known: Known, groups: Sequence[GroupReport], wants_gpus: bool) -> list[Finding]:

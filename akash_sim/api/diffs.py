@@ -17,6 +17,7 @@ from akash_sim.api.options import (
     Choices,
     File,
     PricedOptions,
+    as_argument,
     as_flags,
     checked_client,
     checked_draws,
@@ -35,7 +36,6 @@ from akash_sim.reading import unreadable
 from akash_sim.regression import limits
 from akash_sim.regression.answers import Asker
 from akash_sim.regression.comparison import Comparison
-from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME
 from akash_sim.source.rewrite import save_new
 from akash_sim.source.text import UnreadableError
 from akash_sim.testing.search import drawn_workloads
@@ -172,7 +172,7 @@ class _Side:
             client=self.client,
             bids=verdicts[Verdict.BID],
             unknowns=verdicts[Verdict.UNKNOWN],
-            arguments=(*map(_as_argument, [self.name, *names]), *flags),
+            arguments=(*map(as_argument, [self.name, *names]), *flags),
         )
 
     def assumptions(self) -> Iterator[str]:
@@ -180,12 +180,6 @@ class _Side:
             yield f"the attributes in {self.name} are on the chain, as after `helm upgrade`"
         yield from assumptions.about_client(self.client)
         yield from assumptions.about_provider(self.known.provider, self.choices.idle)
-
-
-def _as_argument(name: str) -> str:
-    if name == STANDARD_INPUT_NAME:
-        return STANDARD_INPUT
-    return f"./{name}" if name.startswith("-") else name
 
 
 def _side(

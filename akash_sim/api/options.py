@@ -18,6 +18,7 @@ from akash_sim.model.rules import (
     provider_rules,
 )
 from akash_sim.reading import suggestion
+from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source
 
@@ -125,6 +126,13 @@ def checked_draws(draws: int) -> int:
     if not 0 <= draws <= MAX_DRAWS:
         raise usage(f"`--draws` must be from 0 to {MAX_DRAWS:,}")
     return draws
+
+
+def as_argument(name: str) -> str:
+    """An input's name, for a command that is suggested."""
+    if name == STANDARD_INPUT_NAME:
+        return STANDARD_INPUT
+    return f"./{name}" if name.startswith("-") else name
 
 
 def as_flags(choices: Choices, client: ClientRules, via_console: bool) -> list[str]:

@@ -33,7 +33,7 @@ def diagnose(case: Case) -> GroupReport:
     decision = case.decision
     found: list[Finding] = []
     for reason in root_causes(case):
-        found += _findings(reason, case)
+        found += findings_for(reason, case)
     found += _spelling_warnings(case, already=found)
     if not decision.stopped_at:
         found += will_not_run(case)
@@ -64,7 +64,7 @@ def _spelling_warnings(case: Case, already: list[Finding]) -> list[Finding]:
     return warnings + ram_token.label_warnings(case.provider, models)
 
 
-def _findings(reason: reasons.Reason, case: Case) -> Iterable[Finding]:
+def findings_for(reason: reasons.Reason, case: Case) -> Iterable[Finding]:
     match reason:
         case reasons.AttributeUnmet():
             return [attributes.attribute_unmet(reason, case)]

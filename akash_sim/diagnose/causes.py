@@ -5,6 +5,7 @@ from attrs import evolve
 from akash_sim.diagnose.case import Case
 from akash_sim.engine.placement import Room
 from akash_sim.model import reasons
+from akash_sim.model.decision import Status
 from akash_sim.model.placement import Need
 from akash_sim.model.reasons import Reason
 
@@ -36,6 +37,12 @@ def root_causes(case: Case) -> list[Reason]:
                 return False
 
     return [reason for reason in found if not follows(reason)]
+
+
+def blockers(case: Case) -> list[Reason]:
+    """The root causes that are certain."""
+    failed = [step for step in case.decision.steps if step.status is Status.FAIL]
+    return [each for each in root_causes(case) if any(each in step.reasons for step in failed)]
 
 
 def _only_lacks_classes(need: Need, classes: set[str], case: Case) -> bool:

@@ -4,8 +4,10 @@ from akash_sim.diagnose.assumptions import bid_conditions
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.prices import per_block_and_month
 from akash_sim.model import reasons
+from akash_sim.model.cluster import Resource
 from akash_sim.model.decision import Decision, Gate, Status
 from akash_sim.model.missing import Missing
+from akash_sim.model.placement import RoomLeft
 from akash_sim.model.provider import DoesNotStart, RandomPricing
 from akash_sim.model.wording import listed
 
@@ -73,3 +75,23 @@ def headline(case: Case) -> str:
 
     conditions = bid_conditions(case)
     return f"{price}, if {listed(conditions)}" if conditions else price
+
+
+def describe_room_left(room: RoomLeft) -> str:
+    bound = ""
+    if room.may_be_fewer or room.may_be_more:
+        bound = {(True, False): "at most ", (False, True): "at least "}.get(
+            (room.may_be_fewer, room.may_be_more), "about "
+        )
+    copies = f"{bound}{room.copies:,} more {'copy' if room.copies == 1 else 'copies'}"
+    if not room.copies and not room.may_be_more:
+        copies = "no second copy"
+    first = f"; first to run out: {listed(names_of_supplies(room))}" if room.runs_out else ""
+    return f"room for {copies}{first}"
+
+
+def names_of_supplies(room: RoomLeft) -> list[str]:
+    return [
+        each.value if isinstance(each, Resource) else f"the {each} pool" if each else "leased IPs"
+        for each in room.runs_out
+    ]

@@ -43,15 +43,18 @@ class Room:
         self.taken: dict[str, dict[Resource, int]] = {}
         self.peers: Counter[tuple[str, str]] = Counter()  # by interconnect group and node
 
-    def place(self, need: Need) -> UnitPlacement:
-        """A unit that does not fit gives back what it took, so later units are judged fairly."""
+    def place(self, need: Need, start: int = 0) -> UnitPlacement:
+        """A unit that does not fit gives back what it took, so later units are judged fairly.
+
+        `start` is the number of nodes to pass over.
+        """
         left = need.unit.count
         gpu: GpuKey | None = None
         narrowed_at: Node | None = None
         first_host: Node | None = None
         visits = []
 
-        for node in self.nodes:
+        for node in self.nodes[start:]:
             placed = 0
             obstacles: tuple[Obstacle, ...] = ()
             while left and not obstacles:
@@ -63,7 +66,7 @@ class Room:
                     gpu, narrowed_at = attempt.narrowed, node
                 if not obstacles:
                     batch = 1 if just_narrowed else min(left, self._copies(need, node))
-                    self._take(need, node, batch)
+                    self.take(need, node, batch)
                     placed, left, first_host = placed + batch, left - batch, first_host or node
 
             visits.append(Visit(node, placed, obstacles))
@@ -72,7 +75,7 @@ class Room:
 
         if left:
             for visit in (visit for visit in visits if visit.placed):
-                self._take(need, visit.node, -visit.placed)
+                self.take(need, visit.node, -visit.placed)
         return UnitPlacement(need, tuple(visits), gpu, narrowed_at)
 
     def most_replicas(self, need: Need) -> int:
@@ -98,7 +101,7 @@ class Room:
         fits = (self.free(node, resource) // asked for resource, asked in need.amounts.items())
         return min(fits, default=UNLIMITED)
 
-    def _take(self, need: Need, node: Node, replicas: int) -> None:
+    def take(self, need: Need, node: Node, replicas: int) -> None:
         """A negative number of replicas gives them back."""
         taken = self.taken.setdefault(node.name, {})
         for resource, amount in need.amounts.items():

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from attrs import evolve
 
 from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.causes import root_causes
+from akash_sim.diagnose.causes import blockers
 from akash_sim.diagnose.summary import headline
 from akash_sim.diagnose.will_not_run import will_not_run
 from akash_sim.fixes import operator, tenant
 from akash_sim.fixes.editing import Editable
 from akash_sim.fixes.search import Bench, Trial, safest
-from akash_sim.model.decision import Gate, Status, Verdict
+from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Severity
 from akash_sim.model.fix import Fix, Safety, Side
 from akash_sim.model.report import GroupReport
@@ -19,12 +19,7 @@ from akash_sim.model.wording import listed
 
 
 def trial_of(cases: Sequence[Case], files: Editable) -> Trial:
-    failures = [
-        (reason, case)
-        for case in cases
-        for reason in root_causes(case)
-        if any(reason in step.reasons for step in case.decision.steps if step.status is Status.FAIL)
-    ]
+    failures = [(reason, case) for case in cases for reason in blockers(case)]
     stops = [case.decision.stopped_at for case in cases if case.decision.stopped_at]
     verdict = Verdict.overall(case.decision.verdict for case in cases)
     worst = next(case for case in cases if case.decision.verdict is verdict)

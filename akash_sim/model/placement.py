@@ -108,3 +108,13 @@ class UnitPlacement:
     @property
     def is_complete(self) -> bool:
         return self.placed == self.need.unit.count
+
+
+@frozen(kw_only=True)
+class RoomLeft:
+    """For further copies of an order, once the order itself is reserved."""
+
+    copies: int
+    runs_out: tuple[Resource | str | None, ...]  # a text is a pool's class, and None the leased IPs
+    may_be_fewer: bool  # some figure was left out
+    may_be_more: bool  # some node is not known well enough to count

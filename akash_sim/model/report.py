@@ -13,6 +13,7 @@ from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.kinds import Kind
 from akash_sim.model.money import Coin
 from akash_sim.model.order import Order
+from akash_sim.model.placement import RoomLeft
 from akash_sim.model.provider import Provider
 from akash_sim.model.rules import ClientRules
 
@@ -44,6 +45,7 @@ class GroupReport:
     failure_message: str | None  # what the provider logs if it reaches `stopped_at`
     usd_per_month: Decimal | None
     fixes: tuple[Fix, ...] = ()
+    room_left: RoomLeft | None = None
 
     @property
     def name(self) -> str:

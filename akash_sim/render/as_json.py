@@ -3,6 +3,7 @@
 from typing import Any
 
 from akash_sim.diagnose.obstacles import describe_obstacle
+from akash_sim.diagnose.summary import names_of_supplies
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Resource, Supply, Totals
 from akash_sim.model.decision import Offer
@@ -20,6 +21,7 @@ from akash_sim.model.placement import (
     InterconnectDiffers,
     NoInterconnect,
     Obstacle,
+    RoomLeft,
     Shortage,
     UnitPlacement,
     WrongArchitecture,
@@ -190,11 +192,21 @@ def group_report(group: GroupReport, about_files: tuple[Finding, ...] = ()) -> J
         "usd_per_month": None if group.usd_per_month is None else f"{group.usd_per_month:f}",
         "ceiling": _coin(decision.order.ceiling),
         "offer": decision.offer and [_offer(offer) for offer in decision.offer],
+        "room_left": group.room_left and _room_left(group.room_left),
         "steps": [
             {"gate": step.gate.value, "status": step.status.value} for step in decision.steps
         ],
         "placement": [_placement(placement) for placement in decision.placements],
         "findings": [finding(found) for found in (*group.findings, *about_files)],
+    }
+
+
+def _room_left(room: RoomLeft) -> Json:
+    return {
+        "copies": room.copies,
+        "runs_out": names_of_supplies(room),
+        "may_be_fewer": room.may_be_fewer,
+        "may_be_more": room.may_be_more,
     }
 
 

@@ -4,6 +4,7 @@ from attrs import evolve
 
 from akash_sim.diagnose.obstacles import describe_need, describe_visit, evidence
 from akash_sim.diagnose.prices import per_block_and_month
+from akash_sim.diagnose.summary import describe_room_left
 from akash_sim.model.cluster import Node
 from akash_sim.model.decision import Gate, Offer, Status, Verdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
@@ -113,6 +114,8 @@ def write_verdict(page: Page, group: GroupReport) -> None:
     if group.verdict is Verdict.BID:
         for offer in group.decision.offer or ():
             page.paragraph(_describe_offer(offer), "  ", hang=4)
+    if group.room_left:
+        page.paragraph(describe_room_left(group.room_left), "  ", hang=4)
 
 
 def _describe_offer(offer: Offer) -> str:

@@ -24,6 +24,7 @@ from akash_sim.model.quantity import format_bytes, format_duration
 from akash_sim.model.report import Consulted, InventoryReport
 from akash_sim.model.storage import NoPoolCause
 from akash_sim.model.wording import counted, listed
+from akash_sim.render.bars import EMPTY, FULL, bar
 from akash_sim.render.findings import write_findings
 from akash_sim.render.page import Page, Style
 
@@ -33,6 +34,7 @@ _COLUMNS = {
     Resource.EPHEMERAL: "ephemeral",
     Resource.GPU: "gpus",
 }
+_BAR = 12
 _NO_POOL = {
     NoPoolCause.NOT_LABELLED: "no pool, as it lacks the label `akash.network=true`",
     NoPoolCause.OTHER_PROVISIONER: "no pool, as it is neither Ceph nor local-path",
@@ -54,6 +56,9 @@ def write_inventory(page: Page, report: InventoryReport) -> None:
         page.gap()
         page.table(["free/total", *_COLUMNS.values()], map(_row, nodes))
         page.gap()
+        if any(supply.total for node in nodes for supply in node.supplies.values()):
+            page.table([f"{FULL} used, {EMPTY} free", *_COLUMNS.values()], map(_bars, nodes))
+            page.gap()
         alike = defaultdict(list)
         for node in nodes:
             alike["; ".join(_details(node))].append(node.name)
@@ -78,6 +83,19 @@ def write_sources(page: Page, sources: Iterable[Consulted]) -> None:
 
 def _row(node: Node) -> list[str]:
     return [node.name, *(_figures(node.supplies[each], each.format) for each in _COLUMNS)]
+
+
+def _bars(node: Node) -> list[str]:
+    supplies = (node.supplies[each] for each in _COLUMNS)
+    return [
+        node.name,
+        *(
+            bar(each.total - each.free, each.total, _BAR)
+            if each.total and each.total != UNLIMITED
+            else ""
+            for each in supplies
+        ),
+    ]
 
 
 def _figures(supply: Supply, spell: Callable[[int], str], between: str = "/") -> str:

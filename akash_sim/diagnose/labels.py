@@ -1,0 +1,88 @@
+"""A blocker in a few words that many orders share, so that orders can be counted by it."""
+
+from attrs import frozen
+
+from akash_sim.diagnose import findings_for
+from akash_sim.diagnose.attributes import pair
+from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.causes import blockers
+from akash_sim.diagnose.nodes import nearest_visits
+from akash_sim.diagnose.obstacles import card_names
+from akash_sim.engine.gpus import intended_keys
+from akash_sim.model import reasons
+from akash_sim.model.finding import Code, Finding
+from akash_sim.model.limits import OutOfBounds
+from akash_sim.model.placement import Shortage
+from akash_sim.model.reasons import Reason
+from akash_sim.model.wording import listed, ticked
+
+_NO_SUCH_CARD = "a card that the nodes do not have"
+_ROOM = {
+    Code.GPU_NOT_INSTALLED: _NO_SUCH_CARD,
+    Code.NARROWING_STICKS: "a choice of cards, of which the first has no room",
+    Code.NEEDS_ON_DIFFERENT_NODES: "things that are on different nodes",
+}
+
+
+@frozen
+class Blocker:
+    label: str  # what the order asks for, as in "it asks for ..."
+    finding: Finding
+    reason: Reason
+
+
+def blockers_of(case: Case) -> list[Blocker]:
+    """One for each label."""
+    found: dict[str, Blocker] = {}
+    for reason in blockers(case):
+        for finding in list(findings_for(reason, case))[:1]:
+            label = _label(reason, finding, case)
+            found.setdefault(label, Blocker(label, finding, reason))
+    return list(found.values())
+
+
+def _label(reason: Reason, finding: Finding, case: Case) -> str:
+    match reason:
+        case reasons.AttributeUnmet(wanted):
+            return f"the attribute `{pair(wanted)}`"
+        case reasons.GpuNotAdvertised(unit) if case.keys_held(unit) == []:
+            return _NO_SUCH_CARD
+        case reasons.GpuNotAdvertised(unit):
+            held = case.keys_held(unit)
+            keys = tuple(held if isinstance(held, list) else intended_keys(unit))
+            return f"{card_names(keys)}, which is not advertised so" if keys else finding.message
+        case reasons.NoSuchCard():
+            return _NO_SUCH_CARD
+        case reasons.VolumeNotAdvertised(_, volume):
+            kind = f"`{volume.storage_class}`" if volume.storage_class else "`persistent: false`"
+            return f"a {kind} volume, which is not advertised"
+        case reasons.NoPool(name):
+            return f"a `{name}` volume, which has no pool"
+        case reasons.PoolTooSmall(name):
+            return f"more `{name}` storage than is free"
+        case reasons.NotSigned(any_is_enough, unsigned):
+            return f"the signature of {ticked(sorted(unsigned), 'or' if any_is_enough else 'and')}"
+        case reasons.IpOperatorOff():
+            return "a leased IP, with the IP operator off"
+        case reasons.NotEnoughIps():
+            return "more leased IPs than are free"
+        case reasons.TooManyVolumes(_, limit):
+            return f"more than {limit} volumes"
+        case reasons.Unplaced():
+            return _ROOM.get(finding.code) or _no_room(reason, finding.code)
+        case reasons.ClusterTooSmall(resource):
+            return f"more {resource.value if resource else 'persistent storage'} than is free"
+        case reasons.AboveCeiling():
+            return "a lower price"
+        case OutOfBounds(measure):
+            return f"a {measure.value} outside the provider's limits"
+        case _:
+            return finding.message
+
+
+def _no_room(reason: reasons.Unplaced, code: Code) -> str:
+    obstacles = (each for visit in nearest_visits(reason.placement)[:1] for each in visit.obstacles)
+    short = listed(each.resource.value for each in obstacles if isinstance(each, Shortage))
+    if not short:
+        return "what no node can give"
+    return f"more {short} than {'is free now' if code is Code.NODES_BUSY else 'fits on the nodes'}"
