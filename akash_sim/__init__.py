@@ -13,6 +13,7 @@ from akash_sim.model.comparison import Change, Difference, DiffReport
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.fix import Fix, Safety
+from akash_sim.model.market import MarketReport
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
 from akash_sim.model.report import (
@@ -30,9 +31,11 @@ from akash_sim.source.text import Source
 
 if TYPE_CHECKING:
     from akash_sim.api.diffs import diff
+    from akash_sim.api.market import market
     from akash_sim.api.scenarios import run_scenarios
 else:
-    _SLOW_TO_IMPORT = {"diff": "diffs", "run_scenarios": "scenarios"}
+    # `bid` starts sooner without these.
+    _SLOW_TO_IMPORT = {"diff": "diffs", "market": "market", "run_scenarios": "scenarios"}
 
     def __getattr__(name: str) -> object:
         if name not in _SLOW_TO_IMPORT:
@@ -56,6 +59,7 @@ __all__ = [
     "GroupReport",
     "InputError",
     "InventoryReport",
+    "MarketReport",
     "Order",
     "OrderReport",
     "Provider",
@@ -74,6 +78,7 @@ __all__ = [
     "diff",
     "explain",
     "inventory",
+    "market",
     "order",
     "run_scenarios",
     "to_json",

@@ -1,6 +1,6 @@
 """Files in, reports out: all that the command line can do.
 
-`diffs` and `scenarios` bring in Hypothesis, so they are imported only where they are called.
+The modules that are not imported here are slow to import, so `akash_sim` does that on first use.
 """
 
 from akash_sim.api.bids import bid, order

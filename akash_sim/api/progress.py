@@ -19,6 +19,9 @@ class Steps:
             yield item
             self.reach(self.done + 1)
 
+    def finish(self) -> None:
+        self.reach(self._total)
+
     def reach(self, done: int) -> None:
         self.done = min(done, self._total)
         if self._progress:

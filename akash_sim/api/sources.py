@@ -168,7 +168,8 @@ class Sources:
         if not host and not owner:
             raise usage(
                 "`--live` needs to know the provider",
-                "give Helm values with its `domain` or its address in `from`, or `--owner ADDRESS`",
+                "give Helm values with its `domain` or its address in `from`, or `--owner ADDRESS`;"
+                " `akash-sim market SDL --live` asks every provider",
             )
 
         if owner:

@@ -1,6 +1,8 @@
 """The inputs of one call, which can be taken again with some of their files edited."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from copy import copy
 from os import PathLike
 
 from attrs import evolve
@@ -25,6 +27,13 @@ class Workbench:
         table = choices.gpu_table
         self._table = None if table is None else gpu_table_from(table, choices.remote)
         self._known: dict[tuple[object, ...], Known] = {}
+
+    def of_one_provider(self, inputs: Iterable[Input], owner: str | None) -> "Workbench":
+        """The GPU table is not read again."""
+        part = copy(self)
+        part.sources, part._known = self.sources.with_only(inputs), {}
+        part._choices = evolve(self._choices, owner=owner or self._choices.owner)
+        return part
 
     def inputs(self, edited: Edited) -> list[Input]:
         """Raises `InputError` if an edited file is refused."""

@@ -16,6 +16,7 @@ from akash_sim.api.options import usage
 from akash_sim.model.comparison import DiffReport
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import InputError
+from akash_sim.model.market import MarketReport
 from akash_sim.model.report import (
     AttributesReport,
     BidReport,
@@ -27,6 +28,7 @@ from akash_sim.model.scenario import Result, ScenarioReport
 from akash_sim.render import Report, to_json, to_text
 from akash_sim.render.explain import as_markdown
 from akash_sim.render.for_ci import to_annotations, to_sarif
+from akash_sim.render.market_data import market_as_csv
 from akash_sim.render.page import DEFAULT_WIDTH
 
 _EXIT_STATUS = {Verdict.BID: 0, Verdict.DECLINE: 1, Verdict.UNKNOWN: 3}
@@ -60,6 +62,12 @@ class ScenarioFormat(StrEnum):
     JUNIT = "junit"
 
 
+class MarketFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    CSV = "csv"
+
+
 class ExplainFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
@@ -80,10 +88,14 @@ def answer(
     else:
         _write_text(sys.stderr if isinstance(report, InputError) else sys.stdout, report, verbose)
     # Where standard output is a file to keep, the warnings go beside it.
-    is_a_file = output == InventoryFormat.YAML or (
+    is_a_file = output in (InventoryFormat.YAML, MarketFormat.CSV) or (
         output == Format.TEXT and isinstance(report, AttributesReport)
     )
-    if is_a_file and isinstance(report, InventoryReport | AttributesReport) and report.findings:
+    if (
+        is_a_file
+        and isinstance(report, InventoryReport | AttributesReport | MarketReport)
+        and report.findings
+    ):
         _write_text(sys.stderr, InputError(*report.findings))
     if junit is not None and isinstance(report, ScenarioReport | InputError):
         _write_file(junit, _as_junit(report))
@@ -131,6 +143,8 @@ def _for_programs(report: Report, output: str) -> str | None:
             return json.dumps(to_sarif(checked.findings, first), indent=2) + "\n"
         case CheckFormat.GITHUB, CheckReport() | InputError() as checked:
             return to_annotations(checked.findings)
+        case MarketFormat.CSV, MarketReport() as market:
+            return market_as_csv(market)
         case ScenarioFormat.JUNIT, ScenarioReport() | InputError() as tested:
             return _as_junit(tested)
         case _:

@@ -9,8 +9,8 @@ from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.money import UACT
 from akash_sim.model.order import Order, Window
 from akash_sim.model.provider import Provider, StockScript
-from akash_sim.model.rules import ClientRules, ProviderRules
-from akash_sim.model.wording import listed
+from akash_sim.model.rules import DEFAULT_PROVIDER, ClientRules, ProviderRules
+from akash_sim.model.wording import counted, listed
 
 NOT_CHECKED = ("wallet balance", "RPC node", "certificates", "other providers' bids")
 
@@ -130,6 +130,19 @@ def about_provider(provider: Provider, idle: bool) -> list[str]:
             state = "has room" if pool.allocatable is None else "is idle"
             assumed.append(f"the {name} pool {state}: its figures are not all given")
     return assumed
+
+
+def about_providers(providers: Sequence[Provider], idle: bool) -> list[str]:
+    """For a market, where naming nodes would say too much."""
+    assumed = [each for provider in providers for each in about_version(provider.rules)]
+    if unstated := sum(provider.rules is DEFAULT_PROVIDER for provider in providers):
+        version = DEFAULT_PROVIDER.version
+        assumed.append(f"version {version} for {counted(unstated, 'provider')}, as none is given")
+    if no_values := sum(Gap.HELM_VALUES in provider.gaps for provider in providers):
+        assumed.append(f"no overcommit at {counted(no_values, 'provider')} without Helm values")
+    if any(_left_out(node) for each in providers for node in each.cluster.included_nodes):
+        assumed.append("a figure that a provider file leaves out is enough")
+    return assumed + ["nothing is in use, as --idle asks"] * idle
 
 
 def _left_out(node: Node) -> list[Resource]:

@@ -10,13 +10,21 @@ from akash_sim.diagnose.nodes import nearest_visits
 from akash_sim.diagnose.obstacles import card_names
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.model import reasons
+from akash_sim.model.cluster import Resource
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.limits import OutOfBounds
-from akash_sim.model.placement import Shortage
+from akash_sim.model.placement import Need, Shortage
 from akash_sim.model.reasons import Reason
-from akash_sim.model.wording import listed, ticked
+from akash_sim.model.wording import ticked
 
 _NO_SUCH_CARD = "a card that the nodes do not have"
+_SCARCEST_FIRST = (
+    Resource.GPU,
+    Resource.INTERCONNECT,
+    Resource.CPU,
+    Resource.MEMORY,
+    Resource.EPHEMERAL,
+)
 _ROOM = {
     Code.GPU_NOT_INSTALLED: _NO_SUCH_CARD,
     Code.NARROWING_STICKS: "a choice of cards, of which the first has no room",
@@ -29,6 +37,7 @@ class Blocker:
     label: str  # what the order asks for, as in "it asks for ..."
     finding: Finding
     reason: Reason
+    cards: tuple[str, ...]  # that would do, where the label does not name them
 
 
 def blockers_of(case: Case) -> list[Blocker]:
@@ -37,7 +46,8 @@ def blockers_of(case: Case) -> list[Blocker]:
     for reason in blockers(case):
         for finding in list(findings_for(reason, case))[:1]:
             label = _label(reason, finding, case)
-            found.setdefault(label, Blocker(label, finding, reason))
+            cards = _models(reason) if label == _NO_SUCH_CARD else ()
+            found.setdefault(label, Blocker(label, finding, reason, cards))
     return list(found.values())
 
 
@@ -50,7 +60,9 @@ def _label(reason: Reason, finding: Finding, case: Case) -> str:
         case reasons.GpuNotAdvertised(unit):
             held = case.keys_held(unit)
             keys = tuple(held if isinstance(held, list) else intended_keys(unit))
-            return f"{card_names(keys)}, which is not advertised so" if keys else finding.message
+            return (
+                f"{card_names(keys)}, by a key that is not advertised" if keys else finding.message
+            )
         case reasons.NoSuchCard():
             return _NO_SUCH_CARD
         case reasons.VolumeNotAdvertised(_, volume):
@@ -71,7 +83,7 @@ def _label(reason: Reason, finding: Finding, case: Case) -> str:
         case reasons.Unplaced():
             return _ROOM.get(finding.code) or _no_room(reason, finding.code)
         case reasons.ClusterTooSmall(resource):
-            return f"more {resource.value if resource else 'persistent storage'} than is free"
+            return f"more {resource.value if resource else 'persistent storage'} than the nodes have free"
         case reasons.AboveCeiling():
             return "a lower price"
         case OutOfBounds(measure):
@@ -81,8 +93,20 @@ def _label(reason: Reason, finding: Finding, case: Case) -> str:
 
 
 def _no_room(reason: reasons.Unplaced, code: Code) -> str:
+    """By the scarcest thing that the nearest node lacks, or there would be a label for each mix."""
     obstacles = (each for visit in nearest_visits(reason.placement)[:1] for each in visit.obstacles)
-    short = listed(each.resource.value for each in obstacles if isinstance(each, Shortage))
-    if not short:
+    short = {each.resource for each in obstacles if isinstance(each, Shortage)}
+    what = next((each.value for each in _SCARCEST_FIRST if each in short), None)
+    if what is None:
         return "what no node can give"
-    return f"more {short} than {'is free now' if code is Code.NODES_BUSY else 'fits on the nodes'}"
+    return f"more {what} than the nodes have {'free' if code is Code.NODES_BUSY else 'room for'}"
+
+
+def _models(reason: Reason) -> tuple[str, ...]:
+    match reason:
+        case reasons.GpuNotAdvertised(unit) | reasons.NoSuchCard(Need(unit=unit)):
+            return tuple(dict.fromkeys(card_names((key,)) for key in intended_keys(unit)))
+        case reasons.Unplaced(placement):
+            return tuple(card_names((key,)) for key in placement.need.gpu_keys)
+        case _:
+            return ()

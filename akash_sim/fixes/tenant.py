@@ -53,6 +53,10 @@ def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
                     yield _advice(f"ask for {size} of `{name}`", Rewrite(volume.span, size))
         case reasons.Unplaced(placement):
             yield from _for_placement(placement, case)
+        case reasons.NoSuchCard(need):
+            yield from _another_gpu(need.unit, case)
+        case reasons.ClusterTooSmall(Resource() as resource, asked, free):
+            yield from _within_the_total(Shortage(resource, asked, free), case)
         case reasons.AttributeUnmet(wanted):
             yield from _for_attribute(wanted, case)
         case reasons.NotSigned() if signed_by.span and not signed_by.by_console:
@@ -64,6 +68,17 @@ def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
                 yield _proposal(f"raise the ceiling to {amount}", Safety.UNSAFE, [raised])
         case _:
             pass
+
+
+def for_any_provider(reason: Reason) -> Iterator[Proposal]:
+    """What is of use only where there are many providers to choose from."""
+    if not isinstance(reason, reasons.GpuNotAdvertised | reasons.NoSuchCard):
+        return
+    unit = reason.unit if isinstance(reason, reasons.GpuNotAdvertised) else reason.need.unit
+    span = unit.gpu_keys[0].span
+    if span and all(key.model != ANY_MODEL for key in intended_keys(unit)):
+        details = Drop(span, beside="ram"), Drop(span, beside="interface")
+        yield _advice("accept any NVIDIA card", Rewrite(span, ANY_MODEL, "model"), *details)
 
 
 def _respelling(unit: Unit, case: Case) -> Iterator[Proposal]:
@@ -153,6 +168,19 @@ def _for_placement(placement: UnitPlacement, case: Case) -> Iterator[Proposal]:
         yield _advice(
             f"ask for {listed(what for what, _ in made)}", *(change for _, change in made)
         )
+
+
+def _within_the_total(shortage: Shortage, case: Case) -> Iterator[Proposal]:
+    """Only sums are known, so this lifts the blocker and may still not fit."""
+    unit, *others = case.order.units
+    fitting = shortage.free * unit.count // shortage.asked
+    if others or len(unit.origin.services) != 1:
+        return
+    if fitting and unit.origin.count:
+        fewer = Rewrite(unit.origin.count, str(fitting))
+        yield _advice(f"ask for {counted(fitting, 'replica')}", fewer)
+    elif unit.count == 1 and (cut := _cut(shortage, unit, case)):
+        yield _advice(f"ask for {cut[0]}", cut[1])
 
 
 def _cut(shortage: Shortage, unit: Unit, case: Case) -> tuple[str, Rewrite] | None:

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from akash_sim.inputs.discovery import discover_node, discover_pools
 from akash_sim.inputs.facts import Facts
 from akash_sim.inputs.helm import OVERCOMMITS
+from akash_sim.inputs.merge import merge, rules_of
 from akash_sim.inputs.pricing import pricing_of, uses_container_variables
+from akash_sim.inputs.read import read_inputs
 from akash_sim.inputs.values import HOST_URI
 from akash_sim.model.cluster import Cluster
-from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.gpu_table import GpuTable, built_in_table
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import Window
 from akash_sim.model.provider import DEFAULT_DEPOSIT, Overcommit, Provider, Setting
@@ -17,6 +19,7 @@ from akash_sim.model.rules import ProviderRules
 from akash_sim.model.storage import StorageClasses
 from akash_sim.reading import Findings
 from akash_sim.source.scalars import GO_TRUE
+from akash_sim.source.text import Source
 
 
 def provider_of(
@@ -48,6 +51,16 @@ def provider_of(
         hosts=facts.hosts,
         gaps=facts.gaps,
     )
+
+
+def provider_in(source: Source, rules: ProviderRules | None = None) -> Provider:
+    """From one text that the program has made itself. Raises `InputError`."""
+    findings = Findings()
+    files = [each.content for each in read_inputs(source) if isinstance(each.content, Facts)]
+    rules = rules or rules_of(files, findings)
+    provider = provider_of(merge(files, rules, findings), rules, built_in_table(), findings)
+    findings.accepted()
+    return provider
 
 
 def _cluster(facts: Facts, rules: ProviderRules, table: GpuTable, findings: Findings) -> Cluster:

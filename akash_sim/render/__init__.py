@@ -4,6 +4,7 @@ from typing import Any
 
 from akash_sim.model.comparison import DiffReport
 from akash_sim.model.finding import InputError
+from akash_sim.model.market import MarketReport
 from akash_sim.model.report import (
     AttributesReport,
     BidReport,
@@ -21,6 +22,8 @@ from akash_sim.render.diff import diff_as_json, write_diff
 from akash_sim.render.explain import write_explanations
 from akash_sim.render.findings import write_findings
 from akash_sim.render.inventory import write_inventory
+from akash_sim.render.market import write_market
+from akash_sim.render.market_data import market_as_json
 from akash_sim.render.orders import write_orders
 from akash_sim.render.page import DEFAULT_WIDTH, Page
 from akash_sim.render.scenarios import scenarios_as_json, write_scenarios
@@ -34,6 +37,7 @@ Report = (
     | ExplainReport
     | DiffReport
     | ScenarioReport
+    | MarketReport
     | InputError
 )
 
@@ -60,6 +64,8 @@ def to_text(
             write_diff(page, report, verbose)
         case ScenarioReport():
             write_scenarios(page, report, verbose)
+        case MarketReport():
+            write_market(page, report, verbose)
         case InputError():
             write_findings(page, report.findings)
     return page.text()
@@ -84,6 +90,8 @@ def to_json(report: Report) -> dict[str, Any]:
             body = diff_as_json(report)
         case ScenarioReport():
             body = scenarios_as_json(report)
+        case MarketReport():
+            body = market_as_json(report)
         case InputError():
             body = {"findings": [as_json.finding(each) for each in report.findings]}
     return {"schema": as_json.SCHEMA_VERSION, **body}

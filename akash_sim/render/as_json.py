@@ -148,7 +148,7 @@ def _probe(probe: Probe) -> Json:
         "order": probe.title,
         "verdict": probe.verdict.value,
         "stopped_at": probe.stopped_at and probe.stopped_at.value,
-        "price": probe.price and _coin(probe.price),
+        "price": probe.price and coin(probe.price),
         "usd_per_month": None if probe.usd_per_month is None else f"{probe.usd_per_month:f}",
         "via_console": probe.via_console,
         "would_run": probe.would_run,
@@ -188,9 +188,9 @@ def group_report(group: GroupReport, about_files: tuple[Finding, ...] = ()) -> J
         "headline": group.headline,
         "stopped_at": group.stopped_at and group.stopped_at.value,
         "log": group.log,
-        "price": group.price and _coin(group.price),
+        "price": group.price and coin(group.price),
         "usd_per_month": None if group.usd_per_month is None else f"{group.usd_per_month:f}",
-        "ceiling": _coin(decision.order.ceiling),
+        "ceiling": coin(decision.order.ceiling),
         "offer": decision.offer and [_offer(offer) for offer in decision.offer],
         "room_left": group.room_left and _room_left(group.room_left),
         "steps": [
@@ -210,8 +210,8 @@ def _room_left(room: RoomLeft) -> Json:
     }
 
 
-def _coin(coin: Coin) -> Json:
-    return {"amount": coin.digits, "denom": coin.denom}
+def coin(price: Coin) -> Json:
+    return {"amount": price.digits, "denom": price.denom}
 
 
 def _offer(offer: Offer) -> Json:

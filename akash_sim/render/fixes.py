@@ -22,7 +22,7 @@ def write_fix(page: Page, fix: Fix, verbose: bool = True) -> None:
     page.paragraph(fix.title, lead, hang=2, style=Style.GOOD)
     page.paragraph(f"tested: {fix.outcome}", "  ")
     is_brief = fix.safety is Safety.ADVICE and not verbose
-    _write_diff(page, fix.diff, _MOST_LINES_OF_ADVICE if is_brief else None)
+    write_diff_lines(page, fix.diff, _MOST_LINES_OF_ADVICE if is_brief else None)
     if not fix.diff:
         page.paragraph("the chain has another list: run `helm upgrade` with these values", "  ")
     elif fix.file:
@@ -36,7 +36,7 @@ def write_fixing(page: Page, fixing: Fixing | None) -> None:
         return
     if fixing.applied:
         page.paragraph(f"{fixing.file}: {fixing.applied.title}", "EDITED  ", style=Style.INFO)
-        _write_diff(page, fixing.applied.diff)
+        write_diff_lines(page, fixing.applied.diff)
     else:
         text = f"{fixing.file}: no fix that may be applied to it helps"
         page.paragraph(text, "UNCHANGED  ", style=Style.INFO)
@@ -47,7 +47,7 @@ def write_fixing(page: Page, fixing: Fixing | None) -> None:
     page.gap()
 
 
-def _write_diff(page: Page, diff: str, most: int | None = None) -> None:
+def write_diff_lines(page: Page, diff: str, most: int | None = None) -> None:
     """Each file's changed lines, under their places."""
     lines = [line.removesuffix("\r") for line in diff.split("\n")]
     headers = [n for n in range(len(lines) - 2) if _is_header(*lines[n : n + 3])]

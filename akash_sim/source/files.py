@@ -96,9 +96,9 @@ def is_folder(path: str | PathLike[str]) -> bool:
     return path != STANDARD_INPUT and os.path.isdir(path)  # noqa: PTH112
 
 
-def files_in(folder: Path) -> list[Path]:
-    """The YAML and JSON files at any depth, but for hidden ones."""
-    found = (path for path in folder.rglob("*") if path.suffix.lower() in _SUFFIXES)
+def files_in(folder: Path, also: tuple[str, ...] = ()) -> list[Path]:
+    """The YAML and JSON files at any depth, and those with the suffixes `also`. None is hidden."""
+    found = (path for path in folder.rglob("*") if path.suffix.lower() in (*_SUFFIXES, *also))
     return sorted(
         path
         for path in found

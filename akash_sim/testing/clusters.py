@@ -6,16 +6,11 @@ import yaml
 from hypothesis import note
 from hypothesis import strategies as st
 
-from akash_sim.inputs.facts import Facts
-from akash_sim.inputs.merge import merge, rules_of
-from akash_sim.inputs.provider import provider_of
-from akash_sim.inputs.read import read_inputs
+from akash_sim.inputs.provider import provider_in
 from akash_sim.model.attributes import GPU_CAPABILITY, STORAGE_CAPABILITY
 from akash_sim.model.gpu import Card, interface_family, keys_of
-from akash_sim.model.gpu_table import built_in_table
 from akash_sim.model.order import RAM_CLASS
 from akash_sim.model.provider import Provider
-from akash_sim.reading import Findings
 from akash_sim.source.text import Source
 from akash_sim.testing import vocabulary
 
@@ -160,9 +155,4 @@ def _card(entry: dict[str, str | int]) -> Card:
 
 def _noted_provider(text: str) -> Provider:
     note(f"# provider.yaml\n{text}")
-    inputs, findings = read_inputs(Source("provider.yaml", text)), Findings()
-    files = [each.content for each in inputs if isinstance(each.content, Facts)]
-    rules = rules_of(files, findings)
-    provider = provider_of(merge(files, rules, findings), rules, built_in_table(), findings)
-    findings.accepted()
-    return provider
+    return provider_in(Source("provider.yaml", text))

@@ -9,7 +9,7 @@ from akash_sim.inputs.formats.figures import Figures, read_number
 from akash_sim.inputs.values import read_flag, read_name, read_owner
 from akash_sim.model.attributes import Attribute, Attributes, by_key
 from akash_sim.model.cluster import Resource, Supply, Totals
-from akash_sim.model.finding import Code
+from akash_sim.model.finding import Code, InputError, Severity
 from akash_sim.model.gpu import Card, interface_family
 from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
@@ -20,8 +20,22 @@ from akash_sim.reading import Entries, Field, Findings
 def read_console(root: Field) -> Facts | Directory:
     if not root.is_list:
         return _provider(root)
-    records = map(_provider, root.items())
+    records = [each for item in root.items() if (each := _listed(item))]
     return Directory({each.owner.value: each for each in records if each.owner}, root.span)
+
+
+def _listed(item: Field) -> Facts | None:
+    """Anyone can register a provider, so one odd record must not spoil the list."""
+    own = Findings()
+    try:
+        facts = _provider(evolve(item, findings=own))
+        own.accepted()
+    except InputError as error:
+        fault = error.findings[0]
+        message = f"this provider's record is left out: {fault.message}"
+        item.findings.add(evolve(fault, message=message, severity=Severity.WARNING))
+        return None
+    return facts
 
 
 def _provider(field: Field) -> Facts:

@@ -94,6 +94,6 @@ def _which(directory: Directory) -> Finding:
         directory.span,
         severity=Severity.WARNING,
         notes=[Note("among them:" if len(records) > len(rows) else "they are:", rows=rows)],
-        help=["choose one with `--owner ADDRESS`"],
+        help=["choose one with `--owner ADDRESS`; `akash-sim market` asks them all"],
         quotes_line=False,
     )

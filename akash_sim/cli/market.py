@@ -1,0 +1,86 @@
+"""The command for many orders and providers."""
+
+from typing import Annotated
+
+import typer
+
+import akash_sim
+from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
+from akash_sim.cli import options
+from akash_sim.cli.output import MarketFormat, answer
+from akash_sim.cli.progress import progress_bar
+from akash_sim.model.market import MarketReport
+
+
+def market(
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="SDLs, orders, providers and lists; or folders."),
+    ],
+    output: Annotated[
+        MarketFormat, typer.Option("--format", help="Text for people; JSON and CSV for programs.")
+    ] = MarketFormat.TEXT,
+    verbose: Annotated[bool, typer.Option("-v", "--verbose", help="Cut no list short.")] = False,
+    client_version: options.ClientVersion = None,
+    provider_version: options.ProviderVersion = None,
+    idle: options.Idle = False,
+    akt_usd: options.AktUsd = None,
+    gpu_table: options.GpuTable = None,
+    via_console: options.ViaConsole = False,
+    owner: options.Owner = None,
+    price_script: options.PriceScript = None,
+    run_embedded_script: options.RunEmbeddedScript = False,
+    tenant: options.Tenant = None,
+    live: Annotated[
+        bool,
+        typer.Option(
+            "--live", help="Fetch Console's list of providers, or the one provider given."
+        ),
+    ] = False,
+    provider_url: options.ProviderUrl = None,
+    console_url: options.ConsoleUrl = CONSOLE_URL,
+    kube: options.Kube = False,
+    context: options.Context = None,
+    insecure: options.Insecure = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> None:
+    """Of many providers and orders, who bids on what, and which change gains most?
+
+    One SDL gets its candidates, and the changes that would gain more. One provider gets the orders
+    that it loses, by cause, and what would win them. A file that cannot be read is left out.
+
+    \b
+    Examples:
+      akash-sim market deploy.yaml --live
+      akash-sim market orders.json provider.yaml status.json
+      akash-sim market sdls/ providers/ --format csv > market.csv
+    """
+    remote = Remote(
+        live=live,
+        provider_url=provider_url,
+        console_url=console_url,
+        kube=kube,
+        context=context,
+        insecure=insecure,
+        timeout=timeout,
+    )
+
+    def survey() -> MarketReport:
+        with progress_bar("deciding orders") as progress:
+            return akash_sim.market(
+                *files,
+                client_version=client_version,
+                provider_version=provider_version,
+                idle=idle,
+                akt_usd=akt_usd,
+                gpu_table=gpu_table,
+                via_console=via_console,
+                owner=owner,
+                price_script=price_script,
+                run_embedded_script=run_embedded_script,
+                tenant=tenant,
+                remote=remote,
+                progress=progress,
+            )
+
+    answer(survey, output, verbose)

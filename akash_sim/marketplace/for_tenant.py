@@ -1,0 +1,83 @@
+"""One order on the market: who nearly bids, and the smallest changes to the SDL that gain some."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
+
+from attrs import evolve
+
+from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.causes import blockers
+from akash_sim.diagnose.labels import blockers_of
+from akash_sim.fixes import tenant
+from akash_sim.fixes.editing import Editable
+from akash_sim.marketplace import cell_of, unsettled
+from akash_sim.marketplace.funnel import funnel
+from akash_sim.marketplace.gains import best_first, diff_of, edited_by, gain
+from akash_sim.model.fix import Proposal
+from akash_sim.model.market import Gain, Listing, NearMiss, OrderView, Seller
+from akash_sim.model.order import Order
+from akash_sim.model.wording import listed
+from akash_sim.simulation import Simulation
+from akash_sim.source.text import Source
+
+Reread = Callable[[Source], Order | None]
+"""The same group of an edited SDL. None if that is refused."""
+
+_MOST_CHANGES_AT_ONCE = 4
+_MOST_TRIED = 24  # each is put to every provider
+
+
+def order_view(
+    listing: Listing, online: Mapping[Seller, Simulation], sdl: Source | None, reread: Reread
+) -> OrderView:
+    cases = {seller: simulation.case(listing.order) for seller, simulation in online.items()}
+    stopped = {seller: blockers_of(case) for seller, case in cases.items()}
+    return OrderView(
+        listing=listing,
+        funnel=funnel(listing.order, [case.decision for case in cases.values()]),
+        near_misses=tuple(
+            NearMiss(seller, found[0].label, found[0].finding)
+            for seller, found in stopped.items()
+            if len(found) == 1
+        ),
+        unsettled=unsettled(cases.values()),
+        changes=_changes(list(cases.values()), list(online.values()), sdl, reread) if sdl else (),
+    )
+
+
+def _changes(
+    cases: Sequence[Case], simulations: Sequence[Simulation], sdl: Source, reread: Reread
+) -> tuple[Gain, ...]:
+    """Single changes. Only if none of them gains anyone, two at once, and so on."""
+    before = list(map(cell_of, cases))
+    remedies = Counter(each for case in cases for each in _remedies(case))
+    for size in range(1, _MOST_CHANGES_AT_ONCE + 1):
+        gains = []
+        candidates = [each for each, _ in remedies.most_common() if len(each) == size]
+        tried: set[str] = set()
+        for proposals in candidates[:_MOST_TRIED]:
+            edited = edited_by(proposals, Editable(sdl=sdl))
+            order = reread(edited[sdl]) if edited and edited[sdl].text not in tried else None
+            if order:
+                tried.add(edited[sdl].text)
+                after = [cell_of(simulation.case(order)) for simulation in simulations]
+                found = gain(
+                    listed(each.title for each in proposals), diff_of(edited), before, after
+                )
+                gains.append(evolve(found, usd_per_month=None))
+        if ranked := best_first(gains):
+            return ranked
+    return ()
+
+
+def _remedies(case: Case) -> Iterator[tuple[Proposal, ...]]:
+    """Each takes on every blocker at this provider. One change may also do for several."""
+    options = [
+        [*tenant.for_reason(reason, case), *tenant.for_any_provider(reason)]
+        for reason in blockers(case)
+    ]
+    yield from dict.fromkeys((each,) for proposals in options for each in proposals)
+    if 1 < len(options) <= _MOST_CHANGES_AT_ONCE:
+        combinations = (tuple(dict.fromkeys(each)) for each in product(*options))
+        yield from dict.fromkeys(each for each in combinations if len(each) > 1)

@@ -1,0 +1,56 @@
+"""What a change gains, from the cells before it and after."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from akash_sim.fixes.editing import Editable, editors_for
+from akash_sim.fixes.search import Edited
+from akash_sim.model.decision import Verdict
+from akash_sim.model.fix import Proposal
+from akash_sim.model.market import Cell, Gain, tally
+from akash_sim.source.diff import unified_diff
+from akash_sim.source.edits import EditError
+
+
+def edited_by(proposals: Iterable[Proposal], files: Editable) -> Edited:
+    """Empty if they cannot be written."""
+    try:
+        editors = editors_for((change for each in proposals for change in each.changes), files)
+        return {editor.source: editor.result() for editor in editors}
+    except EditError:
+        return {}
+
+
+def diff_of(edited: Edited) -> str:
+    return "".join(unified_diff(before, after) for before, after in edited.items())
+
+
+def gain(title: str, diff: str | None, before: Sequence[Cell], after: Sequence[Cell]) -> Gain:
+    moved = [
+        new.verdict
+        for old, new in zip(before, after, strict=True)
+        if (old.verdict is Verdict.DECLINE) != (new.verdict is Verdict.DECLINE)
+    ]
+    old_sum, new_sum = _all_bids(before), _all_bids(after)
+    return Gain(
+        title=title,
+        diff=diff,
+        gained=tally(moved),
+        lost=moved.count(Verdict.DECLINE),
+        usd_per_month=None if new_sum is None else new_sum - (old_sum or 0),
+    )
+
+
+def _all_bids(cells: Sequence[Cell]) -> Decimal | None:
+    prices = [each.usd_per_month for each in cells if each.verdict is not Verdict.DECLINE]
+    known = [each for each in prices if each is not None]
+    return sum(known, Decimal(0)) if known else None
+
+
+def best_first(gains: Iterable[Gain]) -> tuple[Gain, ...]:
+    """Only those that gain more than they lose."""
+
+    def worth(each: Gain) -> tuple[int, Decimal, int]:
+        return each.gained.total - each.lost, each.usd_per_month or Decimal(0), each.gained.certain
+
+    return tuple(sorted((each for each in gains if worth(each)[0] > 0), key=worth, reverse=True))

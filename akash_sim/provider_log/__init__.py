@@ -1,0 +1,1 @@
+"""A provider's own log: what became of each order, and why."""
