@@ -20,6 +20,7 @@ test: $(VENV)/.dev
 bench: $(VENV)/.runtime
 	$(BIN)/python benchmarks/replicas.py
 	$(BIN)/python benchmarks/inputs.py
+	$(BIN)/python benchmarks/logs.py
 
 format: $(VENV)/.dev
 	$(BIN)/ruff format .

@@ -13,6 +13,7 @@ from akash_sim.model.comparison import Change, Difference, DiffReport
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.fix import Fix, Safety
+from akash_sim.model.log import LogReport
 from akash_sim.model.market import MarketReport
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
@@ -31,11 +32,17 @@ from akash_sim.source.text import Source
 
 if TYPE_CHECKING:
     from akash_sim.api.diffs import diff
+    from akash_sim.api.logs import logs
     from akash_sim.api.market import market
     from akash_sim.api.scenarios import run_scenarios
 else:
     # `bid` starts sooner without these.
-    _SLOW_TO_IMPORT = {"diff": "diffs", "market": "market", "run_scenarios": "scenarios"}
+    _SLOW_TO_IMPORT = {
+        "diff": "diffs",
+        "logs": "logs",
+        "market": "market",
+        "run_scenarios": "scenarios",
+    }
 
     def __getattr__(name: str) -> object:
         if name not in _SLOW_TO_IMPORT:
@@ -59,6 +66,7 @@ __all__ = [
     "GroupReport",
     "InputError",
     "InventoryReport",
+    "LogReport",
     "MarketReport",
     "Order",
     "OrderReport",
@@ -78,6 +86,7 @@ __all__ = [
     "diff",
     "explain",
     "inventory",
+    "logs",
     "market",
     "order",
     "run_scenarios",

@@ -33,7 +33,7 @@ KINDS = {
     "status-grpc": "grpc-status",
     "status-rest": "status",
 }
-NAMES = sorted(path.name for path in SAMPLES.iterdir() if path.suffix != ".md")
+NAMES = sorted(path.name for path in SAMPLES.iterdir() if path.suffix not in (".md", ""))
 
 
 def kind_of(name):

@@ -206,7 +206,8 @@ def _assumptions(
     orders = [order for _, deployment in deployments for order in deployment.orders]
     foreign = [order for order in orders if not first.rules.takes_denom(order.denom)]
     if foreign:
-        yield f"another denomination is sent as {UACT}, as Console does ({counted(len(foreign), 'order')})"
+        count = counted(len(foreign), "order")
+        yield f"another denomination is sent as {UACT}, as Console does ({count})"
     for _, deployment in deployments:
         on_chain = [chain.as_on_chain(order, first.rules) for order in deployment.orders]
         yield from assumptions.about_orders(on_chain, first.rules, first.simulation.client)

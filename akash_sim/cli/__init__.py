@@ -7,7 +7,7 @@ import typer
 
 from akash_sim import api
 from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
-from akash_sim.cli import market, options, regression
+from akash_sim.cli import logs, market, options, regression
 from akash_sim.cli.output import (
     CheckFormat,
     ExplainFormat,
@@ -336,6 +336,7 @@ def attributes(
 
 
 app.command(short_help="Who bids on what, and which change gains most?")(market.market)
+app.command(short_help="Which orders did this log lose, and why?")(logs.logs)
 app.command(short_help="Does a change of configuration lose any order?")(regression.diff)
 app.command("test", short_help="Do these examples and properties hold?")(regression.run_scenarios)
 

@@ -301,6 +301,20 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Add the attributes that the finding lists.",
         ),
     },
+    "What a provider's log shows": {
+        Code.NO_ORDER_ARRIVES: (
+            "The log has no order at all, or none in its last half hour.",
+            "Check that the RPC node is in sync, then restart the provider.",
+        ),
+        Code.ORDERS_STALL: (
+            "Orders stop at some step, with no decline, and the log goes on for minutes.",
+            "After `requesting reservation`, look at the inventory operator and the IP operator.",
+        ),
+        Code.LOG_DISAGREES: (
+            "The log has another outcome or price than the simulation of the other inputs.",
+            "Check that the files are those that run. If they are, please report it.",
+        ),
+    },
     "Unknown verdicts": {
         Code.MISSING_FACT: (
             "A gate needs something that no input gives.",

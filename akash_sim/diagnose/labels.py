@@ -17,6 +17,8 @@ from akash_sim.model.placement import Need, Shortage
 from akash_sim.model.reasons import Reason
 from akash_sim.model.wording import ticked
 
+LOWER_PRICE = "a lower price"
+
 _NO_SUCH_CARD = "a card that the nodes do not have"
 _SCARCEST_FIRST = (
     Resource.GPU,
@@ -60,9 +62,8 @@ def _label(reason: Reason, finding: Finding, case: Case) -> str:
         case reasons.GpuNotAdvertised(unit):
             held = case.keys_held(unit)
             keys = tuple(held if isinstance(held, list) else intended_keys(unit))
-            return (
-                f"{card_names(keys)}, by a key that is not advertised" if keys else finding.message
-            )
+            label = f"{card_names(keys)}, by a key that is not advertised"
+            return label if keys else finding.message
         case reasons.NoSuchCard():
             return _NO_SUCH_CARD
         case reasons.VolumeNotAdvertised(_, volume):
@@ -83,9 +84,10 @@ def _label(reason: Reason, finding: Finding, case: Case) -> str:
         case reasons.Unplaced():
             return _ROOM.get(finding.code) or _no_room(reason, finding.code)
         case reasons.ClusterTooSmall(resource):
-            return f"more {resource.value if resource else 'persistent storage'} than the nodes have free"
+            what = resource.value if resource else "persistent storage"
+            return f"more {what} than the nodes have free"
         case reasons.AboveCeiling():
-            return "a lower price"
+            return LOWER_PRICE
         case OutOfBounds(measure):
             return f"a {measure.value} outside the provider's limits"
         case _:

@@ -22,6 +22,7 @@ _TEXT_SIGNS = (
 )
 _SIGNS_WITHIN = 100_000  # characters from the start
 
+_FOR_A_LOG = "`akash-sim logs` reads a whole log; here, give the provider's status"
 # What people give in place of something that is read, and what to give instead.
 _NEAR_MISSES = (
     (r"\A\s*<(?i:!doctype|html|\?xml)", "a web page", "give the raw file, or the API's own URL"),
@@ -32,8 +33,8 @@ _NEAR_MISSES = (
         "add `-o json` to the command",
     ),
     (r"^[0-9a-f:]{5,14}\.[0-7] \w", "lspci's output without PCI ids", "use `lspci -nn`"),
-    (r"^[DIE]\[20\d\d-|^\S+ (?:DBG|INF|ERR) |^\{\"level\"", "a provider's log", "give its status"),
-    (r'"total_allocatable"', "a line of a provider's log", "give its status"),
+    (r"^[DIE]\[20\d\d-|^\S+ (?:DBG|INF|ERR) |^\{\"level\"", "a provider's log", _FOR_A_LOG),
+    (r'"total_allocatable"', "a line of a provider's log", _FOR_A_LOG),
     (r'"storage_ephemeral"|"ephemeralStorage"', "only a part of a status", "give all of it"),
 )
 _ACCEPTED = Note(
@@ -121,7 +122,7 @@ def kind_of_text(source: Source) -> Kind | None:
 def near_miss(source: Source) -> InputError | None:
     for sign, what, remedy in _NEAR_MISSES:
         if re.search(sign, source.text[:_SIGNS_WITHIN], re.M):
-            message = f"{_named(source)} is {what}, which akash-sim does not read"
+            message = f"{_named(source)} is {what}, which cannot be used here"
             return InputError(Finding(Code.UNRECOGNISED_FILE, message, help=[remedy]))
     return None
 

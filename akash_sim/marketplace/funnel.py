@@ -15,7 +15,6 @@ from akash_sim.model.order import Order
 from akash_sim.model.reasons import Reason
 from akash_sim.model.wording import counted
 
-_PRICE = (Gate.PRICING, Gate.MAX_PRICE)
 # These are shown only if they stop someone.
 _RARE = {
     Gate.ORDER_ATTRIBUTES: "the provider's own demands",
@@ -36,7 +35,7 @@ class _Requirement:
     is_failed_by: Callable[[Reason], bool] = _any
 
     def verdict(self, decision: Decision) -> Verdict:
-        steps = [decision.step(each) for each in (_PRICE if self.gate in _PRICE else (self.gate,))]
+        steps = [decision.step(each) for each in self.gate.with_its_twin]
         failures = (each for step in steps if step.status is Status.FAIL for each in step.reasons)
         if any(map(self.is_failed_by, failures)):
             return Verdict.DECLINE

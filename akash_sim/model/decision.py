@@ -27,6 +27,12 @@ class Gate(StrEnum):
     MAX_PRICE = "max-price"
     CHAIN_BID = "chain-bid"
 
+    @property
+    def with_its_twin(self) -> tuple["Gate", ...]:
+        """A low ceiling fails either of the two price gates, depending on the strategy."""
+        prices = (Gate.PRICING, Gate.MAX_PRICE)
+        return prices if self in prices else (self,)
+
 
 class Status(StrEnum):
     PASS = "pass"

@@ -137,6 +137,11 @@ class Code(StrEnum):
     SETTING_SUSPECT = "setting-suspect"
     NOT_AUDIT_READY = "not-audit-ready"
 
+    # What a provider's log shows
+    NO_ORDER_ARRIVES = "no-order-arrives"
+    ORDERS_STALL = "orders-stall"
+    LOG_DISAGREES = "log-disagrees"
+
     # Why a verdict is unknown
     MISSING_FACT = "missing-fact"
     OUTCOME_VARIES = "outcome-varies"

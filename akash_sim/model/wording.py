@@ -26,6 +26,14 @@ def ticked(words: Iterable[str], conjunction: str = "and", most: int = 8) -> str
     return listed((f"`{word}`" for word in words), conjunction, most)
 
 
+def span_of_minutes(minutes: int) -> str:
+    if minutes < 2 * 60:
+        return counted(max(1, minutes), "minute")
+    return (
+        counted(minutes // 60, "hour") if minutes < 48 * 60 else counted(minutes // 60 // 24, "day")
+    )
+
+
 def where(span: Span | None) -> str:
     """` (provider.yaml:9)`, to follow the thing that stands there."""
     return f" ({span})" if span else ""

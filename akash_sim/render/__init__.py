@@ -4,6 +4,7 @@ from typing import Any
 
 from akash_sim.model.comparison import DiffReport
 from akash_sim.model.finding import InputError
+from akash_sim.model.log import LogReport
 from akash_sim.model.market import MarketReport
 from akash_sim.model.report import (
     AttributesReport,
@@ -22,6 +23,7 @@ from akash_sim.render.diff import diff_as_json, write_diff
 from akash_sim.render.explain import write_explanations
 from akash_sim.render.findings import write_findings
 from akash_sim.render.inventory import write_inventory
+from akash_sim.render.log import log_as_json, write_log
 from akash_sim.render.market import write_market
 from akash_sim.render.market_data import market_as_json
 from akash_sim.render.orders import write_orders
@@ -38,6 +40,7 @@ Report = (
     | DiffReport
     | ScenarioReport
     | MarketReport
+    | LogReport
     | InputError
 )
 
@@ -66,6 +69,8 @@ def to_text(
             write_scenarios(page, report, verbose)
         case MarketReport():
             write_market(page, report, verbose)
+        case LogReport():
+            write_log(page, report, verbose)
         case InputError():
             write_findings(page, report.findings)
     return page.text()
@@ -92,6 +97,8 @@ def to_json(report: Report) -> dict[str, Any]:
             body = scenarios_as_json(report)
         case MarketReport():
             body = market_as_json(report)
+        case LogReport():
+            body = log_as_json(report)
         case InputError():
             body = {"findings": [as_json.finding(each) for each in report.findings]}
     return {"schema": as_json.SCHEMA_VERSION, **body}

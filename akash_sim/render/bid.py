@@ -15,7 +15,7 @@ from akash_sim.render.fixes import write_fix, write_fixing
 from akash_sim.render.inventory import write_sources
 from akash_sim.render.page import Page, Style
 
-_STYLES = {Verdict.BID: Style.GOOD, Verdict.DECLINE: Style.BAD, Verdict.UNKNOWN: Style.DOUBT}
+VERDICT_STYLES = {Verdict.BID: Style.GOOD, Verdict.DECLINE: Style.BAD, Verdict.UNKNOWN: Style.DOUBT}
 # Findings whose help is no more than any complete fix shows.
 _MENDED = (
     Code.PRICE_ABOVE_CEILING,
@@ -106,7 +106,7 @@ def _summary(group: GroupReport) -> str:
 def write_verdict(page: Page, group: GroupReport) -> None:
     lead = f"{group.verdict.upper()}  "
     page.paragraph(
-        f"{group.decision.order.title}: {group.headline}", lead, style=_STYLES[group.verdict]
+        f"{group.decision.order.title}: {group.headline}", lead, style=VERDICT_STYLES[group.verdict]
     )
     if group.failure_message:
         text = "the provider logs:" if group.log else "if it gets that far, the provider logs:"

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from os.path import commonprefix
+from itertools import takewhile
 
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code
@@ -222,11 +222,9 @@ def _write_losses(
 
 def _short_names(listings: Sequence[Listing]) -> dict[Listing, str]:
     """Without the folder that they are all in."""
-    folder = commonprefix([listing.file for listing in listings]).rpartition("/")[0]
-    return {
-        listing: listing.name.removeprefix(f"{folder}/") if folder else listing.name
-        for listing in listings
-    }
+    parts = zip(*(listing.file.split("/")[:-1] for listing in listings), strict=False)
+    folder = "".join(f"{each[0]}/" for each in takewhile(lambda e: len(set(e)) == 1, parts))
+    return {listing: listing.name.removeprefix(folder) for listing in listings}
 
 
 def _write_sums(page: Page, report: MarketReport, verbose: bool) -> None:

@@ -1,0 +1,176 @@
+"""Reading a provider's own log."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from io import StringIO
+from pathlib import Path
+from typing import Unpack
+
+from attrs import evolve
+
+from akash_sim.api.demand import deployment_in
+from akash_sim.api.options import Choices, File, PricedOptions, checked_client, usage
+from akash_sim.api.progress import Progress, Steps
+from akash_sim.api.sources import Sources
+from akash_sim.api.workbench import Workbench
+from akash_sim.diagnose import assumptions
+from akash_sim.model.decision import Verdict
+from akash_sim.model.finding import Code, Finding, InputError
+from akash_sim.model.log import LogReport
+from akash_sim.model.order import Order
+from akash_sim.model.rules import DEFAULT_PROVIDER, PROVIDER_0_4_6, PROVIDER_0_6_9, ClientRules
+from akash_sim.provider_log.causes import causes_and_disagreements
+from akash_sim.provider_log.health import about_health
+from akash_sim.provider_log.lines import Style, looks_like_a_log
+from akash_sim.provider_log.replay import Replayer
+from akash_sim.provider_log.scan import Scan
+from akash_sim.provider_log.traces import trace_of
+from akash_sim.reading import unreadable
+from akash_sim.source.files import STANDARD_INPUT, opened
+from akash_sim.source.log_file import lines_of, start_of
+from akash_sim.source.text import Source, UnreadableError
+
+_DSEQ_OR_ID = re.compile(r"[0-9]+|\w+(?:/[0-9]+){3}")
+_HOW_TO_SAVE = "kubectl -n akash-services logs akash-provider-0"
+
+
+def logs(
+    *files: File,
+    order: str | int | None = None,
+    client_version: str | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[PricedOptions],
+) -> LogReport:
+    """Which orders did the provider lose, and why?
+
+    `files` are its log or logs, and anything else that is known of it or of the orders. `order` is
+    the dseq or the id of one to trace in full. Raises `InputError`.
+    """
+    client, choices = checked_client(client_version), Choices(**options)
+    only = None if order is None else str(order).removeprefix("order/")
+    if only is not None and not _DSEQ_OR_ID.fullmatch(only):
+        raise usage("`--order` must be a dseq, or a whole id as the log has it")
+    log_files = _logs_among(files)
+    sources = Sources(
+        (each for each in files if each not in log_files), choices.remote, choices.owner
+    )
+    known = Workbench(sources, choices).known({})
+    known.require_one_provider()
+    on_file, groups = _orders_among(sources, client, only)
+
+    scan = Scan(only, on_file)
+    _read(log_files, scan, progress)
+    if only and not scan.traced:
+        raise usage(f"no line of the log tells of the order {only}")
+    version = _version_of(scan)
+    is_guessed = (
+        bool(version) and known.provider.rules is DEFAULT_PROVIDER and not choices.provider_version
+    )
+    if is_guessed:
+        known = Workbench(sources, evolve(choices, provider_version=version)).known({})
+    for story in scan.traced:
+        gseq = int(story.id.split("/")[2])
+        if 0 < gseq <= len(groups):
+            on_file[story.id] = groups[gseq - 1]
+
+    replayer = Replayer(known.simulation(client), on_file, scan.attributes)
+    causes, disagreements = causes_and_disagreements(scan.ledger, replayer)
+    verdicts: Counter[Verdict] = Counter()
+    for ending, count in scan.ledger.endings.items():
+        verdicts[ending.verdict] += count.orders
+    return LogReport(
+        orders=scan.ledger,
+        verdicts={verdict: verdicts[verdict] for verdict in Verdict},
+        fates=dict(scan.ledger.fates),
+        causes=tuple(causes),
+        traces=tuple(trace_of(each, scan.events[each.id], replayer) for each in scan.traced),
+        lines=scan.lines,
+        minutes=scan.clock.elapsed,
+        findings=(
+            *about_health(scan),
+            *([] if only else disagreements),
+            *sources.findings,
+            *known.findings,
+        ),
+        assumptions=(
+            *[f"provider {version}, by the style of its log"] * is_guessed,
+            *assumptions.about_provider(known.provider, choices.idle),
+            *_about_replays(scan),
+        ),
+    )
+
+
+def _logs_among(files: Sequence[File]) -> list[File]:
+    """A pipe cannot be looked into beforehand, so it is the log if no file is."""
+    found = [each for each in dict.fromkeys(files) if looks_like_a_log(_start(each))]
+    if not files:
+        raise usage("no log is given", f"`{_HOW_TO_SAVE}` prints it")
+    if STANDARD_INPUT in files and (files[0] == STANDARD_INPUT or not found):
+        return [*found, STANDARD_INPUT]
+    return found or [files[0]]
+
+
+def _start(file: File) -> str:
+    if isinstance(file, Source):
+        return file.text[: 2**16]
+    with suppress(UnreadableError, OSError, ValueError):
+        if file != STANDARD_INPUT and Path(file).is_file():
+            with opened(file) as (_, stream):
+                return start_of(stream)
+    return ""
+
+
+def _orders_among(
+    sources: Sources, client: ClientRules, only: str | None
+) -> tuple[dict[str, Order], Sequence[Order]]:
+    """Those from the chain by their ids, and the groups of an SDL for the order to trace."""
+    demands = (each for each in sources.inputs if each.kind.is_order)
+    orders = [order for each in demands for order in deployment_in(each, client, False).orders]
+    groups = [order for order in orders if order.id is None]
+    if groups and only is None:
+        remedy = "say which order it made, with `--order DSEQ`"
+        raise usage("an SDL has no dseq by which to find it in the log", remedy)
+    return {str(order.id): order for order in orders if order.id}, groups
+
+
+def _read(files: Sequence[File], scan: Scan, progress: Progress | None) -> None:
+    paths = [Path(each) for each in files if not isinstance(each, Source) and _start(each)]
+    steps = Steps(progress if paths else None, sum(path.stat().st_size for path in paths))
+    for file in files:
+        before = scan.lines
+        name = _read_one(file, scan, steps)
+        if not scan.styles and scan.lines.cut_short == before.cut_short:
+            what = "is empty" if scan.lines.total == before.total else "is no provider's log"
+            remedy = f"`{_HOW_TO_SAVE}` prints one"
+            raise InputError(Finding(Code.UNRECOGNISED_FILE, f"`{name}` {what}", help=[remedy]))
+    scan.finish()
+    steps.finish()
+
+
+def _read_one(file: File, scan: Scan, steps: Steps) -> str:
+    if isinstance(file, Source):
+        scan.read(file.name, StringIO(file.text, newline=None))
+        return file.name
+    earlier = steps.done
+    try:
+        with opened(file) as (name, stream):
+            lines = lines_of(stream, has_read=lambda size: steps.reach(earlier + size))
+            with closing(lines):
+                scan.read(name, lines)
+    except UnreadableError as error:
+        raise unreadable(error) from None
+    return name
+
+
+def _version_of(scan: Scan) -> str | None:
+    """The last preset that logs in this style, unless that is today's."""
+    if scan.styles != {Style.TENDERMINT}:
+        return None
+    return (PROVIDER_0_4_6 if scan.prints_unquoted_json else PROVIDER_0_6_9).version
+
+
+def _about_replays(scan: Scan) -> Iterator[str]:
+    if count := scan.ledger.not_replayed:
+        yield f"only the latest orders are replayed; {count:,} older ones count by the log's words"

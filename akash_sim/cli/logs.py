@@ -1,0 +1,78 @@
+"""The command for a provider's log."""
+
+from typing import Annotated
+
+import typer
+
+import akash_sim
+from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
+from akash_sim.cli import options
+from akash_sim.cli.output import Format, answer
+from akash_sim.cli.progress import progress_bar
+from akash_sim.model.log import LogReport
+
+
+def logs(
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="LOG [FILE...]", help="In any order; - is standard input."),
+    ],
+    output: options.FormatOption = Format.TEXT,
+    verbose: Annotated[bool, typer.Option("-v", "--verbose", help="Explain every cause.")] = False,
+    order: Annotated[
+        str | None, typer.Option(metavar="DSEQ", help="Trace this one order in full.")
+    ] = None,
+    client_version: options.ClientVersion = None,
+    provider_version: options.ProviderVersion = None,
+    idle: options.Idle = False,
+    akt_usd: options.AktUsd = None,
+    gpu_table: options.GpuTable = None,
+    owner: options.Owner = None,
+    price_script: options.PriceScript = None,
+    run_embedded_script: options.RunEmbeddedScript = False,
+    live: options.Live = False,
+    provider_url: options.ProviderUrl = None,
+    console_url: options.ConsoleUrl = CONSOLE_URL,
+    kube: options.Kube = False,
+    context: options.Context = None,
+    insecure: options.Insecure = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> None:
+    """Which orders did this provider's log lose, and why?
+
+    The log alone often says enough. With the provider's files, its status or the orders from the
+    chain, more declines are explained, and the log is held against the simulation.
+
+    \b
+    Examples:
+      kubectl -n akash-services logs akash-provider-0 | akash-sim logs -
+      akash-sim logs provider.log provider.yaml status.json --order 24000103
+    """
+    remote = Remote(
+        live=live,
+        provider_url=provider_url,
+        console_url=console_url,
+        kube=kube,
+        context=context,
+        insecure=insecure,
+        timeout=timeout,
+    )
+
+    def read() -> LogReport:
+        with progress_bar("reading the log") as progress:
+            return akash_sim.logs(
+                *files,
+                order=order,
+                client_version=client_version,
+                provider_version=provider_version,
+                idle=idle,
+                akt_usd=akt_usd,
+                gpu_table=gpu_table,
+                owner=owner,
+                price_script=price_script,
+                run_embedded_script=run_embedded_script,
+                remote=remote,
+                progress=progress,
+            )
+
+    answer(read, output, verbose)

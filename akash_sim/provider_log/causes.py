@@ -1,0 +1,114 @@
+"""Declines counted by their cause, and disagreements counted by their kind."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from akash_sim.diagnose.labels import LOWER_PRICE
+from akash_sim.model.decision import Gate, Verdict
+from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.log import Cause
+from akash_sim.model.wording import counted
+from akash_sim.provider_log.ledger import Ending, Ledger, Story
+from akash_sim.provider_log.replay import Replay, Replayer, in_the_log
+
+_LOW_CEILING = "requested rate is too low"
+_NEEDS_THE_ORDER = (
+    "the log does not say which; save the order, and give it with the provider's files:"
+)
+_UNEXPLAINED = {
+    Gate.PROVIDER_ATTRIBUTES: (
+        Code.ATTRIBUTE_UNMET,
+        "the order requires an attribute that the provider lacks",
+    ),
+    Gate.ORDER_ATTRIBUTES: (
+        Code.ORDER_ATTRIBUTE_UNMET,
+        "the order lacks an attribute that the provider requires",
+    ),
+    Gate.AUDITORS: (Code.NOT_SIGNED, "the order requires a signature that the provider lacks"),
+    Gate.CAPABILITIES: (
+        Code.GPU_NOT_ADVERTISED,
+        "the order asks for a card or class that is not advertised",
+    ),
+}
+
+
+def causes_and_disagreements(
+    ledger: Ledger, replayer: Replayer
+) -> tuple[list[Cause], list[Finding]]:
+    """The most frequent first. An order counts once, for its first blocker."""
+    causes: dict[tuple[Gate | None, str], Cause] = {}
+    explained: Counter[Ending] = Counter()
+    left_over: dict[Ending, Story] = {}
+    disagreements: dict[str, tuple[Finding, int]] = {}
+
+    for (ending, _, _), count in ledger.to_replay.items():
+        replay = replayer.replay(count.last)
+        if replay and replay.disagreement:
+            _, earlier = disagreements.get(replay.disagreement.message, (None, 0))
+            disagreements[replay.disagreement.message] = replay.disagreement, earlier + count.orders
+        if replay and replay.blockers:
+            explained[ending] += count.orders
+            first, _ = replay.blockers[0]
+            _add(causes, _cause(ending, count.last, count.orders, first, findings_of(replay)))
+        else:
+            left_over[ending] = count.last
+
+    for ending, count in ledger.endings.items():
+        orders, story = count.orders - explained[ending], left_over.get(ending, count.last)
+        if ending.verdict is Verdict.DECLINE and orders:
+            is_too_dear = ending.gate is Gate.MAX_PRICE or _LOW_CEILING in ending.error
+            label = LOWER_PRICE if is_too_dear else None
+            _add(causes, _cause(ending, story, orders, label, tuple(without_a_replay(story))))
+
+    ranked = sorted(causes.values(), key=lambda cause: -cause.orders)
+    return ranked, [
+        evolve(finding, notes=[*finding.notes, f"That holds of {counted(orders, 'order')}."])
+        for finding, orders in disagreements.values()
+    ]
+
+
+def findings_of(replay: Replay) -> tuple[Finding, ...]:
+    return tuple(finding for _, finding in replay.blockers)
+
+
+def _cause(
+    ending: Ending, story: Story, orders: int, label: str | None, findings: tuple[Finding, ...]
+) -> Cause:
+    error = f": {story.error}" if ending.error and not label else ""
+    return Cause(
+        gate=ending.gate,
+        message=ending.message + error,
+        blocker=label,
+        orders=orders,
+        example=story.id,
+        findings=findings,
+    )
+
+
+def _add(causes: dict[tuple[Gate | None, str], Cause], cause: Cause) -> None:
+    key = cause.gate, cause.blocker or cause.message
+    earlier = causes.get(key)
+    causes[key] = evolve(cause, orders=cause.orders + earlier.orders) if earlier else cause
+
+
+def without_a_replay(story: Story) -> Iterator[Finding]:
+    """What the log's own words say, and how to learn more."""
+    owner, dseq, gseq, oseq = story.id.split("/")
+    query = f"--owner {owner} --dseq {dseq} --gseq {gseq} --oseq {oseq}"
+    if story.gate in _UNEXPLAINED:
+        code, message = _UNEXPLAINED[story.gate]
+        remedy = Note(_NEEDS_THE_ORDER, [f"provider-services query market order get {query}"])
+        yield in_the_log(Finding(code, message, help=[remedy]), story)
+    elif story.gate is Gate.MAX_PRICE or _LOW_CEILING in story.error:
+        said = story.error or f"The price is {story.price or 'not logged'}."
+        message = "the provider's price is above the order's ceiling"
+        yield in_the_log(Finding(Code.PRICE_ABOVE_CEILING, message, notes=[said]), story)
+    elif story.gate is Gate.CAPACITY:
+        lacks = "the provider's nodes" if story.units else "what the order asks for"
+        more = "give its gRPC status too" if story.units else "give the log with its debug lines"
+        message = f"the provider found no room, and no input shows enough of {lacks}"
+        yield in_the_log(
+            Finding(Code.MISSING_FACT, message, severity=Severity.NOTE, help=[more]), story
+        )

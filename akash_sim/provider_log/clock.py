@@ -1,0 +1,41 @@
+"""The minutes that a log has run for. Its lines may have a date, or only the time of day."""
+
+import re
+from datetime import datetime
+
+_DATED = re.compile(r"\d{4}-\d\d-\d\d[T| ]\d\d:\d\d")
+_TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d)(?::[\d.]+)?([AP]M)? *$")
+_DAY = 24 * 60
+_JITTER = 60  # a step back of fewer minutes is lines out of order, and no new day
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.elapsed = 0
+        self.time = ""  # as the last line has it
+        self._last: tuple[bool, int] | None = None
+
+    def see(self, head: str) -> None:
+        if self.time and self.time in head and not head.startswith("1" + self.time):
+            return  # the same minute, which is nearly every line
+        if dated := _DATED.search(head):
+            try:
+                moment = datetime.fromisoformat(dated.group().replace("|", " "))
+            except ValueError:
+                return
+            self._move(
+                dated.group(), True, moment.toordinal() * _DAY + moment.hour * 60 + moment.minute
+            )
+        elif timed := _TIME_OF_DAY.search(head):
+            hour = int(timed[1]) % 12 + 12 * (timed[3] == "PM") if timed[3] else int(timed[1])
+            self._move(timed.group().strip(), False, hour * 60 + int(timed[2]))
+
+    def _move(self, time: str, is_dated: bool, minute: int) -> None:
+        self.time = time
+        was_dated, last = self._last or (not is_dated, 0)
+        if was_dated == is_dated:
+            step = minute - last if is_dated else (minute - last + _JITTER) % _DAY - _JITTER
+            if -_JITTER <= step < 0:
+                return
+            self.elapsed += max(0, step)
+        self._last = is_dated, minute

@@ -1,0 +1,78 @@
+"""The messages that tell of an order, and what each means for it."""
+
+import re
+from enum import Enum, IntEnum, auto
+
+from akash_sim.model.decision import Gate
+from akash_sim.model.log import Fate
+
+
+class Stage(IntEnum):
+    """How far an order has come."""
+
+    SEEN = auto()
+    DETECTED = auto()
+    FETCHED = auto()
+    RESERVING = auto()
+    RESERVED = auto()
+    SUBMITTED = auto()
+    BID = auto()
+
+
+class Other(Enum):
+    DUMP = auto()
+    DECLINED = auto()  # without saying at which gate
+    RESERVING_FAILED = auto()  # its `err` says at which gate
+    RELEASED = auto()
+    ENDED = auto()
+
+
+Meaning = Stage | Gate | Fate | Other
+
+WANTED = "unable to fulfill: incompatible attributes for resources requirements"
+REQUESTED = "reservation requested"
+
+MEANINGS: dict[str, Meaning] = {
+    "cluster resources": Other.DUMP,
+    "order detected": Stage.DETECTED,
+    "group fetched": Stage.FETCHED,
+    "requesting reservation": Stage.RESERVING,
+    REQUESTED: Stage.RESERVING,
+    "Reservation fulfilled": Stage.RESERVED,
+    "submitting fulfillment": Stage.SUBMITTED,
+    "bid complete": Stage.BID,
+    "unable to fulfill: incompatible provider attributes": Gate.PROVIDER_ATTRIBUTES,
+    "unable to fulfill: incompatible order attributes": Gate.ORDER_ATTRIBUTES,
+    WANTED: Gate.CAPABILITIES,
+    "unable to fulfill: incompatible attributes": Gate.PROVIDER_ATTRIBUTES,  # as in 2021
+    "unable to fulfill: group volumes count exceeds": Gate.VOLUME_COUNT,
+    "attribute signature requirements not met": Gate.AUDITORS,
+    "unable to fulfill: group validation error": Gate.GROUP_VALIDATION,
+    "insufficient number of IP addresses available": Gate.LEASED_IPS,
+    "insufficient capacity for reservation": Gate.CAPACITY,
+    "error calculating price": Gate.PRICING,
+    "Unsupported Denomination": Gate.PRICING,
+    "Price too high, not bidding": Gate.MAX_PRICE,
+    "bid failed": Gate.CHAIN_BID,
+    "reserving resources": Other.RESERVING_FAILED,
+    "declined to bid": Other.DECLINED,
+    "failure during checking should bid": Other.DECLINED,
+    "lease won": Fate.WON,
+    "lease lost": Fate.LOST,
+    "order closed": Fate.CLOSED,
+    "bid timeout, closing bid": Fate.TIMED_OUT,
+    "unreserving reservation": Other.RELEASED,
+    "shutting down": Other.ENDED,
+}
+# Other parts of the provider log these too, with no order.
+MAY_NAME_NO_ORDER = frozenset(
+    {"shutting down", "lease won", "order closed", "insufficient number of IP addresses available"}
+)
+# `reservation requested` shows only the units of an order.
+NEED_THE_WHOLE_ORDER = (Gate.PROVIDER_ATTRIBUTES, Gate.ORDER_ATTRIBUTES, Gate.AUDITORS)
+
+KNOWN = re.compile("|".join(map(re.escape, sorted(MEANINGS, key=len, reverse=True))))
+
+
+def gate_of_reserving(error: str) -> Gate:
+    return Gate.LEASED_IPS if re.search("leased IPs|number of IPs", error) else Gate.CAPACITY

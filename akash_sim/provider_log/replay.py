@@ -1,0 +1,165 @@
+"""Deciding a logged order again, on what the log and the other inputs show of the provider."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from attrs import evolve, frozen
+
+from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.labels import blockers_of
+from akash_sim.diagnose.nodes import nearest_visits
+from akash_sim.diagnose.obstacles import card_names, describe_need, describe_visit
+from akash_sim.engine.room_left import after_reserving
+from akash_sim.model import reasons
+from akash_sim.model.cluster import Cluster, Node
+from akash_sim.model.decision import Gate, Status, Step, Verdict
+from akash_sim.model.finding import Code, Finding, Note
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import Order
+from akash_sim.model.provider import Provider
+from akash_sim.model.wording import counted, ticked
+from akash_sim.provider_log.disagreements import disagreement
+from akash_sim.provider_log.ledger import Evidence, Payload, Story
+from akash_sim.provider_log.messages import NEED_THE_WHOLE_ORDER
+from akash_sim.provider_log.payloads import (
+    Respelt,
+    UnreadablePayloadError,
+    attributes_in,
+    cluster_in,
+    order_in,
+)
+from akash_sim.simulation import Simulation
+
+
+@frozen(kw_only=True)
+class Replay:
+    case: Case
+    is_whole: bool  # the order's requirements are known too
+    blockers: tuple[tuple[str, Finding], ...]  # at the gate that the log names, each with its label
+    disagreement: Finding | None
+
+
+@frozen
+class Replayer:
+    simulation: Simulation  # of the other inputs alone
+    on_file: Mapping[str, Order]
+    last_attributes: Payload | None
+
+    def replay(self, story: Story) -> Replay | None:
+        """None if nothing that can be read shows what the order asks for."""
+        evidence = story.evidence or Evidence()
+        try:
+            order = self.on_file.get(story.id) or order_in(evidence.group, evidence.units)
+        except UnreadablePayloadError:
+            return None
+        is_whole = story.id in self.on_file or evidence.group is not None
+        gate = story.gate if story.verdict is Verdict.DECLINE else None
+        provider = self._as_it_was(evidence)
+        case = evolve(self.simulation, provider=provider).case(order)
+
+        blockers = _blockers_at(gate, case) if is_whole or gate not in NEED_THE_WHOLE_ORDER else []
+        if gate is Gate.CAPACITY and not blockers:
+            blockers = self._held_by_open_bids(case, evidence) or _other_cards(case)
+        differs = disagreement(story, case, self.simulation, is_whole, is_explained=bool(blockers))
+        return Replay(
+            case=case,
+            is_whole=is_whole,
+            blockers=tuple((label, in_the_log(each, story)) for label, each in blockers),
+            disagreement=differs and in_the_log(differs, story),
+        )
+
+    def _as_it_was(self, evidence: Evidence) -> Provider:
+        """What the provider logged of itself beats any file."""
+        provider = self.simulation.provider
+        lacks_attributes = isinstance(provider.attributes, Missing)
+        have = evidence.attributes or (self.last_attributes if lacks_attributes else None)
+        with suppress(UnreadablePayloadError):
+            if have:
+                provider = evolve(provider, attributes=attributes_in(have))
+        with suppress(UnreadablePayloadError):
+            if evidence.dump:
+                dumped = cluster_in(evidence.dump, provider.rules)
+                provider = evolve(provider, cluster=_with_figures_of(dumped, provider.cluster))
+        return provider
+
+    def _held_by_open_bids(self, case: Case, evidence: Evidence) -> list[tuple[str, Finding]]:
+        """A dump is printed before they are subtracted."""
+        provider, held = case.provider, 0
+        for units in evidence.open_bids if evidence.dump else ():
+            with suppress(UnreadablePayloadError):
+                other = order_in(None, units)
+                decision = evolve(self.simulation, provider=provider).case(other).decision
+                if decision.offer:
+                    provider, held = after_reserving(decision, provider), held + 1
+        if not held:
+            return []
+        again = evolve(self.simulation, provider=provider).case(case.order)
+        note = f"It would have fitted but for {counted(held, 'open bid')} that held room then."
+        return [
+            ("room that open bids held", evolve(finding, notes=[*finding.notes, note], help=()))
+            for _, finding in _blockers_at(Gate.CAPACITY, again)[:1]
+        ]
+
+
+def _with_figures_of(dumped: Cluster, known: Cluster) -> Cluster:
+    """A dump has the figures of that moment, and a status or kubectl the cards and the classes."""
+    by_name = {node.name: node for node in known.known_nodes}
+
+    def joined(node: Node) -> Node:
+        other = by_name.get(node.name)
+        if other is None:
+            return node
+        supplies = {**other.supplies, **node.supplies}
+        return evolve(other, supplies=supplies, exclusion=None, span=node.span)
+
+    return evolve(
+        known, nodes=tuple(map(joined, dumped.known_nodes)), pools=dumped.pools, totals=None
+    )
+
+
+def _blockers_at(gate: Gate | None, case: Case) -> list[tuple[str, Finding]]:
+    if gate is None:
+        return []
+    gates = gate.with_its_twin
+    # With only this gate left, no failure before it is taken for its cause.
+    steps = (e if e.gate in gates else Step(e.gate, Status.PASS) for e in case.decision.steps)
+    alone = evolve(case, decision=evolve(case.decision, steps=tuple(steps)))
+    return [(each.label, each.finding) for each in blockers_of(alone)]
+
+
+def _other_cards(case: Case) -> list[tuple[str, Finding]]:
+    """The provider found no room, so the nodes that had some must have had the wrong cards."""
+    doubts = case.decision.step(Gate.CAPACITY).reasons
+    in_doubt = [
+        e for e in doubts if isinstance(e, reasons.NodesInDoubt) and e.fact is Missing.CARDS
+    ]
+    placement = next(
+        (e for e in case.decision.placements if e.need.unit.gpus and not e.is_complete), None
+    )
+    if not in_doubt or placement is None:
+        return []
+    need, nodes = placement.need, in_doubt[0].nodes
+    others = (visit for visit in nearest_visits(placement) if visit.node not in nodes)
+    rows = list(map(describe_visit, others))
+    cards, names = card_names(need.gpu_keys), ticked((node.name for node in nodes), most=3)
+    finding = Finding(
+        Code.NO_NODE_FITS,
+        f"only {names} had room, and so must lack the {cards}",
+        need.unit.origin.gpu,
+        notes=[
+            f"Each replica needs {describe_need(need)}.",
+            Note("the other nodes:", rows=rows) if rows else None,
+            "No input names their cards. Or else open bids held them at that moment.",
+        ],
+        help=["to be sure, give the gRPC status or `kubectl describe nodes` too"],
+    )
+    return [(f"{cards}, which the nodes with room seem to lack", finding)]
+
+
+def in_the_log(finding: Finding, story: Story) -> Finding:
+    """A line of the log is too long to quote, and its data was respelt, so it has no columns."""
+    span = finding.span
+    if span and not isinstance(span.source, Respelt):
+        return finding
+    name, line = (span.source.name, span.line) if span else story.place
+    return evolve(finding, span=Respelt(name, "", starts_at=(line, 1)).whole, quotes_line=False)

@@ -1,0 +1,48 @@
+"""One order in full: its lines, what they mean, and its replay gate by gate."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from akash_sim.diagnose import assumptions, diagnose
+from akash_sim.model.decision import Verdict
+from akash_sim.model.finding import Finding
+from akash_sim.model.log import Event, Trace
+from akash_sim.model.report import BidReport
+from akash_sim.provider_log.causes import findings_of, without_a_replay
+from akash_sim.provider_log.ledger import Story
+from akash_sim.provider_log.replay import Replay, Replayer, in_the_log
+
+_ONLY_UNITS = "the order requires no attribute or signature: the log shows only its resources"
+
+
+def trace_of(story: Story, events: Sequence[Event], replayer: Replayer) -> Trace:
+    replay = replayer.replay(story)
+    findings = findings_of(replay) if replay else ()
+    if story.verdict is Verdict.DECLINE and not findings:
+        findings = tuple(without_a_replay(story))
+    if replay and replay.disagreement:
+        findings += (replay.disagreement,)
+    return Trace(
+        order=story.as_logged(),
+        events=tuple(events),
+        findings=findings,
+        replay=_as_report(replay, story, said=findings) if replay else None,
+    )
+
+
+def _as_report(replay: Replay, story: Story, said: Sequence[Finding]) -> BidReport:
+    case = replay.case
+    group = diagnose(case)
+    messages = {each.message for each in said}
+    unsaid = (each for each in group.findings if each.message not in messages)
+    findings = tuple(in_the_log(each, story) if each.span else each for each in unsaid)
+    return BidReport(
+        groups=(evolve(group, findings=findings),),
+        findings=(),
+        assumptions=(*[_ONLY_UNITS] * (not replay.is_whole), *assumptions.about_cases([case])),
+        not_checked=assumptions.NOT_CHECKED,
+        client=case.client,
+        provider=case.provider,
+        sources=(),
+    )

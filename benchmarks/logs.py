@@ -1,0 +1,51 @@
+"""Time and peak memory of `logs` on 1 GB, in each style, with no two orders alike."""
+
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from inputs import SAMPLES, timed
+from tabulate import tabulate
+
+SIZE = 10**9
+STYLES = {
+    "Tendermint": "log-tendermint.txt",
+    "console, with colour": "log-console-ansi.txt",
+    "JSON": "log-json.jsonl",
+}
+
+
+def write(sample, path, size):
+    """The sample over and over, with new dseqs, and new figures in each order and each dump."""
+    text = (SAMPLES / "logs" / sample).read_text()
+    template = re.sub("2400010([1-5])", r"<dseq>\1", text)
+    template = re.sub("4294967296|7146524672", "<bytes>", template)
+    with path.open("w") as log:
+        copies = size // len(text) + 1
+        for number in range(copies):
+            copy = template.replace("<dseq>", str(2_400_010 + number))
+            log.write(copy.replace("<bytes>", str(2**32 + number)))
+    return copies
+
+
+def main():
+    size = int(float(sys.argv[1])) if sys.argv[1:] else SIZE
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "provider.log"
+        for style, sample in STYLES.items():
+            orders = 5 * write(sample, path, size)
+            output, seconds, megabytes = timed("logs", path, expected=0)
+            if not output.startswith(f"LOG  {orders:,} orders"):
+                sys.exit(f"{style}: not all {orders:,} orders were counted")
+            size_text = f"{path.stat().st_size / 1e6:,.0f} MB"
+            rows.append(
+                (style, size_text, f"{orders:,}", f"{seconds:.1f} s", f"{megabytes:.0f} MB")
+            )
+    headers = ["Log", "Size", "Orders", "Time", "Peak memory"]
+    print(tabulate(rows, headers, "github", disable_numparse=True))
+
+
+if __name__ == "__main__":
+    main()
