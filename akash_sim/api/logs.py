@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from io import StringIO
 from pathlib import Path
 from typing import Unpack
 
@@ -23,13 +22,14 @@ from akash_sim.model.order import Order
 from akash_sim.model.rules import DEFAULT_PROVIDER, PROVIDER_0_4_6, PROVIDER_0_6_9, ClientRules
 from akash_sim.provider_log.causes import causes_and_disagreements
 from akash_sim.provider_log.health import about_health
-from akash_sim.provider_log.lines import Style, looks_like_a_log
+from akash_sim.provider_log.lines import looks_like_a_log
 from akash_sim.provider_log.replay import Replayer
 from akash_sim.provider_log.scan import Scan
+from akash_sim.provider_log.story import payload_in
 from akash_sim.provider_log.traces import trace_of
 from akash_sim.reading import unreadable
 from akash_sim.source.files import STANDARD_INPUT, opened
-from akash_sim.source.log_file import lines_of, start_of
+from akash_sim.source.log_file import blocks_of, start_of
 from akash_sim.source.text import Source, UnreadableError
 
 _DSEQ_OR_ID = re.compile(r"[0-9]+|\w+(?:/[0-9]+){3}")
@@ -60,7 +60,7 @@ def logs(
     known.require_one_provider()
     on_file, groups = _orders_among(sources, client, only)
 
-    scan = Scan(only, on_file)
+    scan = Scan(only, on_file, has_files=bool(sources.about_provider))
     _read(log_files, scan, progress)
     if only and not scan.traced:
         raise usage(f"no line of the log tells of the order {only}")
@@ -75,11 +75,11 @@ def logs(
         if 0 < gseq <= len(groups):
             on_file[story.id] = groups[gseq - 1]
 
-    replayer = Replayer(known.simulation(client), on_file, scan.attributes)
+    replayer = Replayer(known.simulation(client), on_file, payload_in(scan.last_attributes, "have"))
     causes, disagreements = causes_and_disagreements(scan.ledger, replayer)
     verdicts: Counter[Verdict] = Counter()
-    for ending, count in scan.ledger.endings.items():
-        verdicts[ending.verdict] += count.orders
+    for (verdict, *_), count in scan.ledger.endings.items():
+        verdicts[verdict] += count.orders
     return LogReport(
         orders=scan.ledger,
         verdicts={verdict: verdicts[verdict] for verdict in Verdict},
@@ -141,7 +141,7 @@ def _read(files: Sequence[File], scan: Scan, progress: Progress | None) -> None:
     for file in files:
         before = scan.lines
         name = _read_one(file, scan, steps)
-        if not scan.styles and scan.lines.cut_short == before.cut_short:
+        if scan.is_tendermint is None and scan.lines.cut_short == before.cut_short:
             what = "is empty" if scan.lines.total == before.total else "is no provider's log"
             remedy = f"`{_HOW_TO_SAVE}` prints one"
             raise InputError(Finding(Code.UNRECOGNISED_FILE, f"`{name}` {what}", help=[remedy]))
@@ -151,14 +151,14 @@ def _read(files: Sequence[File], scan: Scan, progress: Progress | None) -> None:
 
 def _read_one(file: File, scan: Scan, steps: Steps) -> str:
     if isinstance(file, Source):
-        scan.read(file.name, StringIO(file.text, newline=None))
+        scan.read(file.name, [file.text.replace("\r\n", "\n")] if file.text else [])
         return file.name
     earlier = steps.done
     try:
         with opened(file) as (name, stream):
-            lines = lines_of(stream, has_read=lambda size: steps.reach(earlier + size))
-            with closing(lines):
-                scan.read(name, lines)
+            blocks = blocks_of(stream, has_read=lambda size: steps.reach(earlier + size))
+            with closing(blocks):
+                scan.read(name, blocks)
     except UnreadableError as error:
         raise unreadable(error) from None
     return name
@@ -166,11 +166,11 @@ def _read_one(file: File, scan: Scan, steps: Steps) -> str:
 
 def _version_of(scan: Scan) -> str | None:
     """The last preset that logs in this style, unless that is today's."""
-    if scan.styles != {Style.TENDERMINT}:
+    if not scan.is_tendermint:
         return None
     return (PROVIDER_0_4_6 if scan.prints_unquoted_json else PROVIDER_0_6_9).version
 
 
 def _about_replays(scan: Scan) -> Iterator[str]:
-    if count := scan.ledger.not_replayed:
+    if count := scan.ledger.not_replayed.total():
         yield f"only the latest orders are replayed; {count:,} older ones count by the log's words"

@@ -10,8 +10,9 @@ from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.log import Cause
 from akash_sim.model.wording import counted
-from akash_sim.provider_log.ledger import Ending, Ledger, Story
+from akash_sim.provider_log.ledger import Ending, Ledger
 from akash_sim.provider_log.replay import Replay, Replayer, in_the_log
+from akash_sim.provider_log.story import Story
 
 _LOW_CEILING = "requested rate is too low"
 _NEEDS_THE_ORDER = (
@@ -43,7 +44,7 @@ def causes_and_disagreements(
     left_over: dict[Ending, Story] = {}
     disagreements: dict[str, tuple[Finding, int]] = {}
 
-    for (ending, _, _), count in ledger.to_replay.items():
+    for (ending, *_), count in ledger.to_replay.items():
         replay = replayer.replay(count.last)
         if replay and replay.disagreement:
             _, earlier = disagreements.get(replay.disagreement.message, (None, 0))
@@ -51,16 +52,23 @@ def causes_and_disagreements(
         if replay and replay.blockers:
             explained[ending] += count.orders
             first, _ = replay.blockers[0]
-            _add(causes, _cause(ending, count.last, count.orders, first, findings_of(replay)))
+            _add(causes, _cause(count.last, count.orders, first, findings_of(replay)))
         else:
             left_over[ending] = count.last
 
     for ending, count in ledger.endings.items():
-        orders, story = count.orders - explained[ending], left_over.get(ending, count.last)
-        if ending.verdict is Verdict.DECLINE and orders:
-            is_too_dear = ending.gate is Gate.MAX_PRICE or _LOW_CEILING in ending.error
-            label = LOWER_PRICE if is_too_dear else None
-            _add(causes, _cause(ending, story, orders, label, tuple(without_a_replay(story))))
+        verdict, gate, _, error = ending
+        if verdict is not Verdict.DECLINE:
+            continue
+        story, too_old = left_over.get(ending, count.last), ledger.not_replayed[ending]
+        is_too_dear = gate is Gate.MAX_PRICE or _LOW_CEILING in error
+        label = LOWER_PRICE if is_too_dear else None
+        if too_old and explained[ending] and not label:
+            older = _cause(story, too_old, None, ())
+            _add(causes, evolve(older, message=f"{older.message} (older, and not replayed)"))
+            explained[ending] += too_old
+        if orders := count.orders - explained[ending]:
+            _add(causes, _cause(story, orders, label, tuple(without_a_replay(story))))
 
     ranked = sorted(causes.values(), key=lambda cause: -cause.orders)
     return ranked, [
@@ -73,13 +81,11 @@ def findings_of(replay: Replay) -> tuple[Finding, ...]:
     return tuple(finding for _, finding in replay.blockers)
 
 
-def _cause(
-    ending: Ending, story: Story, orders: int, label: str | None, findings: tuple[Finding, ...]
-) -> Cause:
-    error = f": {story.error}" if ending.error and not label else ""
+def _cause(story: Story, orders: int, label: str | None, findings: tuple[Finding, ...]) -> Cause:
+    error = f": {story.error}" if story.error and not label else ""
     return Cause(
-        gate=ending.gate,
-        message=ending.message + error,
+        gate=story.course.gate,
+        message=story.course.message + error,
         blocker=label,
         orders=orders,
         example=story.id,
@@ -97,15 +103,15 @@ def without_a_replay(story: Story) -> Iterator[Finding]:
     """What the log's own words say, and how to learn more."""
     owner, dseq, gseq, oseq = story.id.split("/")
     query = f"--owner {owner} --dseq {dseq} --gseq {gseq} --oseq {oseq}"
-    if story.gate in _UNEXPLAINED:
-        code, message = _UNEXPLAINED[story.gate]
+    if story.course.gate in _UNEXPLAINED:
+        code, message = _UNEXPLAINED[story.course.gate]
         remedy = Note(_NEEDS_THE_ORDER, [f"provider-services query market order get {query}"])
         yield in_the_log(Finding(code, message, help=[remedy]), story)
-    elif story.gate is Gate.MAX_PRICE or _LOW_CEILING in story.error:
+    elif story.course.gate is Gate.MAX_PRICE or _LOW_CEILING in story.error:
         said = story.error or f"The price is {story.price or 'not logged'}."
         message = "the provider's price is above the order's ceiling"
         yield in_the_log(Finding(Code.PRICE_ABOVE_CEILING, message, notes=[said]), story)
-    elif story.gate is Gate.CAPACITY:
+    elif story.course.gate is Gate.CAPACITY:
         lacks = "the provider's nodes" if story.units else "what the order asks for"
         more = "give its gRPC status too" if story.units else "give the log with its debug lines"
         message = f"the provider found no room, and no input shows enough of {lacks}"

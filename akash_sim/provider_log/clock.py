@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 _DATED = re.compile(r"\d{4}-\d\d-\d\d[T| ]\d\d:\d\d")
-_TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d)(?::[\d.]+)?([AP]M)? *$")
+_TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d)(?::[\d.]+)?([AP]M)? +[A-Z]{3}$")
 _DAY = 24 * 60
 _JITTER = 60  # a step back of fewer minutes is lines out of order, and no new day
 
@@ -12,12 +12,14 @@ _JITTER = 60  # a step back of fewer minutes is lines out of order, and no new d
 class Clock:
     def __init__(self) -> None:
         self.elapsed = 0
-        self.time = ""  # as the last line has it
+        self.time = "\n"  # as the last line has it, to the minute; at first, as no line can
         self._last: tuple[bool, int] | None = None
 
+    @property
+    def shown(self) -> str:
+        return self.time.replace("|", " ").replace("T", " ").strip()
+
     def see(self, head: str) -> None:
-        if self.time and self.time in head and not head.startswith("1" + self.time):
-            return  # the same minute, which is nearly every line
         if dated := _DATED.search(head):
             try:
                 moment = datetime.fromisoformat(dated.group().replace("|", " "))
@@ -28,7 +30,7 @@ class Clock:
             )
         elif timed := _TIME_OF_DAY.search(head):
             hour = int(timed[1]) % 12 + 12 * (timed[3] == "PM") if timed[3] else int(timed[1])
-            self._move(timed.group().strip(), False, hour * 60 + int(timed[2]))
+            self._move(timed.group()[:-3].strip(), False, hour * 60 + int(timed[2]))
 
     def _move(self, time: str, is_dated: bool, minute: int) -> None:
         self.time = time

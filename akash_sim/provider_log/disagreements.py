@@ -11,8 +11,8 @@ from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.money import plain
 from akash_sim.model.provider import RandomPricing
-from akash_sim.provider_log.ledger import Story
 from akash_sim.provider_log.messages import NEED_THE_WHOLE_ORDER, Stage
+from akash_sim.provider_log.story import Story
 from akash_sim.simulation import Simulation
 
 _GATES = list(Gate)
@@ -46,7 +46,7 @@ def disagreement(
             message = f"an order passed `{gate}` in the log, and fails there by the files"
             return _finding(message, gate, note)
 
-    failed = story.gate if story.verdict is Verdict.DECLINE else None
+    failed = story.course.gate if story.course.verdict is Verdict.DECLINE else None
     if failed and failed in known and failed is not Gate.CHAIN_BID:
         case = by_files if failed in (Gate.CAPABILITIES, Gate.PROVIDER_ATTRIBUTES) else as_it_was
         if _passes(failed, case) and not (failed is Gate.CAPACITY and is_explained):
@@ -58,14 +58,14 @@ def disagreement(
 
 def _passed(story: Story) -> list[Gate]:
     """The chain has its own reasons, such as an empty wallet, which no file shows."""
-    if story.verdict is Verdict.DECLINE and story.gate:
-        return _GATES[: _GATES.index(min(story.gate, Gate.PRICING, key=_GATES.index))]
+    if story.course.verdict is Verdict.DECLINE and story.course.gate:
+        return _GATES[: _GATES.index(min(story.course.gate, Gate.PRICING, key=_GATES.index))]
     first_open = {
         Stage.RESERVING: Gate.LEASED_IPS,
         Stage.RESERVED: Gate.PRICING,
         Stage.SUBMITTED: Gate.CHAIN_BID,
-    }.get(story.stage, _GATES[0])
-    return _GATES if story.stage is Stage.BID else _GATES[: _GATES.index(first_open)]
+    }.get(story.course.stage, _GATES[0])
+    return _GATES if story.course.stage is Stage.BID else _GATES[: _GATES.index(first_open)]
 
 
 def _passes(gate: Gate, case: Case) -> bool:

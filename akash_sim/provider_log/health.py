@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from akash_sim.diagnose.unseen_gpus import RESTART
-from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.wording import counted, span_of_minutes
 from akash_sim.provider_log.messages import Stage
@@ -31,25 +30,19 @@ _STALLS = {
 
 def about_health(scan: Scan) -> Iterator[Finding]:
     yield from _silence(scan)
-    for stage, count in sorted(scan.stalls.items()):
+    for stage, count in sorted(scan.ledger.stalls.items()):
         if stage in _STALLS:
             note, remedy = _STALLS[stage]
             stall = "stalls" if count.orders == 1 else "stall"
             finding = Finding(
                 Code.ORDERS_STALL,
-                f"{counted(count.orders, 'order')} {stall} after `{count.last.message}`",
+                f"{counted(count.orders, 'order')} {stall} after `{count.last.course.message}`",
                 notes=[note],
                 help=[remedy],
             )
             yield in_the_log(finding, count.last)
 
-    unexplained = sum(
-        count.orders
-        for ending, count in scan.ledger.endings.items()
-        if ending.verdict is Verdict.UNKNOWN and ending.stage is Stage.FETCHED
-        if count.last.has_ended and not count.last.fate
-    )
-    if unexplained:
+    if unexplained := scan.ledger.dropped_silently:
         yield Finding(
             Code.PARTIAL_INPUT,
             f"the log ends {counted(unexplained, 'order')} after `group fetched` with no reason",

@@ -1,143 +1,118 @@
 """What is kept of orders once the log has moved on, in little memory however long the log is."""
 
 import zlib
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Iterator
+from typing import TypeVar
 
-from attrs import define, field, frozen
+from attrs import define
 
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.log import Fate, LoggedOrder
 from akash_sim.provider_log.messages import Stage
+from akash_sim.provider_log.story import Story
 
-MOST_REPLAYS = 1000
-_MOST_REPLAYED_TEXT = 3 * 2**20
-_MOST_ERRORS = 200  # different ones; an error may have an address or a hash in it
+Ending = tuple[Verdict, Gate | None, str, str]
+"""The verdict, the gate, the message, and the start of any error without its figures."""
+
+_STALLED_MINUTES = 2  # a price script may take ten seconds, and a bid a few blocks
+_MOST_REPLAYS = 500
+_MOST_REPLAYED_TEXT = 2 * 2**20
+_MOST_ENDINGS = 200  # an error may have a name in it
+_TELLING = 80  # characters of an error; what follows is mostly addresses and hashes
+_NO_DIGITS = dict.fromkeys(b"0123456789")
 _CHUNK = 10_000
 
-
-Place = tuple[str, int]
-
-
-@frozen
-class Payload:
-    """Data in a line, as it is spelt there."""
-
-    text: str
-    place: Place = field(eq=False)
-
-
-@frozen(cache_hash=True)
-class Evidence:
-    """What the log shows of an order. Orders that are alike in it get one replay."""
-
-    group: Payload | None = None  # `wanted`
-    units: Payload | None = None
-    attributes: Payload | None = None  # `have`
-    dump: Payload | None = None
-    open_bids: tuple[Payload, ...] = ()  # the units of each
-    id: str | None = None  # of an order that a file has too
-
-    @property
-    def size(self) -> int:
-        payloads = (self.group, self.units, self.attributes, self.dump, *self.open_bids)
-        return sum(len(each.text) for each in payloads if each)
-
-
-@frozen(cache_hash=True)
-class Ending:
-    verdict: Verdict
-    gate: Gate | None
-    message: str
-    error: str  # without its figures
-    stage: Stage
-
-
-@define
-class Story:
-    """One order, while lines about it may still come."""
-
-    id: str
-    minute: int
-    place: Place  # of its `message`
-    stage: Stage = Stage.SEEN
-    message: str = ""
-    is_declined: bool = False
-    gate: Gate | None = None
-    error: str = ""
-    price: str | None = None
-    fate: Fate | None = None
-    has_ended: bool = False
-    units: Payload | None = None
-    evidence: Evidence | None = None
-
-    @property
-    def verdict(self) -> Verdict:
-        if self.stage is Stage.BID:
-            return Verdict.BID
-        return Verdict.DECLINE if self.is_declined else Verdict.UNKNOWN
-
-    def as_logged(self) -> LoggedOrder:
-        is_declined = self.verdict is Verdict.DECLINE
-        return LoggedOrder(
-            id=self.id,
-            verdict=self.verdict,
-            stopped_at=self.gate if is_declined else None,
-            message=self.message,
-            price=self.price,
-            fate=self.fate if self.stage is Stage.BID else None,
-        )
+_Key = TypeVar("_Key")
 
 
 @define
 class Count:
     last: Story
-    orders: int = 0
+    orders: int = 1
 
 
 class Ledger:
     def __init__(self) -> None:
         self.endings: dict[Ending, Count] = {}
         self.fates: Counter[Fate] = Counter()
-        # Only the latest, as the oldest are dropped.
-        self.to_replay: dict[tuple[Ending, Evidence, str | None], Count] = {}
-        self.not_replayed = 0
+        self.stalls: dict[Stage, Count] = {}
+        self.dropped_silently = 0  # after `group fetched`, with no line that says why
+        # Only the latest: the oldest are dropped, and counted in `not_replayed`.
+        self.to_replay: OrderedDict[tuple[Ending, str, str, str | None], Count] = OrderedDict()
+        self.not_replayed: Counter[Ending] = Counter()
+
+        self._is_stuck_at: Stage | None = None
         self._text_to_replay = 0
         self._rows: list[str] = []
         self._chunks: list[bytes] = []
 
-    def enter(self, story: Story, error: str) -> None:
-        order = story.as_logged()
-        error = error if len(self.endings) < _MOST_ERRORS else ""
-        ending = Ending(order.verdict, order.stopped_at, order.message, error, story.stage)
-        count = self.endings.get(ending) or self.endings.setdefault(ending, Count(story))
-        count.orders, count.last = count.orders + 1, story
-        if order.fate:
-            self.fates[order.fate] += 1
-        if story.evidence:
-            self._keep_for_replay((ending, story.evidence, story.price), story)
+    def enter(self, story: Story, evidence: tuple[str, str] | None, minute: int) -> None:
+        """`evidence` asks for a replay. `minute` is how far the log has come."""
+        course, error = story.course, ""
+        if course.error_at is not None and len(self.endings) < _MOST_ENDINGS:
+            error = story.raw_error[:_TELLING].translate(_NO_DIGITS)
+        ending = course.verdict, course.gate, course.message, error
+        _add(self.endings, ending, story)
+        if course.verdict == "unknown":
+            self._note_no_outcome(story, minute)
+        else:
+            self._is_stuck_at = None
+        if course.fate and course.verdict == "bid":
+            self.fates[course.fate] += 1
 
-        fields = (order.id, order.verdict, order.stopped_at, order.message, order.price, order.fate)
-        self._rows.append("\t".join(each or "" for each in fields))
+        price = story.price
+        if evidence:
+            self._keep_for_replay((ending, *evidence, price), story)
+        fields = (
+            story.id,
+            course.verdict,
+            course.gate or "",
+            course.message,
+            price or "",
+            course.fate or "",
+        )
+        self._rows.append("\t".join(fields))
         if len(self._rows) == _CHUNK:
             self._chunks.append(zlib.compress("\n".join(self._rows).encode(), 1))
             self._rows.clear()
 
-    def _keep_for_replay(self, key: tuple[Ending, Evidence, str | None], story: Story) -> None:
-        count = self.to_replay.pop(key, None)
-        self._text_to_replay += 0 if count else key[1].size
-        self.to_replay[key] = Count(story, count.orders + 1 if count else 1)
-        while len(self.to_replay) > MOST_REPLAYS or (
-            self._text_to_replay > _MOST_REPLAYED_TEXT and len(self.to_replay) > 1
+    def _note_no_outcome(self, story: Story, minute: int) -> None:
+        course = story.course
+        if course.has_ended:
+            self.dropped_silently += course.stage is Stage.FETCHED and not course.fate
+            self._is_stuck_at = None
+        # Behind orders that are stuck, one that has only just come is stuck too.
+        elif minute - story.minute >= _STALLED_MINUTES or self._is_stuck_at is course.stage:
+            self._is_stuck_at = course.stage
+            _add(self.stalls, course.stage, story)
+
+    def _keep_for_replay(self, key: tuple[Ending, str, str, str | None], story: Story) -> None:
+        if _add(self.to_replay, key, story):
+            self._text_to_replay += len(key[1]) + len(key[2])
+        else:
+            self.to_replay.move_to_end(key)
+        while len(self.to_replay) > (
+            1 if self._text_to_replay > _MOST_REPLAYED_TEXT else _MOST_REPLAYS
         ):
-            oldest = next(iter(self.to_replay))
-            self._text_to_replay -= oldest[1].size
-            self.not_replayed += self.to_replay.pop(oldest).orders
+            (ending, asked, dump, _), oldest = self.to_replay.popitem(last=False)
+            self._text_to_replay -= len(asked) + len(dump)
+            self.not_replayed[ending] += oldest.orders
 
     def __iter__(self) -> Iterator[LoggedOrder]:
         for chunk in self._chunks:
             yield from map(_unpacked, zlib.decompress(chunk).decode().split("\n"))
         yield from map(_unpacked, self._rows)
+
+
+def _add(counts: dict[_Key, Count], key: _Key, story: Story) -> bool:
+    """True if it is the first."""
+    count = counts.get(key)
+    if count is None:
+        counts[key] = Count(story)
+    else:
+        count.last, count.orders = story, count.orders + 1
+    return count is None
 
 
 def _unpacked(row: str) -> LoggedOrder:

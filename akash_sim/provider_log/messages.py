@@ -20,10 +20,7 @@ class Stage(IntEnum):
 
 
 class Other(Enum):
-    DUMP = auto()
     DECLINED = auto()  # without saying at which gate
-    RESERVING_FAILED = auto()  # its `err` says at which gate
-    RELEASED = auto()
     ENDED = auto()
 
 
@@ -31,14 +28,19 @@ Meaning = Stage | Gate | Fate | Other
 
 WANTED = "unable to fulfill: incompatible attributes for resources requirements"
 REQUESTED = "reservation requested"
+RESERVED = "Reservation fulfilled"
+NO_ROOM = "insufficient capacity for reservation"
+RESERVING_FAILED = "reserving resources"
+NO_IPS = "reserving resources, for want of leased IPs"  # the same line, where its `err` says so
+DUMP = "cluster resources"
+OPENING = ("order detected", "group fetched")  # after a restart, the first is left out
 
 MEANINGS: dict[str, Meaning] = {
-    "cluster resources": Other.DUMP,
     "order detected": Stage.DETECTED,
     "group fetched": Stage.FETCHED,
     "requesting reservation": Stage.RESERVING,
     REQUESTED: Stage.RESERVING,
-    "Reservation fulfilled": Stage.RESERVED,
+    RESERVED: Stage.RESERVED,
     "submitting fulfillment": Stage.SUBMITTED,
     "bid complete": Stage.BID,
     "unable to fulfill: incompatible provider attributes": Gate.PROVIDER_ATTRIBUTES,
@@ -49,21 +51,32 @@ MEANINGS: dict[str, Meaning] = {
     "attribute signature requirements not met": Gate.AUDITORS,
     "unable to fulfill: group validation error": Gate.GROUP_VALIDATION,
     "insufficient number of IP addresses available": Gate.LEASED_IPS,
-    "insufficient capacity for reservation": Gate.CAPACITY,
+    NO_ROOM: Gate.CAPACITY,
     "error calculating price": Gate.PRICING,
     "Unsupported Denomination": Gate.PRICING,
     "Price too high, not bidding": Gate.MAX_PRICE,
     "bid failed": Gate.CHAIN_BID,
-    "reserving resources": Other.RESERVING_FAILED,
+    RESERVING_FAILED: Gate.CAPACITY,
+    NO_IPS: Gate.LEASED_IPS,
     "declined to bid": Other.DECLINED,
     "failure during checking should bid": Other.DECLINED,
     "lease won": Fate.WON,
     "lease lost": Fate.LOST,
     "order closed": Fate.CLOSED,
     "bid timeout, closing bid": Fate.TIMED_OUT,
-    "unreserving reservation": Other.RELEASED,
+    "unreserving reservation": Other.ENDED,
     "shutting down": Other.ENDED,
 }
+WITH_AN_ERROR = (
+    "unable to fulfill: group validation error",
+    "failure during checking should bid",
+    "error calculating price",
+    "bid failed",
+    NO_IPS,
+)
+FREE_ITS_ROOM = [
+    text for text, each in MEANINGS.items() if each is Other.ENDED or isinstance(each, Fate)
+]
 # Other parts of the provider log these too, with no order.
 MAY_NAME_NO_ORDER = frozenset(
     {"shutting down", "lease won", "order closed", "insufficient number of IP addresses available"}
@@ -71,8 +84,4 @@ MAY_NAME_NO_ORDER = frozenset(
 # `reservation requested` shows only the units of an order.
 NEED_THE_WHOLE_ORDER = (Gate.PROVIDER_ATTRIBUTES, Gate.ORDER_ATTRIBUTES, Gate.AUDITORS)
 
-KNOWN = re.compile("|".join(map(re.escape, sorted(MEANINGS, key=len, reverse=True))))
-
-
-def gate_of_reserving(error: str) -> Gate:
-    return Gate.LEASED_IPS if re.search("leased IPs|number of IPs", error) else Gate.CAPACITY
+KNOWN = re.compile("|".join(map(re.escape, sorted([DUMP, *MEANINGS], key=len, reverse=True))))

@@ -15,7 +15,7 @@ from akash_sim.model.cluster import Cluster
 from akash_sim.model.finding import InputError
 from akash_sim.model.order import Order
 from akash_sim.model.rules import ProviderRules
-from akash_sim.provider_log.ledger import Payload, Place
+from akash_sim.provider_log.story import Payload
 from akash_sim.reading import Field, Findings, read_document
 from akash_sim.source.text import Source
 
@@ -51,18 +51,18 @@ class Respelt(Source):
 
 def order_in(group: Payload | None, units: Payload | None) -> Order:
     """From `wanted`, or else from `resources`, which has no requirements."""
-    if group:
-        place = group.place
-        spec = _go_group(group.text) if group.text.startswith("{Name:") else _json(group.text)
-    elif units:
-        place, spec = units.place, {"name": "the order", "resources": _json(units.text)}
-    else:
+    payload = group or units
+    if payload is None:
         raise UnreadablePayloadError
+    if payload is units:
+        spec = {"name": "the order", "resources": _json(payload.text)}
+    else:
+        spec = _go_group(payload.text) if payload.text.startswith("{Name:") else _json(payload.text)
     if not isinstance(spec, dict):
         raise UnreadablePayloadError
     findings = Findings()
     try:
-        (order,) = read_orders(_field({"groups": [spec]}, place, findings))
+        (order,) = read_orders(_field({"groups": [spec]}, payload, findings))
         findings.accepted()
     except InputError:
         raise UnreadablePayloadError from None
@@ -70,11 +70,10 @@ def order_in(group: Payload | None, units: Payload | None) -> Order:
 
 
 def attributes_in(have: Payload) -> Attributes:
-    text = have.text
-    pairs = _go_pairs(text[1:-1]) if text.startswith("[{Key:") else _json(text)
+    pairs = _go_pairs(have.text[1:-1]) if have.text.startswith("[{Key:") else _json(have.text)
     findings = Findings()
     try:
-        attributes = read_plain_attributes(_field(pairs or [], have.place, findings))
+        attributes = read_plain_attributes(_field(pairs or [], have, findings))
         findings.accepted()
     except InputError:
         raise UnreadablePayloadError from None
@@ -89,17 +88,17 @@ def cluster_in(payload: Payload, rules: ProviderRules) -> Cluster:
         status = {
             "cluster": {"inventory": {"available": {"nodes": dump["nodes"], "storage": pools}}}
         }
-        return provider_in(_source(status, payload.place), rules).cluster
+        return provider_in(_source(status, payload), rules).cluster
     except (AttributeError, KeyError, InputError):
         raise UnreadablePayloadError from None
 
 
-def _source(document: Json, place: Place) -> Source:
-    return Respelt(place[0], json.dumps(document), starts_at=(place[1], 1))
+def _source(document: Json, payload: Payload) -> Source:
+    return Respelt(payload.file, json.dumps(document), starts_at=(payload.line, 1))
 
 
-def _field(document: Json, place: Place, findings: Findings) -> Field:
-    return Field(findings, read_document(_source(document, place))[0])
+def _field(document: Json, payload: Payload, findings: Findings) -> Field:
+    return Field(findings, read_document(_source(document, payload))[0])
 
 
 def _json(text: str) -> Json:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.labels import blockers_of
@@ -19,7 +19,6 @@ from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
 from akash_sim.model.wording import counted, ticked
 from akash_sim.provider_log.disagreements import disagreement
-from akash_sim.provider_log.ledger import Evidence, Payload, Story
 from akash_sim.provider_log.messages import NEED_THE_WHOLE_ORDER
 from akash_sim.provider_log.payloads import (
     Respelt,
@@ -28,6 +27,7 @@ from akash_sim.provider_log.payloads import (
     cluster_in,
     order_in,
 )
+from akash_sim.provider_log.story import Payload, Story, payload_in
 from akash_sim.simulation import Simulation
 
 
@@ -44,22 +44,24 @@ class Replayer:
     simulation: Simulation  # of the other inputs alone
     on_file: Mapping[str, Order]
     last_attributes: Payload | None
+    # Most orders that lack room have the same open bids before them.
+    _open_bids: dict[Payload, Order] = field(factory=dict, init=False)
 
     def replay(self, story: Story) -> Replay | None:
         """None if nothing that can be read shows what the order asks for."""
-        evidence = story.evidence or Evidence()
         try:
-            order = self.on_file.get(story.id) or order_in(evidence.group, evidence.units)
+            order = self.on_file.get(story.id) or order_in(story.group, story.units)
         except UnreadablePayloadError:
             return None
-        is_whole = story.id in self.on_file or evidence.group is not None
-        gate = story.gate if story.verdict is Verdict.DECLINE else None
-        provider = self._as_it_was(evidence)
+        is_whole = story.id in self.on_file or story.group is not None
+        gate = story.course.gate if story.course.verdict is Verdict.DECLINE else None
+        provider = self._as_it_was(story)
         case = evolve(self.simulation, provider=provider).case(order)
 
         blockers = _blockers_at(gate, case) if is_whole or gate not in NEED_THE_WHOLE_ORDER else []
         if gate is Gate.CAPACITY and not blockers:
-            blockers = self._held_by_open_bids(case, evidence) or _other_cards(case)
+            fits = case.decision.step(gate).status is Status.PASS
+            blockers = self._held_by_open_bids(case, story) if fits else _other_cards(case)
         differs = disagreement(story, case, self.simulation, is_whole, is_explained=bool(blockers))
         return Replay(
             case=case,
@@ -68,26 +70,27 @@ class Replayer:
             disagreement=differs and in_the_log(differs, story),
         )
 
-    def _as_it_was(self, evidence: Evidence) -> Provider:
+    def _as_it_was(self, story: Story) -> Provider:
         """What the provider logged of itself beats any file."""
         provider = self.simulation.provider
         lacks_attributes = isinstance(provider.attributes, Missing)
-        have = evidence.attributes or (self.last_attributes if lacks_attributes else None)
+        have = story.attributes or (self.last_attributes if lacks_attributes else None)
         with suppress(UnreadablePayloadError):
             if have:
                 provider = evolve(provider, attributes=attributes_in(have))
         with suppress(UnreadablePayloadError):
-            if evidence.dump:
-                dumped = cluster_in(evidence.dump, provider.rules)
+            if dump := payload_in(story.dump, "dump"):
+                dumped = cluster_in(dump, provider.rules)
                 provider = evolve(provider, cluster=_with_figures_of(dumped, provider.cluster))
         return provider
 
-    def _held_by_open_bids(self, case: Case, evidence: Evidence) -> list[tuple[str, Finding]]:
+    def _held_by_open_bids(self, case: Case, story: Story) -> list[tuple[str, Finding]]:
         """A dump is printed before they are subtracted."""
         provider, held = case.provider, 0
-        for units in evidence.open_bids if evidence.dump else ():
+        for units in story.open_bids() if story.dump else ():
             with suppress(UnreadablePayloadError):
-                other = order_in(None, units)
+                other = self._open_bids.get(units) or order_in(None, units)
+                self._open_bids[units] = other
                 decision = evolve(self.simulation, provider=provider).case(other).decision
                 if decision.offer:
                     provider, held = after_reserving(decision, provider), held + 1

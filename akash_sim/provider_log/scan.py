@@ -1,55 +1,60 @@
-"""Reading a log from first line to last, and following each order through the others."""
+"""Reading a log from first line to last, and giving each line to the story of its order."""
 
-import re
-from collections import Counter, OrderedDict
+from collections import Counter, OrderedDict, deque
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from itertools import islice
+from itertools import count, repeat
 
-from attrs import evolve
-
-from akash_sim.model.decision import Gate, Verdict
-from akash_sim.model.log import Event, Fate, LineCounts
+from akash_sim.model.decision import Gate
+from akash_sim.model.log import Event, LineCounts
 from akash_sim.provider_log import messages
 from akash_sim.provider_log.clock import Clock
-from akash_sim.provider_log.ledger import Count, Evidence, Ledger, Payload, Place, Story
-from akash_sim.provider_log.lines import CutShortError, Line, Style, parse_line
-from akash_sim.provider_log.messages import Meaning, Other, Stage
+from akash_sim.provider_log.fields import check_whole, message_of, value_of
+from akash_sim.provider_log.ledger import Ledger
+from akash_sim.provider_log.lines import CutShortError, is_tendermint, json_row, rows_in
+from akash_sim.provider_log.story import LONGEST_ERROR, Entry, Story
 from akash_sim.source.secrets import masked
 
-STALLED_MINUTES = 2  # a price script may take ten seconds, and a bid a few blocks
+# An order is closed once so much has come after it. A later line about it starts a new story.
+_MOST_OPEN = 5000
+_MOST_CHARACTERS = 32 * 2**20
 
-_MOST_OPEN = 5000  # orders. A line about an older one starts its story anew
-_MOST_OPEN_TEXT = 64 * 2**20
-_MOST_OPEN_BIDS = 20
+_MOST_EARLIER_BIDS = 20
 _MOST_EVENTS = 200
-_LONGEST_ERROR = 300
-_PRICE = re.compile(r"[0-9]{1,40}(?:\.[0-9]{1,18})?[a-zA-Z][\w/]{2,127}")
-_FIGURES = re.compile(r"\b\w*\d[\w.]*")
 _SHOWN_FIELDS = ("price", "max-price", "calculated", "err")
+_SHOW_THEIR_CAUSE = (Gate.CAPABILITIES, Gate.CAPACITY)
+_NEED_A_LOOK = frozenset(
+    (
+        messages.REQUESTED,
+        messages.WANTED,
+        messages.RESERVED,
+        messages.NO_ROOM,
+        messages.RESERVING_FAILED,
+    )
+)
 
 
 class Scan:
-    """`only` is a dseq or a whole id. `on_file` are the ids of orders that other inputs have."""
+    def __init__(self, only: str | None, on_file: Collection[str], has_files: bool) -> None:
+        """`only` is a dseq or a whole id. `on_file` are the ids of orders that other inputs have.
 
-    def __init__(self, only: str | None = None, on_file: Collection[str] = ()) -> None:
+        Without files about the provider, there is nothing to hold a bid against.
+        """
         self.ledger, self.clock = Ledger(), Clock()
-        self.stalls: dict[Stage, Count] = {}
         self.last_arrival: int | None = None  # the minute at which an order was last first seen
-        self.attributes: Payload | None = None  # the last `have`
-        self.styles: set[Style] = set()
+        self.last_attributes: Entry | None = None  # a line with `have`
+        self.is_tendermint: bool | None = None  # None: no line is in any known style
         self.prints_unquoted_json = False
         self.events: dict[str, list[Event]] = {}
         self.traced: list[Story] = []
 
-        self._only, self._on_file = only, on_file
+        self._only, self._on_file, self._replays_all = only, on_file, has_files or bool(only)
         self._open: OrderedDict[str, Story] = OrderedDict()
-        self._open_text = 0
-        self._open_bids: dict[str, Payload] = {}
-        self._dump: Payload | None = None
+        self._characters = 0
+        self._dump: Entry | None = None
+        self._bids: deque[list[Entry]] = deque(maxlen=_MOST_EARLIER_BIDS)
         self._lines: Counter[str] = Counter()
         self._first_skipped: str | None = None
-        self._is_stuck_at: Stage | None = None
 
     @property
     def lines(self) -> LineCounts:
@@ -60,165 +65,114 @@ class Scan:
             first_skipped=self._first_skipped,
         )
 
-    def read(self, name: str, texts: Iterable[str]) -> None:
-        number = 0
-        for number, text in enumerate(texts, start=1):
-            try:
-                line = parse_line(text)
-                if line:
-                    self._take(line, (name, number))
-                elif text.strip():
-                    self._skip("unknown", name, number)
-            except CutShortError:
-                self._skip("cut", name, number)
-        self._lines["total"] += number
+    def read(self, name: str, blocks: Iterable[str]) -> None:
+        first = 1
+        for block in blocks:
+            rows = rows_in(block)
+            self._take(zip(repeat(name), count(first), rows))
+            first += len(rows)
+            self._lines["total"] += len(rows)
+            self._characters += len(block)
+            while self._open and self._is_old(next(iter(self._open.values()))):
+                self._close_the_oldest()
 
     def finish(self) -> None:
         while self._open:
             self._close_the_oldest()
 
-    def _skip(self, why: str, name: str, number: int) -> None:
+    def _take(self, entries: Iterable[Entry]) -> None:
+        """This runs for every line, so the usual one needs no further call."""
+        clock, stories = self.clock, self._open
+        for entry in entries:
+            try:
+                if not entry[2][1] and not (entry := self._as_json(entry))[2][1]:
+                    continue
+                _, head, message, order_id, _ = row = entry[2]
+                if clock.time not in head:
+                    clock.see(head)
+                    self.is_tendermint = is_tendermint(row)
+                if self._only:
+                    self._note_event(entry)
+                if message and order_id and message != messages.DUMP:
+                    story = stories.get(order_id) or self._begin(order_id, message)
+                    story.entries.append(entry)
+                    story.minute = clock.elapsed
+                    if message in _NEED_A_LOOK:
+                        self._look_at(entry, story)
+                elif message:
+                    self._without_an_order(entry)
+            except CutShortError:
+                self._skip("cut", entry)
+
+    def _as_json(self, entry: Entry) -> Entry:
+        name, number, row = entry
+        as_json = json_row(row[0])
+        if as_json is None and row[0].strip():
+            self._skip("unknown", entry)
+        return name, number, as_json or row
+
+    def _skip(self, why: str, entry: Entry) -> None:
         self._lines[why] += 1
-        self._first_skipped = self._first_skipped or f"{name}:{number}"
+        self._first_skipped = self._first_skipped or f"{entry[0]}:{entry[1]}"
 
-    def _take(self, line: Line, place: Place) -> None:
-        self.clock.see(line.head)
-        self.styles.add(line.style)
-        known = messages.KNOWN.match(line.body)
-        message = known.group() if known else None
-        meaning = messages.MEANINGS.get(message or "")
-        if meaning is Other.DUMP:
+    def _without_an_order(self, entry: Entry) -> None:
+        row = entry[2]
+        if row[2] == messages.DUMP:
             self._dump = None  # an older one would mislead, if this one is cut short
-            self._dump = _payload(line, "dump", place)
-            return
-        if not message and not self._only:
-            return
+            check_whole(row, "dump")
+            self._dump = entry
+        elif row[2] not in messages.MAY_NAME_NO_ORDER:
+            raise CutShortError
 
-        order_id = line.order()
-        if order_id is None:
-            if message and message not in messages.MAY_NAME_NO_ORDER:
-                raise CutShortError
-            return
-        if self._only and self._only in (order_id, order_id.split("/")[1]):
-            self._note_event(order_id, line, place)
-        if message and meaning:
-            self._follow(self._story(order_id, meaning, place), message, meaning, line, place)
-
-    def _note_event(self, order_id: str, line: Line, place: Place) -> None:
-        words = [line.message]
-        with suppress(CutShortError):
-            values = ((key, line.value(key)) for key in _SHOWN_FIELDS)
-            words += (f"{key}={value[:_LONGEST_ERROR]}" for key, value in values if value)
-        events = self.events.setdefault(order_id, [])
-        if len(events) < _MOST_EVENTS:
-            time = self.clock.time.replace("|", " ").replace("T", " ")
-            events.append(Event(*place, time, masked(" ".join(words))))
-
-    def _story(self, order_id: str, meaning: Meaning, place: Place) -> Story:
-        story = self._open.get(order_id)
-        # After a restart the provider takes up open orders again.
-        starts_anew = story and story.has_ended and meaning in (Stage.DETECTED, Stage.FETCHED)
-        if story is None or (starts_anew and story.verdict is not Verdict.BID):
-            self._open_text -= _size(story) if story else 0
-            story = self._open[order_id] = Story(order_id, self.clock.elapsed, place)
-            if meaning in (Stage.DETECTED, Stage.FETCHED):
-                self.last_arrival = self.clock.elapsed
-            while len(self._open) > _MOST_OPEN or self._open_text > _MOST_OPEN_TEXT:
-                self._close_the_oldest()
-        story.minute = self.clock.elapsed
+    def _begin(self, order_id: str, message: str) -> Story:
+        if message in messages.OPENING:
+            self.last_arrival = self.clock.elapsed
+        story = self._open[order_id] = Story(order_id, [], self._characters, 0)
         return story
 
-    def _follow(
-        self, story: Story, message: str, meaning: Meaning, line: Line, place: Place
-    ) -> None:
-        """The outcome is noted first: it holds even if the data after it is cut short."""
-        if isinstance(meaning, Stage):
-            self._advance(story, message, meaning, line, place)
-        elif isinstance(meaning, Fate):
-            story.fate, story.has_ended = story.fate or meaning, True
-            if meaning is not Fate.CLOSED and story.stage in (Stage.SEEN, Stage.SUBMITTED):
-                story.stage, story.message = Stage.BID, message
-        elif meaning in (Other.ENDED, Other.RELEASED):
-            story.has_ended = True
-            self._open_bids.pop(story.id, None)
-        else:
-            self._decline(story, message, meaning, line, place)
-
-    def _advance(self, story: Story, message: str, stage: Stage, line: Line, place: Place) -> None:
-        if stage > story.stage and not story.is_declined:
-            story.message, story.place = message, place
-        story.stage = max(story.stage, stage)
+    def _look_at(self, entry: Entry, story: Story) -> None:
+        """The message holds even if the data after it is cut short."""
+        name, number, row = entry
+        text, head, message, order_id, fields = row
         if message == messages.REQUESTED:
-            story.units = _payload(line, "resources", place)
-            self.prints_unquoted_json |= line.body.rstrip().endswith("=(MISSING)")
-            self._keep(story, Evidence(units=story.units))
-        elif stage is Stage.RESERVED and story.units:
-            self._open_bids[story.id] = story.units
-        elif stage is Stage.SUBMITTED:
-            story.price = _price(line.value("price"))
+            self.prints_unquoted_json = text.endswith("=(MISSING)")
+            check_whole(row, "resources")
+        elif message == messages.WANTED:
+            check_whole(row, "wanted", "have")
+            self.last_attributes = entry
+        elif message == messages.RESERVED:
+            self._bids.append(story.entries)
+        elif message == messages.RESERVING_FAILED and " IPs" in str(fields or text):
+            story.entries[-1] = name, number, (text, head, messages.NO_IPS, order_id, fields)
+        else:
+            story.dump, story.earlier_bids = self._dump, tuple(self._bids)
 
-    def _decline(
-        self, story: Story, message: str, meaning: Meaning, line: Line, place: Place
-    ) -> None:
-        if not story.is_declined or (story.gate is None and meaning is not Other.DECLINED):
-            story.is_declined, story.message, story.place = True, message, place
-            story.gate = meaning if isinstance(meaning, Gate) else None
-        if message == messages.WANTED:
-            self.attributes = _payload(line, "have", place) or self.attributes
-            group = _payload(line, "wanted", place)
-            self._keep(story, Evidence(group=group, attributes=self.attributes))
+    def _note_event(self, entry: Entry) -> None:
+        name, number, row = entry
+        order_id = row[3]
+        if not order_id or self._only not in (order_id, order_id.split("/")[1]):
             return
+        words = [message_of(row)[:LONGEST_ERROR]]
+        with suppress(CutShortError):
+            values = ((key, value_of(row, key)) for key in _SHOWN_FIELDS)
+            words += (f"{key}={value[:LONGEST_ERROR]}" for key, value in values if value)
+        events = self.events.setdefault(order_id, [])
+        if len(events) < _MOST_EVENTS:
+            events.append(Event(name, number, self.clock.shown, masked(" ".join(words))))
 
-        error = (line.value("err") or "")[:_LONGEST_ERROR]
-        if meaning is Other.RESERVING_FAILED:
-            story.gate = story.gate or messages.gate_of_reserving(error)
-        if story.gate is Gate.MAX_PRICE:
-            story.price = story.price or _price(line.value("price"))
-        if (
-            story.gate is Gate.CAPACITY
-            and story.units
-            and not (story.evidence and story.evidence.dump)
-        ):
-            bids = tuple(islice(reversed(self._open_bids.values()), _MOST_OPEN_BIDS))
-            self._keep(story, Evidence(units=story.units, dump=self._dump, open_bids=bids[::-1]))
-        if error and error != "insufficient capacity":
-            story.error = masked(error)
-
-    def _keep(self, story: Story, evidence: Evidence) -> None:
-        self._open_text -= _size(story)
-        story.evidence = evidence if evidence.group or evidence.units else None
-        self._open_text += _size(story)
+    def _is_old(self, story: Story) -> bool:
+        return len(self._open) > _MOST_OPEN or self._characters - story.begins_at > _MOST_CHARACTERS
 
     def _close_the_oldest(self) -> None:
         _, story = self._open.popitem(last=False)
-        self._open_text -= _size(story)
-        self._open_bids.pop(story.id, None)
         if self._only and story.id not in self.events:
             return
-        if story.id in self._on_file:
-            story.evidence = evolve(story.evidence or Evidence(), id=story.id)
+        story.close()
         if self._only:
             self.traced.append(story)
-        self.ledger.enter(story, _FIGURES.sub("N", story.error) if story.error else "")
-
-        # Behind orders that are stuck, one that has only just come is stuck too.
-        has_waited = (
-            self.clock.elapsed - story.minute >= STALLED_MINUTES or self._is_stuck_at is story.stage
-        )
-        self._is_stuck_at = story.stage if has_waited and not story.has_ended else None
-        if story.verdict is Verdict.UNKNOWN and not story.has_ended and has_waited:
-            count = self.stalls.setdefault(story.stage, Count(story))
-            count.orders, count.last = count.orders + 1, story
-
-
-def _payload(line: Line, key: str, place: Place) -> Payload | None:
-    text = line.value(key)
-    return Payload(text, place) if text else None
-
-
-def _size(story: Story) -> int:
-    return story.evidence.size if story.evidence else 0
-
-
-def _price(text: str | None) -> str | None:
-    return text if text and _PRICE.fullmatch(text) else None
+        evidence: tuple[str, str] | None = None
+        if story.id in self._on_file:
+            evidence = story.id, ""
+        elif self._replays_all or story.course.gate in _SHOW_THEIR_CAUSE:
+            evidence = story.evidence()
+        self.ledger.enter(story, evidence, self.clock.elapsed)

@@ -10,8 +10,8 @@ from akash_sim.model.finding import Finding
 from akash_sim.model.log import Event, Trace
 from akash_sim.model.report import BidReport
 from akash_sim.provider_log.causes import findings_of, without_a_replay
-from akash_sim.provider_log.ledger import Story
 from akash_sim.provider_log.replay import Replay, Replayer, in_the_log
+from akash_sim.provider_log.story import Story
 
 _ONLY_UNITS = "the order requires no attribute or signature: the log shows only its resources"
 
@@ -19,7 +19,7 @@ _ONLY_UNITS = "the order requires no attribute or signature: the log shows only 
 def trace_of(story: Story, events: Sequence[Event], replayer: Replayer) -> Trace:
     replay = replayer.replay(story)
     findings = findings_of(replay) if replay else ()
-    if story.verdict is Verdict.DECLINE and not findings:
+    if story.course.verdict is Verdict.DECLINE and not findings:
         findings = tuple(without_a_replay(story))
     if replay and replay.disagreement:
         findings += (replay.disagreement,)
