@@ -67,7 +67,7 @@ def _write_difference(page: Page, difference: Difference, verbose: bool) -> None
     if names := difference.given_orders:
         shown = names if verbose else names[:_MOST_NAMED]
         more = [f"and {len(names) - len(shown)} more, which -v names"] * (shown != names)
-        text = f"it befalls {len(names)} of the given orders:"
+        text = f"it affects {len(names)} of the given orders:"
         write_note(page, Note(text, (*shown, *more)))
 
     if change is Change.LOST:
@@ -117,8 +117,8 @@ def _about_the_price(difference: Difference) -> str:
 
 def _describe_side(side: Configuration, other: Configuration) -> str:
     client = f", client {side.client.version}" if side.client != other.client else ""
-    verdicts = [counted(side.bids, "bid")] if side.bids or not side.unknowns else []
-    verdicts += [f"{side.unknowns} with no blocker found"] if side.unknowns else []
+    verdicts = [f"bids on {side.bids}"] if side.bids or not side.unknowns else []
+    verdicts += [f"might bid on {side.unknowns}"] if side.unknowns else []
     return f"{side.name}, provider {side.provider.version}{client}: {listed(verdicts)}"
 
 
