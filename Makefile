@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test bench format clean
+.PHONY: demo test bench mutate format clean
 
 # The first command declines, which is exit status 1. Anything else fails the demo.
 demo: $(VENV)/.runtime
@@ -21,6 +21,10 @@ bench: $(VENV)/.runtime
 	$(BIN)/python benchmarks/replicas.py
 	$(BIN)/python benchmarks/inputs.py
 	$(BIN)/python benchmarks/logs.py
+
+mutate: $(VENV)/.dev
+	$(BIN)/python -m pip install --quiet "mutmut>=3.10,<4"
+	$(BIN)/python fuzz/mutants.py
 
 format: $(VENV)/.dev
 	$(BIN)/ruff format .
