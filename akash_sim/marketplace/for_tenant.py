@@ -73,6 +73,8 @@ def _changes(
 
 def _remedies(case: Case) -> Iterator[tuple[Proposal, ...]]:
     """Each takes on every blocker at this provider. One change may also do for several."""
+    if case.cards == () and any(unit.gpus for unit in case.order.units):
+        return  # doing without the GPU would gain it, and be another workload
     options = [
         [*tenant.for_reason(reason, case), *tenant.for_any_provider(reason)]
         for reason in blockers(case)
