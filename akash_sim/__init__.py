@@ -17,6 +17,7 @@ from akash_sim.model.log import LogReport
 from akash_sim.model.market import MarketReport
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
+from akash_sim.model.ray import RayReport, RaySdlReport, RayVerdict
 from akash_sim.model.report import (
     AttributesReport,
     BidReport,
@@ -34,13 +35,18 @@ if TYPE_CHECKING:
     from akash_sim.api.diffs import diff
     from akash_sim.api.logs import logs
     from akash_sim.api.market import market
+    from akash_sim.api.ray import ray_placement, ray_sdl
     from akash_sim.api.scenarios import run_scenarios
+    from akash_sim.ray.options import RayDemand
 else:
     # `bid` starts sooner without these.
     _SLOW_TO_IMPORT = {
         "diff": "diffs",
         "logs": "logs",
         "market": "market",
+        "RayDemand": "ray",
+        "ray_placement": "ray",
+        "ray_sdl": "ray",
         "run_scenarios": "scenarios",
     }
 
@@ -71,6 +77,10 @@ __all__ = [
     "Order",
     "OrderReport",
     "Provider",
+    "RayDemand",
+    "RayReport",
+    "RaySdlReport",
+    "RayVerdict",
     "Remote",
     "Result",
     "Safety",
@@ -89,6 +99,8 @@ __all__ = [
     "logs",
     "market",
     "order",
+    "ray_placement",
+    "ray_sdl",
     "run_scenarios",
     "to_json",
     "to_text",

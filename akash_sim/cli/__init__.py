@@ -7,7 +7,7 @@ import typer
 
 from akash_sim import api
 from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
-from akash_sim.cli import logs, market, options, regression
+from akash_sim.cli import logs, market, options, ray, regression
 from akash_sim.cli.output import (
     CheckFormat,
     ExplainFormat,
@@ -339,6 +339,7 @@ app.command(short_help="Who bids on what, and which change gains most?")(market.
 app.command(short_help="Which orders did this log lose, and why?")(logs.logs)
 app.command(short_help="Does a change of configuration lose any order?")(regression.diff)
 app.command("test", short_help="Do these examples and properties hold?")(regression.run_scenarios)
+app.command(short_help="Why does this Ray demand stay pending?")(ray.ray)
 
 
 @app.command(short_help="What does this finding mean?")

@@ -15,8 +15,9 @@ import typer
 from akash_sim.api.options import usage
 from akash_sim.model.comparison import DiffReport
 from akash_sim.model.decision import Verdict
-from akash_sim.model.finding import InputError
+from akash_sim.model.finding import Finding, InputError
 from akash_sim.model.market import MarketReport
+from akash_sim.model.ray import RayReport, RaySdlReport, RayVerdict
 from akash_sim.model.report import (
     AttributesReport,
     BidReport,
@@ -87,19 +88,24 @@ def answer(
         _write(sys.stdout, printed)
     else:
         _write_text(sys.stderr if isinstance(report, InputError) else sys.stdout, report, verbose)
-    # Where standard output is a file to keep, the warnings go beside it.
-    is_a_file = output in (InventoryFormat.YAML, MarketFormat.CSV) or (
-        output == Format.TEXT and isinstance(report, AttributesReport)
-    )
-    if (
-        is_a_file
-        and isinstance(report, InventoryReport | AttributesReport | MarketReport)
-        and report.findings
-    ):
-        _write_text(sys.stderr, InputError(*report.findings))
+    if warnings := _beside_a_file(report, output):
+        _write_text(sys.stderr, InputError(*warnings))
     if junit is not None and isinstance(report, ScenarioReport | InputError):
         _write_file(junit, _as_junit(report))
     raise typer.Exit(_status(report))
+
+
+def _beside_a_file(report: Report, output: str) -> tuple[Finding, ...]:
+    """Where standard output is a file to keep, the warnings go to standard error."""
+    match output, report:
+        case (
+            (InventoryFormat.YAML, InventoryReport() as kept)
+            | (MarketFormat.CSV, MarketReport() as kept)
+            | (Format.TEXT, AttributesReport() | RaySdlReport() as kept)
+        ):
+            return kept.findings
+        case _:
+            return ()
 
 
 def _as_junit(report: ScenarioReport | InputError) -> str:
@@ -122,6 +128,8 @@ def _status(report: Report) -> int:
             return _EXIT_STATUS[report.verdict]
         case CheckReport() | DiffReport():
             return 0 if report.passed else 1
+        case RayReport():
+            return {RayVerdict.PLACED: 0, RayVerdict.UNKNOWN: 3}.get(report.verdict, 1)
         case ScenarioReport():
             return _TEST_STATUS[report.result]
         case InputError():

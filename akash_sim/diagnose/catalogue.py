@@ -315,6 +315,56 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Check that the files are those that run. If they are, please report it.",
         ),
     },
+    "Ray": {
+        Code.RAY_RESOURCE_UNDECLARED: (
+            "The demand names a custom resource that no node declares.",
+            "Declare it with `ray start --resources`, or drop it from the demand.",
+        ),
+        Code.RAY_RESOURCE_MISSPELT: (
+            "The demand names a resource that no node has, and one nearly like it is there.",
+            "Write the declared name: capitals count.",
+        ),
+        Code.RAY_GPUS_HIDDEN: (
+            "`num-gpus` tells Ray of fewer GPUs than the pod holds.",
+            "Delete it, or set it to the container's limit.",
+        ),
+        Code.RAY_BUNDLE_TOO_LARGE: (
+            "A task, an actor, a bundle or a STRICT_PACK group fits no node, even an idle one.",
+            "Ask for less in one piece, or use larger nodes.",
+        ),
+        Code.RAY_GPUS_STRANDED: (
+            "Enough GPU is free in sum, but in fractions on different devices.",
+            "Choose fractions that divide 1, such as 0.5 or 0.25.",
+        ),
+        Code.RAY_NO_ROOM: (
+            "The nodes have too little free, in sum or on each.",
+            "Wait, add nodes, or ask for fewer at a time.",
+        ),
+        Code.RAY_GREEDY_MISS: (
+            "The bundles could be placed, but Ray's search does not go back on a choice.",
+            "Use another strategy, or name in each bundle what only its node has.",
+        ),
+        Code.RAY_AUTOSCALING_OFF: (
+            "A group has `maxReplicas` above its `replicas`, and the cluster does not autoscale.",
+            "Set `enableInTreeAutoscaling: true`, or raise `replicas`.",
+        ),
+        Code.RAY_WORKERS_MISSING: (
+            "Fewer workers are up than the manifest or the cluster file asks for.",
+            "Read why they did not start: `ray monitor`, or the pods' events.",
+        ),
+        Code.RAY_REFUSES: (
+            "Ray raises an error for the demand, as for 1.5 GPUs or an empty bundle.",
+            "Write an amount that it takes.",
+        ),
+        Code.RAY_SEARCH_GAVE_UP: (
+            "The search for a placement reached its limit.",
+            "Try fewer kinds of bundle at a time.",
+        ),
+        Code.NOT_CARRIED_OVER: (
+            "`ray --sdl` left this part of the manifest out of the SDL, or had to guess it.",
+            "Add it to the SDL by hand, if an SDL can say it.",
+        ),
+    },
     "Unknown verdicts": {
         Code.MISSING_FACT: (
             "A gate needs something that no input gives.",

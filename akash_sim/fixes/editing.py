@@ -16,7 +16,7 @@ from akash_sim.model.fix import (
     Rewrite,
 )
 from akash_sim.source import tree
-from akash_sim.source.edits import EditError, Editor, Item, entries_of, value_of
+from akash_sim.source.edits import EditError, Editor, Item, Plain, entries_of, value_of
 from akash_sim.source.text import Source
 
 
@@ -45,9 +45,9 @@ def editors_for(changes: Iterable[Change], files: Editable) -> list[Editor]:
                 target = editor(span.source)
                 *_, parent, node = target.lineage(span.start)
                 target.set(value_of(parent, beside) if beside else node, text, quoted=quoted)
-            case AddBeside(span, key, text):
+            case AddBeside(span, key, text, plain):
                 target = editor(span.source)
-                target.append(target.lineage(span.start)[-2], {key: text})
+                target.append(target.lineage(span.start)[-2], {key: Plain(text) if plain else text})
             case Drop(span):
                 _drop(editor(span.source), change)
             case DropPath(source, keys):

@@ -25,6 +25,7 @@ _SIGNS_WITHIN = 100_000  # characters from the start
 _FOR_A_LOG = "`akash-sim logs` reads a whole log; here, give the provider's status"
 # What people give in place of something that is read, and what to give instead.
 _NEAR_MISSES = (
+    (r"^=+ Autoscaler status|can fulfill resource request", "Ray's output", "use `akash-sim ray`"),
     (r"\A\s*<(?i:!doctype|html|\?xml)", "a web page", "give the raw file, or the API's own URL"),
     (r"^\s?NAME +STATUS ", "a table of nodes without labels", "use `kubectl describe nodes`"),
     (

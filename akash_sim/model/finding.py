@@ -142,6 +142,20 @@ class Code(StrEnum):
     ORDERS_STALL = "orders-stall"
     LOG_DISAGREES = "log-disagrees"
 
+    # Ray
+    RAY_RESOURCE_UNDECLARED = "ray-resource-undeclared"
+    RAY_RESOURCE_MISSPELT = "ray-resource-misspelt"
+    RAY_GPUS_HIDDEN = "ray-gpus-hidden"
+    RAY_BUNDLE_TOO_LARGE = "ray-bundle-too-large"
+    RAY_GPUS_STRANDED = "ray-gpus-stranded"
+    RAY_NO_ROOM = "ray-no-room"
+    RAY_GREEDY_MISS = "ray-greedy-miss"
+    RAY_AUTOSCALING_OFF = "ray-autoscaling-off"
+    RAY_WORKERS_MISSING = "ray-workers-missing"
+    RAY_REFUSES = "ray-refuses"
+    RAY_SEARCH_GAVE_UP = "ray-search-gave-up"
+    NOT_CARRIED_OVER = "not-carried-over"
+
     # Why a verdict is unknown
     MISSING_FACT = "missing-fact"
     OUTCOME_VARIES = "outcome-varies"

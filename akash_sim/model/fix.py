@@ -42,6 +42,7 @@ class AddBeside:
     span: Span
     key: str
     text: str
+    plain: bool = False  # without quotes, as a boolean must be for Kubernetes
 
 
 @frozen

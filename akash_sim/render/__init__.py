@@ -6,6 +6,7 @@ from akash_sim.model.comparison import DiffReport
 from akash_sim.model.finding import InputError
 from akash_sim.model.log import LogReport
 from akash_sim.model.market import MarketReport
+from akash_sim.model.ray import RayReport, RaySdlReport
 from akash_sim.model.report import (
     AttributesReport,
     BidReport,
@@ -28,6 +29,7 @@ from akash_sim.render.market import write_market
 from akash_sim.render.market_data import market_as_json
 from akash_sim.render.orders import write_orders
 from akash_sim.render.page import DEFAULT_WIDTH, Page
+from akash_sim.render.ray import ray_as_json, write_ray
 from akash_sim.render.scenarios import scenarios_as_json, write_scenarios
 
 Report = (
@@ -41,6 +43,8 @@ Report = (
     | ScenarioReport
     | MarketReport
     | LogReport
+    | RayReport
+    | RaySdlReport
     | InputError
 )
 
@@ -71,6 +75,10 @@ def to_text(
             write_market(page, report, verbose)
         case LogReport():
             write_log(page, report, verbose)
+        case RayReport():
+            write_ray(page, report, verbose)
+        case RaySdlReport():
+            page.listing(report.sdl, indent="")
         case InputError():
             write_findings(page, report.findings)
     return page.text()
@@ -99,6 +107,10 @@ def to_json(report: Report) -> dict[str, Any]:
             body = market_as_json(report)
         case LogReport():
             body = log_as_json(report)
+        case RayReport():
+            body = ray_as_json(report)
+        case RaySdlReport():
+            body = {"sdl": report.sdl, "findings": list(map(as_json.finding, report.findings))}
         case InputError():
             body = {"findings": [as_json.finding(each) for each in report.findings]}
     return {"schema": as_json.SCHEMA_VERSION, **body}

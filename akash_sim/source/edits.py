@@ -20,6 +20,10 @@ _PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor or a tag, in front of 
 _COMMENT = re.compile(r"(?:^|\s)(#[^\r\n]*)")
 
 
+class Plain(str):
+    """A value that is added without quotes."""
+
+
 class EditError(Exception):
     """The file is laid out in a way that this edit cannot keep."""
 
@@ -226,6 +230,8 @@ class Editor:
 
     def _value(self, key: str, value: Item) -> str:
         """Values go in quotes, so that Helm leaves them alone. An attribute's key needs none."""
+        if isinstance(value, Plain):
+            return value
         if isinstance(value, str) and key != "key":
             return json.dumps(value)
         return self._inline(value, braces=True)

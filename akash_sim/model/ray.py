@@ -1,0 +1,50 @@
+"""What `ray` answers."""
+
+from enum import StrEnum
+
+from attrs import frozen
+
+from akash_sim.model.finding import Finding
+from akash_sim.model.fix import Fix
+
+
+class RayVerdict(StrEnum):
+    """Strongest first: over several demands, the first that any has is the verdict."""
+
+    REJECTED = "rejected"
+    PENDING = "pending"
+    UNKNOWN = "unknown"
+    PLACED = "placed"
+
+
+@frozen(kw_only=True)
+class DemandReport:
+    demand: str
+    verdict: RayVerdict
+    is_reported: bool  # Ray itself says that it waits
+    nodes: tuple[
+        tuple[str, str], ...
+    ]  # each node, or run of like ones, with what it takes or lacks
+    waiting_helps: bool | None  # None: not known, or not asked, as it is not pending
+    autoscaling_helps: bool | None  # or would, if it is off
+    autoscaling_is_off: bool = False
+    findings: tuple[Finding, ...]
+    fixes: tuple[Fix, ...]
+
+
+@frozen(kw_only=True)
+class RayReport:
+    demands: tuple[DemandReport, ...]
+    findings: tuple[Finding, ...]  # of the cluster, whatever the demand
+    assumptions: tuple[str, ...]
+
+    @property
+    def verdict(self) -> RayVerdict:
+        verdicts = (each.verdict for each in self.demands)
+        return min(verdicts, key=list(RayVerdict).index, default=RayVerdict.UNKNOWN)
+
+
+@frozen
+class RaySdlReport:
+    sdl: str
+    findings: tuple[Finding, ...]  # what could not be carried over

@@ -1,0 +1,75 @@
+"""What might help a demand, and trying it."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from attrs import evolve, frozen
+
+from akash_sim.fixes.editing import Editable, editors_for
+from akash_sim.model.finding import Finding, InputError
+from akash_sim.model.fix import Change, Fix, Safety, Side
+from akash_sim.model.ray import RayVerdict
+from akash_sim.model.wording import listed
+from akash_sim.ray.cluster import Demand, Setup
+from akash_sim.ray.decision import autoscaling_helps, fit, refusal
+from akash_sim.ray.inputs import setup_in
+from akash_sim.source.diff import unified_diff
+from akash_sim.source.edits import EditError
+
+
+@frozen
+class Remedy:
+    """Edits to the manifest, or else a change that is supposed. It is shown only if it helps."""
+
+    title: str
+    edits: tuple[Change, ...] = ()
+    of_setup: Callable[[Setup], Setup] = lambda setup: setup
+    of_demand: Callable[[Demand], Demand] = lambda demand: demand
+
+
+Diagnosis = tuple[Finding, list[Remedy]]
+
+
+def tested(remedies: Iterable[Remedy], setup: Setup, demand: Demand) -> tuple[Fix, ...]:
+    """Each alone. If none is enough, all the edits together."""
+    remedies = list(remedies)
+    fixes = [fix for remedy in remedies for fix in _tried(remedy, setup, demand)]
+    edits = [each for each in remedies if each.edits]
+    if len(edits) > 1 and not any(fix.diff for fix in fixes):
+        changes = tuple(change for each in edits for change in each.edits)
+        fixes += _tried(Remedy(listed(each.title for each in edits), changes), setup, demand)
+    return tuple(fixes)
+
+
+def _tried(remedy: Remedy, setup: Setup, demand: Demand) -> Iterator[Fix]:
+    diff = ""
+    if remedy.edits and setup.plan:
+        before = setup.plan.span.source
+        try:
+            (editor,) = editors_for(remedy.edits, Editable(values=[before]))
+            after = editor.result()
+            # The pods are made anew, so what runs now says nothing of them.
+            setup, diff = setup_in([after]), unified_diff(before, after)
+        except (EditError, InputError):
+            return
+    setup, demand = remedy.of_setup(setup), evolve(remedy.of_demand(demand), said=None)
+    found = None if refusal(demand) else fit(setup, demand)
+    if found is None:
+        return
+    hosts = listed((found.nodes[index].name for index in found.placement.hosts or ()), most=3)
+    outcomes = {
+        RayVerdict.PLACED: f"placed on {hosts}",
+        RayVerdict.UNKNOWN: "no blocker is left, but the inputs cannot show that it fits",
+    }
+    autoscales = diff and setup.plan and setup.plan.autoscales
+    if found.verdict is RayVerdict.PENDING and autoscales and autoscaling_helps(setup, demand):
+        outcomes[found.verdict] = "placed once the autoscaler has added pods"
+    if found.verdict in outcomes:
+        yield Fix(
+            title=remedy.title,
+            sides=(Side.OPERATOR,),
+            safety=Safety.ADVICE,
+            diff=diff,
+            outcome=outcomes[found.verdict],
+            verdict_after=found.verdict.value,
+            is_complete=found.verdict is not RayVerdict.UNKNOWN,
+        )

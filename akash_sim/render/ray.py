@@ -1,0 +1,77 @@
+"""The answer of `ray`, as text and as JSON."""
+
+from akash_sim.model.finding import Note
+from akash_sim.model.ray import DemandReport, RayReport, RayVerdict
+from akash_sim.render import as_json
+from akash_sim.render.as_json import Json
+from akash_sim.render.findings import write_findings, write_note
+from akash_sim.render.fixes import write_diff_lines
+from akash_sim.render.page import Page, Style
+
+_STYLES = {RayVerdict.PLACED: Style.GOOD, RayVerdict.UNKNOWN: Style.DOUBT}
+_HELPS = {True: "can help", False: "cannot help", None: "may or may not help"}
+_WOULD_HELP = {True: "would help", False: "would not help", None: "might help"}
+_MOST_NODES = 8
+
+
+def write_ray(page: Page, report: RayReport, verbose: bool) -> None:
+    if not report.demands:
+        page.paragraph("there is nothing to place", "UNKNOWN  ", style=Style.DOUBT)
+    for demand in report.demands:
+        _write_demand(page, demand, verbose)
+    write_findings(page, report.findings)
+    page.gap()
+    page.labelled("assumed", report.assumptions)
+
+
+def _write_demand(page: Page, demand: DemandReport, verbose: bool) -> None:
+    page.gap()
+    style = _STYLES.get(demand.verdict, Style.BAD)
+    reported = ", as Ray itself reports" if demand.is_reported else ""
+    page.paragraph(demand.demand + reported, f"{demand.verdict.upper()}  ", style=style)
+    if demand.verdict is RayVerdict.PENDING:
+        waiting, scaling = _HELPS[demand.waiting_helps], _HELPS[demand.autoscaling_helps]
+        if demand.autoscaling_is_off:
+            scaling = f"is off, and {_WOULD_HELP[demand.autoscaling_helps]}"
+        page.paragraph(f"Waiting {waiting}. Autoscaling {scaling}.", "  ")
+    if demand.nodes:
+        shown = demand.nodes if verbose else demand.nodes[:_MOST_NODES]
+        rows = [f"{names}: {said}" for names, said in shown]
+        rows += ["and more, which -v shows"] * (shown != demand.nodes)
+        write_note(page, Note("by node:", rows=rows))
+    write_findings(page, demand.findings)
+    for fix in demand.fixes:
+        page.gap()
+        page.paragraph(fix.title, "fix: ", hang=2, style=Style.GOOD)
+        page.paragraph(f"tested: {fix.outcome}", "  ")
+        write_diff_lines(page, fix.diff)
+
+
+def ray_as_json(report: RayReport) -> Json:
+    return {
+        "verdict": report.verdict.value,
+        "demands": [
+            {
+                "demand": each.demand,
+                "verdict": each.verdict.value,
+                "reported_by_ray": each.is_reported,
+                "nodes": [{"names": names, "outcome": said} for names, said in each.nodes],
+                "waiting_helps": each.waiting_helps,
+                "autoscaling_helps": each.autoscaling_helps,
+                "autoscaling_is_off": each.autoscaling_is_off,
+                "findings": list(map(as_json.finding, each.findings)),
+                "fixes": [
+                    {
+                        "title": fix.title,
+                        "diff": fix.diff,
+                        "outcome": fix.outcome,
+                        "verdict_after": fix.verdict_after,
+                    }
+                    for fix in each.fixes
+                ],
+            }
+            for each in report.demands
+        ],
+        "findings": list(map(as_json.finding, report.findings)),
+        "assumptions": list(report.assumptions),
+    }
