@@ -220,7 +220,7 @@ def test_another_input_says_which_provider_of_a_list_is_meant(name, other, organ
 
 def test_bid_does_not_guess_among_the_providers_of_a_list():
     (fault,) = faults(akash_sim.bid, *given("deploy.yaml", "query-provider-list.json"))
-    assert fault.help[0].text == "choose one with `--owner ADDRESS`"
+    assert fault.help[0].text.startswith("choose one with `--owner ADDRESS`; `akash-sim market`")
 
 
 def test_files_of_two_providers_are_refused():
