@@ -200,7 +200,12 @@ def test_each_sides_attributes_beat_the_chains():
     new = without_attributes("model/rtx4090")
     report = diff(VALUES, new, "query-provider-get.json", "status-grpc.json")
     assert told(report) == ["lost: an order for 1 x rtx4090"]
-    assert report.new.arguments == ("new.yaml", "status-grpc.json")
+    assert report.new.arguments == (
+        "new.yaml",
+        "query-provider-get.json",
+        "status-grpc.json",
+        "--after-upgrade",
+    )
     assert "the attributes in new.yaml are on the chain" in words_of(report)
 
 
@@ -326,3 +331,45 @@ def test_saving_overwrites_nothing(tmp_path):
     assert mine.read_text() == "mine"
     assert sorted(tmp_path.iterdir()) == [tmp_path / "lost-8-x-h100-2.yaml", mine]
     assert (tmp_path / "lost-8-x-h100-2.yaml").read_text() == lost.sdl.text
+
+
+@pytest.mark.parametrize("record", ["query-provider-get.json", "console-provider.json"])
+def test_bid_reproduces_a_loss_beside_a_record_of_the_old_attributes(record):
+    new = without_attributes("model/rtx4090")
+    report = diff(VALUES, new, record, "status-grpc.json")
+    assert told(report) == ["lost: an order for 1 x rtx4090"]
+    assert_bid_reproduces(report, VALUES, new, record, "status-grpc.json", after_upgrade=True)
+
+
+@pytest.mark.parametrize(
+    ("new", "files"),
+    [
+        (replaced(VALUES, "\nattributes:", "\natributes:"), ()),
+        (replaced(VALUES, "\nattributes:\n", "\nattributes:\n  - {key: host, value: x}\n"), ()),
+        (replaced(VALUES, yaml.safe_load(VALUES)["from"], AUDITOR), ("query-audit-get.txt",)),
+        (VALUES + "\nwhitelist_enabled: true\nwhitelist_url: https://example.com/list\n", ()),
+    ],
+    ids=["misspelt attributes", "rejected attributes", "another owner", "a whitelist"],
+)
+def test_a_fact_that_goes_missing_is_one_loss_and_no_gain(new, files):
+    report = diff(VALUES, new, *files)
+    assert [each.change for each in report.differences] == [Change.LOST]
+    assert "new is in doubt:" in words_of(report)
+
+
+def test_the_chain_keeps_its_attributes_when_a_list_is_rejected():
+    twice = replaced(VALUES, "\nattributes:\n", "\nattributes:\n  - {key: host, value: x}\n")
+    report = diff(twice, VALUES, "query-provider-get.json")
+    assert told(report) == []
+    assert "attributes-rejected" in [each.code for each in report.findings]
+
+
+def test_a_second_file_is_not_taken_for_a_side_when_versions_are_compared():
+    files = given(VALUES, "status-grpc.json")
+    (fault,) = faults(akash_sim.diff, *files, new_provider_version="0.16.5")
+    assert "give the first file twice" in fault.help[0].text
+
+
+def test_a_new_taint_is_said_not_to_be_compared():
+    tainted = provider(node(taints=["gpu=true:NoSchedule"]))
+    assert "the taints differ" in words_of(diff(provider(node()), tainted))

@@ -16,6 +16,7 @@ from schema import assert_valid
 import akash_sim
 from akash_sim import Source
 
+OWNER = "akash1q6vp2vu9wrke92gq6tlap0upu04jnskf7tvd94"
 ALL_FORMS = ["a100", "a100/ram/80Gi", "a100/interface/sxm", "a100/ram/80Gi/interface/sxm"]
 PRICES = {"price_target_gpu_mappings": "a100=950,a100.80Gi=900"}
 SELLS_A100 = provider(node(cards=["a100"]), sells=ALL_FORMS, **PRICES)
@@ -291,3 +292,41 @@ def test_a_stored_scenario_of_format_1_opens_whole(tmp_path):
     shutil.copytree(ROOT / "tests" / "stored", tmp_path / "stored")
     report = akash_sim.run_scenarios("stored/scenario-1.yaml", draws=0)
     assert [test.result for test in report.tests] == ["passed"] * 6
+
+
+def test_the_values_beat_a_record_of_what_the_chain_has_now():
+    on_chain = yaml.safe_load(SELLS_A100)["attributes"]
+    record = dump({"owner": OWNER, "host_uri": "https://example.com:8443", "attributes": on_chain})
+    wanted = sdl(app=service(cards=[{"model": "a100", "ram": "80Gi"}]))
+    assert (
+        akash_sim.bid(*(Source("f", e) for e in (wanted, LACKS_RAM_KEY, record))).verdict == "bid"
+    )
+
+    example = {"sdl": wanted, "expect": {"verdict": "bid"}}
+    assert outcome([LACKS_RAM_KEY, record], examples=[example]).result == "failed"
+    assert outcome([LACKS_RAM_KEY, record], properties=["every-card-gets-a-bid"]).result == "failed"
+
+
+@pytest.mark.parametrize(("also", "result"), [({}, "failed"), ({"verdict": "decline"}, "passed")])
+def test_a_price_alone_means_a_sale(also, result):
+    example = {"sdl": FIVE_A100, "expect": {"usd_per_month": {"min": 1}, **also}}
+    assert outcome(SELLS_A100, examples=[example]).result == result
+
+
+def test_an_sdl_on_one_line_is_no_path():
+    one_line = json.dumps(yaml.safe_load(ONE_A100))
+    example = {"sdl": one_line, "expect": {"verdict": "bid"}}
+    assert outcome(SELLS_A100, examples=[example]).result == "passed"
+
+
+def test_junit_makes_its_folder_and_replaces_no_other_file(tmp_path):
+    text = dump(
+        {"format_version": 1, "provider": SELLS_A100, "properties": ["every-card-gets-a-bid"]}
+    )
+    for name in ("a.yaml", "b.yaml"):
+        (tmp_path / name).write_text(text)
+
+    assert run("test", "--junit", "a.yaml", "b.yaml").exit_code == 2
+    assert (tmp_path / "a.yaml").read_text() == text
+    assert run("test", "--junit", "reports/all.xml", "b.yaml").exit_code == 0
+    assert ElementTree.parse(tmp_path / "reports/all.xml").find(".//testcase") is not None

@@ -46,6 +46,7 @@ def bid(
     *files: File,
     client_version: str | None = None,
     via_console: bool = False,
+    after_upgrade: bool = False,
     fix: str | PathLike[str] | None = None,
     unsafe_fixes: bool = False,
     **options: Unpack[PricedOptions],
@@ -53,13 +54,16 @@ def bid(
     """Would the provider bid on the SDL, at what price, and if not, why?
 
     `files` are one SDL or file of orders, and what is known of the provider, in any order. `fix`
-    is one of them to edit; the report is then of the edited file. Raises `InputError`.
+    is one of them to edit; the report is then of the edited file. With `after_upgrade`, the
+    attributes in the Helm values beat those on the chain. Raises `InputError`.
     """
     client, choices = checked_client(client_version), Choices(**options)
     safety = checked_safety(fix, unsafe_fixes)
     sources = Sources(files, choices.remote, choices.owner)
     _check_one_demand(sources)
     bidding = _Bidding(Workbench(sources, choices), client, via_console)
+    if after_upgrade:
+        bidding = bidding.upgraded()
 
     fixing = None
     if fix is not None:

@@ -1,6 +1,7 @@
 """Comparing two configurations of a provider."""
 
 import random
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -30,7 +31,6 @@ from akash_sim.diagnose import assumptions
 from akash_sim.model.comparison import Configuration, Difference, DiffReport, Tried
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Severity
-from akash_sim.model.kinds import Kind
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import unreadable
 from akash_sim.regression import limits
@@ -42,7 +42,6 @@ from akash_sim.testing.search import drawn_workloads
 from akash_sim.workloads.edges import edge_workloads
 
 _SEEDS = 1_000_000
-_ONLY_ATTRIBUTES = (Kind.CHAIN_RECORD, Kind.REGISTRATION)
 
 
 def diff(
@@ -79,6 +78,8 @@ def diff(
     own = [old, old if new is None else new]
     given, skipped = demands_in(orders, choices.remote)
     sources = _sources(own, files, choices)
+    if versions[0] != versions[1]:
+        _check_both_are_sides(sources, own)
     sides = [
         _side(sources, own[index], own[1 - index], files, _with_version(choices, provider), client)
         for index, (provider, client) in enumerate(versions)
@@ -140,6 +141,15 @@ def _sources(own: Sequence[File], files: Sequence[File], choices: Choices) -> So
     return sources
 
 
+def _check_both_are_sides(sources: Sources, own: Sequence[File]) -> None:
+    """`diff values status --new-provider-version V` means both files for both sides."""
+    old, new = (sources.inputs_of(file)[0] for file in own)
+    if old.kind is not new.kind:
+        message = f"OLD holds {old.kind.value}, and NEW {new.kind.value}"
+        names = shlex.join(as_argument(each.name) for each in (old, old, new))
+        raise usage(message, f"to compare versions alone, give the first file twice: {names}")
+
+
 @frozen
 class _Side:
     own: Workbench  # with only its own file
@@ -160,12 +170,10 @@ class _Side:
 
     def configuration(self, verdicts: Counter[Verdict], via_console: bool) -> Configuration:
         sources = self.whole.sources
-        names = [
-            inputs[0].name
-            for inputs in map(sources.inputs_of, self.files)
-            if not (self.awaits_upgrade and all(each.kind in _ONLY_ATTRIBUTES for each in inputs))
-        ]
+        names = [inputs[0].name for inputs in map(sources.inputs_of, self.files)]
         flags = as_flags(self.choices, self.client, via_console)
+        if self.awaits_upgrade:
+            flags.append("--after-upgrade")
         return Configuration(
             name=self.name,
             provider=self.known.provider.rules,
@@ -178,6 +186,8 @@ class _Side:
     def assumptions(self) -> Iterator[str]:
         if self.awaits_upgrade:
             yield f"the attributes in {self.name} are on the chain, as after `helm upgrade`"
+        if self.choices.price_script is not None:
+            yield "the script of `--price-script` on both sides, whatever their values hold"
         yield from assumptions.about_client(self.client)
         yield from assumptions.about_provider(self.known.provider, self.choices.idle)
 

@@ -110,7 +110,8 @@ class _Run:
         return {**test.settings, **self.options}
 
     def _bid(self, sdl: Path | Source, test: Example | Claim) -> BidReport:
-        return bid(sdl, *(each.file for each in test.provider), **self._options(test))
+        files = (each.file for each in test.provider)
+        return bid(sdl, *files, after_upgrade=True, **self._options(test))
 
     def _example(self, example: Example, blank: Judged) -> Outcome:
         report = self._bid(example.sdl.file, example)
@@ -139,7 +140,7 @@ class _Run:
         client = checked_client(options.pop("client_version", None))
         via_console = options.pop("via_console", False)
         workbench = workbench_of((each.file for each in claim.provider), Choices(**options))
-        known = workbench.known({})
+        known = workbench.after_upgrade()
         known.require_one_provider()
         if isinstance(claim.law, EveryBidCanRun) and _is_blind_to_scheduling(known, workbench):
             remark = "a status shows no taints or labels: add `kubectl describe nodes`"

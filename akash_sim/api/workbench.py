@@ -16,6 +16,7 @@ from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.read import Input, read_inputs
 from akash_sim.model.fix import Fix, Safety
 from akash_sim.model.kinds import Kind
+from akash_sim.model.missing import Missing
 from akash_sim.reading import unreadable
 from akash_sim.source.rewrite import rewrite
 from akash_sim.source.text import Source, UnreadableError
@@ -47,6 +48,8 @@ class Workbench:
         """With `registered`, as after `helm upgrade`: the chain then has that file's attributes."""
         inputs = [each for each in self.inputs(edited) if not each.kind.is_order]
         holder = edited.get(registered, registered) if registered else None
+        if any(each.own_text == holder and _is_rejected(each.content) for each in inputs):
+            holder = None  # the chain then keeps the list that it has
         contents = [
             each.content if holder in (None, each.own_text) else _without_attributes(each.content)
             for each in inputs
@@ -60,6 +63,9 @@ class Workbench:
                 known_provider(contents, self._choices, self._table), self._choices
             )
         return self._known[key]
+
+    def after_upgrade(self) -> Known:
+        return self.known({}, registered=self.editable({}).attributes)
 
     def editable(self, edited: Edited, only: Source | None = None) -> Editable:
         """As they stand after `edited`. Helm values come before a registration file."""
@@ -112,6 +118,11 @@ class Workbench:
             self.sources.saved[after] = self.sources.saved.pop(before)
         self.sources.inputs = self.inputs(fix.edited)
         self._known.clear()
+
+
+def _is_rejected(content: object) -> bool:
+    stated = content.attributes if isinstance(content, Facts) else None
+    return stated is not None and stated.value is Missing.ATTRIBUTES
 
 
 def _without_attributes(content: Facts | Directory) -> Facts | Directory:

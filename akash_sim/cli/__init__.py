@@ -67,6 +67,10 @@ def bid(
     akt_usd: options.AktUsd = None,
     gpu_table: options.GpuTable = None,
     via_console: options.ViaConsole = False,
+    after_upgrade: Annotated[
+        bool,
+        typer.Option("--after-upgrade", help="Let the attributes in the values beat the chain's."),
+    ] = False,
     fix: options.Fix = None,
     unsafe_fixes: options.UnsafeFixes = False,
     owner: options.Owner = None,
@@ -112,6 +116,7 @@ def bid(
             akt_usd=akt_usd,
             gpu_table=gpu_table,
             via_console=via_console,
+            after_upgrade=after_upgrade,
             fix=fix,
             unsafe_fixes=unsafe_fixes,
             owner=owner,

@@ -116,6 +116,7 @@ def _as_junit(report: ScenarioReport | InputError) -> str:
 
 def _write_file(path: str, text: str) -> None:
     try:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
         Path(path).write_text(text, encoding="utf-8")
     except OSError as error:
         _write_text(sys.stderr, usage(f"cannot write `{path}`: {error.strerror}"))

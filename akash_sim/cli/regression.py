@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
@@ -28,6 +29,13 @@ def _leaving_no_cache() -> Iterator[None]:
     with TemporaryDirectory() as folder:
         os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", folder)
         yield
+
+
+def _no_other_file(path: str | None) -> str | None:
+    """`--junit scenarios/*.yaml` is an easy slip, and would cost the first of them."""
+    if path and Path(path).is_file() and Path(path).suffix.lower() != ".xml":
+        raise typer.BadParameter(f"{path!r} exists and is no .xml file, so it is not replaced")
+    return path
 
 
 def diff(
@@ -147,7 +155,10 @@ def run_scenarios(
         bool, typer.Option("-v", "--verbose", help="Show every gate and node of a failure.")
     ] = False,
     junit: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Write JUnit XML to this file as well.")
+        str | None,
+        typer.Option(
+            metavar="FILE", callback=_no_other_file, help="Write JUnit XML to this file as well."
+        ),
     ] = None,
     save: Annotated[
         bool, typer.Option("--save", help="Add each counterexample to its file as an example.")

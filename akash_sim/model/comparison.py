@@ -13,7 +13,7 @@ from akash_sim.source.text import Source
 
 
 class Change(StrEnum):
-    LOST = "lost"  # from a bid to anything else, or from unknown to a decline
+    LOST = "lost"  # further from a bid: declined, or in a new doubt
     GAINED = "gained"
     REPRICED = "repriced"
 

@@ -57,6 +57,11 @@ class Answer:
             case reason:
                 return type(reason).__name__
 
+    def lacks(self, fact: Missing) -> bool:
+        """Some gate needs it, and no input gives it."""
+        steps = self.case.decision.steps if self.case else ()
+        return any(fact in step.reasons for step in steps)
+
     @property
     def cause_of_no_price(self) -> Hashable:
         reasons = self.case.decision.step(Gate.PRICING).reasons if self.case else ()

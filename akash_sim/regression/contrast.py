@@ -7,8 +7,12 @@ from attrs import frozen
 
 from akash_sim.model.comparison import Change
 from akash_sim.model.decision import Verdict
+from akash_sim.model.missing import Missing
 from akash_sim.model.money import EXACT
 from akash_sim.regression.answers import Answer
+
+# Where an edit makes one of these unknown, it may shut out any order that depends on it.
+ADMITTING_FACTS = (Missing.ATTRIBUTES, Missing.AUDITS, Missing.WHITELIST)
 
 
 @frozen
@@ -22,6 +26,12 @@ class Contrast:
 
 
 def contrast(old: Answer, new: Answer) -> Contrast:
+    forgotten = next((e for e in ADMITTING_FACTS if new.lacks(e) and not old.lacks(e)), None)
+    if forgotten and new.verdict is Verdict.UNKNOWN:
+        # To know less is no gain, and it is a loss even where the verdict was already in doubt.
+        return (
+            Contrast(None) if old.verdict is Verdict.DECLINE else Contrast(Change.LOST, forgotten)
+        )
     if old.verdict is not new.verdict:
         if Verdict.overall([old.verdict, new.verdict]) is new.verdict:
             return Contrast(Change.LOST, new.cause)

@@ -65,6 +65,14 @@ class Expectation:
             yield _miss(f"a decline at `{self.gate}`", found, is_open)
         elif self.verdict and self.verdict is not group.verdict:
             yield _miss(_VERDICTS[self.verdict], found, group.verdict is Verdict.UNKNOWN)
+        elif self._is_only_of_a_price and group.verdict is Verdict.DECLINE:
+            yield _miss(_VERDICTS[Verdict.BID], found, is_open=False)
+
+    @property
+    def _is_only_of_a_price(self) -> bool:
+        """A decline may have a price too, but whoever names only a price means a sale."""
+        has_a_price = bool(self.price or self.usd_per_month)
+        return has_a_price and not (self.verdict or self.gate or self.findings)
 
     def _of_codes(self, group: GroupReport, codes: set[Code]) -> Iterator[Miss]:
         found = f"only {ticked(sorted(codes))}" if codes else "none"

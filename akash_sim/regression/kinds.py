@@ -11,7 +11,7 @@ from attrs import frozen
 
 from akash_sim.model.comparison import Change
 from akash_sim.model.gpu import GpuKey
-from akash_sim.regression.contrast import Contrast
+from akash_sim.regression.contrast import ADMITTING_FACTS, Contrast
 from akash_sim.workloads.traits import Aspect, Trait
 from akash_sim.workloads.workload import ANY_CARD, Workload
 
@@ -32,6 +32,8 @@ class Kind:
     part_rise: Decimal = Decimal(0)  # for one card, if the part is a GPU
 
     def explains(self, contrast: Contrast, traits: Traits) -> bool:
+        if contrast.cause in ADMITTING_FACTS and self.contrast.is_like(contrast):
+            return True  # one fact has gone, whichever order needs it
         # A fact that puts a bid in doubt also takes the price from an order that was in doubt.
         is_same_doubt = contrast.change is Change.REPRICED and contrast.cause is not None
         is_same_doubt &= contrast.cause == self.contrast.cause

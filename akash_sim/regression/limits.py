@@ -39,6 +39,12 @@ def not_compared(comparison: Comparison) -> Iterator[str]:
         for node in nodes
     ):
         yield "nodes whose GPUs are all in use: pass `--idle`"
+    old_taints, new_taints = (
+        {node.name: node.taints for node in each.provider.cluster.included_nodes if node.taints}
+        for each in comparison.offerings
+    )
+    if old_taints != new_taints:
+        yield "whether pods would start, though the taints differ: `akash-sim check` tells"
 
 
 def nothing_sold(comparison: Comparison) -> list[Finding]:

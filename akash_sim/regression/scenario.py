@@ -150,7 +150,7 @@ class _Reader:
         entries = item.closed("name", "sdl", "provider", "group", "expect", *_SETTINGS)
         sdl, own = entries["sdl"], entries["provider"]
         group = entries["group"].scalar().text
-        is_path = sdl.is_scalar and "\n" not in sdl.text
+        is_path = sdl.is_scalar and not _is_inline(sdl)
         about = sdl.text if is_path else f"the example on line {item.span.line}"
         return Example(
             name=_name(entries, f"{about}, group {group}" if group else about),
@@ -182,7 +182,7 @@ class _Reader:
         return tuple(self._reference(each, what) for each in fields)
 
     def _reference(self, field: Field, what: str) -> Reference:
-        if field.is_mapping or "\n" in field.text:
+        if _is_inline(field):
             return Reference(_inline(field), field.span)
         if not field.text:
             field.refuse_value(what)
@@ -190,6 +190,11 @@ class _Reader:
             remedy = "save its answer beside the scenario, so that the test repeats"
             field.refuse(Code.INVALID_VALUE, "a scenario names files, and never a URL", remedy)
         return Reference(self.folder / field.text, field.span)
+
+
+def _is_inline(field: Field) -> bool:
+    """Taken for a path, a text would be repeated in the error, with any secret in it."""
+    return field.is_mapping or any(mark in field.text for mark in ("\n", "{", ": "))
 
 
 def _inline(field: Field) -> Source:
@@ -300,4 +305,6 @@ def _floor(key: Field, entries: Entries) -> NoBidBelow:
         remedy = f"write `- {{property: {NoBidBelow.key}, usd_per_month: 900, per_gpu: a100}}`"
         key.refuse(Code.MISSING_VALUE, message, remedy)
     floor = _amount(entries["usd_per_month" if in_dollars else "price"])
-    return NoBidBelow(floor or Decimal(0), in_dollars, entries["per_gpu"].scalar().text or None)
+    return NoBidBelow(
+        floor or Decimal(0), in_dollars, entries["per_gpu"].scalar().text.lower() or None
+    )

@@ -59,7 +59,8 @@ def _write_difference(page: Page, difference: Difference, verbose: bool) -> None
     change = difference.change
     page.paragraph(difference.title, f"{change.upper()}  ", style=_STYLES[change])
     for label, outcome in (("old", difference.old), ("new", difference.new)):
-        page.paragraph(_describe(outcome), f"  {label}  ")
+        is_worse = change is Change.LOST and label == "new"
+        page.paragraph(_describe(outcome, is_worse), f"  {label}  ")
     if change is Change.REPRICED:
         page.paragraph(_about_the_price(difference), "  ")
     if difference.other_keys:
@@ -90,12 +91,14 @@ def _causes(outcome: Outcome) -> list[Finding]:
     return errors or [each for each in outcome.findings if each.severity is Severity.NOTE]
 
 
-def _describe(outcome: Outcome) -> str:
+def _describe(outcome: Outcome, is_worse: bool) -> str:
     if outcome.group is None:
         return f"the SDL is refused: {outcome.refusal[0].message}"
     group, price = outcome.group, outcome.price
     if group.verdict is not Verdict.UNKNOWN:
         return f"{'bids' if group.verdict is Verdict.BID else 'declines:'} {group.headline}"
+    if is_worse:
+        return f"is in doubt: {group.headline}"
     if price is None:
         return "no blocker found, and the price is not known"
     monthly = "" if group.usd_per_month is None else f" (~${group.usd_per_month} a month)"

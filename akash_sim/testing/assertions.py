@@ -89,6 +89,9 @@ def _compare(
 
 
 def _cases(order: Order | str, provider: Provider) -> list[Case]:
+    if not isinstance(provider, Provider):
+        given = type(provider).__name__
+        raise TypeError(f"expected a Provider, such as `inventory(...).provider`, and got {given}")
     simulation = Simulation(provider)
     if isinstance(order, Order):
         return [simulation.case(order)]
