@@ -247,6 +247,17 @@ def test_causes_are_ranked_and_errors_alike_but_for_figures_are_one():
     assert "hunter2" not in words(report) + words(logs(text, order=2))
 
 
+def test_the_chains_errors_are_told_apart_by_their_own_words():
+    before = "rpc error: code = Unknown desc = " * 2 + "failed to execute message; message index: 0"
+    after = " [cosmos/baseapp.go:781] With gas wanted: '0' and gas used: '9' : unknown request"
+    errors = ["too many existing bids", f"too many existing bids{after}", "capabilities mismatch"]
+    lines = (line("bid failed", n, err=f'"{before}: {each}"') for n, each in enumerate(errors, 1))
+    assert [(each.message, each.orders) for each in logs("".join(lines)).causes] == [
+        ("bid failed: too many existing bids", 2),
+        ("bid failed: capabilities mismatch", 1),
+    ]
+
+
 def cpus(dseq, cores, *ending):
     resource = {
         "id": 1,

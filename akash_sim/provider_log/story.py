@@ -19,6 +19,12 @@ Entry = tuple[str, int, Row]
 """A file, the number of a line in it, and that line."""
 
 _PRICE = re.compile(r"[0-9]{1,40}(?:\.[0-9]{1,18})?[a-zA-Z][\w/]{2,127}")
+# The chain puts the same words around every error, and they are longer than most errors are.
+_WRAPPING = re.compile(
+    r"rpc error: code = \w+ desc = "
+    r"|failed to execute message; message index: \d+: "
+    r"|(?: \[[^\s\[\]]+\.go:\d+\])? With gas wanted: .*"
+)
 _NOT_YET = Course()
 
 
@@ -64,7 +70,10 @@ class Story:
     def raw_error(self) -> str:
         position = self.course.error_at
         error = None if position is None else payload_in(self.entries[position], "err")
-        return error.text[:LONGEST_ERROR] if error else ""
+        if error is None:
+            return ""
+        is_wrapped = "rpc error" in error.text or "message index" in error.text
+        return (_WRAPPING.sub("", error.text) if is_wrapped else error.text)[:LONGEST_ERROR]
 
     @property
     def error(self) -> str:
