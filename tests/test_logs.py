@@ -335,6 +335,36 @@ def test_it_says_when_orders_stall_but_not_of_one_that_is_under_way(step, suspec
     assert suspect in words(report)
 
 
+@pytest.mark.parametrize("step", ["group fetched", "requesting reservation"])
+@pytest.mark.parametrize("end", ["order closed", "lease lost", "shutting down"])
+def test_orders_that_are_ended_while_they_wait_have_stalled(step, end):
+    def ended_at(time):
+        return logs(line(step) + line(step, 2) + line(end, 1, time) + line(end, 2, time))
+
+    assert codes(ended_at("9:55AM")) == ["orders-stall"]
+    assert f"2 orders stall after `{step}`" in words(ended_at("9:55AM"))
+    assert "orders-stall" not in codes(ended_at("9:31AM"))
+
+
+@pytest.mark.parametrize("order", [None, 1])
+@pytest.mark.parametrize("answer", ["Reservation fulfilled", NO_ROOM])
+def test_a_step_that_a_later_order_passes_is_not_stuck(answer, order):
+    step = "requesting reservation"
+    text = line(step) + line(step, 2, "9:40AM") + line(answer, 2, "9:40AM")
+    assert codes(logs(text, order=order)) == []
+
+
+def test_the_end_of_an_earlier_bid_does_not_hide_a_stall():
+    text = line("requesting reservation") + line("lease won", 2, "9:40AM")
+    assert codes(logs(text)) == ["orders-stall"]
+
+
+def test_a_bid_from_before_a_restart_is_no_stall():
+    text = line("Reservation fulfilled") + line("Fulfillment already exists")
+    report = logs(text + line("lease lost", 1, "9:40AM"))
+    assert (outcomes(report), codes(report)) == ([("1", "bid", None)], [])
+
+
 def test_a_log_without_its_debug_lines_is_named():
     info = "".join(each for each in CONSOLE.splitlines(keepends=True) if " DBG " not in each)
     assert "the log ends 2 orders after `group fetched` with no reason" in words(logs(info))

@@ -41,3 +41,11 @@ class Clock:
                 return
             self.elapsed += max(0, step)
         self._last = is_dated, minute
+
+
+def minutes_between(head: str, later_head: str) -> int:
+    clock = Clock()
+    clock.see(head)
+    if clock.time not in later_head:
+        clock.see(later_head)
+    return clock.elapsed

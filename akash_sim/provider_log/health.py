@@ -30,7 +30,7 @@ _STALLS = {
 
 def about_health(scan: Scan) -> Iterator[Finding]:
     yield from _silence(scan)
-    for stage, count in sorted(scan.ledger.stalls.items()):
+    for stage, count in sorted(scan.ledger.stalls.at.items()):
         if stage in _STALLS:
             note, remedy = _STALLS[stage]
             stall = "stalls" if count.orders == 1 else "stall"
@@ -42,7 +42,7 @@ def about_health(scan: Scan) -> Iterator[Finding]:
             )
             yield in_the_log(finding, count.last)
 
-    if unexplained := scan.ledger.dropped_silently:
+    if unexplained := scan.ledger.stalls.dropped_silently:
         yield Finding(
             Code.PARTIAL_INPUT,
             f"the log ends {counted(unexplained, 'order')} after `group fetched` with no reason",

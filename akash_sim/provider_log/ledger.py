@@ -9,13 +9,12 @@ from attrs import define
 
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.log import Fate, LoggedOrder
-from akash_sim.provider_log.messages import Stage
+from akash_sim.provider_log.stalls import Stalls
 from akash_sim.provider_log.story import Story
 
 Ending = tuple[Verdict, Gate | None, str, str]
 """The verdict, the gate, the message, and the start of any error without its figures."""
 
-_STALLED_MINUTES = 2  # a price script may take ten seconds, and a bid a few blocks
 _MOST_REPLAYS = 500
 _MOST_REPLAYED_TEXT = 2 * 2**20
 _MOST_ENDINGS = 200  # an error may have a name in it
@@ -36,13 +35,11 @@ class Ledger:
     def __init__(self) -> None:
         self.endings: dict[Ending, Count] = {}
         self.fates: Counter[Fate] = Counter()
-        self.stalls: dict[Stage, Count] = {}
-        self.dropped_silently = 0  # after `group fetched`, with no line that says why
+        self.stalls = Stalls()
         # Only the latest: the oldest are dropped, and counted in `not_replayed`.
         self.to_replay: OrderedDict[tuple[Ending, str, str, str | None], Count] = OrderedDict()
         self.not_replayed: Counter[Ending] = Counter()
 
-        self._is_stuck_at: Stage | None = None
         self._text_to_replay = 0
         self._rows: list[str] = []
         self._chunks: list[bytes] = []
@@ -54,10 +51,10 @@ class Ledger:
             error = story.raw_error[:_TELLING].translate(_NO_DIGITS)
         ending = course.verdict, course.gate, course.message, error
         _add(self.endings, ending, story)
+        if self.stalls.at:
+            self.stalls.forget_those_passed_by(story)
         if course.verdict == "unknown":
-            self._note_no_outcome(story, minute)
-        else:
-            self._is_stuck_at = None
+            self.stalls.note_no_outcome(story, minute)
         if course.fate and course.verdict == "bid":
             self.fates[course.fate] += 1
 
@@ -76,16 +73,6 @@ class Ledger:
         if len(self._rows) == _CHUNK:
             self._chunks.append(zlib.compress("\n".join(self._rows).encode(), 1))
             self._rows.clear()
-
-    def _note_no_outcome(self, story: Story, minute: int) -> None:
-        course = story.course
-        if course.has_ended:
-            self.dropped_silently += course.stage is Stage.FETCHED and not course.fate
-            self._is_stuck_at = None
-        # Behind orders that are stuck, one that has only just come is stuck too.
-        elif minute - story.minute >= _STALLED_MINUTES or self._is_stuck_at is course.stage:
-            self._is_stuck_at = course.stage
-            _add(self.stalls, course.stage, story)
 
     def _keep_for_replay(self, key: tuple[Ending, str, str, str | None], story: Story) -> None:
         if _add(self.to_replay, key, story):

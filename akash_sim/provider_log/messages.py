@@ -43,6 +43,7 @@ MEANINGS: dict[str, Meaning] = {
     RESERVED: Stage.RESERVED,
     "submitting fulfillment": Stage.SUBMITTED,
     "bid complete": Stage.BID,
+    "Fulfillment already exists": Stage.BID,  # from before a restart
     "unable to fulfill: incompatible provider attributes": Gate.PROVIDER_ATTRIBUTES,
     "unable to fulfill: incompatible order attributes": Gate.ORDER_ATTRIBUTES,
     WANTED: Gate.CAPABILITIES,
@@ -74,9 +75,9 @@ WITH_AN_ERROR = (
     "bid failed",
     NO_IPS,
 )
-FREE_ITS_ROOM = [
+ENDINGS = frozenset(
     text for text, each in MEANINGS.items() if each is Other.ENDED or isinstance(each, Fate)
-]
+)
 # Other parts of the provider log these too, with no order.
 MAY_NAME_NO_ORDER = frozenset(
     {"shutting down", "lease won", "order closed", "insufficient number of IP addresses available"}

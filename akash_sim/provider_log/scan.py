@@ -166,6 +166,9 @@ class Scan:
     def _close_the_oldest(self) -> None:
         _, story = self._open.popitem(last=False)
         if self._only and story.id not in self.events:
+            if self.ledger.stalls.at:
+                story.close()
+                self.ledger.stalls.forget_those_passed_by(story)
             return
         story.close()
         if self._only:

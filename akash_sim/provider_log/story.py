@@ -103,7 +103,7 @@ class Story:
         for entries in self.earlier_bids:
             before = {row[2]: (f, n, row) for f, n, row in entries if f != file or n < line}
             units = payload_in(before.get(messages.REQUESTED), "resources")
-            if units and before.keys().isdisjoint(messages.FREE_ITS_ROOM):
+            if units and before.keys().isdisjoint(messages.ENDINGS):
                 yield units
 
     def evidence(self) -> tuple[str, str] | None:
