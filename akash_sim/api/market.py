@@ -14,7 +14,7 @@ from akash_sim.api.progress import Progress, Steps
 from akash_sim.api.workbench import Workbench
 from akash_sim.diagnose import assumptions
 from akash_sim.fixes.search import Edited
-from akash_sim.inputs.merge.providers import Dossier, dossiers_of
+from akash_sim.inputs.merge.providers import Dossier
 from akash_sim.inputs.read import Input
 from akash_sim.marketplace import cell_of
 from akash_sim.marketplace.for_operator import MOST_TRIED, Operator, provider_view
@@ -29,7 +29,6 @@ from akash_sim.sdl import Deployment, chain
 from akash_sim.simulation import Demand, Simulation, deployment_of
 from akash_sim.source.text import Source
 
-_STRAY = Finding(Code.WHICH_PROVIDER, "it names no owner, and there are several providers")
 _TO_LIST_PROVIDERS = Note("give provider files or lists, or take Console's list with `--live`")
 
 
@@ -126,14 +125,13 @@ class _Stall:
 
 
 def _stalls(sources: ManySources, choices: Choices, client: ClientRules) -> Iterator[_Stall]:
-    dossiers, strays = dossiers_of([each for each in sources.inputs if not each.kind.is_order])
+    dossiers, strays = sources.dossiers(choices.owner)
+    for given, why in strays:
+        sources.skipped.append(as_skipped(given.name, Finding(Code.WHICH_PROVIDER, why)))
     if choices.owner and any(each.owner for each in dossiers):
         dossiers = [each for each in dossiers if each.owner == choices.owner]
         if not dossiers:
             raise usage(f"no input tells of {choices.owner}")
-        dossiers[0].files += strays
-    else:
-        sources.skipped += (as_skipped(each.name, _STRAY) for each in strays)
     if len(dossiers) > 1 and (choices.price_script or choices.run_embedded_script):
         raise usage("a price script is that of one provider", "choose it with `--owner ADDRESS`")
 

@@ -1,13 +1,17 @@
 """The inputs of many providers, sorted into those of each."""
 
-from collections.abc import Sequence
-from pathlib import PurePath
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory, define, frozen
 
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.read import Input
+from akash_sim.inputs.values import HOST_URI
 from akash_sim.model.kinds import Kind
+from akash_sim.model.wording import listed
 
 
 @define(eq=False)
@@ -15,76 +19,170 @@ class Dossier:
     owner: str | None
     files: list[Input] = Factory(list)  # those that tell of no other provider
     lists: list[Input] = Factory(list)
+    hosts: set[str] = Factory(set)
 
     @property
     def inputs(self) -> list[Input]:
         return [*self.files, *self.lists]
 
+    def take(self, given: Input) -> None:
+        self.files.append(given)
+        if host := _host_in(given):
+            self.hosts.add(host)
 
-def dossiers_of(inputs: Sequence[Input]) -> tuple[list[Dossier], list[Input]]:
-    """Joined by address, or else by host. Also the files that could be of any provider."""
-    files = [(each, each.content) for each in inputs if isinstance(each.content, Facts)]
+
+class Stray(NamedTuple):
+    """A file that goes with no provider."""
+
+    given: Input
+    why: str
+
+
+@frozen
+class Folders:
+    """What shows that a folder is that of one provider."""
+
+    opened: frozenset[Path] = frozenset()  # their files were found, and not named one by one
+    spoilt: frozenset[Path] = frozenset()  # a file that cannot be read may be a provider's values
+
+    def set_apart(self, folder: Path, homes: set[Path]) -> bool:
+        """Whether `folder` is of another provider than the one that has its files in `homes`."""
+        if not homes or any(home.is_relative_to(folder) for home in homes):
+            return False
+        if folder in self.spoilt:
+            return True
+        is_inside = any(folder.is_relative_to(home) for home in homes)
+        return not is_inside and self.opened >= {folder, *homes}
+
+
+def folder_of(name: str) -> Path:
+    return Path(name).absolute().parent
+
+
+def dossiers_of(
+    inputs: Sequence[Input], folders: Folders, chosen: str | None = None
+) -> tuple[list[Dossier], list[Stray]]:
+    """Joined by address, or else by host. The rest goes with the `chosen` or the only provider."""
+    dossiers, nameless = _by_address(inputs)
+    dossiers += _standing_alone(nameless, dossiers, folders, chosen)
+    strays = _hand_out(nameless, dossiers, folders, chosen)
+
     lists = [(each, each.content) for each in inputs if isinstance(each.content, Directory)]
-    # An auditor's list also has providers that are long gone, and nothing else is known of those.
-    listed = (each.by_owner.values() for given, each in lists if given.kind is not Kind.AUDITS)
-    records = [*(facts for _, facts in files), *(facts for each in listed for facts in each)]
-    by_owner = {each.owner.value: Dossier(each.owner.value) for each in records if each.owner}
-    owners_at: dict[str, set[str]] = {}
-    for facts in records:
-        if facts.owner and facts.host_uri:
-            owners_at.setdefault(facts.host_uri.value, set()).add(facts.owner.value)
-
-    nameless = []
-    for given, facts in files:
-        at_host = owners_at.get(facts.host_uri.value, set()) if facts.host_uri else set()
-        owner = facts.owner.value if facts.owner else min(at_host) if len(at_host) == 1 else None
-        if owner:
-            by_owner[owner].files.append(given)
-        else:
-            nameless.append(given)
-
-    dossiers = list(by_owner.values())
-    dossiers += _standing_alone(nameless, dossiers)
-    strays = _give_to_the_only_provider(nameless, dossiers)
     for dossier in dossiers:
         dossier.lists += (given for given, each in lists if _tells_of(each, dossier, dossiers))
     return dossiers, strays
 
 
-def _has_own_attributes(given: Input) -> bool:
-    is_written = given.kind in (Kind.PROVIDER_FILE, Kind.REGISTRATION)
-    return is_written and isinstance(given.content, Facts) and bool(given.content.attributes)
+def _by_address(inputs: Sequence[Input]) -> tuple[list[Dossier], list[Input]]:
+    """Also the files that neither an address nor a host ties to one of them."""
+    files = [(each, each.content) for each in inputs if isinstance(each.content, Facts)]
+    records = [facts for _, facts in files]
+    for given in inputs:
+        # An auditor's list also has providers that are long gone, and tells nothing else of those.
+        if isinstance(given.content, Directory) and given.kind is not Kind.AUDITS:
+            records += given.content.by_owner.values()
+
+    by_owner = {each.owner.value: Dossier(each.owner.value) for each in records if each.owner}
+    owners_at: dict[str, set[str]] = defaultdict(set)
+    for facts in records:
+        if facts.owner and facts.host_uri and (host := _host(facts)):
+            by_owner[facts.owner.value].hosts.add(host)
+            owners_at[facts.host_uri.value].add(facts.owner.value)
+            owners_at[host].add(facts.owner.value)
+
+    nameless = []
+    for given, facts in files:
+        owners = {facts.owner.value} if facts.owner else set()
+        if not owners and facts.host_uri:
+            owners = owners_at[facts.host_uri.value] or owners_at[_host(facts) or ""]
+        if len(owners) == 1:
+            by_owner[min(owners)].take(given)
+        else:
+            nameless.append(given)
+    return list(by_owner.values()), nameless
 
 
-def _standing_alone(nameless: Sequence[Input], named: Sequence[Dossier]) -> list[Dossier]:
+def _host(facts: Facts) -> str | None:
+    """Without the port, which Helm values and a status leave to be guessed."""
+    found = HOST_URI.fullmatch(facts.host_uri.value) if facts.host_uri else None
+    return found[1].lower() if found else None
+
+
+def _host_in(given: Input) -> str | None:
+    return _host(given.content) if isinstance(given.content, Facts) else None
+
+
+def _is_values(given: Input) -> bool:
+    """Values without attributes only add to others."""
+    has_attributes = isinstance(given.content, Facts) and bool(given.content.attributes)
+    return given.kind is Kind.PROVIDER_FILE and has_attributes
+
+
+def _the_one_meant(dossiers: Sequence[Dossier], chosen: str | None) -> Dossier | None:
+    if len(dossiers) == 1:
+        return dossiers[0]
+    return next((each for each in dossiers if chosen and each.owner == chosen), None)
+
+
+def _why_of_another(given: Input, dossier: Dossier, folders: Folders) -> str | None:
+    """None unless the file is plainly of another provider."""
+    host = _host_in(given)
+    if host and dossier.hosts:
+        theirs = listed(sorted(dossier.hosts))
+        return None if host in dossier.hosts else f"is of the host {host}, not {theirs}"
+    if folders.set_apart(folder_of(given.name), {folder_of(each.name) for each in dossier.files}):
+        return f"is in another folder than `{dossier.files[0].name}`"
+    return None
+
+
+def _standing_alone(
+    nameless: Sequence[Input], named: Sequence[Dossier], folders: Folders, chosen: str | None
+) -> list[Dossier]:
     """Two sets of Helm values are two providers, whether or not they give an address."""
-    values = [e for e in nameless if e.kind is Kind.PROVIDER_FILE and _has_own_attributes(e)]
-    has_values = any(
-        e.kind is Kind.PROVIDER_FILE and _has_own_attributes(e) for d in named for e in d.files
-    )
-    if len(values) == len(named) == 1 and not has_values:
-        return []
+    values = list(filter(_is_values, nameless))
     if not values and not named and nameless:
         return [Dossier(None)]
-    return [Dossier(None, [each]) for each in values]
+
+    meant = _the_one_meant(named, chosen)
+    if meant and not any(map(_is_values, meant.files)):
+        its_own = [each for each in values if not _why_of_another(each, meant, folders)]
+        if len(its_own) == 1:
+            meant.take(its_own[0])
+            values = [each for each in values if each is not its_own[0]]
+
+    alone = [Dossier(None) for _ in values]
+    for dossier, given in zip(alone, values, strict=True):
+        dossier.take(given)
+    return alone
 
 
-def _give_to_the_only_provider(
-    nameless: Sequence[Input], dossiers: Sequence[Dossier]
-) -> list[Input]:
-    """Among several, that is the only one with files in the same folder."""
+def _hand_out(
+    nameless: Iterable[Input], dossiers: Sequence[Dossier], folders: Folders, chosen: str | None
+) -> list[Stray]:
+    """To the only provider at the same host, else in the same folder, else to the one meant."""
     placed = {id(each) for dossier in dossiers for each in dossier.files}
-    in_folder: dict[PurePath, set[Dossier]] = {}
+    in_folder: dict[Path, set[Dossier]] = defaultdict(set)
     for dossier in dossiers:
         for each in dossier.files:
-            in_folder.setdefault(PurePath(each.name).parent, set()).add(dossier)
+            in_folder[folder_of(each.name)].add(dossier)
+    meant = _the_one_meant(dossiers, chosen)
 
-    strays: list[Input] = []
+    strays = []
     for given in (each for each in nameless if id(each) not in placed):
-        near = (
-            dossiers if len(dossiers) == 1 else list(in_folder.get(PurePath(given.name).parent, ()))
-        )
-        (near[0].files if len(near) == 1 else strays).append(given)
+        host = _host_in(given)
+        at_host = {each for each in dossiers if host in each.hosts}
+        near = at_host if len(at_host) == 1 else in_folder[folder_of(given.name)]
+        if meant and (meant in near or not near):
+            near = {meant}
+
+        if len(near) != 1:
+            strays.append(Stray(given, "it names no owner, and there are several providers"))
+            continue
+        (dossier,) = near
+        if why := _why_of_another(given, dossier, folders):
+            strays.append(Stray(given, f"it names no owner, and {why}"))
+        else:
+            dossier.take(given)
     return strays
 
 

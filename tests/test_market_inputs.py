@@ -1,0 +1,81 @@
+"""`market`: whose file is whose, and what becomes of one that does not fit the others."""
+
+import pytest
+from build import SAMPLES, given, sample, words
+
+import akash_sim
+from akash_sim import Source
+
+OWNER = "akash1zd7xxf5020gqstdgs0dpl2w924m594a8uxwjjy"
+LARKSPUR = "provider.larkspur.example"
+VALUES = sample("provider-helm.yaml").text
+NO_OWNER = VALUES.replace("from:", "was:")
+NODES = sample("kubectl-nodes.yaml").text
+
+
+def market(*files, **options):
+    return akash_sim.market(*given(*files), **options)
+
+
+def names(report):
+    return [seller.name for seller in report.sellers]
+
+
+def left_out(report):
+    return [each.message for each in report.findings if each.code == "file-skipped"]
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+    return [folder / name for name in files]
+
+
+def test_values_of_another_host_are_another_provider():
+    theirs = Source("theirs.yaml", NO_OWNER.replace("larkspur.example", "b.example"))
+    report = market("deploy.yaml", "query-provider-get.json", theirs)
+    assert names(report) == [LARKSPUR, "provider.b.example"]
+
+
+def test_neither_case_nor_port_makes_another_host():
+    record = sample("query-provider-get.json").text.replace(":8443", ":443")
+    ours = Source("ours.yaml", NO_OWNER.replace("larkspur.example", "Larkspur.example"))
+    assert len(market("deploy.yaml", Source("record.json", record), ours).sellers) == 1
+
+
+def test_a_status_goes_by_its_host():
+    theirs = Source("theirs.yaml", NO_OWNER.replace("larkspur.example", "b.example"))
+    (stray,) = left_out(market("deploy.yaml", theirs, "status-grpc.json"))
+    assert stray.endswith(f"is of the host {LARKSPUR}, not provider.b.example")
+
+    both = market("deploy.yaml", theirs, Source("ours.yaml", NO_OWNER), "status-grpc.json")
+    assert left_out(both) == []
+
+
+@pytest.mark.parametrize("owner", [None, OWNER])
+def test_nodes_in_the_folder_next_door_are_not_taken(tmp_path, owner):
+    write(tmp_path, {"a/values.yaml": VALUES, "b/nodes.yaml": NODES})
+    (stray,) = left_out(akash_sim.market(SAMPLES / "deploy.yaml", tmp_path, owner=owner))
+    assert stray.endswith(f"is in another folder than `{tmp_path / 'a' / 'values.yaml'}`")
+
+
+def test_nodes_that_are_named_or_nested_go_with_the_only_provider(tmp_path):
+    files = write(tmp_path, {"a/values.yaml": VALUES, "b/nodes.yaml": NODES})
+    assert left_out(akash_sim.market(SAMPLES / "deploy.yaml", *files)) == []
+    assert left_out(akash_sim.market(SAMPLES / "deploy.yaml", files[0], tmp_path / "b")) == []
+
+    (tmp_path / "b").rename(tmp_path / "a" / "cluster")
+    assert left_out(akash_sim.market(SAMPLES / "deploy.yaml", tmp_path)) == []
+
+
+def test_nodes_beside_broken_values_are_not_given_to_another(tmp_path):
+    texts = {"a/values.yaml": VALUES, "b/values.yaml": "ipoperator: maybe", "b/nodes.yaml": NODES}
+    report = akash_sim.market(SAMPLES / "deploy.yaml", *write(tmp_path, texts))
+    assert "nodes.yaml` is left out: it names no owner" in words(report)
+
+
+def test_values_without_owner_or_host_go_with_the_chosen_provider():
+    values = Source("values.yaml", NO_OWNER.replace("domain:", "was_at:"))
+    report = market("query-order-list.json", "console-providers.json", values, owner=OWNER)
+    assert any(cell.price for (cell,) in report.cells)
