@@ -284,6 +284,29 @@ def test_open_bids_are_subtracted_from_the_dump():
     assert codes(ended_before) == ["log-disagrees"]
 
 
+def test_a_lease_won_since_the_dump_is_subtracted_from_it():
+    won = cpus(1, 40, "Reservation fulfilled", "bid complete", "lease won", "shutting down")
+    report = logs(DUMP + won + cpus(2, 40, NO_ROOM))
+    assert (report.causes[0].blocker, report.findings) == ("room that new leases held", ())
+    assert "but for 1 new lease" in words(report)
+
+    assert codes(logs(won + DUMP + cpus(2, 40, NO_ROOM))) == ["log-disagrees"]
+
+
+@pytest.mark.parametrize("dump", [DUMP, ""], ids=["with a dump", "without"])
+def test_a_status_that_is_given_is_not_asked_for(dump):
+    report = logs(dump + cpus(1, 1, NO_ROOM), "status-grpc.json")
+    assert codes(report) == ["log-disagrees"]
+    assert "gRPC status" not in words(report)
+
+
+@pytest.mark.parametrize(
+    ("file", "idle"), [("kubectl-nodes.json", False), ("status-grpc.json", True)]
+)
+def test_room_on_nodes_that_are_taken_to_be_idle_is_no_disagreement(file, idle):
+    assert "log-disagrees" not in codes(logs(cpus(1, 1, NO_ROOM), file, idle=idle))
+
+
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [

@@ -75,7 +75,8 @@ def logs(
         if 0 < gseq <= len(groups):
             on_file[story.id] = groups[gseq - 1]
 
-    replayer = Replayer(known.simulation(client), on_file, payload_in(scan.last_attributes, "have"))
+    attributes = payload_in(scan.last_attributes, "have")
+    replayer = Replayer(known.simulation(client), on_file, attributes, choices.idle)
     causes, disagreements = causes_and_disagreements(scan.ledger, replayer)
     verdicts: Counter[Verdict] = Counter()
     for (verdict, *_), count in scan.ledger.endings.items():

@@ -68,7 +68,8 @@ def causes_and_disagreements(
             _add(causes, evolve(older, message=f"{older.message} (older, and not replayed)"))
             explained[ending] += too_old
         if orders := count.orders - explained[ending]:
-            _add(causes, _cause(story, orders, label, tuple(without_a_replay(story))))
+            findings = tuple(without_a_replay(story, replayer.has_a_status))
+            _add(causes, _cause(story, orders, label, findings))
 
     ranked = sorted(causes.values(), key=lambda cause: -cause.orders)
     return ranked, [
@@ -99,7 +100,7 @@ def _add(causes: dict[tuple[Gate | None, str], Cause], cause: Cause) -> None:
     causes[key] = evolve(cause, orders=cause.orders + earlier.orders) if earlier else cause
 
 
-def without_a_replay(story: Story) -> Iterator[Finding]:
+def without_a_replay(story: Story, has_a_status: bool) -> Iterator[Finding]:
     """What the log's own words say, and how to learn more."""
     owner, dseq, gseq, oseq = story.id.split("/")
     query = f"--owner {owner} --dseq {dseq} --gseq {gseq} --oseq {oseq}"
@@ -112,9 +113,21 @@ def without_a_replay(story: Story) -> Iterator[Finding]:
         message = "the provider's price is above the order's ceiling"
         yield in_the_log(Finding(Code.PRICE_ABOVE_CEILING, message, notes=[said]), story)
     elif story.course.gate is Gate.CAPACITY:
-        lacks = "the provider's nodes" if story.units else "what the order asks for"
-        more = "give its gRPC status too" if story.units else "give the log with its debug lines"
-        message = f"the provider found no room, and no input shows enough of {lacks}"
-        yield in_the_log(
-            Finding(Code.MISSING_FACT, message, severity=Severity.NOTE, help=[more]), story
-        )
+        yield in_the_log(_no_room(story, has_a_status), story)
+
+
+def _no_room(story: Story, has_a_status: bool) -> Finding:
+    """It asks only for what has not been given."""
+    if not story.units:
+        why = "no input shows enough of what the order asks for"
+        more = ["give the log with its debug lines"]
+    elif not has_a_status:
+        why = "no input shows enough of the provider's nodes"
+        more = ["give its gRPC status too"]
+    elif not story.dump:
+        why = "no input shows the load at that moment"
+        more = ["give the log from the last `cluster resources` line before this order"]
+    else:
+        why, more = "no input shows why", []
+    message = f"the provider found no room, and {why}"
+    return Finding(Code.MISSING_FACT, message, severity=Severity.NOTE, help=more)

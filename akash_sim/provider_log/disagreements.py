@@ -31,9 +31,12 @@ _WHY = {
 
 
 def disagreement(
-    story: Story, as_it_was: Case, files: Simulation, is_whole: bool, is_explained: bool
+    story: Story, as_it_was: Case, files: Simulation, is_whole: bool, is_excused: bool
 ) -> Finding | None:
-    """`as_it_was` has what the log shows of the provider too."""
+    """`as_it_was` has what the log shows of the provider too.
+
+    A decline `is_excused` if a load that the simulation lacks would account for it.
+    """
     # Load comes and goes, so only an order that could never fit speaks against a bid.
     idle = evolve(files, provider=evolve(files.provider, cluster=files.provider.cluster.idle()))
     by_files = idle.case(as_it_was.order)
@@ -49,7 +52,7 @@ def disagreement(
     failed = story.course.gate if story.course.verdict is Verdict.DECLINE else None
     if failed and failed in known and failed is not Gate.CHAIN_BID:
         case = by_files if failed in (Gate.CAPABILITIES, Gate.PROVIDER_ATTRIBUTES) else as_it_was
-        if _passes(failed, case) and not (failed is Gate.CAPACITY and is_explained):
+        if _passes(failed, case) and not is_excused:
             by = "the files" if case is by_files else "the simulation"
             message = f"an order failed `{failed}` in the log, and passes there by {by}"
             return _finding(message, failed, story.error)

@@ -32,6 +32,7 @@ RESERVED = "Reservation fulfilled"
 NO_ROOM = "insufficient capacity for reservation"
 RESERVING_FAILED = "reserving resources"
 NO_IPS = "reserving resources, for want of leased IPs"  # the same line, where its `err` says so
+WON = "lease won"
 DUMP = "cluster resources"
 OPENING = ("order detected", "group fetched")  # after a restart, the first is left out
 
@@ -61,7 +62,7 @@ MEANINGS: dict[str, Meaning] = {
     NO_IPS: Gate.LEASED_IPS,
     "declined to bid": Other.DECLINED,
     "failure during checking should bid": Other.DECLINED,
-    "lease won": Fate.WON,
+    WON: Fate.WON,
     "lease lost": Fate.LOST,
     "order closed": Fate.CLOSED,
     "bid timeout, closing bid": Fate.TIMED_OUT,
@@ -80,7 +81,7 @@ ENDINGS = frozenset(
 )
 # Other parts of the provider log these too, with no order.
 MAY_NAME_NO_ORDER = frozenset(
-    {"shutting down", "lease won", "order closed", "insufficient number of IP addresses available"}
+    {"shutting down", WON, "order closed", "insufficient number of IP addresses available"}
 )
 # `reservation requested` shows only the units of an order.
 NEED_THE_WHOLE_ORDER = (Gate.PROVIDER_ATTRIBUTES, Gate.ORDER_ATTRIBUTES, Gate.AUDITORS)

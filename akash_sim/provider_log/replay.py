@@ -1,5 +1,6 @@
 """Deciding a logged order again, on what the log and the other inputs show of the provider."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -11,13 +12,13 @@ from akash_sim.diagnose.nodes import nearest_visits
 from akash_sim.diagnose.obstacles import card_names, describe_need, describe_visit
 from akash_sim.engine.room_left import after_reserving
 from akash_sim.model import reasons
-from akash_sim.model.cluster import Cluster, Node
+from akash_sim.model.cluster import Cluster, Node, Resource
 from akash_sim.model.decision import Gate, Status, Step, Verdict
 from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
-from akash_sim.model.wording import counted, ticked
+from akash_sim.model.wording import counted, listed, ticked
 from akash_sim.provider_log.disagreements import disagreement
 from akash_sim.provider_log.messages import NEED_THE_WHOLE_ORDER
 from akash_sim.provider_log.payloads import (
@@ -44,8 +45,16 @@ class Replayer:
     simulation: Simulation  # of the other inputs alone
     on_file: Mapping[str, Order]
     last_attributes: Payload | None
+    is_idle: bool  # the user asked to leave the load out
     # Most orders that lack room have the same open bids before them.
     _open_bids: dict[Payload, Order] = field(factory=dict, init=False)
+
+    @property
+    def has_a_status(self) -> bool:
+        """The other inputs show the load and the cards of every node."""
+        cluster = self.simulation.provider.cluster
+        readings = (node.card_readings for node in cluster.included_nodes)
+        return _has_load(cluster) and not any(isinstance(each, Missing) for each in readings)
 
     def replay(self, story: Story) -> Replay | None:
         """None if nothing that can be read shows what the order asks for."""
@@ -61,8 +70,11 @@ class Replayer:
         blockers = _blockers_at(gate, case) if is_whole or gate not in NEED_THE_WHOLE_ORDER else []
         if gate is Gate.CAPACITY and not blockers:
             fits = case.decision.step(gate).status is Status.PASS
-            blockers = self._held_by_open_bids(case, story) if fits else _other_cards(case)
-        differs = disagreement(story, case, self.simulation, is_whole, is_explained=bool(blockers))
+            blockers = self._held_by_other_orders(case, story) if fits else _other_cards(case)
+        is_excused = (gate is Gate.CAPACITY and bool(blockers)) or self._assumes_no_load(
+            gate, story
+        )
+        differs = disagreement(story, case, self.simulation, is_whole, is_excused)
         return Replay(
             case=case,
             is_whole=is_whole,
@@ -84,24 +96,41 @@ class Replayer:
                 provider = evolve(provider, cluster=_with_figures_of(dumped, provider.cluster))
         return provider
 
-    def _held_by_open_bids(self, case: Case, story: Story) -> list[tuple[str, Finding]]:
-        """A dump is printed before they are subtracted."""
-        provider, held = case.provider, 0
-        for units in story.open_bids() if story.dump else ():
+    def _held_by_other_orders(self, case: Case, story: Story) -> list[tuple[str, Finding]]:
+        """A dump is printed before open bids are subtracted, and lacks the leases won since."""
+        provider = case.provider
+        held: Counter[str] = Counter()
+        for units, has_won in story.held_since_the_dump() if story.dump else ():
             with suppress(UnreadablePayloadError):
                 other = self._open_bids.get(units) or order_in(None, units)
                 self._open_bids[units] = other
                 decision = evolve(self.simulation, provider=provider).case(other).decision
                 if decision.offer:
-                    provider, held = after_reserving(decision, provider), held + 1
+                    provider = after_reserving(decision, provider)
+                    held["new lease" if has_won else "open bid"] += 1
         if not held:
             return []
         again = evolve(self.simulation, provider=provider).case(case.order)
-        note = f"It would have fitted but for {counted(held, 'open bid')} that held room then."
+        holders = listed(counted(number, kind) for kind, number in held.items())
+        note = f"It would have fitted but for {holders} that held room then."
+        label = f"room that {listed(f'{kind}s' for kind in sorted(held))} held"
         return [
-            ("room that open bids held", evolve(finding, notes=[*finding.notes, note], help=()))
+            (label, evolve(finding, notes=[*finding.notes, note], help=()))
             for _, finding in _blockers_at(Gate.CAPACITY, again)[:1]
         ]
+
+    def _assumes_no_load(self, gate: Gate | None, story: Story) -> bool:
+        """Then it says nothing against the log that the order fits."""
+        cluster = self.simulation.provider.cluster
+        if gate is Gate.LEASED_IPS:
+            ips = cluster.leased_ips
+            return self.is_idle or (not isinstance(ips, Missing) and ips.allocated is None)
+        return gate is Gate.CAPACITY and not story.dump and (self.is_idle or not _has_load(cluster))
+
+
+def _has_load(cluster: Cluster) -> bool:
+    cpus = [node.supplies[Resource.CPU] for node in cluster.included_nodes]
+    return bool(cpus) and all(each.allocated is not None for each in cpus)
 
 
 def _with_figures_of(dumped: Cluster, known: Cluster) -> Cluster:

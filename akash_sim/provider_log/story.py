@@ -97,14 +97,22 @@ class Story:
     def units(self) -> Payload | None:
         return payload_in(self.entry(messages.REQUESTED), "resources")
 
-    def open_bids(self) -> Iterator[Payload]:
-        """The units of the bids that held room when this order asked for some."""
+    def held_since_the_dump(self) -> Iterator[tuple[Payload, bool]]:
+        """The units of the bids that held room when this order asked, and whether each had won."""
         file, line = self.place
         for entries in self.earlier_bids:
             before = {row[2]: (f, n, row) for f, n, row in entries if f != file or n < line}
             units = payload_in(before.get(messages.REQUESTED), "resources")
-            if units and before.keys().isdisjoint(messages.ENDINGS):
-                yield units
+            won = before.get(messages.WON)
+            if units and won and self._is_after_the_dump(won):
+                yield units, True
+            elif units and before.keys().isdisjoint(messages.ENDINGS):
+                yield units, False
+
+    def _is_after_the_dump(self, entry: Entry) -> bool:
+        if self.dump and entry[0] == self.dump[0]:
+            return entry[1] > self.dump[1]
+        return entry[0] == self.place[0]  # the dump is in an earlier file
 
     def evidence(self) -> tuple[str, str] | None:
         """What a replay would read, to tell which orders are alike. None if there is nothing."""

@@ -20,7 +20,7 @@ def trace_of(story: Story, events: Sequence[Event], replayer: Replayer) -> Trace
     replay = replayer.replay(story)
     findings = findings_of(replay) if replay else ()
     if story.course.verdict is Verdict.DECLINE and not findings:
-        findings = tuple(without_a_replay(story))
+        findings = tuple(without_a_replay(story, replayer.has_a_status))
     if replay and replay.disagreement:
         findings += (replay.disagreement,)
     return Trace(
