@@ -232,6 +232,28 @@ def test_what_a_message_means(lines, verdict, gate):
     assert (outcomes(report), report.lines.cut_short) == ([("1", verdict, gate)], 0)
 
 
+@pytest.mark.parametrize(
+    ("error", "causes"),
+    [
+        ("insufficient capacity", [("capacity", "reserving resources")]),
+        (
+            "no leased IPs available",
+            [("leased-ips", "reserving resources: no leased IPs available")],
+        ),
+        ("not running", [(None, "reserving resources: not running")]),
+        ("context canceled", []),
+    ],
+)
+def test_a_failure_to_reserve_counts_by_its_error_and_in_the_providers_words(error, causes):
+    report = logs(line("requesting reservation") + line("reserving resources", err=f'"{error}"'))
+    assert [(each.gate, each.message) for each in report.causes] == causes
+
+
+def test_a_reservation_that_is_cancelled_after_a_long_wait_has_stalled():
+    cancelled = line("reserving resources", 1, "9:50AM", err='"context canceled"')
+    assert codes(logs(line("requesting reservation") + cancelled)) == ["orders-stall"]
+
+
 def test_causes_are_ranked_and_errors_alike_but_for_figures_are_one():
     mismatches = (
         line("bid failed", n, err=f'"account sequence mismatch, expected {n}"') for n in (7, 8, 900)

@@ -6,7 +6,14 @@ from attrs import Factory, define
 
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.log import Fate
-from akash_sim.provider_log.messages import MEANINGS, OPENING, WITH_AN_ERROR, Other, Stage
+from akash_sim.provider_log.messages import (
+    AS_WRITTEN,
+    MEANINGS,
+    OPENING,
+    WITH_AN_ERROR,
+    Other,
+    Stage,
+)
 
 
 @define(eq=False)
@@ -29,7 +36,8 @@ def course_of(messages: tuple[str, ...]) -> Course:
         # After a restart the provider takes up open orders again.
         if message in OPENING and course.has_ended and course.verdict is not Verdict.BID:
             course = Course()
-        course.positions[message] = position
+        written = AS_WRITTEN.get(message, message)
+        course.positions[written] = position
         if MEANINGS[message] in (Stage.SUBMITTED, Gate.MAX_PRICE):
             course.price_at = position
         match MEANINGS[message]:
@@ -40,7 +48,7 @@ def course_of(messages: tuple[str, ...]) -> Course:
             case Other.ENDED:
                 course.has_ended = True
             case meaning:
-                _decline(course, meaning if isinstance(meaning, Gate) else None, message)
+                _decline(course, meaning if isinstance(meaning, Gate) else None, written)
                 course.error_at = position if message in WITH_AN_ERROR else course.error_at
     return course
 

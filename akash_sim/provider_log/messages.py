@@ -31,10 +31,15 @@ REQUESTED = "reservation requested"
 RESERVED = "Reservation fulfilled"
 NO_ROOM = "insufficient capacity for reservation"
 RESERVING_FAILED = "reserving resources"
-NO_IPS = "reserving resources, for want of leased IPs"  # the same line, where its `err` says so
 WON = "lease won"
 DUMP = "cluster resources"
 OPENING = ("order detected", "group fetched")  # after a restart, the first is left out
+
+# The meaning of `reserving resources` lies in its `err`. These stand for it, and are never shown.
+NO_IPS = "reserving resources (no IPs)"
+CANCELLED = "reserving resources (cancelled)"
+OTHER_FAULT = "reserving resources (other fault)"
+AS_WRITTEN = dict.fromkeys((NO_IPS, CANCELLED, OTHER_FAULT), RESERVING_FAILED)
 
 MEANINGS: dict[str, Meaning] = {
     "order detected": Stage.DETECTED,
@@ -60,6 +65,8 @@ MEANINGS: dict[str, Meaning] = {
     "bid failed": Gate.CHAIN_BID,
     RESERVING_FAILED: Gate.CAPACITY,
     NO_IPS: Gate.LEASED_IPS,
+    OTHER_FAULT: Other.DECLINED,
+    CANCELLED: Other.ENDED,  # the provider is stopping, and no answer came
     "declined to bid": Other.DECLINED,
     "failure during checking should bid": Other.DECLINED,
     WON: Fate.WON,
@@ -75,6 +82,7 @@ WITH_AN_ERROR = (
     "error calculating price",
     "bid failed",
     NO_IPS,
+    OTHER_FAULT,
 )
 ENDINGS = frozenset(
     text for text, each in MEANINGS.items() if each is Other.ENDED or isinstance(each, Fate)
@@ -86,4 +94,14 @@ MAY_NAME_NO_ORDER = frozenset(
 # `reservation requested` shows only the units of an order.
 NEED_THE_WHOLE_ORDER = (Gate.PROVIDER_ATTRIBUTES, Gate.ORDER_ATTRIBUTES, Gate.AUDITORS)
 
-KNOWN = re.compile("|".join(map(re.escape, sorted([DUMP, *MEANINGS], key=len, reverse=True))))
+_WRITTEN = [DUMP, *(text for text in MEANINGS if text not in AS_WRITTEN)]
+KNOWN = re.compile("|".join(map(re.escape, sorted(_WRITTEN, key=len, reverse=True))))
+
+
+def why_reserving_failed(line: str) -> str:
+    """The key in `MEANINGS` for a line with `reserving resources`."""
+    if " IPs" in line:
+        return NO_IPS
+    if "insufficient capacity" in line:
+        return RESERVING_FAILED
+    return CANCELLED if "context canceled" in line else OTHER_FAULT

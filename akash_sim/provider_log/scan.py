@@ -142,8 +142,11 @@ class Scan:
             self.last_attributes = entry
         elif message == messages.RESERVED:
             self._bids.append(story.entries)
-        elif message == messages.RESERVING_FAILED and " IPs" in str(fields or text):
-            story.entries[-1] = name, number, (text, head, messages.NO_IPS, order_id, fields)
+        elif (
+            message == messages.RESERVING_FAILED
+            and (why := messages.why_reserving_failed(str(fields or text))) != message
+        ):
+            story.entries[-1] = name, number, (text, head, why, order_id, fields)
         else:
             story.dump, story.earlier_bids = self._dump, tuple(self._bids)
 
