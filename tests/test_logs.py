@@ -77,6 +77,19 @@ def test_a_sample_agrees_with_the_providers_files(name):
     assert "by the entry `rtx4090`" in words(report)
 
 
+@pytest.mark.parametrize("name", ["log-console.txt", "log-tendermint.txt"])
+@pytest.mark.parametrize("start", ["^", "unable to", "(wanted|have)="])
+@pytest.mark.parametrize("has_an_id", [True, False])
+def test_wanted_and_have_alone_name_the_unmet_key(name, start, has_an_id):
+    (text,) = (each for each in sample(f"logs/{name}").text.splitlines() if "wanted=" in each)
+    text = text if has_an_id else re.sub(r" order=\S+", "", text)
+    pasted = Source("pasted", text[re.search(start, text).start() :])
+    report = akash_sim.logs(*given("status-grpc.json"), pasted)
+    assert_valid(akash_sim.to_json(report), "logs")
+    assert codes(cause_at("capabilities", report)) == ["gpu-key-out-of-order"]
+    assert has_an_id or "1 order, line 1: unable to fulfill" in words(report)
+
+
 def test_an_order_from_the_chain_names_the_unmet_attribute():
     assert "order get --owner" in words(logs(CONSOLE))
     cause = cause_at("provider-attributes", logs(CONSOLE, "query-order-list.json"))

@@ -21,7 +21,7 @@ class Fate(StrEnum):
 
 @frozen(kw_only=True)
 class LoggedOrder:
-    id: str
+    id: str  # or such as `line 7`, where `wanted` and `have` come with no order
     verdict: Verdict  # unknown if the log does not show how it ended
     stopped_at: Gate | None
     message: str  # the one that says why it got no bid, or else the last step that it took

@@ -102,18 +102,23 @@ def _add(causes: dict[tuple[Gate | None, str], Cause], cause: Cause) -> None:
 
 def without_a_replay(story: Story, has_a_status: bool) -> Iterator[Finding]:
     """What the log's own words say, and how to learn more."""
-    owner, dseq, gseq, oseq = story.id.split("/")
-    query = f"--owner {owner} --dseq {dseq} --gseq {gseq} --oseq {oseq}"
     if story.course.gate in _UNEXPLAINED:
         code, message = _UNEXPLAINED[story.course.gate]
-        remedy = Note(_NEEDS_THE_ORDER, [f"provider-services query market order get {query}"])
-        yield in_the_log(Finding(code, message, help=[remedy]), story)
+        yield in_the_log(Finding(code, message, help=_how_to_get(story.id)), story)
     elif story.course.gate is Gate.MAX_PRICE or _LOW_CEILING in story.error:
         said = story.error or f"The price is {story.price or 'not logged'}."
         message = "the provider's price is above the order's ceiling"
         yield in_the_log(Finding(Code.PRICE_ABOVE_CEILING, message, notes=[said]), story)
     elif story.course.gate is Gate.CAPACITY:
         yield in_the_log(_no_room(story, has_a_status), story)
+
+
+def _how_to_get(order_id: str) -> list[Note]:
+    if "/" not in order_id:
+        return []
+    owner, dseq, gseq, oseq = order_id.split("/")
+    query = f"--owner {owner} --dseq {dseq} --gseq {gseq} --oseq {oseq}"
+    return [Note(_NEEDS_THE_ORDER, [f"provider-services query market order get {query}"])]
 
 
 def _no_room(story: Story, has_a_status: bool) -> Finding:

@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from akash_sim.provider_log.messages import KNOWN
+from akash_sim.provider_log.messages import KNOWN, WANTED
 
 Row = tuple[str, str, str, str, Mapping[str, Any] | str]
 """The text, its head with the time, a known message, the order's id, and the fields of JSON.
@@ -29,6 +29,8 @@ _ROW = re.compile(
 )
 _ID_ALONE, _ORDER_IN_MESSAGE = re.compile(_ID), re.compile(_ORDER)
 _JSON_WITHIN = 400  # characters
+_WANTED_FIELD = re.compile(r'(?<!\S)wanted=(?:\{"|("\{Name:))')
+_TENDERMINT_AT_NO_TIME, _CONSOLE_AT_NO_TIME = "D[0000-00-00|00:00:00.000]", "DBG"
 
 
 class CutShortError(Exception):
@@ -82,6 +84,15 @@ def _unwrapped(line: object) -> Row | None:
     return row if row[1] else json_row(row[0])
 
 
+def pasted_row(text: str) -> Row | None:
+    """`wanted` and `have` explain a decline alone, so people copy them and nothing else."""
+    wanted = "have=" in text and _WANTED_FIELD.search(text)
+    if not wanted:
+        return None
+    head = _TENDERMINT_AT_NO_TIME if wanted[1] else _CONSOLE_AT_NO_TIME
+    return rows_in(f"{head} {WANTED} {text.rpartition(WANTED)[2]}")[0]
+
+
 def is_tendermint(row: Row) -> bool:
     return row[1].endswith("]") and not row[4]
 
@@ -90,7 +101,11 @@ def looks_like_a_log(start: str) -> bool:
     """By the first lines of a file."""
     for row in rows_in(start)[:200]:
         try:
-            if re.search(r"\d:\d\d", row[1]) or (not row[1] and json_row(row[0])):
+            if (
+                re.search(r"\d:\d\d", row[1])
+                or (not row[1] and json_row(row[0]))
+                or pasted_row(row[0])
+            ):
                 return True
         except CutShortError:
             return True

@@ -11,7 +11,7 @@ from akash_sim.provider_log import messages
 from akash_sim.provider_log.clock import Clock
 from akash_sim.provider_log.fields import check_whole, message_of, value_of
 from akash_sim.provider_log.ledger import Ledger
-from akash_sim.provider_log.lines import CutShortError, is_tendermint, json_row, rows_in
+from akash_sim.provider_log.lines import CutShortError, is_tendermint, json_row, pasted_row, rows_in
 from akash_sim.provider_log.story import LONGEST_ERROR, Entry, Story
 from akash_sim.source.secrets import masked
 
@@ -54,6 +54,7 @@ class Scan:
         self._dump: Entry | None = None
         self._bids: deque[list[Entry]] = deque(maxlen=_MOST_EARLIER_BIDS)
         self._lines: Counter[str] = Counter()
+        self._lines_of_earlier_files = 0
         self._first_skipped: str | None = None
 
     @property
@@ -66,7 +67,7 @@ class Scan:
         )
 
     def read(self, name: str, blocks: Iterable[str]) -> None:
-        first = 1
+        first, self._lines_of_earlier_files = 1, self._lines["total"]
         for block in blocks:
             rows = rows_in(block)
             self._take(zip(repeat(name), count(first), rows))
@@ -85,7 +86,7 @@ class Scan:
         clock, stories = self.clock, self._open
         for entry in entries:
             try:
-                if not entry[2][1] and not (entry := self._as_json(entry))[2][1]:
+                if not entry[2][1] and not (entry := self._in_another_style(entry))[2][1]:
                     continue
                 _, head, message, order_id, _ = row = entry[2]
                 if clock.time not in head:
@@ -104,12 +105,12 @@ class Scan:
             except CutShortError:
                 self._skip("cut", entry)
 
-    def _as_json(self, entry: Entry) -> Entry:
+    def _in_another_style(self, entry: Entry) -> Entry:
         name, number, row = entry
-        as_json = json_row(row[0])
-        if as_json is None and row[0].strip():
+        other = json_row(row[0]) or pasted_row(row[0])
+        if other is None and row[0].strip():
             self._skip("unknown", entry)
-        return name, number, as_json or row
+        return name, number, other or row
 
     def _skip(self, why: str, entry: Entry) -> None:
         self._lines[why] += 1
@@ -121,6 +122,11 @@ class Scan:
             self._dump = None  # an older one would mislead, if this one is cut short
             check_whole(row, "dump")
             self._dump = entry
+        elif row[2] == messages.WANTED and value_of(row, "wanted") and value_of(row, "have"):
+            stand_in = f"line {self._lines_of_earlier_files + entry[1]}"  # for the order's id
+            story = self._begin(stand_in, row[2])
+            story.entries.append(entry)
+            self._look_at(entry, story)
         elif row[2] not in messages.MAY_NAME_NO_ORDER:
             raise CutShortError
 

@@ -45,7 +45,7 @@ def write_log(page: Page, report: LogReport, verbose: bool) -> None:
     page.labelled("lines", [f"{lines.total:,}"])
     page.labelled("skipped", [f"{which}; the first is {lines.first_skipped}"] if which else [])
     page.labelled("assumed", report.assumptions)
-    if report.causes and not report.traces:
+    if any("/" in cause.example for cause in report.causes) and not report.traces:
         page.labelled("one order", ["add `--order DSEQ` for its lines and its whole replay"])
 
 
@@ -79,8 +79,8 @@ def _write_causes(page: Page, report: LogReport, verbose: bool) -> None:
     for cause in explained if verbose else explained[:_MOST_IN_FULL]:
         page.gap()
         which = f"{cause.orders:,} orders, such as" if cause.orders > 1 else "1 order,"
-        dseq = cause.example.split("/")[1]
-        page.paragraph(f"{which} dseq {dseq}: {cause.message}", "DECLINED  ", style=Style.BAD)
+        example = f"dseq {cause.example.split('/')[1]}" if "/" in cause.example else cause.example
+        page.paragraph(f"{which} {example}: {cause.message}", "DECLINED  ", style=Style.BAD)
         with page.indented():
             write_findings(page, cause.findings)
 
