@@ -1,7 +1,7 @@
 """`market`: whose file is whose, and what becomes of one that does not fit the others."""
 
 import pytest
-from build import SAMPLES, given, sample, words
+from build import SAMPLES, edited, given, run, sample, words
 
 import akash_sim
 from akash_sim import Source
@@ -79,3 +79,35 @@ def test_values_without_owner_or_host_go_with_the_chosen_provider():
     values = Source("values.yaml", NO_OWNER.replace("domain:", "was_at:"))
     report = market("query-order-list.json", "console-providers.json", values, owner=OWNER)
     assert any(cell.price for (cell,) in report.cells)
+
+
+DEARER = VALUES.replace("price_target_cpu: 1.60", "price_target_cpu: 3.20")
+
+
+@pytest.mark.parametrize("lists", [(), ("console-providers.json",)])
+def test_a_conflicting_file_is_left_out_and_its_provider_stays(lists):
+    files = ("deploy.yaml", "provider-helm.yaml", *lists)
+    report = market(*files, Source("dearer.yaml", DEARER))
+    assert (names(report), report.cells) == (names(market(*files)), market(*files).cells)
+    assert left_out(report) == [
+        "`dearer.yaml` is left out: this disagrees with provider-helm.yaml:49 about "
+        "`price_target_cpu`"
+    ]
+
+
+def test_a_conflict_is_shown_however_many_files_are_left_out(tmp_path):
+    broken = {f"broken-{number}.yaml": "[" for number in range(4)}
+    write(tmp_path, {**broken, "x.yaml": VALUES, "y.yaml": DEARER})
+    result = run("market", SAMPLES / "deploy.yaml", tmp_path)
+    assert (result.exit_code, "y.yaml:49" in result.stdout) == (0, True)
+
+
+def test_audits_of_many_do_not_end_the_run_for_a_provider_without_an_address():
+    def with_another(top):
+        other = "akash1fkvtczqepapa7flaflxg9s0pjzpyx9qh2hpcf7"
+        top["providers"].append({**top["providers"][0], "owner": other})
+
+    audits = edited("rest-audit-list.json", with_another)
+    report = market("deploy.yaml", Source("values.yaml", NO_OWNER), audits)
+    assert left_out(report)[0].startswith("`rest-audit-list.json` is left out")
+    assert "`--owner`" in words(report)

@@ -16,17 +16,19 @@ from akash_sim.source.text import Source
 class ManySources(Sources):
     def __init__(self, files: Iterable[File], remote: Remote, owner: str | None) -> None:
         self.skipped: list[Finding] = []
+        # These change what is said of a provider, so they come first where a list is cut short.
+        self.at_odds: list[Finding] = []
         self._opened: set[Path] = set()
         self._spoilt: set[Path] = set()
         super().__init__(self._each_file(files), remote, owner)
 
     @property
     def findings(self) -> list[Finding]:
-        return [*self.skipped, *super().findings]
+        return [*self.at_odds, *self.skipped, *super().findings]
 
     def lacking(self, refusal: InputError) -> InputError:
         """What was left out may be what is lacking."""
-        return InputError(*super().lacking(refusal).findings, *self.skipped)
+        return InputError(*super().lacking(refusal).findings, *self.at_odds, *self.skipped)
 
     def dossiers(self, chosen: str | None) -> tuple[list[Dossier], list[Stray]]:
         folders = Folders(frozenset(self._opened), frozenset(self._spoilt))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Unpack
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from akash_sim.api.demand import as_skipped, demand_in
 from akash_sim.api.known import Known
@@ -29,6 +29,10 @@ from akash_sim.sdl import Deployment, chain
 from akash_sim.simulation import Demand, Simulation, deployment_of
 from akash_sim.source.text import Source
 
+_AT_ODDS = {  # the faults that leaving out one file cures, each with its remedy
+    Code.CONFLICT: "give only the file that is right",
+    Code.WHICH_PROVIDER: "give the provider's address as `from` in its values, or with `--owner`",
+}
 _TO_LIST_PROVIDERS = Note("give provider files or lists, or take Console's list with `--live`")
 
 
@@ -137,19 +141,40 @@ def _stalls(sources: ManySources, choices: Choices, client: ClientRules) -> Iter
 
     whole = Workbench(sources, choices)
     for dossier in dossiers:
-        workbench = whole.of_one_provider(dossier.inputs, dossier.owner)
         try:
-            known = workbench.known({})
-            known.require_one_provider()
+            workbench, known = _reconciled(dossier, whole, sources)
         except InputError as error:
-            if len(dossiers) == 1:
+            if len(dossiers) == 1 or error.findings[0].code is Code.USAGE:
                 raise
-            sources.skipped.append(as_skipped(_name(dossier), error.findings[0]))
+            sources.at_odds.append(as_skipped(_name(dossier), error.findings[0]))
             continue
         provider = known.provider
         is_online = all(each.code is not Code.PROVIDER_OFFLINE for each in known.findings)
         seller = Seller(provider.hostname or _name(dossier), provider.owner, is_online)
         yield _Stall(seller, workbench, known, known.simulation(client))
+
+
+def _reconciled(
+    dossier: Dossier, whole: Workbench, sources: ManySources
+) -> tuple[Workbench, Known]:
+    """Without each file that is at odds with the others. Raises `InputError` if that is no cure."""
+    inputs = dossier.inputs
+    while True:
+        workbench = whole.of_one_provider(inputs, dossier.owner)
+        try:
+            known = workbench.known({})
+            known.require_one_provider()
+        except InputError as error:
+            fault = error.findings[0]
+            blamed = fault.span.source.name if fault.span and fault.code in _AT_ODDS else None
+            others = [each for each in inputs if each.name != blamed]
+            if not blamed or not others or len(others) == len(inputs):
+                raise
+            warning = as_skipped(blamed, fault)
+            sources.at_odds.append(evolve(warning, help=[_AT_ODDS[fault.code]]))
+            inputs = others
+        else:
+            return workbench, known
 
 
 def _name(dossier: Dossier) -> str:
