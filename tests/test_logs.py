@@ -1,5 +1,6 @@
 """`logs`: every style, the causes, the replays, and what a log shows of the provider's health."""
 
+import gzip
 import json
 import re
 
@@ -117,6 +118,11 @@ WRAPPERS = {
     "journald": lambda text: f"Jun 15 09:30:00 node-1 provider-services[812]: {text}",
     "Loki": lambda text: f'{{app="akash-provider"}} {text}',
     "Docker": lambda text: json.dumps({"log": text + "\n", "stream": "stderr"}),
+    "Vector": lambda text: json.dumps({"message": text, "timestamp": "2026-06-15T09:30:00Z"}),
+    "Vector with a level": lambda text: json.dumps({"message": text, "level": "info"}),
+    "journald's JSON": lambda text: json.dumps({"MESSAGE": text}),
+    "journald's bytes": lambda text: json.dumps({"MESSAGE": list(text.encode())}),
+    "Loki's JSON": lambda text: json.dumps({"labels": {"app": "provider"}, "line": text}),
     "CRLF": lambda text: text + "\r",
 }
 
@@ -474,6 +480,17 @@ def test_a_long_log_is_counted_whole_though_only_its_end_is_kept(monkeypatch):
 def test_bad_usage_is_named(text, files, options, said):
     (fault,) = faults(logs, text, *files, **options)
     assert said in fault.message
+
+
+def test_a_gzip_file_gets_the_command_that_unpacks_it(tmp_path):
+    packed = tmp_path / "log.gz"
+    packed.write_bytes(gzip.compress(CONSOLE.encode()))
+    (fault,) = faults(akash_sim.logs, SAMPLES / "provider-helm.yaml", packed)
+    assert fault.message == f"`{packed}` is compressed with gzip"
+
+    piped = run("logs", "-", stdin=packed.read_bytes())
+    assert piped.exit_code == 2
+    assert "`zcat FILE | akash-sim logs -`" in piped.stderr
 
 
 def test_a_log_given_to_another_command_points_here():

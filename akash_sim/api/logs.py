@@ -1,9 +1,11 @@
 """Reading a provider's own log."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Unpack
 
@@ -28,11 +30,12 @@ from akash_sim.provider_log.scan import Scan
 from akash_sim.provider_log.story import payload_in
 from akash_sim.provider_log.traces import trace_of
 from akash_sim.reading import unreadable
-from akash_sim.source.files import STANDARD_INPUT, opened
+from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME, opened
 from akash_sim.source.log_file import blocks_of, start_of
 from akash_sim.source.text import Source, UnreadableError
 
 _DSEQ_OR_ID = re.compile(r"[0-9]+|\w+(?:/[0-9]+){3}")
+_GZIP = "\x1f\ufffd\x08"  # its first bytes, read as text
 _HOW_TO_SAVE = "kubectl -n akash-services logs akash-provider-0"
 
 
@@ -105,7 +108,10 @@ def logs(
 
 def _logs_among(files: Sequence[File]) -> list[File]:
     """A pipe cannot be looked into beforehand, so it is the log if no file is."""
-    found = [each for each in dict.fromkeys(files) if looks_like_a_log(_start(each))]
+    starts = {each: _start(each) for each in files}
+    found = [
+        each for each, start in starts.items() if start.startswith(_GZIP) or looks_like_a_log(start)
+    ]
     if not files:
         raise usage("no log is given", f"`{_HOW_TO_SAVE}` prints it")
     if STANDARD_INPUT in files and (files[0] == STANDARD_INPUT or not found):
@@ -159,10 +165,21 @@ def _read_one(file: File, scan: Scan, steps: Steps) -> str:
         with opened(file) as (name, stream):
             blocks = blocks_of(stream, has_read=lambda size: steps.reach(earlier + size))
             with closing(blocks):
-                scan.read(name, blocks)
+                scan.read(name, _unless_compressed(name, blocks))
     except UnreadableError as error:
         raise unreadable(error) from None
     return name
+
+
+def _unless_compressed(name: str, blocks: Iterator[str]) -> Iterator[str]:
+    for first in islice(blocks, 1):
+        if first.startswith(_GZIP):
+            file = "FILE" if name == STANDARD_INPUT_NAME else shlex.quote(name)
+            remedy = f"unpack it on the way: `zcat {file} | akash-sim logs -`"
+            message = f"`{name}` is compressed with gzip"
+            raise InputError(Finding(Code.UNRECOGNISED_FILE, message, help=[remedy]))
+        yield first
+    yield from blocks
 
 
 def _version_of(scan: Scan) -> str | None:

@@ -5,6 +5,7 @@ A log may have millions of lines, so one pattern splits a whole block of them in
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -29,6 +30,7 @@ _ROW = re.compile(
 )
 _ID_ALONE, _ORDER_IN_MESSAGE = re.compile(_ID), re.compile(_ORDER)
 _JSON_WITHIN = 400  # characters
+_WRAPPER_KEYS = ("log", "message", "MESSAGE", "line")  # Docker, Vector, journald, Loki
 _WANTED_FIELD = re.compile(r'(?<!\S)wanted=(?:\{"|("\{Name:))')
 _TENDERMINT_AT_NO_TIME, _CONSOLE_AT_NO_TIME = "D[0000-00-00|00:00:00.000]", "DBG"
 
@@ -67,8 +69,12 @@ def json_row(text: str) -> Row | None:
 
     message = fields.get("message") or fields.get("msg") or fields.get("_msg")
     if not isinstance(message, str) or "level" not in fields:
-        return _unwrapped(fields.get("log"))
-    time = fields.get("time") or fields.get("ts") or text[:start] or "at no time"
+        return _unwrapped(next(filter(None, map(fields.get, _WRAPPER_KEYS)), None))
+    time = fields.get("time") or fields.get("ts")
+    if not time:
+        if wrapped := _unwrapped(message):  # a collector may add a level of its own
+            return wrapped
+        time = text[:start] or "at no time"
     known, order = KNOWN.match(message), fields.get("order")
     named = (
         _ID_ALONE.fullmatch(order) if isinstance(order, str) else _ORDER_IN_MESSAGE.match(message)
@@ -77,7 +83,10 @@ def json_row(text: str) -> Row | None:
 
 
 def _unwrapped(line: object) -> Row | None:
-    """Docker and Fluent Bit store a line as the text of `log`."""
+    """A collector stores the line as a text. If it has colour, journald stores its bytes."""
+    if isinstance(line, list):
+        with suppress(TypeError, ValueError):
+            line = bytes(line).decode(errors="replace")
     if not isinstance(line, str):
         return None
     row = rows_in(line)[0]
