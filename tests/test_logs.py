@@ -362,6 +362,7 @@ def test_it_says_when_the_log_disagrees_with_the_files(old, new, said):
     report = logs(CONSOLE, values, "status-grpc.json")
     assert codes(report) == ["log-disagrees"]
     assert said in words(report)
+    assert "The log shows this for " in words(report)
 
 
 def idle_at(time):
@@ -431,7 +432,8 @@ def test_a_bid_from_before_a_restart_is_no_stall():
 
 def test_a_log_without_its_debug_lines_is_named():
     info = "".join(each for each in CONSOLE.splitlines(keepends=True) if " DBG " not in each)
-    assert "the log ends 2 orders after `group fetched` with no reason" in words(logs(info))
+    said = "the log gives no reason for 2 orders that ended after `group fetched`"
+    assert said in words(logs(info))
 
 
 def test_one_order_is_traced_in_full():

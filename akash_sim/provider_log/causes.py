@@ -73,7 +73,9 @@ def causes_and_disagreements(
 
     ranked = sorted(causes.values(), key=lambda cause: -cause.orders)
     return ranked, [
-        evolve(finding, notes=[*finding.notes, f"That holds of {counted(orders, 'order')}."])
+        evolve(
+            finding, notes=[*finding.notes, f"The log shows this for {counted(orders, 'order')}."]
+        )
         for finding, orders in disagreements.values()
     ]
 

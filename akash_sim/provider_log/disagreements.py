@@ -23,7 +23,7 @@ _WHY = {
     Gate.CAPABILITIES: _ATTRIBUTES,
     Gate.AUDITORS: "the signatures may have changed since",
     Gate.LEASED_IPS: "the IPs in use may have changed since, or the IP operator was off",
-    Gate.CAPACITY: "the load may have been another, or no node with room mounts the class; "
+    Gate.CAPACITY: "the load may have been higher then, or no node with room mounts the class; "
     "if it stays so, restart the inventory operator",
     Gate.PRICING: _PRICES,
     Gate.MAX_PRICE: _PRICES,

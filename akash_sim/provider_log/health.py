@@ -45,7 +45,8 @@ def about_health(scan: Scan) -> Iterator[Finding]:
     if unexplained := scan.ledger.stalls.dropped_silently:
         yield Finding(
             Code.PARTIAL_INPUT,
-            f"the log ends {counted(unexplained, 'order')} after `group fetched` with no reason",
+            f"the log gives no reason for {counted(unexplained, 'order')} "
+            "that ended after `group fetched`",
             severity=Severity.WARNING,
             notes=["A decline for attributes or signatures is logged only at the level `debug`."],
             help=["give the whole log, with no line filtered out"],
