@@ -2,6 +2,7 @@
 
 import pytest
 from build import SAMPLES, edited, given, run, sample, words
+from server import serving
 
 import akash_sim
 from akash_sim import Source
@@ -111,3 +112,48 @@ def test_audits_of_many_do_not_end_the_run_for_a_provider_without_an_address():
     report = market("deploy.yaml", Source("values.yaml", NO_OWNER), audits)
     assert left_out(report)[0].startswith("`rest-audit-list.json` is left out")
     assert "`--owner`" in words(report)
+
+
+def spoil(order):
+    order["spec"]["resources"][0]["resource"]["cpu"]["units"]["val"] = "abc"
+
+
+ONE_ODD = edited("query-order-list.json", lambda top: spoil(top["orders"][1]))
+
+
+def test_one_odd_order_does_not_spoil_the_list():
+    with serving({"/orders": ONE_ODD.text}) as chain:
+        fetched = run("market", f"{chain.url}/orders", SAMPLES / "provider-helm.yaml")
+    piped = run("market", "-", SAMPLES / "provider-helm.yaml", stdin=ONE_ODD.text)
+    for result in (fetched, piped):
+        said = " ".join(result.stdout.split())
+        assert (result.exit_code, "of 4 orders" in said) == (0, True)
+        assert "this order is left out: `val` must be a whole number, not `abc`" in said
+
+
+@pytest.mark.parametrize(
+    "orders",
+    [
+        edited("query-order-list.json", lambda top: list(map(spoil, top["orders"]))),
+        Source("two-documents", f"{ONE_ODD.text}\n---\n{ONE_ODD.text}"),
+        Source("cut", ONE_ODD.text[:-400]),
+    ],
+)
+def test_a_list_that_is_wrong_as_a_whole_is_left_out(orders):
+    report = market("deploy.yaml", orders, "provider-helm.yaml")
+    assert (len(report.listings), len(left_out(report))) == (1, 1)
+
+
+def test_an_order_that_is_given_twice_counts_once():
+    doubled = edited("query-order-list.json", lambda top: top["orders"].append(top["orders"][0]))
+    report = market(doubled, "query-order-list.txt", "provider-helm.yaml")
+    assert len(report.listings) == 5
+    assert "`query-order-list.json` repeats 1 order; each counts once" in words(report)
+    assert "`query-order-list.txt` repeats 2 order" in words(report)
+
+
+def test_a_file_that_is_named_and_in_a_folder_counts_once(tmp_path, monkeypatch):
+    write(tmp_path, {"deploy.yaml": sample("deploy.yaml").text, "values.yaml": NO_OWNER})
+    monkeypatch.chdir(tmp_path)
+    report = akash_sim.market("./deploy.yaml", "values.yaml", tmp_path)
+    assert (len(report.listings), len(report.sellers)) == (1, 1)

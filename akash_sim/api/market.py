@@ -19,6 +19,7 @@ from akash_sim.inputs.read import Input
 from akash_sim.marketplace import cell_of
 from akash_sim.marketplace.for_operator import MOST_TRIED, Operator, provider_view
 from akash_sim.marketplace.for_tenant import order_view
+from akash_sim.marketplace.order_lists import each_order_once
 from akash_sim.model.finding import Code, Finding, InputError, Note
 from akash_sim.model.market import Listing, MarketReport, OrderView, Seller
 from akash_sim.model.money import UACT
@@ -191,7 +192,8 @@ class _Reader:
 
     def deployments(self, sources: ManySources) -> list[tuple[Input, Deployment]]:
         found = []
-        demands = [each for each in sources.inputs if each.kind.is_order]
+        demands, repeats = each_order_once(each for each in sources.inputs if each.kind.is_order)
+        sources.skipped += repeats
         for given in demands:
             try:
                 found.append((given, self._admitted(demand_in(given))))

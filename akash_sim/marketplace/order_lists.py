@@ -1,0 +1,77 @@
+"""The chain's lists of orders, as a market takes them: each order once, and no odd one."""
+
+from collections.abc import Iterable
+
+from attrs import evolve
+
+from akash_sim.inputs.formats.orders import read_orders
+from akash_sim.inputs.read import Input
+from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.kinds import Kind
+from akash_sim.model.order import Order, OrderId
+from akash_sim.model.wording import counted
+from akash_sim.reading import Field, Findings, read_document
+from akash_sim.source.paste import ellipses
+
+
+def without_odd_orders(refusal: InputError) -> Input | None:
+    """Anyone can place an order, so one that is odd must not spoil the list.
+
+    None unless the refusal is of a list whose only faults are in some of its orders.
+    """
+    span = refusal.findings[0].span
+    if span is None or ellipses(span.source):
+        return None
+    try:
+        root, _ = read_document(span.source)
+        items = Field(Findings(), root).entries()["orders"].items()
+    except InputError:
+        return None
+
+    orders: list[Order] = []
+    faults: list[Finding] = []
+    left_out: list[Finding] = []
+    for item in items:
+        own = Findings()
+        try:
+            read = read_orders(evolve(item, findings=own))
+            own.accepted()
+        except InputError as error:
+            faults += error.findings
+            left_out.append(_as_left_out(error.findings[0]))
+        else:
+            orders += read
+
+    of_the_list = [each for each in refusal.findings if each not in faults]
+    if not orders or any(each.severity is Severity.ERROR for each in of_the_list):
+        return None
+    warnings = (each for each in of_the_list if each.severity is Severity.WARNING)
+    return Input(span.source.name, Kind.ORDERS, tuple(orders), (*warnings, *left_out))
+
+
+def _as_left_out(fault: Finding) -> Finding:
+    message = f"this order is left out: {fault.message}"
+    return evolve(fault, message=message, severity=Severity.WARNING, quotes_line=False)
+
+
+def each_order_once(inputs: Iterable[Input]) -> tuple[list[Input], list[Finding]]:
+    """Lists that were saved at different times overlap. The first mention of an id counts."""
+    seen: set[OrderId] = set()
+    kept, warnings = [], []
+    for given in inputs:
+        if not isinstance(given.content, tuple):
+            kept.append(given)
+            continue
+
+        fresh = []
+        for order in given.content:
+            if order.id not in seen:
+                fresh.append(order)
+            if order.id:
+                seen.add(order.id)
+        if fresh:
+            kept.append(evolve(given, content=tuple(fresh)))
+        if repeats := len(given.content) - len(fresh):
+            message = f"`{given.name}` repeats {counted(repeats, 'order')}; each counts once"
+            warnings.append(Finding(Code.IGNORED, message, severity=Severity.WARNING))
+    return kept, warnings
