@@ -1,7 +1,7 @@
 """`market`: whose file is whose, and what becomes of one that does not fit the others."""
 
 import pytest
-from build import SAMPLES, edited, given, run, sample, words
+from build import SAMPLES, edited, faults, given, provider, run, sample, sdl, words
 from server import serving
 
 import akash_sim
@@ -157,3 +157,25 @@ def test_a_file_that_is_named_and_in_a_folder_counts_once(tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     report = akash_sim.market("./deploy.yaml", "values.yaml", tmp_path)
     assert (len(report.listings), len(report.sellers)) == (1, 1)
+
+
+TWO_SDLS = (Source("one.yaml", sdl()), Source("two.yaml", sdl()))
+
+
+def test_owner_cannot_choose_among_providers_without_an_address():
+    (fault,) = faults(market, *TWO_SDLS, provider(), provider(), owner=OWNER)
+    assert fault.message == "`--owner` cannot choose: none of the 2 providers has an address"
+
+
+def test_owner_is_suggested_only_where_it_can_choose():
+    assert "--owner" not in words(market(*TWO_SDLS, provider(), provider()))
+    assert "--owner" in words(market(*TWO_SDLS, provider(), "provider-helm.yaml"))
+
+
+def test_owner_is_the_address_of_the_only_provider():
+    files = ("deploy.yaml", Source("values.yaml", NO_OWNER))
+    assert "`--owner` changes nothing" in words(market(*files, owner=OWNER))
+
+    audited = market(*files, "status-grpc.json", "rest-audit-list.json", owner=OWNER)
+    assert audited.cells[0][0].verdict == "bid"
+    assert "changes nothing" not in words(audited)

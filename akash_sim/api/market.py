@@ -20,7 +20,7 @@ from akash_sim.marketplace import cell_of
 from akash_sim.marketplace.for_operator import MOST_TRIED, Operator, provider_view
 from akash_sim.marketplace.for_tenant import order_view
 from akash_sim.marketplace.order_lists import each_order_once
-from akash_sim.model.finding import Code, Finding, InputError, Note
+from akash_sim.model.finding import Code, Finding, InputError, Note, Severity
 from akash_sim.model.market import Listing, MarketReport, OrderView, Seller
 from akash_sim.model.money import UACT
 from akash_sim.model.order import Order
@@ -34,6 +34,7 @@ _AT_ODDS = {  # the faults that leaving out one file cures, each with its remedy
     Code.CONFLICT: "give only the file that is right",
     Code.WHICH_PROVIDER: "give the provider's address as `from` in its values, or with `--owner`",
 }
+_ONLY_ITS_FILES = "give only that provider's files"
 _TO_LIST_PROVIDERS = Note("give provider files or lists, or take Console's list with `--live`")
 
 
@@ -133,12 +134,12 @@ def _stalls(sources: ManySources, choices: Choices, client: ClientRules) -> Iter
     dossiers, strays = sources.dossiers(choices.owner)
     for given, why in strays:
         sources.skipped.append(as_skipped(given.name, Finding(Code.WHICH_PROVIDER, why)))
-    if choices.owner and any(each.owner for each in dossiers):
-        dossiers = [each for each in dossiers if each.owner == choices.owner]
-        if not dossiers:
-            raise usage(f"no input tells of {choices.owner}")
+    if choices.owner and dossiers:
+        dossiers = [_chosen(dossiers, choices.owner, sources)]
     if len(dossiers) > 1 and (choices.price_script or choices.run_embedded_script):
-        raise usage("a price script is that of one provider", "choose it with `--owner ADDRESS`")
+        has_address = any(each.owner for each in dossiers)
+        remedy = "choose it with `--owner ADDRESS`" if has_address else _ONLY_ITS_FILES
+        raise usage("a price script is that of one provider", remedy)
 
     whole = Workbench(sources, choices)
     for dossier in dossiers:
@@ -153,6 +154,22 @@ def _stalls(sources: ManySources, choices: Choices, client: ClientRules) -> Iter
         is_online = all(each.code is not Code.PROVIDER_OFFLINE for each in known.findings)
         seller = Seller(provider.hostname or _name(dossier), provider.owner, is_online)
         yield _Stall(seller, workbench, known, known.simulation(client))
+
+
+def _chosen(dossiers: Sequence[Dossier], owner: str, sources: ManySources) -> Dossier:
+    if found := next((each for each in dossiers if each.owner == owner), None):
+        return found
+    if any(each.owner for each in dossiers):
+        raise sources.lacking(usage(f"no input tells of {owner}"))
+    if len(dossiers) > 1:
+        message = f"`--owner` cannot choose: none of the {len(dossiers)} providers has an address"
+        raise usage(message, f"{_ONLY_ITS_FILES}, or put its address in its values as `from`")
+
+    # As in `bid`, the address is taken to be that of the only provider, and looked up in lists.
+    if not dossiers[0].lists:
+        message = "`--owner` changes nothing: there is one provider, and no input names an address"
+        sources.skipped.append(Finding(Code.IGNORED, message, severity=Severity.WARNING))
+    return dossiers[0]
 
 
 def _reconciled(

@@ -258,7 +258,9 @@ def _write_sums(page: Page, report: MarketReport, verbose: bool) -> None:
         page.paragraph(
             f"Offline, and not counted: {listed(offline, most=len(offline) if verbose else 3)}."
         )
-    page.paragraph("For causes and changes, give one SDL, or choose a provider with `--owner`.")
+    has_address = any(seller.owner for seller in report.sellers)
+    how = "choose a provider with `--owner`" if has_address else "the files of one provider"
+    page.paragraph(f"For causes and changes, give one SDL, or {how}.")
 
 
 def _order_sums(row: Sequence[Cell], count: Tally) -> list[str]:
