@@ -239,6 +239,24 @@ def test_many_of_both_get_sums_and_a_provider_can_be_chosen():
     assert chosen.by_provider.seller.name == "provider.larkspur.example"
 
 
+def test_the_only_provider_online_gets_the_operators_view():
+    offline_first = edited("console-providers.json", list.reverse)
+    report = market(*ORDERS, offline_first)
+    alone = market(*ORDERS, offline_first, owner=OWNER)
+    assert report.by_provider.seller.owner == OWNER
+    assert words(report).partition("lost")[0] == words(alone).partition("lost")[0]
+    assert "Offline, and not counted: provider.quillwort.example." in words(report)
+
+
+@pytest.mark.parametrize("record", ["query-provider-get.json", "console-provider.json"])
+def test_a_record_alone_asks_for_the_helm_values(record):
+    said = words(market(*ORDERS, record))
+    assert "Helm values too, to have edits to them tried, such as: spell the rtx4090 key" in said
+
+    said = words(market(*ORDERS, record, "provider-helm.yaml"))
+    assert ("Helm values too" in said, "+1 spell the rtx4090 key" in said) == (False, True)
+
+
 def verdicts(report):
     return {seller.name: cell.verdict for seller, cell in report.row(report.listings[0])}
 

@@ -65,16 +65,17 @@ def market(
     if not stalls:
         raise sources.lacking(usage("no provider is given", _TO_LIST_PROVIDERS))
 
-    rounds = MOST_TRIED + 2 if len(stalls) == 1 else 0
+    only = _the_only(stalls)
+    rounds = MOST_TRIED + 2 if only else 0
     steps = Steps(progress, len(listings) * (1 + rounds))
     cells = tuple(
         tuple(cell_of(stall.simulation.case(listing.order)) for stall in stalls)
         for listing in steps.counting(listings)
     )
     by_provider = None
-    if len(stalls) == 1:
-        operator = stalls[0].operator(lambda: steps.reach(steps.done + len(listings)))
-        by_provider = provider_view(stalls[0].seller, listings, operator)
+    if only:
+        operator = only.operator(lambda: steps.reach(steps.done + len(listings)))
+        by_provider = provider_view(only.seller, listings, operator)
     steps.finish()
 
     orders = [listing.order for listing in listings]
@@ -94,7 +95,7 @@ def market(
                 (
                     *sources.findings,
                     *(about_the_sdl if is_one_tenant else ()),
-                    *(stalls[0].known.findings if len(stalls) == 1 else ()),
+                    *(only.known.findings if only else ()),
                 )
             )
         ),
@@ -128,6 +129,12 @@ class _Stall:
         return Operator(
             simulation=self.simulation, files=files, upgraded=upgraded, each_round=each_round
         )
+
+
+def _the_only(stalls: Sequence[_Stall]) -> _Stall | None:
+    """Those that are offline do not count, unless there is no other."""
+    counting = [each for each in stalls if each.seller.is_online] or stalls
+    return counting[0] if len(counting) == 1 else None
 
 
 def _stalls(sources: ManySources, choices: Choices, client: ClientRules) -> Iterator[_Stall]:

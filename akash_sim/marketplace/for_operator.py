@@ -15,6 +15,7 @@ from akash_sim.marketplace.gains import best_first, diff_of, edited_by, gain
 from akash_sim.marketplace.suppositions import Supposition, suppositions_for
 from akash_sim.model.fix import Proposal
 from akash_sim.model.market import Cell, Gain, Listing, Loss, ProviderView, Seller
+from akash_sim.model.missing import Gap
 from akash_sim.simulation import Simulation
 
 MOST_TRIED = 16  # each is put to every order
@@ -53,6 +54,8 @@ def provider_view(seller: Seller, listings: Sequence[Listing], owner: Operator) 
         unsettled=unsettled(cases),
         changes=changes,
         together=together if is_worth_it else None,
+        has_values=Gap.HELM_VALUES not in owner.simulation.provider.gaps,
+        untried=tuple(dict.fromkeys(idea.title for idea, found in tried.items() if not found)),
     )
 
 

@@ -105,6 +105,8 @@ class ProviderView:
     unsettled: tuple[tuple[str, int], ...]
     changes: tuple[Gain, ...]
     together: Gain | None  # every change that lowers no price
+    has_values: bool  # without Helm values, there is nothing to edit and no price to lower
+    untried: tuple[str, ...]  # the titles of the edits that could not be written
 
 
 @frozen(kw_only=True)
@@ -113,7 +115,7 @@ class MarketReport:
     sellers: tuple[Seller, ...]
     cells: tuple[tuple[Cell, ...], ...]  # a row for each listing, and in it a cell for each seller
     by_order: tuple[OrderView, ...]  # where there is one SDL, or one order
-    by_provider: ProviderView | None  # where there is one provider
+    by_provider: ProviderView | None  # where there is one provider, or only one is online
     findings: tuple[Finding, ...]
     assumptions: tuple[str, ...]
 

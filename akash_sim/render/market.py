@@ -30,6 +30,7 @@ _MOST_ROWS = 10
 _MOST_CHANGES = 5
 _MOST_SKIPPED = 3
 _MOST_DIFF_LINES = 8
+_GET_VALUES = "helm -n akash-services get values akash-provider > values.yaml"
 
 
 def write_market(page: Page, report: MarketReport, verbose: bool) -> None:
@@ -179,7 +180,8 @@ def _write_gain(page: Page, change: Gain, noun: str) -> None:
 def _write_provider_view(
     page: Page, view: ProviderView, report: MarketReport, verbose: bool
 ) -> None:
-    cells = [row[0] for row in report.cells]
+    column = report.sellers.index(view.seller)
+    cells = [row[column] for row in report.cells]
     count = tally([cell.verdict for cell in cells])
     summary = f"{view.seller.name}: of {counted(len(cells), 'order')}, "
     summary += _three_ways(count, len(cells), "get a bid")
@@ -197,6 +199,25 @@ def _write_provider_view(
     _write_changes(page, view.changes, "changes for the operator", "order", verbose)
     if view.together:
         _write_gain(page, view.together, "order")
+    if view.losses and not view.has_values:
+        _write_want_of_values(page, view.untried)
+    if view.seller.is_online and not report.by_order:
+        _write_not_counted(page, report.sellers, verbose)
+
+
+def _write_want_of_values(page: Page, untried: Sequence[str]) -> None:
+    such_as = f", such as: {'; '.join(untried[:_MOST_CHANGES])}" if untried else ""
+    page.gap()
+    page.paragraph(f"Give the provider's Helm values too, to have edits to them tried{such_as}.")
+    page.line(_GET_VALUES, "  ")
+
+
+def _write_not_counted(page: Page, sellers: Sequence[Seller], verbose: bool) -> None:
+    if offline := [seller.name for seller in sellers if not seller.is_online]:
+        page.gap()
+        page.paragraph(
+            f"Offline, and not counted: {listed(offline, most=len(offline) if verbose else 3)}."
+        )
 
 
 def _write_losses(
@@ -253,11 +274,8 @@ def _write_sums(page: Page, report: MarketReport, verbose: bool) -> None:
         page, ["provider, most first", "bids", "might", "stops most at"], by_seller, verbose
     )
 
+    _write_not_counted(page, report.sellers, verbose)
     page.gap()
-    if offline := [seller.name for seller in report.sellers if not seller.is_online]:
-        page.paragraph(
-            f"Offline, and not counted: {listed(offline, most=len(offline) if verbose else 3)}."
-        )
     has_address = any(seller.owner for seller in report.sellers)
     how = "choose a provider with `--owner`" if has_address else "the files of one provider"
     page.paragraph(f"For causes and changes, give one SDL, or {how}.")
