@@ -5,8 +5,10 @@ from typing import Annotated
 import typer
 
 import akash_sim
+from akash_sim.api.options import usage
 from akash_sim.cli import options
 from akash_sim.cli.output import Format, answer
+from akash_sim.model.ray import RaySdlReport
 
 
 def ray(
@@ -59,8 +61,6 @@ def ray(
       akash-sim ray raycluster.yaml --train-workers 3 --resources CPU=3,GPU=1
       akash-sim ray raycluster.yaml --sdl > deploy.yaml
     """
-    if sdl:
-        answer(lambda: akash_sim.ray_sdl(*files), output)
     demand = akash_sim.RayDemand(
         resources=resources,
         count=count,
@@ -71,4 +71,15 @@ def ray(
         use_gpu=use_gpu,
         ray_version=ray_version,
     )
+    if sdl:
+        answer(lambda: _sdl(files, demand), output)
     answer(lambda: akash_sim.ray_placement(*files, demand=demand), output, verbose)
+
+
+def _sdl(files: list[str], demand: "akash_sim.RayDemand") -> RaySdlReport:
+    if demand != akash_sim.RayDemand():
+        raise usage(
+            "`--sdl` writes the manifest's pods, and takes no demand",
+            "leave out the other options, or leave out `--sdl` to have the demand placed",
+        )
+    return akash_sim.ray_sdl(*files)

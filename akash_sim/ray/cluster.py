@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import cached_property
 
 from attrs import evolve, field, frozen
 
@@ -13,6 +14,7 @@ DETECTED_TYPE = "accelerator_type:"  # Ray adds one on a GPU node, and no manife
 ONE = 10_000  # Ray counts in ten-thousandths
 PLENTY = 10**12 * 2**40 * ONE
 MAX_BUNDLES = 10_000
+MAX_NODES = 10_000  # of a manifest or a cluster file, where one number can ask for billions
 
 Amounts = Mapping[str, int]
 
@@ -48,18 +50,19 @@ class Demand:
     said: Said | None = None
     span: Span | None = field(default=None, eq=False)
 
-    @property
+    @cached_property
     def bundles(self) -> list[Amounts]:
         return [{k: in_units(v) for k, v in each.items() if in_units(v)} for each in self.asked]
 
-    @property
+    @cached_property
     def total(self) -> Amounts:
-        bundles = self.bundles
-        return {
-            name: sum(each.get(name, 0) for each in bundles) * self.count for name in self.names
-        }
+        total = dict.fromkeys(self.names, 0)
+        for bundle in self.bundles:
+            for name, amount in bundle.items():
+                total[name] += amount * self.count
+        return total
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return list(dict.fromkeys(k for each in self.asked for k, v in each.items() if in_units(v)))
 
@@ -81,6 +84,11 @@ class Node:
     hides_types: bool = False  # it may have any DETECTED_TYPE
     is_summed: bool = False  # `held` does not say how the GPUs in use lie on the devices
 
+    @property
+    def figures(self) -> object:
+        """All but the name: equal for nodes that fare alike."""
+        return self.total, self.held, self.unknown, self.hides_types, self.is_summed
+
     def may_have(self, name: str) -> bool:
         """Without the input saying so."""
         has_gpus = bool(self.total.get(GPU)) or GPU in self.unknown
@@ -88,7 +96,7 @@ class Node:
         return name not in self.total and (is_hidden or name in self.unknown or "*" in self.unknown)
 
     def idle(self) -> "Node":
-        return evolve(self, held=())
+        return evolve(self, held=()) if self.held else self
 
 
 @frozen(kw_only=True)
@@ -124,10 +132,9 @@ class Plan:
     autoscaling_span: Span | None = None  # of the key that turns it off, or of one beside its place
     ray_version: str | None = None
 
-    def nodes(self, most_of_each: int) -> list[Node]:
-        return [
-            node for group in self.groups for node in group.nodes(min(group.count, most_of_each))
-        ]
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return [node for group in self.groups for node in group.nodes(group.count)]
 
     @property
     def size(self) -> int:

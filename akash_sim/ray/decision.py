@@ -1,12 +1,14 @@
 """The verdict on one demand. What is not known is tried at its worst and at its best."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from attrs import evolve, frozen
 
 from akash_sim.model.ray import RayVerdict
 from akash_sim.ray.cluster import (
     GPU,
+    MAX_NODES,
     ONE,
     PLENTY,
     Demand,
@@ -19,8 +21,6 @@ from akash_sim.ray.cluster import (
     Strategy,
 )
 from akash_sim.ray.scheduler import Outcome, Placement, Room, place_copies, place_group
-
-MOST_PLANNED = 10_000  # nodes of one group
 
 
 @frozen
@@ -69,10 +69,17 @@ def room_of(node: Node, demand: Demand, *, hopeful: bool) -> Room:
     return Room(pools, 0, ((whole * ONE + fraction) // devices,) * min(devices, 1024))
 
 
+def rooms_of(nodes: Sequence[Node], demand: Demand, *, hopeful: bool) -> list[Room]:
+    """Worked out once for each run of like nodes, as a group may have thousands."""
+    rooms: list[Room] = []
+    for _, run in groupby(nodes, lambda node: node.figures):
+        alike = list(run)
+        rooms += [room_of(alike[0], demand, hopeful=hopeful)] * len(alike)
+    return rooms
+
+
 def fit_on(nodes: Sequence[Node], demand: Demand) -> Fit:
-    worst, best = (
-        [room_of(node, demand, hopeful=each) for node in nodes] for each in (False, True)
-    )
+    worst, best = (rooms_of(nodes, demand, hopeful=each) for each in (False, True))
     at_worst = _placed(demand, worst)
     at_best = (
         at_worst if best == worst or at_worst.outcome is Outcome.PLACED else _placed(demand, best)
@@ -104,7 +111,7 @@ def fit(setup: Setup, demand: Demand, *, idle: bool = False) -> Fit:
 
     if live and live.extent is Extent.ALL:
         return on(live.nodes)
-    planned = on(plan.nodes(MOST_PLANNED)) if plan else None
+    planned = on(plan.nodes) if plan else None
     if live is None:
         return planned or Fit(RayVerdict.UNKNOWN, (), Placement(Outcome.NO_ASSIGNMENT))
     if planned and planned.verdict is RayVerdict.PENDING and plan and not plan.autoscales:
@@ -168,16 +175,19 @@ def _fits_when_grown(setup: Setup, plan: Plan, demand: Demand) -> bool | None:
     workers = live.size - 1 if live and live.size else plan.size - 1
     spare = PLENTY if plan.most_workers is None else plan.most_workers - workers
     spare = min(spare, sum(e.most for e in plan.groups) - 1 - workers)
-    useful = min(len(demand.asked) * demand.count, MOST_PLANNED, max(0, spare))
+    useful = min(len(demand.asked) * demand.count, max(0, spare))
+    tried = min(useful, MAX_NODES // len(plan.groups))
     is_below_plan = workers < plan.size - 1
     added = [
         node
         for group in plan.groups
         if not group.is_head
-        for node in group.nodes(min(useful, group.most - (0 if is_below_plan else group.count)))
+        for node in group.nodes(min(tried, group.most - (0 if is_below_plan else group.count)))
     ]
     found = fit_on([*present, *added], demand)
     if found.verdict is RayVerdict.PLACED:
         new_hosts = sum(index >= len(present) for index in found.placement.hosts or ())
         return new_hosts <= spare or None
+    if tried < useful:
+        return None
     return _HELPS.get(found.verdict) if present or len(demand.asked) * demand.count == 1 else None

@@ -26,15 +26,24 @@ from akash_sim.ray.lack_of_room import lack_of_room
 from akash_sim.ray.remedies import Diagnosis, Remedy
 
 _HAND_MADE = "accelerator_type_"
+_OWN_NAMES = {  # by what people write for them, after Ray's options or Kubernetes
+    **dict.fromkeys(("cpu", "cpus", "num_cpus"), CPU),
+    **dict.fromkeys(("gpu", "gpus", "num_gpus", "nvidia.com/gpu"), GPU),
+    **dict.fromkeys(("memory", "mem", "ram"), MEMORY),
+}
 
 
 def diagnose(setup: Setup, demand: Demand, found: Fit) -> list[Diagnosis]:
     """`found` is not placed, or else Ray says that the demand waits all the same."""
     causes = list(_undeclared(setup, demand, found))
-    if not causes:
-        causes = [*_hidden_gpus(setup, demand), *_missing_workers(setup, demand)]
-        causes += [lack_of_room(setup, demand, found), *_no_autoscaling(setup, demand)]
-    return causes
+    if causes:
+        return causes
+    missing, lack = list(_missing_workers(setup, demand)), lack_of_room(setup, demand, found)
+    # The manifest is not to blame if it would do as it stands, or if nothing is known to be short.
+    would_do = missing and fit(evolve(setup, live=None), demand).verdict is RayVerdict.PLACED
+    if would_do or (found.verdict is RayVerdict.UNKNOWN and not demand.said):
+        return [*missing, lack]
+    return [*_hidden_gpus(setup, demand), *missing, lack, *_no_autoscaling(setup, demand)]
 
 
 def about_the_cluster(setup: Setup) -> list[Finding]:
@@ -55,11 +64,16 @@ def _undeclared(setup: Setup, demand: Demand, found: Fit) -> Iterator[Diagnosis]
         if name in (CPU, GPU, MEMORY, *declared) or any(node.may_have(name) for node in nodes):
             continue
         dropping = Remedy(f"drop `{name}` from the demand", of_demand=_renaming(name, None))
-        if meant := nearest(name, declared, cutoff=0.85):
-            message = f"no node declares `{name}`, but there is `{meant}`"
+        if meant := _OWN_NAMES.get(name.lower().replace("-", "_")) or nearest(
+            name, declared, cutoff=0.85
+        ):
+            there = "there is" if meant in declared else "Ray's own name is"
+            message = f"no node declares `{name}`, but {there} `{meant}`"
             note = "Names must match exactly, capitals too."
             asking = Remedy(
-                f"ask for `{meant}`, if that is meant", of_demand=_renaming(name, meant)
+                f"ask for `{meant}`, if that is meant",
+                of_demand=_renaming(name, meant),
+                combines=True,
             )
             yield Finding(Code.RAY_RESOURCE_MISSPELT, message, demand.span, notes=[note]), [asking]
             continue
@@ -86,7 +100,9 @@ def _undeclared(setup: Setup, demand: Demand, found: Fit) -> Iterator[Diagnosis]
                 )
             ],
         )
-        declaring = Remedy(f"declare `{name}`", of_setup=_declaring(name, needed * ONE))
+        declaring = Remedy(
+            f"declare `{name}`", of_setup=_declaring(name, needed * ONE), combines=True
+        )
         yield finding, [declaring, dropping]
 
 
@@ -127,7 +143,17 @@ def _hidden_gpus(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
                 help=[f"delete it, or set it to {group.gpus_held}"],
             )
             edit = Rewrite(group.gpus_span, str(group.gpus_held), quoted=True)
-            yield finding, [Remedy(f"let Ray see all GPUs of `{group.shape.name}`", (edit,))]
+            yield (
+                finding,
+                [
+                    Remedy(
+                        f"let Ray see all GPUs of `{group.shape.name}`",
+                        (edit,),
+                        combines=True,
+                        restarts_pods=True,
+                    )
+                ],
+            )
 
 
 def _no_autoscaling(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
@@ -157,7 +183,7 @@ def _no_autoscaling(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
         if span.text.strip("\"'") == key
         else AddBeside(span, key, "true", plain=True)
     )
-    yield finding, [Remedy("turn on autoscaling", (edit,))] if would_help else []
+    yield finding, [Remedy("turn on autoscaling", (edit,), combines=True)]
 
 
 def _missing_workers(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
@@ -166,8 +192,8 @@ def _missing_workers(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]
         return
     if live.size is None and (demand is None or live.extent is not Extent.ONE):
         return
-    expected = counted(plan.size - 1, "worker")
-    message = f"{expected} should be up, and there are {max(0, (live.size or 0) - 1)}"
+    expected, up = counted(plan.size - 1, "worker"), max(0, (live.size or 0) - 1)
+    message = f"{expected} should be up, and there {'is' if up == 1 else 'are'} {up}"
     if live.size is None:
         message = f"{expected} should be up, and the warning shows only one node"
     remedy = Note(

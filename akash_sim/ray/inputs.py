@@ -7,18 +7,20 @@ from attrs import evolve
 
 from akash_sim.inputs.recognise import peek
 from akash_sim.model.finding import Code, Finding, InputError, Note
-from akash_sim.model.wording import ticked
+from akash_sim.model.wording import nearest, ticked
 from akash_sim.ray.autoscaler import read_autoscaler
-from akash_sim.ray.cluster import Demand, Extent, Said, Setup, Strategy
-from akash_sim.ray.decision import MOST_PLANNED
+from akash_sim.ray.cluster import MAX_NODES, Demand, Extent, Said, Setup, Strategy
+from akash_sim.ray.decision import rooms_of
 from akash_sim.ray.kuberay import CLUSTER_KEYS, read_kuberay
 from akash_sim.ray.printed import read_printed
-from akash_sim.ray.stated import read_stated
+from akash_sim.ray.stated import STATED_KEYS, read_stated
+from akash_sim.ray.wording import describe_bundle
 from akash_sim.reading import Entries, Field, Findings, read_document
 from akash_sim.source.paste import Piece, pieces_of
 from akash_sim.source.text import Source, Span
 
 _NEXT_DOCUMENT = re.compile(r"^---.*$", re.MULTILINE)
+_WARNING = re.compile(r"^[ \t]*(?:WARNING|Warning): .*", re.MULTILINE)
 _HAS_CONTENT = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _ACCEPTED = Note(
     "these are accepted:",
@@ -36,6 +38,7 @@ def setup_in(sources: Iterable[Source], findings: Findings | None = None) -> Set
     parts: list[Setup] = []
     for source in sources:
         found = [part for piece in pieces_of(source) for part in _parts(piece, findings)]
+        found += _warnings(source, findings)
         if not found:
             message = f"`{source.name}` is in no format that `akash-sim ray` reads"
             findings.add(Finding(Code.UNRECOGNISED_FILE, message, help=[_ACCEPTED]))
@@ -46,8 +49,15 @@ def setup_in(sources: Iterable[Source], findings: Findings | None = None) -> Set
     return setup
 
 
+def _warnings(source: Source, findings: Findings) -> Iterator[Setup]:
+    """On top of a paste such a line is dropped as kubectl's noise, but here it may be Ray's."""
+    for line in _WARNING.finditer(source.text):
+        if printed := read_printed(Span(source, *line.span()).as_source(), findings):
+            yield printed
+
+
 def _parts(piece: Piece, findings: Findings) -> Iterator[Setup]:
-    if printed := read_printed(piece.source):
+    if printed := read_printed(piece.source, findings):
         yield printed
         return
     try:
@@ -63,8 +73,11 @@ def _parts(piece: Piece, findings: Findings) -> Iterator[Setup]:
             yield Setup(plan=read_kuberay(top))
         elif not top.keys().isdisjoint(("available_node_types", "head_node", "worker_nodes")):
             yield Setup(plan=read_autoscaler(top))
-        elif not top.keys().isdisjoint(("nodes", "running", "demand")):
+        elif not top.keys().isdisjoint(STATED_KEYS):
             yield read_stated(top)
+        elif nearest(top["kind"].text, CLUSTER_KEYS, cutoff=0.9):
+            top["kind"].refuse_choice(list(CLUSTER_KEYS))
+            findings.accepted()  # or the file would be called unrecognised too
 
 
 def documents_in(source: Source, findings: Findings) -> Iterator[Entries]:
@@ -93,21 +106,32 @@ def _combined(parts: Sequence[Setup], findings: Findings) -> Setup:
         running=tuple(actor for each in parts for actor in each.running),
         demands=_each_once([demand for each in parts for demand in each.demands]),
     )
-    has_nodes = setup.live and setup.live.extent is Extent.ALL
-    nodes = (
-        setup.live.nodes
-        if setup.live and has_nodes
-        else setup.plan.nodes(MOST_PLANNED)
-        if setup.plan
-        else []
-    )
-    names = [node.name for node in nodes]
-    for name, _, span in (actor for actor in setup.running if actor[0] not in names):
-        remedy = f"the nodes are {ticked(names)}" if names else "give `nodes`, or a manifest"
-        findings.add(
-            Finding(Code.UNDEFINED_NAME, f"no node is named `{name}`", span, help=[remedy])
-        )
+    if setup.plan and setup.plan.size > MAX_NODES:
+        message = f"this asks for {setup.plan.size:,} nodes, and the limit is {MAX_NODES:,}"
+        findings.add(Finding(Code.OUT_OF_BOUNDS, message, setup.plan.span))
+    elif setup.running:
+        _check_running(setup, findings)
     return setup
+
+
+def _check_running(setup: Setup, findings: Findings) -> None:
+    """Each actor must be on a node that is there, and that had room for it."""
+    planned = setup.plan.nodes if setup.plan else []
+    nodes = setup.live.nodes if setup.live and setup.live.extent is Extent.ALL else planned
+    any_of_them = Demand(asked=({k: 1 for _, each, _ in setup.running for k in each},))
+    names = [node.name for node in nodes]
+    rooms = dict(zip(names, rooms_of(nodes, any_of_them, hopeful=True), strict=True))
+    for name, amounts, span in setup.running:
+        held = {key: amount for key, amount in amounts.items() if amount}
+        if name not in rooms:
+            remedy = f"the nodes are {ticked(names)}" if names else "give `nodes`, or a manifest"
+            message = f"no node is named `{name}`"
+            findings.add(Finding(Code.UNDEFINED_NAME, message, span, help=[remedy]))
+        elif left := rooms[name].taking(held):
+            rooms[name] = left
+        else:
+            message = f"`{describe_bundle(held)}` cannot be running on `{name}`: there is no room"
+            findings.add(Finding(Code.CONFLICT, message, span))
 
 
 def _refuse_a_second(spans: Sequence[Span | None], findings: Findings) -> None:

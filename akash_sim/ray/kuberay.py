@@ -65,12 +65,14 @@ def cluster_spec(top: Entries) -> Entries:
         spec[key].refuse_value(
             "the cluster; for a job on another cluster, give that one's manifest"
         )
+        top.owner.findings.accepted()  # all else would be missing too
     return spec[key].entries() if key else spec
 
 
 def pod_groups(spec: Entries) -> Iterator[PodGroup]:
     if not spec["headGroupSpec"].is_set:
         spec["headGroupSpec"].refuse_value("the head's template")
+        spec.owner.findings.accepted()  # all else would be missing too
     yield PodGroup("head", spec["headGroupSpec"].entries(), 1, 1, is_head=True)
     for entries in (item.entries() for item in spec["workerGroupSpecs"].items()):
         replicas, least, most, hosts = (

@@ -8,7 +8,7 @@ from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.ray import RayVerdict
 from akash_sim.model.wording import listed, ticked
 from akash_sim.ray.cluster import GPU, ONE, Amounts, Demand, Extent, Node, Setup, Strategy
-from akash_sim.ray.decision import Fit, fit_on, room_of
+from akash_sim.ray.decision import Fit, fit_on, rooms_of
 from akash_sim.ray.remedies import Diagnosis, Remedy
 from akash_sim.ray.scheduler import MOST_STEPS, Outcome, Room
 from akash_sim.ray.wording import amount, describe_bundle, what_one_node_must_hold
@@ -75,7 +75,8 @@ def _not_known(demand: Demand, found: Fit) -> Finding:
 
 
 def _too_large(demand: Demand, found: Fit) -> Diagnosis | None:
-    rooms = [room_of(node.idle(), demand, hopeful=True) for node in found.nodes]
+    rooms = rooms_of([node.idle() for node in found.nodes], demand, hopeful=True)
+    rooms = list(dict.fromkeys(rooms))
     shapes = what_one_node_must_hold(demand) if found.extent is Extent.ALL else []
 
     def share_held(room: Room, shape: Amounts) -> float:
@@ -123,7 +124,7 @@ def _capping(caps: Amounts) -> Remedy:
 
 def _stranded(demand: Demand, found: Fit) -> Diagnosis | None:
     """There would be room if the GPUs were one pool."""
-    rooms = [room_of(node, demand, hopeful=True) for node in found.nodes]
+    rooms = rooms_of(found.nodes, demand, hopeful=True)
     asked = [each[GPU] for each in demand.bundles if GPU in each]
     free, total = sum(room.free(GPU) for room in rooms), demand.total.get(GPU, 0)
     has_fractions = any(each % ONE for each in asked) or any(room.gpu_shares for room in rooms)
@@ -149,7 +150,7 @@ def _stranded(demand: Demand, found: Fit) -> Diagnosis | None:
 
 
 def _no_room(setup: Setup, demand: Demand, found: Fit) -> Diagnosis:
-    rooms = [room_of(node, demand, hopeful=True) for node in found.nodes]
+    rooms = rooms_of(found.nodes, demand, hopeful=True)
     free = {name: sum(room.free(name) for room in rooms) for name in demand.names}
     short = [
         f"{amount(name, asked)} {name} asked, {amount(name, free[name])} free"

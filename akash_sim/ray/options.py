@@ -8,18 +8,21 @@ from attrs import frozen
 from akash_sim.model.finding import Code, Finding, InputError
 from akash_sim.model.wording import ticked
 from akash_sim.ray.cluster import CPU, DETECTED_TYPE, GPU, MAX_BUNDLES, Demand, Strategy
-from akash_sim.ray.stated import parse_amount
+from akash_sim.ray.stated import is_amount, parse_amount
 
 Resources = str | Mapping[str, float]
 """As in `CPU=1,GPU=0.5`, or as JSON."""
 
-_PAIR = re.compile(r"""\s*["']?(.+?)["']?\s*(?:=|:(?=[^:=]*$))\s*([^\s=]+)\s*""")
-_TIMES = re.compile(r"(.*?)\s*\*\s*([0-9]{1,9})\s*")
+_PAIR = re.compile(r"""\s*["']?([^\s="'{}\[\]]+?)["']?\s*(?:=|:(?=[^:=]*$))\s*([^\s=]+)\s*""")
+_TIMES = re.compile(r"(.*?)\s*\*\s*([0-9]{1,30})\s*")
 _ACCELERATOR_SHARE = 0.001
+_MAX_COUNT = 10**9
+_ONE_BUNDLE_EACH = "for several bundles, repeat `--bundle`"
 
 # What Ray Train adds for its coordinator, under the first release that does so.
+# Train V2, which has none, is the default since October 2025 (ray-project/ray, pull 57857).
 _OWN_BUNDLE, _IN_THE_FIRST, _NONE = "as a bundle of its own", "in the first worker's bundle", None
-_COORDINATORS = {(0, 0): _OWN_BUNDLE, (2, 12): _IN_THE_FIRST, (2, 45): _NONE}
+_COORDINATORS = {(0, 0): _OWN_BUNDLE, (2, 12): _IN_THE_FIRST, (2, 51): _NONE}
 _LATEST = "2.61.0"
 
 
@@ -73,8 +76,8 @@ def demand_of(asked: RayDemand, ray_version: str | None) -> tuple[Demand, list[s
     return Demand(asked=tuple(bundles), strategy=strategy), [f"Ray Train {version} adds {adds}"]
 
 
-def _usage(message: str) -> InputError:
-    return InputError(Finding(Code.USAGE, message))
+def _usage(message: str, remedy: str | None = None) -> InputError:
+    return InputError(Finding(Code.USAGE, message, help=[remedy]))
 
 
 def _check(asked: RayDemand) -> None:
@@ -89,6 +92,8 @@ def _check(asked: RayDemand) -> None:
         raise _usage("`--use-gpu` and `--ray-version` need `--train-workers`")
     if any(each is not None and each < 1 for each in (asked.count, asked.train_workers)):
         raise _usage("`--count` and `--train-workers` must be at least 1")
+    if (asked.count or 0) > _MAX_COUNT:
+        raise _usage(f"the limit for `--count` is {_MAX_COUNT:,}")
     if asked.strategy and asked.strategy.upper() not in list(Strategy):
         raise _usage(f"`--strategy` must be {ticked(Strategy, 'or')}")
 
@@ -105,6 +110,8 @@ def _run(bundle: Resources) -> tuple[dict[str, float], int]:
 
 def _amounts(resources: Resources) -> dict[str, float]:
     if not isinstance(resources, str):
+        if odd := [name for name, amount in resources.items() if not is_amount(amount)]:
+            raise _usage(f"the amount of {ticked(odd)} must be a number")
         return dict(resources)
     items = (item for item in resources.strip().strip("{}").split(",") if item.strip())
     amounts = {}
@@ -113,10 +120,21 @@ def _amounts(resources: Resources) -> dict[str, float]:
         amount = parse_amount(pair[2]) if pair else None
         if pair is None or amount is None:
             raise _usage(
-                f"`{item.strip()[:80]}` is not a resource with an amount, such as `GPU=0.5`"
+                f"`{item.strip()[:80]}` is not a resource with an amount, such as `GPU=0.5`",
+                _how_to_write(item),
             )
+        if pair[1] in amounts:
+            raise _usage(f"`{pair[1]}` is given twice", _ONE_BUNDLE_EACH)
         amounts[pair[1]] = amount
     return amounts
+
+
+def _how_to_write(item: str) -> str:
+    if "[" in item or "{" in item:
+        return _ONE_BUNDLE_EACH
+    if "accelerator_type" in item:
+        return "a GPU model goes in its own option, as in `--accelerator-type A100`"
+    return "put commas between them, and a size in bytes or as in `CPU=1,memory=16Gi`"
 
 
 def _coordinator(version: str) -> str | None:

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from akash_sim.inputs.values import cut_off
-from akash_sim.model.finding import Code, Finding, InputError
+from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.quantity import BINARY_SUFFIXES
 from akash_sim.ray.cluster import (
     MAX_BUNDLES,
+    ONE,
     Amounts,
     Demand,
     Extent,
@@ -20,9 +21,11 @@ from akash_sim.ray.cluster import (
     in_units,
 )
 from akash_sim.ray.stated import is_amount
+from akash_sim.reading import Findings
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, Span
 
+_STATUS = re.compile(r"\s*(?:=+ Autoscaler status|(?:Total )?Usage:\s*$)")
 _HEADING = re.compile(
     r"(Healthy|Active|Idle|Pending|Recent failures|(?:Total )?Usage|(?:Total |Pending )?Demands"
     r"|Total Constraints|From request_resources|Activity|Labels):|Node: (\S+).*"
@@ -51,13 +54,16 @@ _OLD_AMOUNT = re.compile(r"\{([^{} ]{1,200}): ([0-9.]{1,30})(?: ([KMGT]i)B)?\}")
 _LONGEST_LINE = 100_000
 
 
-def read_printed(source: Source) -> Setup | None:
+def read_printed(source: Source, findings: Findings) -> Setup | None:
     """None if it holds neither a status nor a warning."""
     lines = [line for line in source.lines() if 0 < len(line.text.strip()) < _LONGEST_LINE]
-    is_status = any(
-        re.match(r"\s*(?:=+ Autoscaler status|(?:Total )?Usage:\s*$)", e.text) for e in lines
-    )
-    live, demands = _status(lines, source) if is_status else (None, [])
+    if any(_STATUS.match(line.text) for line in lines):
+        live, demands = _status(lines, source, findings)
+    else:  # people often paste the demands alone
+        rows = (
+            e for e in lines if _TASKS.fullmatch(e.text.strip()) or _GROUP.fullmatch(e.text.strip())
+        )
+        live, demands = None, [demand for row in rows for demand in _waiting(row)]
     for line in lines:
         demands += _warned_of(line)
         live = live or _remaining(line)
@@ -65,7 +71,7 @@ def read_printed(source: Source) -> Setup | None:
     return Setup(live=live, demands=tuple(demands)) if live or demands or has_warning else None
 
 
-def _status(lines: list[Span], source: Source) -> tuple[Live, list[Demand]]:
+def _status(lines: list[Span], source: Source, findings: Findings) -> tuple[Live, list[Demand]]:
     """Of several in a row, as from a monitor's log, the last one counts."""
     sections: dict[tuple[str, str], list[Span]] = {}
     node = heading = ""
@@ -83,6 +89,18 @@ def _status(lines: list[Span], source: Source) -> tuple[Live, list[Demand]]:
 
     if not texts("Usage"):
         raise cut_off(source.whole, "this status has no figures under `Usage`")
+    if ("", "Demands") not in sections:
+        message = "this status ends before its demands, so it may lack resources too"
+        findings.add(
+            Finding(
+                Code.PARTIAL_INPUT,
+                message,
+                lines[-1],
+                severity=Severity.WARNING,
+                help=["give all that `ray status` prints"],
+                quotes_line=False,
+            )
+        )
     counts = [
         found for text in texts("Healthy", "Active", "Idle") if (found := _NODES.fullmatch(text))
     ]
@@ -92,8 +110,8 @@ def _status(lines: list[Span], source: Source) -> tuple[Live, list[Demand]]:
         for (name, part), rows in sections.items()
         if name and part == "Usage"
     ]
-    is_whole = bool(each_node) and len(each_node) >= (size or 0)
     summed = _node("the node" if size == 1 else "the cluster", sections["", "Usage"], not each_node)
+    is_whole = len(each_node) >= (size or 1) and _add_up_to(summed, each_node)
     live = Live(
         nodes=tuple(each_node) if is_whole else (summed,),
         extent=Extent.ALL if is_whole or size == 1 else Extent.SUM,
@@ -103,6 +121,15 @@ def _status(lines: list[Span], source: Source) -> tuple[Live, list[Demand]]:
     )
     waiting = (demand for line in sections.get(("", "Demands"), []) for demand in _waiting(line))
     return live, list(waiting)
+
+
+def _add_up_to(summed: Node, nodes: list[Node]) -> bool:
+    """Not if the paste ends within a node's block. Sizes are rounded, so they are left out."""
+    return all(
+        sum(node.total.get(name, 0) for node in nodes) > total - ONE
+        for name, total in summed.total.items()
+        if not name.endswith("memory")
+    )
 
 
 def _node(name: str, rows: list[Span], hides_types: bool) -> Node:

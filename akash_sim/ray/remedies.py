@@ -1,6 +1,8 @@
 """What might help a demand, and trying it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+from itertools import islice
 
 from attrs import evolve, frozen
 
@@ -15,6 +17,8 @@ from akash_sim.ray.inputs import setup_in
 from akash_sim.source.diff import unified_diff
 from akash_sim.source.edits import EditError
 
+_MOST_TRIED = 20
+
 
 @frozen
 class Remedy:
@@ -24,19 +28,29 @@ class Remedy:
     edits: tuple[Change, ...] = ()
     of_setup: Callable[[Setup], Setup] = lambda setup: setup
     of_demand: Callable[[Demand], Demand] = lambda demand: demand
+    combines: bool = False  # with the remedies for other causes, if none is enough alone
+    restarts_pods: bool = False  # so what runs now says nothing of them
+
+    def then(self, other: "Remedy") -> "Remedy":
+        return Remedy(
+            f"{self.title}, and {other.title}",
+            self.edits + other.edits,
+            lambda setup: other.of_setup(self.of_setup(setup)),
+            lambda demand: other.of_demand(self.of_demand(demand)),
+            restarts_pods=self.restarts_pods or other.restarts_pods,
+        )
 
 
 Diagnosis = tuple[Finding, list[Remedy]]
 
 
 def tested(remedies: Iterable[Remedy], setup: Setup, demand: Demand) -> tuple[Fix, ...]:
-    """Each alone. If none is enough, all the edits together."""
-    remedies = list(remedies)
+    """Each alone. If none is enough, all that combine, together."""
+    remedies = list(islice(remedies, _MOST_TRIED))
     fixes = [fix for remedy in remedies for fix in _tried(remedy, setup, demand)]
-    edits = [each for each in remedies if each.edits]
-    if len(edits) > 1 and not any(fix.diff for fix in fixes):
-        changes = tuple(change for each in edits for change in each.edits)
-        fixes += _tried(Remedy(listed(each.title for each in edits), changes), setup, demand)
+    parts = [each for each in remedies if each.combines]
+    if len(parts) > 1 and {fix.title for fix in fixes}.isdisjoint(each.title for each in parts):
+        fixes += _tried(reduce(Remedy.then, parts), setup, demand)
     return tuple(fixes)
 
 
@@ -47,10 +61,10 @@ def _tried(remedy: Remedy, setup: Setup, demand: Demand) -> Iterator[Fix]:
         try:
             (editor,) = editors_for(remedy.edits, Editable(values=[before]))
             after = editor.result()
-            # The pods are made anew, so what runs now says nothing of them.
-            setup, diff = setup_in([after]), unified_diff(before, after)
+            edited, diff = setup_in([after]), unified_diff(before, after)
         except (EditError, InputError):
             return
+        setup = edited if remedy.restarts_pods else evolve(setup, plan=edited.plan)
     setup, demand = remedy.of_setup(setup), evolve(remedy.of_demand(demand), said=None)
     found = None if refusal(demand) else fit(setup, demand)
     if found is None:
@@ -61,8 +75,11 @@ def _tried(remedy: Remedy, setup: Setup, demand: Demand) -> Iterator[Fix]:
         RayVerdict.UNKNOWN: "no blocker is left, but the inputs cannot show that it fits",
     }
     autoscales = diff and setup.plan and setup.plan.autoscales
-    if found.verdict is RayVerdict.PENDING and autoscales and autoscaling_helps(setup, demand):
-        outcomes[found.verdict] = "placed once the autoscaler has added pods"
+    grows_enough = autoscales and autoscaling_helps(setup, demand)
+    if diff and not remedy.restarts_pods and not grows_enough:
+        return  # the pods that are there stay as they are, so only new ones could help
+    if grows_enough:
+        outcomes[RayVerdict.PENDING] = "placed once the autoscaler has added pods"
     if found.verdict in outcomes:
         yield Fix(
             title=remedy.title,

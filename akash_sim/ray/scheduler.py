@@ -80,24 +80,19 @@ def place_copies(
 def place_group(bundles: Sequence[Amounts], strategy: Strategy, rooms: Sequence[Room]) -> Placement:
     ordered = tuple(sorted(bundles, key=_rank(bundles), reverse=True))
     if strategy is Strategy.STRICT_PACK:
-        host = next((n for n, room in enumerate(rooms) if not _filled(room, ordered)[1]), None)
-        if host is None:
-            return Placement(Outcome.NO_ASSIGNMENT)
-        return Placement(Outcome.PLACED, Counter({host: len(ordered)}))
+        return _on_one_node(ordered, rooms)
 
     most_each = 1 if strategy is Strategy.STRICT_SPREAD else PLENTY
     shapes = Counter(tuple(sorted(each.items())) for each in ordered)
+    if len(shapes) * len(rooms) > MOST_STEPS:
+        return Placement(Outcome.NO_ASSIGNMENT if _is_short(ordered, rooms) else Outcome.GAVE_UP)
     alone = [place_copies(dict(shape), count, rooms, most_each) for shape, count in shapes.items()]
     if len(alone) == 1 and (
         strategy is not Strategy.SPREAD or alone[0].outcome is not Outcome.PLACED
     ):
         return alone[0]
-    is_short = any(
-        sum(e.get(name, 0) for e in ordered) > sum(room.free(name) for room in rooms)
-        for name in {k for e in ordered for k in e}
-    )
     if (
-        is_short
+        _is_short(ordered, rooms)
         or len(ordered) > most_each * len(rooms)
         or any(e.outcome is not Outcome.PLACED for e in alone)
     ):
@@ -114,6 +109,27 @@ def place_group(bundles: Sequence[Amounts], strategy: Strategy, rooms: Sequence[
         Outcome.GREEDY_MISS if greedy.outcome is Outcome.NO_ASSIGNMENT else Outcome.GAVE_UP,
         anyhow.hosts,
     )
+
+
+def _on_one_node(bundles: Sequence[Amounts], rooms: Sequence[Room]) -> Placement:
+    total = _sum(bundles)
+    for room in dict.fromkeys(rooms):
+        has_the_sum = all(amount <= room.free(name) for name, amount in total.items())
+        if has_the_sum and not _filled(room, bundles)[1]:
+            return Placement(Outcome.PLACED, Counter({rooms.index(room): len(bundles)}))
+    return Placement(Outcome.NO_ASSIGNMENT)
+
+
+def _is_short(bundles: Sequence[Amounts], rooms: Sequence[Room]) -> bool:
+    total = _sum(bundles)
+    return any(total[name] > sum(room.free(name) for room in rooms) for name in total)
+
+
+def _sum(bundles: Sequence[Amounts]) -> Amounts:
+    total: Counter[str] = Counter()
+    for bundle in bundles:
+        total.update(bundle)
+    return total
 
 
 def _rank(bundles: Sequence[Amounts]) -> Callable[[Amounts], list[int]]:

@@ -5,6 +5,7 @@ from attrs import evolve
 from akash_sim.inputs.values import read_count, read_name
 from akash_sim.model.finding import Code
 from akash_sim.model.quantity import kubernetes_quantity
+from akash_sim.model.wording import nearest
 from akash_sim.ray.cluster import (
     MAX_BUNDLES,
     Amounts,
@@ -17,6 +18,8 @@ from akash_sim.ray.cluster import (
 )
 from akash_sim.reading import Entries, Field
 from akash_sim.source.scalars import yaml_number
+
+STATED_KEYS = ("nodes", "running", "demand")
 
 _KINDS = ("task", "actor", "placement_group")
 _LARGEST = 2**63
@@ -51,6 +54,11 @@ def read_supply(field: Field) -> Amounts:
 
 
 def read_stated(top: Entries) -> Setup:
+    # Other keys, such as a note, may stand beside them. A slip would lose a whole section.
+    for key, entry in top.items():
+        if key not in STATED_KEYS and nearest(key, STATED_KEYS, cutoff=0.8):
+            entry.refuse_key(STATED_KEYS)
+
     nodes: dict[str, Node] = {}
     for number, item in enumerate(top["nodes"].items(), start=1):
         entries = item.closed("name", "resources", example="- {name: head, resources: {CPU: 4}}")

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from akash_sim.model.quantity import format_bytes
 from akash_sim.model.ray import RayVerdict
-from akash_sim.model.wording import counted, listed
+from akash_sim.model.wording import counted, listed, ticked
 from akash_sim.ray.cluster import GPU, ONE, Amounts, Demand, Extent, Node, Strategy
 from akash_sim.ray.decision import Fit, room_of
 
@@ -38,25 +38,29 @@ def by_node(found: Fit, demand: Demand) -> tuple[tuple[str, str], ...]:
     """Nodes that fare alike are named together."""
     names: dict[str, list[str]] = {}
     hosts = found.placement.hosts if found.verdict is RayVerdict.PLACED else None
-    for index, node in enumerate(found.nodes):
-        if hosts is None:
-            names.setdefault(_room_on(node, demand, found.extent), []).append(node.name)
-        elif hosts[index]:
-            what = "bundle" if demand.strategy else demand.kind
-            names.setdefault(f"takes {hosts[index]} x {what}", []).append(node.name)
+    if hosts is None:
+        shapes = what_one_node_must_hold(demand)
+        for _, run in groupby(found.nodes, lambda node: node.figures):
+            alike = list(run)
+            said = _room_on(alike[0], demand, shapes, found.extent)
+            names.setdefault(said, []).extend(node.name for node in alike)
+    else:
+        what = "bundle" if demand.strategy else demand.kind
+        for index, count in sorted(hosts.items()):
+            names.setdefault(f"takes {count} x {what}", []).append(found.nodes[index].name)
     return tuple((listed(each, most=3), said) for said, each in names.items())
 
 
-def _room_on(node: Node, demand: Demand, extent: Extent) -> str:
+def _room_on(node: Node, demand: Demand, shapes: list[Amounts], extent: Extent) -> str:
     if extent is Extent.SUM:
         return "; ".join(_shortages(node, demand, demand.total, extent)) or "enough of each in sum"
-    shapes, room = what_one_node_must_hold(demand), room_of(node, demand, hopeful=True)
+    room = room_of(node, demand, hopeful=True)
     parts = []
     for shape in shapes[:4]:
         said = listed(_shortages(node, demand, shape, extent))
-        unknown = listed(f"`{name}`" for name in shape if node.may_have(name))
+        unknown = [name for name in shape if node.may_have(name)]
         if not said and unknown:
-            said = f"its {unknown} is not known"
+            said = f"its {ticked(unknown)} {'are' if unknown[1:] else 'is'} not known"
         elif not said and demand.strategy is Strategy.STRICT_PACK:
             said = "enough of each in sum"
         elif not said:
