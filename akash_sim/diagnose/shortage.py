@@ -68,9 +68,22 @@ def _someone_has(placement: UnitPlacement, keys: tuple[GpuKey, ...]) -> bool:
     return any(choice and choice.key for choice in choices)
 
 
+def _room_on_another_model(placement: UnitPlacement) -> int:
+    """The replicas that would fit on the nodes that had only the narrowing against them."""
+    need = placement.need
+    nodes = tuple(
+        visit.node
+        for visit in placement.visits
+        if visit.obstacles and all(isinstance(each, WrongCards) for each in visit.obstacles)
+    )
+    choices = (choose(node.card_readings, need.gpu_keys, need.unit.gpus) for node in nodes)
+    keys = {choice.key for choice in choices if choice and choice.key}
+    return max((Room(nodes).most_replicas(evolve(need, gpu_keys=(k,))) for k in keys), default=0)
+
+
 def _one_model(placement: UnitPlacement) -> str | None:
     gpu, node = placement.gpu, placement.narrowed_at
-    if not (gpu and node and _someone_has(placement, placement.need.gpu_keys)):
+    if not (gpu and node and _room_on_another_model(placement)):
         return None
     first = f"{card_names((gpu,))} on {node.name}"
     return f"All replicas must get the model of the first, which is {first}."
@@ -80,7 +93,7 @@ def _provider_bugs(reason: Unplaced, name: str) -> Iterator[Cause]:
     placement, need = reason.placement, reason.placement.need
     gpu, first = placement.gpu, placement.narrowed_at
     was_rejected = first is not None and first.name not in placement.nodes
-    if gpu and first and was_rejected and _someone_has(placement, need.gpu_keys):
+    if gpu and first and was_rejected and _room_on_another_model(placement) >= need.unit.count:
         yield Cause(
             Code.NARROWING_STICKS,
             f"a provider bug keeps {name} off a node that has a card for it",
@@ -163,7 +176,7 @@ def _apart(placement: UnitPlacement, name: str) -> Cause | None:
         }
         for v in placement.visits
     ]
-    if len(lacks) < 2 or set.intersection(*lacks):
+    if len(lacks) < 2 or set.intersection(*lacks) or _room_on_another_model(placement):
         return None
     lacking = set().union(*lacks)
     needs = [each.value for each in Resource if each in lacking]

@@ -1,0 +1,31 @@
+"""`market` counts orders by cause, so a provider's bug is named only where it is the cause."""
+
+import pytest
+from build import bid, node, provider, sdl, service
+
+import akash_sim
+
+
+@pytest.mark.parametrize(
+    ("second", "count", "is_the_bug"),
+    [
+        ({"memory": "64Gi"}, 1, True),
+        ({"memory": "64Gi"}, 2, True),
+        ({"memory": "8Gi"}, 1, False),
+        ({"cpu": 1}, 1, False),
+        ({"allocated": {"nvidia.com/gpu": 4}}, 1, False),
+        ({"memory": "40Gi"}, 2, False),
+    ],
+)
+def test_narrowing_is_blamed_only_if_the_other_model_has_room(second, count, is_the_bug):
+    nodes = node("a", memory="8Gi", cards=["t4"]), node("b", cards=["h100"], **second)
+    values = provider(*nodes, sells=["t4", "h100"])
+
+    def asking_for(*cards):
+        return bid(sdl(app=service(cpu=2, memory="32Gi", cards=cards, count=count)), values)
+
+    said = akash_sim.to_text(asking_for("t4", "h100"))
+    assert ("narrowing-sticks" in said) == is_the_bug
+    if count > 1:  # node b has all that one replica needs
+        assert "needs-on-different-nodes" not in said
+    assert (asking_for("h100").groups[0].verdict == "bid") == is_the_bug
