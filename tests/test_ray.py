@@ -162,6 +162,14 @@ class TestStatus:
         assert (report.demand, report.verdict) == ("1 x task or actor `{GPU: 2}`", "pending")
         assert report.waiting_helps is waiting_helps
 
+    def test_a_warning_about_a_group_is_not_split_into_its_bundles(self):
+        line = (
+            "No available node types can fulfill placement group requests (detail=7f3a): "
+            "{'GPU': 1.0, 'CPU': 3.0}*3, {'CPU': 1.0}*1\n"
+        )
+        assert answer(line).demand == "a PACK group of 3 x `{GPU: 1, CPU: 3}` and 1 x `{CPU: 1}`"
+        assert answer(VERBOSE, line).autoscaling_helps is False
+
 
 class TestManifests:
     @pytest.mark.parametrize(
@@ -426,6 +434,10 @@ class TestLimits:
         assert (
             answer(manifest(replicas=9999), bundles=bundles, strategy=strategy).verdict == verdict
         )
+
+    def test_only_the_first_of_many_undeclared_names_are_explained(self):
+        report = answer(nodes({"CPU": 1}), resources={f"r{number}": 1 for number in range(3000)})
+        assert codes(report) == ["ray-resource-undeclared"] * 10
 
     def test_a_billion_tasks_are_answered(self):
         report = answer(manifest(autoscales=True), resources="GPU=1", count=10**9)

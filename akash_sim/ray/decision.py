@@ -54,7 +54,7 @@ def room_of(node: Node, demand: Demand, *, hopeful: bool) -> Room:
     pools = tuple(
         (name, max(0, total[name] - used[name]))
         for name in sorted(total)
-        if name != GPU and name in demand.names
+        if name != GPU and name in demand.total
     )
     devices, gpus_used = total.get(GPU, 0) // ONE, used.get(GPU, 0)
     if not node.is_summed:
@@ -175,7 +175,8 @@ def _fits_when_grown(setup: Setup, plan: Plan, demand: Demand) -> bool | None:
     workers = live.size - 1 if live and live.size else plan.size - 1
     spare = PLENTY if plan.most_workers is None else plan.most_workers - workers
     spare = min(spare, sum(e.most for e in plan.groups) - 1 - workers)
-    useful = min(len(demand.asked) * demand.count, max(0, spare))
+    pieces = 1 if demand.strategy is Strategy.STRICT_PACK else len(demand.asked) * demand.count
+    useful = min(pieces, max(0, spare))
     tried = min(useful, MAX_NODES // len(plan.groups))
     is_below_plan = workers < plan.size - 1
     added = [
@@ -190,4 +191,4 @@ def _fits_when_grown(setup: Setup, plan: Plan, demand: Demand) -> bool | None:
         return new_hosts <= spare or None
     if tried < useful:
         return None
-    return _HELPS.get(found.verdict) if present or len(demand.asked) * demand.count == 1 else None
+    return _HELPS.get(found.verdict) if present or pieces == 1 else None

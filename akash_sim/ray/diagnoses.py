@@ -3,6 +3,7 @@
 import json
 import shlex
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from attrs import evolve
 
@@ -25,6 +26,7 @@ from akash_sim.ray.decision import Fit, autoscaling_helps, fit
 from akash_sim.ray.lack_of_room import lack_of_room
 from akash_sim.ray.remedies import Diagnosis, Remedy
 
+_MOST_UNDECLARED = 10
 _HAND_MADE = "accelerator_type_"
 _OWN_NAMES = {  # by what people write for them, after Ray's options or Kubernetes
     **dict.fromkeys(("cpu", "cpus", "num_cpus"), CPU),
@@ -35,7 +37,7 @@ _OWN_NAMES = {  # by what people write for them, after Ray's options or Kubernet
 
 def diagnose(setup: Setup, demand: Demand, found: Fit) -> list[Diagnosis]:
     """`found` is not placed, or else Ray says that the demand waits all the same."""
-    causes = list(_undeclared(setup, demand, found))
+    causes = list(islice(_undeclared(setup, demand, found), _MOST_UNDECLARED))
     if causes:
         return causes
     missing, lack = list(_missing_workers(setup, demand)), lack_of_room(setup, demand, found)

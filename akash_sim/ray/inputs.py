@@ -144,10 +144,16 @@ def _each_once(demands: Sequence[Demand]) -> tuple[Demand, ...]:
     """A warning repeats a demand of the status, or for a STRICT_PACK group its sum."""
     kept: dict[object, Demand] = {}
     for demand in sorted(demands, key=lambda each: each.strategy is None):
-        total = frozenset(demand.total.items())
-        is_one_whole = demand.said and demand.strategy in (None, Strategy.STRICT_PACK)
-        key = total if is_one_whole and not (demand.strategy and total in kept) else id(demand)
+        key = _identity(demand)
         earlier = kept.setdefault(key, demand)
         if earlier.said is Said.WAITS:
             kept[key] = evolve(earlier, said=demand.said)
     return tuple(kept.values())
+
+
+def _identity(demand: Demand) -> object:
+    if demand.said is None:
+        return id(demand)
+    if demand.strategy in (None, Strategy.STRICT_PACK):
+        return frozenset(demand.total.items())
+    return demand.strategy, tuple(sorted(tuple(sorted(e.items())) for e in demand.bundles))

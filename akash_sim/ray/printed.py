@@ -42,9 +42,9 @@ _TASKS = re.compile(
 _GROUP = re.compile(r"(.*) \((\w+)\): \d+\+ pending placement groups")
 _COUNTED_DICT = re.compile(rf"({_DICT})(?: ?\* ?(\d{{1,9}}))?")
 
-_NO_TYPE = re.compile(
-    r"can fulfill (?:resource requests?|placement group requests|cluster constraint)(.*)"
-)
+_NO_TYPE = re.compile(r"can fulfill (?:resource requests?|cluster constraint)(.*)")
+_NO_TYPE_FOR_GROUP = re.compile(r"can fulfill placement group requests(.*)")
+_STRATEGY = re.compile(r"\b(?:STRICT_)?(?:PACK|SPREAD)\b")
 _BUSY = re.compile(r"cannot be scheduled right now:(.*)")
 _REQUIRES = re.compile(
     r"It requires (.*?) for (?:execution and (.*?) for )?placement(?:.*?only has remaining (.*))?"
@@ -190,6 +190,12 @@ def _warned_of(line: Span) -> Iterator[Demand]:
     if requires := _REQUIRES.search(line.text):
         asked = _old_amounts(requires[2] or requires[1], line)
         yield from [Demand(asked=(asked,), said=Said.WAITS, span=line)] * bool(asked)
+        return
+    if group := _NO_TYPE_FOR_GROUP.search(line.text):
+        named = _STRATEGY.search(group[1])
+        strategy = Strategy(named[0]) if named else Strategy.PACK  # Ray's default
+        if bundles := _bundles(group[1], line):
+            yield Demand(asked=bundles, strategy=strategy, said=Said.FITS_NO_TYPE, span=line)
         return
     for pattern, said in (
         (_NO_TYPE, Said.FITS_NO_TYPE),

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
-from itertools import islice
 
 from attrs import evolve, frozen
 
@@ -16,8 +15,6 @@ from akash_sim.ray.decision import autoscaling_helps, fit, refusal
 from akash_sim.ray.inputs import setup_in
 from akash_sim.source.diff import unified_diff
 from akash_sim.source.edits import EditError
-
-_MOST_TRIED = 20
 
 
 @frozen
@@ -46,7 +43,7 @@ Diagnosis = tuple[Finding, list[Remedy]]
 
 def tested(remedies: Iterable[Remedy], setup: Setup, demand: Demand) -> tuple[Fix, ...]:
     """Each alone. If none is enough, all that combine, together."""
-    remedies = list(islice(remedies, _MOST_TRIED))
+    remedies = list(remedies)
     fixes = [fix for remedy in remedies for fix in _tried(remedy, setup, demand)]
     parts = [each for each in remedies if each.combines]
     if len(parts) > 1 and {fix.title for fix in fixes}.isdisjoint(each.title for each in parts):
