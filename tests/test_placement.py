@@ -357,3 +357,17 @@ def test_a_card_that_the_cluster_lacks_does_not_hide_its_shortage_of_cpu():
 )
 def test_a_gpu_key_needs_the_word_vendor_a_known_vendor_and_a_model(key):
     assert parse_key(key, DEFAULT_PROVIDER) is None
+
+
+def test_nodes_that_look_alike_are_told_apart_by_all_that_placement_reads():
+    wanted = sdl(app=service(cards=["a100"], volumes=[volume("1Gi", "beta3")]))
+    nodes = [
+        node("a", cards=["a100"], classes=["beta2"]),
+        node("b", cards=["a100"], classes=["beta2"]),
+        node("c", cards=["h100"], classes=["beta3"]),
+        node("d", cards=["a100"], classes=["beta3"], allocated={"cpu": 16}),
+        node("e", cards=["a100"], classes=["beta3"]),
+    ]
+    (placement,) = decide(wanted, provider(*nodes)).decision.placements
+    met = [[type(each).__name__ for each in visit.obstacles] for visit in placement.visits]
+    assert met == [["ClassNotMounted"], ["ClassNotMounted"], ["WrongCards"], ["Shortage"], []]

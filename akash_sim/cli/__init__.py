@@ -366,4 +366,5 @@ def explain(
 def main() -> None:
     # A large input makes millions of objects that all stay alive. Collecting would double the time.
     gc.set_threshold(200_000, 100, 100)
+    gc.freeze()  # what is imported stays, so the collection at exit need not walk it
     guarded(app)

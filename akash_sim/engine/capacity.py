@@ -5,8 +5,8 @@ that met one proves nothing; only bounds that hold in every case can then make a
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
@@ -80,7 +80,7 @@ def _fails_everywhere(unit: Unit, provider: Provider) -> Iterator[Reason]:
 
 def _draw_on_pools(units: list[Unit], provider: Provider) -> _Outcome:
     """Pools belong to the cluster, so they are short or not wherever the replicas land."""
-    demand: Counter[str] = sum((pool_demand(unit, provider) for unit in units), Counter())
+    demand = pool_demand(units, provider)
     pools = provider.cluster.pools
     if isinstance(pools, Missing):
         return _Outcome(
@@ -97,14 +97,14 @@ def _draw_on_pools(units: list[Unit], provider: Provider) -> _Outcome:
     return _Outcome(failures=tuple(failures))
 
 
-def _beyond_any_pool(demand: Counter[str], cluster: Cluster) -> Iterator[Reason]:
+def _beyond_any_pool(demand: Mapping[str, int], cluster: Cluster) -> Iterator[Reason]:
     """What is certain although the pools are not known."""
     for storage_class in demand:
         if cluster.classes.why_no_pool(storage_class):
             yield reasons.NoPool(storage_class)
     total = cluster.totals and cluster.totals.persistent
-    if total and demand.total() > total.free:
-        yield reasons.ClusterTooSmall(None, demand.total(), total.free, total.span)
+    if total and (asked := sum(demand.values())) > total.free:
+        yield reasons.ClusterTooSmall(None, asked, total.free, total.span)
 
 
 def _beyond_totals(needs: list[Need], totals: Totals | None) -> Iterator[Reason]:
@@ -167,7 +167,9 @@ def _any_node_will_do(needs: list[Need]) -> bool:
 
 def _nodes_in_doubt(placement: UnitPlacement) -> list[Reason]:
     nodes = defaultdict(list)
-    for visit in placement.visits:
+    # Doubts come last among a node's obstacles.
+    in_doubt = [e for e in placement.visits if e.obstacles and type(e.obstacles[-1]) is Missing]
+    for visit in in_doubt:
         for obstacle in visit.obstacles:
             if isinstance(obstacle, Missing):
                 nodes[obstacle].append(visit.node)

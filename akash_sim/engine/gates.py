@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from akash_sim.model import reasons
-from akash_sim.model.attributes import Attributes, gpu_capabilities, storage_slots, unmet
+from akash_sim.model.attributes import Attributes, unmet
 from akash_sim.model.decision import Gate, Step
 from akash_sim.model.limits import out_of_bounds, window_in_bounds
 from akash_sim.model.missing import Gap, Missing
@@ -28,15 +28,14 @@ def order_attributes(order: Order, provider: Provider) -> Step:
 
 
 def capabilities(order: Order, provider: Provider) -> Step:
-    offered = provider.attributes
-    if isinstance(offered, Missing):
-        needs_any = any(_not_advertised(order, ()))
-        return Step.of(Gate.CAPABILITIES, doubts=[offered] if needs_any else [])
-    return Step.of(Gate.CAPABILITIES, _not_advertised(order, offered))
+    lacking = _not_advertised(order, provider)
+    if isinstance(provider.attributes, Missing):
+        return Step.of(Gate.CAPABILITIES, doubts=[provider.attributes] if any(lacking) else [])
+    return Step.of(Gate.CAPABILITIES, lacking)
 
 
-def _not_advertised(order: Order, offered: Attributes) -> Iterator[Reason]:
-    gpus, slots = gpu_capabilities(offered), storage_slots(offered).values()
+def _not_advertised(order: Order, provider: Provider) -> Iterator[Reason]:
+    gpus, slots = provider.advertised_gpus, provider.advertised_storage
     for unit in order.units:
         wanted = unit.gpu_attributes
         if unit.gpus and wanted and unmet(wanted, gpus) == wanted:

@@ -1,7 +1,7 @@
 """What a replica takes from its node and from the storage pools."""
 
 import math
-from collections import Counter
+from collections.abc import Iterable
 
 from akash_sim.engine.gpus import last_of_each_model, parse_key, placement_keys
 from akash_sim.model.attributes import value_of
@@ -54,20 +54,21 @@ def need_of(unit: Unit, order: Order, provider: Provider) -> Need:
         sidecar_cpu=sidecar_cpu,
         gpu_keys=kept,
         dropped_keys=tuple(key for key in keys if key not in kept),
-        storage_classes=tuple(pool_demand(unit, provider)),
+        storage_classes=tuple(pool_demand([unit], provider)),
         architecture=value_of(unit.cpu_attributes, "arch") if rules.cpu_architecture else None,
         interconnect_group=group,
         fabric=order.fabric_pin if group is not None else None,
     )
 
 
-def pool_demand(unit: Unit, provider: Provider) -> Counter[str]:
+def pool_demand(units: Iterable[Unit], provider: Provider) -> dict[str, int]:
     """Bytes by class, for all replicas: each draws its own copy."""
-    demand: Counter[str] = Counter()
-    for volume in unit.volumes:
-        if volume.persistent and volume.storage_class:
-            size = committed(volume.size, provider.overcommit.storage)
-            demand[volume.storage_class] += size * unit.count
+    demand: dict[str, int] = {}
+    for unit in units:
+        for volume in unit.volumes:
+            if volume.persistent and (name := volume.storage_class):
+                size = committed(volume.size, provider.overcommit.storage)
+                demand[name] = demand.get(name, 0) + size * unit.count
     return demand
 
 

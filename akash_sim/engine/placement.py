@@ -4,9 +4,8 @@ A node takes all the replicas that fit in one step, so the cost does not grow wi
 """
 
 from collections import Counter
-from collections.abc import Iterator
-
-from attrs import frozen
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from akash_sim.engine.gpus import choose, names_one_model
 from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Resource
@@ -27,8 +26,7 @@ from akash_sim.model.placement import (
 )
 
 
-@frozen
-class _Attempt:
+class _Attempt(NamedTuple):
     """One replica on one node."""
 
     obstacles: tuple[Obstacle, ...]
@@ -53,9 +51,15 @@ class Room:
         narrowed_at: Node | None = None
         first_host: Node | None = None
         visits = []
+        refused: dict[object, tuple[Obstacle, ...]] = {}  # by untouched nodes, since narrowing
 
         for node in self.nodes[start:]:
-            placed = 0
+            is_untouched = node.name not in self.taken
+            if is_untouched and (as_before := refused.get(node.likeness)):
+                visits.append(Visit(node, 0, as_before))
+                continue
+
+            placed, gpu_before = 0, gpu
             obstacles: tuple[Obstacle, ...] = ()
             while left and not obstacles:
                 attempt = self._attempt(need, node, (gpu,) if gpu else need.gpu_keys)
@@ -70,8 +74,12 @@ class Room:
                     placed, left, first_host = placed + batch, left - batch, first_host or node
 
             visits.append(Visit(node, placed, obstacles))
-            if not left or any(isinstance(each, InterconnectDiffers) for each in obstacles):
+            if not left or isinstance(obstacles[0], InterconnectDiffers):
                 break
+            if gpu is not gpu_before:
+                refused.clear()
+            elif is_untouched and not placed:
+                refused[node.likeness] = obstacles
 
         if left:
             for visit in (visit for visit in visits if visit.placed):
@@ -90,15 +98,19 @@ class Room:
         )
 
     def free(self, node: Node, resource: Resource) -> int:
-        # Only handles can be absent, and then the node is stopped for having no interconnect.
-        free = node.supplies[resource].free if resource in node.supplies else UNLIMITED
+        return self._left_on(node)[resource]
+
+    def _left_on(self, node: Node) -> Mapping[Resource, int]:
         taken = self.taken.get(node.name)
-        return free - taken.get(resource, 0) if taken else free
+        if not taken:
+            return node.free
+        return {resource: free - taken.get(resource, 0) for resource, free in node.free.items()}
 
     def _copies(self, need: Need, node: Node) -> int:
         if need.interconnect_group is not None:
             return 1
-        fits = (self.free(node, resource) // asked for resource, asked in need.amounts.items())
+        left = self._left_on(node)
+        fits = [left[resource] // asked for resource, asked in need.amounts.items()]
         return min(fits, default=UNLIMITED)
 
     def take(self, need: Need, node: Node, replicas: int) -> None:
@@ -111,18 +123,18 @@ class Room:
 
     def _attempt(self, need: Need, node: Node, wanted: tuple[GpuKey, ...]) -> _Attempt:
         """Every obstacle is found, though the provider itself moves on at the first."""
-        unsuitable = list(self._unsuitable(need, node))
+        is_particular = need.architecture or need.interconnect_group is not None
+        unsuitable = list(self._unsuitable(need, node)) if is_particular else []
+        left = self._left_on(node)
         shortages = [
-            Shortage(resource, asked, free)
+            Shortage(resource, asked, left[resource])
             for resource, asked in need.amounts.items()
-            if asked > (free := self.free(node, resource))
+            if asked > left[resource]
         ]
         obstacles: list[Obstacle] = [*unsuitable, *shortages]
-        obstacles += (
-            ClassNotMounted(name)
-            for name in need.storage_classes
-            if node.storage_classes is not None and name not in node.storage_classes
-        )
+        for name in need.storage_classes:
+            if node.storage_classes is not None and name not in node.storage_classes:
+                obstacles.append(ClassNotMounted(name))
         if not need.unit.gpus:
             return _Attempt(tuple(obstacles))
 

@@ -60,13 +60,11 @@ def after_reserving(decision: Decision, provider: Provider) -> Provider:
 
     cluster = evolve(cluster, nodes=tuple(map(drawn_on, cluster.known_nodes)))
     if not isinstance(cluster.pools, Missing):
-        demand = _pool_demand(decision, provider)
-        cluster = evolve(cluster, pools={n: less(e, demand[n]) for n, e in cluster.pools.items()})
+        demand = pool_demand(decision.order.units, provider)
+        cluster = evolve(
+            cluster, pools={n: less(e, demand.get(n, 0)) for n, e in cluster.pools.items()}
+        )
     return evolve(provider, cluster=cluster)
-
-
-def _pool_demand(decision: Decision, provider: Provider) -> Counter[str]:
-    return sum((pool_demand(unit, provider) for unit in decision.order.units), Counter())
 
 
 def _shared_supplies(
@@ -75,7 +73,7 @@ def _shared_supplies(
     """What belongs to no node: each pool by its class, and the leased IPs as None."""
     pools, ips = provider.cluster.pools, provider.cluster.leased_ips
     if not isinstance(pools, Missing):
-        for name, asked in _pool_demand(decision, provider).items():
+        for name, asked in pool_demand(decision.order.units, provider).items():
             yield name, pools[name], asked
     if decision.order.leased_ips and not isinstance(ips, Missing):
         yield None, ips, len(decision.order.leased_ips)

@@ -20,6 +20,7 @@ from akash_sim.model.quantity import GI
 
 _LEAST_FALLBACK = Rate("", Decimal(100))
 _BC_PLACES = 20
+_BC_LAST_PLACE = Decimal(1).scaleb(-_BC_PLACES)
 _LONG_DOUBLE_BITS = 64
 
 
@@ -102,7 +103,7 @@ def _gibibytes(size: int) -> Decimal:
 
 
 def _truncated(number: Decimal) -> Decimal:
-    return number.quantize(Decimal(1).scaleb(-_BC_PLACES), ROUND_DOWN)
+    return number.quantize(_BC_LAST_PLACE, ROUND_DOWN)
 
 
 def _divided(dividend: Decimal, divisor: Decimal | int) -> Decimal:

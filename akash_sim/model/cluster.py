@@ -1,7 +1,8 @@
 """The inventory: what the provider believes that it has."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from enum import Enum
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from attrs import astuple, evolve, field, frozen
@@ -27,6 +28,8 @@ class Resource(Enum):
     GPU = "GPUs"
     MEMORY = "memory"
     EPHEMERAL = "ephemeral storage"
+
+    __hash__ = object.__hash__  # Enum's own is written in Python, and placement keys all by this
 
     def format(self, amount: int) -> str:
         if self is Resource.CPU:
@@ -142,6 +145,29 @@ class Node:
             return ()
         return tuple(dict.fromkeys(card for cards in self.card_readings for card in cards))
 
+    @cached_property
+    def free(self) -> Mapping[Resource, int]:
+        # Only handles can be absent, and then the node is stopped for having no interconnect.
+        return {each: self.supplies.get(each, Supply()).free for each in Resource}
+
+    @cached_property
+    def likeness(self) -> object:
+        """Nodes with the same one are alike in all that placement looks at."""
+        return _token_for(
+            *self.free.values(),
+            self.card_readings,
+            self.gpu_count_varies,
+            self.storage_classes,
+            self.interconnect,
+            self.architecture,
+        )
+
+
+@lru_cache(maxsize=4096)
+def _token_for(*facts: Hashable) -> object:
+    """It is quicker to hash than the facts are."""
+    return object()
+
 
 @frozen(kw_only=True)
 class Totals:
@@ -171,7 +197,7 @@ class Cluster:
     def known_nodes(self) -> tuple[Node, ...]:
         return () if isinstance(self.nodes, Missing) else self.nodes
 
-    @property
+    @cached_property
     def included_nodes(self) -> tuple[Node, ...]:
         return tuple(node for node in self.known_nodes if node.exclusion is None)
 

@@ -27,6 +27,8 @@ class Gate(StrEnum):
     MAX_PRICE = "max-price"
     CHAIN_BID = "chain-bid"
 
+    __hash__ = str.__hash__  # Enum's own is written in Python
+
     @property
     def with_its_twin(self) -> tuple["Gate", ...]:
         """A low ceiling fails either of the two price gates, depending on the strategy."""
@@ -68,7 +70,10 @@ class Step:
             return cls(gate, Status.FAIL, reasons)
         if reasons := tuple(doubts):
             return cls(gate, Status.UNKNOWN, reasons)
-        return cls(gate, Status.PASS)
+        return _PASSED[gate]
+
+
+_PASSED = {gate: Step(gate, Status.PASS) for gate in Gate}
 
 
 @frozen

@@ -2,6 +2,7 @@
 
 from decimal import Decimal, localcontext
 from enum import Enum
+from functools import cached_property
 
 from attrs import field, frozen
 
@@ -43,11 +44,11 @@ class Volume:
     attributes: Attributes = ()
     span: Span | None = field(default=None, eq=False, repr=False)
 
-    @property
+    @cached_property
     def persistent(self) -> bool:
         return value_of(self.attributes, "persistent") in GO_TRUE
 
-    @property
+    @cached_property
     def storage_class(self) -> str | None:
         return value_of(self.attributes, "class")
 
@@ -86,16 +87,16 @@ class Unit:
     def name(self) -> str:
         return "+".join(self.origin.services) or f"unit {self.id}"
 
-    @property
+    @cached_property
     def gpu_keys(self) -> Attributes:
         """The GPU attributes that name a card."""
         return tuple(each for each in self.gpu_attributes if each.key != INTERCONNECT_GROUP)
 
-    @property
+    @cached_property
     def interconnect_group(self) -> str | None:
         return value_of(self.gpu_attributes, INTERCONNECT_GROUP)
 
-    @property
+    @cached_property
     def leased_ips(self) -> frozenset[int]:
         return frozenset(
             endpoint.sequence_number
@@ -155,18 +156,18 @@ class Order:
     def denom(self) -> str:
         return self.units[0].price.denom
 
-    @property
+    @cached_property
     def ceiling(self) -> Coin:
         """The most that the tenant pays a block, for all replicas together."""
         with localcontext(EXACT):
             amount = sum((unit.price.amount * unit.count for unit in self.units), Decimal(0))
         return Coin(amount, self.denom)
 
-    @property
+    @cached_property
     def leased_ips(self) -> frozenset[int]:
         return frozenset().union(*(unit.leased_ips for unit in self.units))
 
-    @property
+    @cached_property
     def tee(self) -> str | None:
         kind = value_of(self.attributes, TEE_TYPE)
         return kind if kind in TEE_TYPES else None

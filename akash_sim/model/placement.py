@@ -1,8 +1,9 @@
 """The trace of placement: what a replica needs, and what each node did with it."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
-from attrs import frozen
+from attrs import define, frozen
 
 from akash_sim.model.cluster import Node, Resource
 from akash_sim.model.gpu import GpuKey
@@ -81,7 +82,7 @@ Obstacle = (
 )
 
 
-@frozen
+@define  # not frozen, which would double the cost of the one record that is made for every node
 class Visit:
     """A node took `placed` replicas, and `obstacles` kept off the next."""
 
@@ -97,13 +98,13 @@ class UnitPlacement:
     gpu: GpuKey | None = None  # the one key that the request was narrowed to
     narrowed_at: Node | None = None
 
-    @property
+    @cached_property
     def nodes(self) -> dict[str, int]:
         return {visit.node.name: visit.placed for visit in self.visits if visit.placed}
 
     @property
     def placed(self) -> int:
-        return sum(visit.placed for visit in self.visits)
+        return sum(self.nodes.values())
 
     @property
     def is_complete(self) -> bool:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from enum import Enum
+from functools import cached_property
 
 from attrs import field, frozen
 
-from akash_sim.model.attributes import Attributes
+from akash_sim.model.attributes import Attributes, gpu_capabilities, storage_slots
 from akash_sim.model.cluster import Cluster
 from akash_sim.model.host import HostReport
 from akash_sim.model.missing import Gap, Missing
@@ -149,3 +150,11 @@ class Provider:
     @property
     def known_attributes(self) -> Attributes:
         return () if isinstance(self.attributes, Missing) else self.attributes
+
+    @cached_property
+    def advertised_gpus(self) -> Attributes:
+        return gpu_capabilities(self.known_attributes)
+
+    @cached_property
+    def advertised_storage(self) -> tuple[Attributes, ...]:
+        return tuple(storage_slots(self.known_attributes).values())

@@ -129,7 +129,7 @@ class _Anchor:
 class _Builder:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.events: Iterator[Any] = yaml.parse(source.text, yaml.CSafeLoader)
+        self.events: Iterator[Any] = iter(yaml.CSafeLoader(source.text).get_event, None)
         self.anchors: dict[str, _Anchor | None] = {}  # None until the anchored node ends
         self.size = 0
         self.aliased = 0
@@ -178,7 +178,8 @@ class _Builder:
 
         children = []
         while not isinstance(child := next(self.events), yaml.CollectionEndEvent):
-            children.append(self.node(child, depth + 1))
+            read = self.written_node if child.anchor is None else self.node
+            children.append(read(child, depth + 1))
         collection: Node
         if isinstance(event, yaml.SequenceStartEvent):
             collection = Sequence(*place, children)
