@@ -29,3 +29,17 @@ def test_narrowing_is_blamed_only_if_the_other_model_has_room(second, count, is_
     if count > 1:  # node b has all that one replica needs
         assert "needs-on-different-nodes" not in said
     assert (asking_for("h100").groups[0].verdict == "bid") == is_the_bug
+
+
+@pytest.mark.parametrize(("memory", "is_the_bug"), [("64Gi", True), ("8Gi", False)])
+@pytest.mark.parametrize(
+    ("cards", "bug"),
+    [
+        ([{"model": "a100", "ram": "40Gi"}, {"model": "a100", "ram": "80Gi"}], "last-ram-wins"),
+        ([{"model": "a100", "ram": "80Gi"}, {"model": "*"}], "model-hides-wildcard"),
+    ],
+)
+def test_a_key_that_is_never_tried_is_blamed_only_if_it_has_room(cards, bug, memory, is_the_bug):
+    values = provider(node(memory=memory, cards=[("a100", "40Gi", "sxm", 4)]), sells=["a100"])
+    said = akash_sim.to_text(bid(sdl(app=service(memory="32Gi", cards=cards)), values))
+    assert (bug in said) == is_the_bug

@@ -1,6 +1,6 @@
 """Why replicas fit on no node, in one sentence: the most telling cause that holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve, frozen
 
@@ -62,10 +62,10 @@ def _turned_away(placement: UnitPlacement) -> list[Node]:
     return [v.node for v in visits if any(isinstance(each, WrongCards) for each in v.obstacles)]
 
 
-def _someone_has(placement: UnitPlacement, keys: tuple[GpuKey, ...]) -> bool:
-    asked = placement.need.unit.gpus
-    choices = (choose(node.card_readings, keys, asked) for node in _turned_away(placement))
-    return any(choice and choice.key for choice in choices)
+def _would_fit_with(placement: UnitPlacement, keys: Iterable[GpuKey]) -> bool:
+    """Had it asked for one of these keys alone."""
+    need, room = placement.need, Room(tuple(visit.node for visit in placement.visits))
+    return any(room.most_replicas(evolve(need, gpu_keys=(k,))) >= need.unit.count for k in keys)
 
 
 def _room_on_another_model(placement: UnitPlacement) -> int:
@@ -102,7 +102,7 @@ def _provider_bugs(reason: Unplaced, name: str) -> Iterator[Cause]:
             "the tenant can name the other model alone",
         )
     for key in need.dropped_keys:
-        if _someone_has(placement, (key,)):
+        if _would_fit_with(placement, [key]):
             yield Cause(
                 Code.LAST_RAM_WINS,
                 f"a provider bug means that {card_names((key,))} is never tried for {name}",
@@ -111,7 +111,12 @@ def _provider_bugs(reason: Unplaced, name: str) -> Iterator[Cause]:
             )
     named = {key.model: key for key in need.gpu_keys}
     cards = (card for node in _turned_away(placement) for card in node.cards if card.model in named)
-    if ANY_MODEL in named and any(not may_suit(card, named[card.model]) for card in cards):
+    hidden = [
+        evolve(named[ANY_MODEL], model=card.model)
+        for card in cards
+        if ANY_MODEL in named and not may_suit(card, named[card.model])
+    ]
+    if _would_fit_with(placement, dict.fromkeys(hidden)):
         yield Cause(
             Code.MODEL_HIDES_WILDCARD,
             f"a provider bug keeps {name} from a card that `*` covers",
