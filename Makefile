@@ -18,6 +18,7 @@ test: $(VENV)/.dev
 	$(BIN)/pytest -q
 
 bench: $(VENV)/.runtime
+	$(BIN)/python benchmarks/speed.py $(SDLS)
 	$(BIN)/python benchmarks/replicas.py
 	$(BIN)/python benchmarks/inputs.py
 	$(BIN)/python benchmarks/logs.py

@@ -99,20 +99,20 @@ def measure(name, path):
     # Another process writes it, since a child starts out with its parent's peak memory.
     subprocess.run([sys.executable, __file__, name, path], check=True)
     files = SAMPLES / "deploy.yaml", SAMPLES / "provider-helm.yaml", path, *others
-    _, seconds, megabytes = timed("bid", *files, expected=expected)
+    _, seconds, megabytes = measured([COMMAND, "bid", *files], expected=expected)
     return name, f"{path.stat().st_size / 1e6:.1f} MB", f"{seconds:.1f} s", f"{megabytes:.0f} MB"
 
 
-def timed(*arguments, expected):
+def measured(command, expected):
     """The output, the seconds and the peak megabytes of one run of the command."""
     started = time.perf_counter()
     with tempfile.TemporaryFile("w+") as output:
-        process = subprocess.Popen([COMMAND, *arguments], stdout=output, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != expected:
-            sys.exit(f"{arguments}: exit status {process.returncode}, not {expected}")
+            sys.exit(f"{command}: exit status {process.returncode}, not {expected}")
         output.seek(0)
         kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
         return output.read(), seconds, kilobytes * 1024 / 1e6

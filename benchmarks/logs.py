@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from inputs import SAMPLES, timed
+from inputs import COMMAND, SAMPLES, measured
 from tabulate import tabulate
 
 SIZE = 10**9
@@ -29,21 +29,26 @@ def write(sample, path, size):
     return copies
 
 
+def summarised(sample, size):
+    """The orders, the seconds and the peak megabytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "provider.log"
+        orders = 5 * write(sample, path, size)
+        output, seconds, megabytes = measured([COMMAND, "logs", path], expected=0)
+    if not output.startswith(f"LOG  {orders:,} orders"):
+        sys.exit(f"{sample}: not all {orders:,} orders were counted")
+    return orders, seconds, megabytes
+
+
 def main():
     size = int(float(sys.argv[1])) if sys.argv[1:] else SIZE
     rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "provider.log"
-        for style, sample in STYLES.items():
-            orders = 5 * write(sample, path, size)
-            output, seconds, megabytes = timed("logs", path, expected=0)
-            if not output.startswith(f"LOG  {orders:,} orders"):
-                sys.exit(f"{style}: not all {orders:,} orders were counted")
-            size_text = f"{path.stat().st_size / 1e6:,.0f} MB"
-            rows.append(
-                (style, size_text, f"{orders:,}", f"{seconds:.1f} s", f"{megabytes:.0f} MB")
-            )
-    headers = ["Log", "Size", "Orders", "Time", "Peak memory"]
+    for style, sample in STYLES.items():
+        _, for_a_tenth, _ = summarised(sample, size // 10)
+        orders, seconds, megabytes = summarised(sample, size)
+        figures = f"{seconds:.1f} s", f"{megabytes:.0f} MB", f"{seconds / for_a_tenth:.1f} times"
+        rows.append((style, f"{size / 1e6:,.0f} MB", f"{orders:,}", *figures))
+    headers = ["Log", "Size", "Orders", "Time", "Peak memory", "Against a tenth of it"]
     print(tabulate(rows, headers, "github", disable_numparse=True))
 
 
