@@ -155,3 +155,15 @@ def test_colour_follows_the_terminal_and_no_color(environment, coloured):
     os.close(screen)
     os.close(terminal)
     assert (b"\x1b[" in printed) == coloured
+
+
+def test_a_check_that_settles_nothing_says_so():
+    result = run("check", PROVIDERS / "helm-values-only.yaml")
+    assert result.exit_code == 0
+    assert "cannot show that anything gets a bid" in result.stdout.splitlines()[0]
+
+
+def test_a_gate_is_told_from_the_code_of_a_finding():
+    result = run("explain", "capacity")
+    assert result.exit_code == 2
+    assert "`capacity` is a gate" in result.stderr

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from akash_sim.inputs.provider_file import parse_akt_usd
 from akash_sim.inputs.values import ADDRESS
+from akash_sim.model.decision import Gate
 from akash_sim.model.finding import Code, Finding, InputError, Note
 from akash_sim.model.fix import Safety
 from akash_sim.model.rules import (
@@ -159,6 +160,9 @@ def as_flags(choices: Choices, client: ClientRules, via_console: bool) -> list[s
 
 
 def checked_code(name: str) -> Code:
+    if name in list(Gate) and name not in list(Code):
+        remedy = "give the name in brackets, as in `error[no-node-fits]`; `bid -v` shows each gate"
+        raise usage(f"`{name}` is a gate, and not the code of a finding", remedy)
     if name not in list(Code):
         remedy = suggestion(name, list(Code)) or "`akash-sim explain` lists them"
         raise usage(f"`{name}` is not the code of a finding", remedy)

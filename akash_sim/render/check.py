@@ -24,6 +24,8 @@ def write_check(page: Page, report: CheckReport) -> None:
         summary += "; something that is meant for sale cannot be sold"
     elif warnings and report.strict:
         summary += "; --strict allows none"
+    elif report.probes and all(each.verdict is Verdict.UNKNOWN for each in report.probes):
+        summary += "; these inputs cannot show that anything gets a bid"
     lead, style = ("PASS  ", Style.GOOD) if report.passed else ("FAIL  ", Style.BAD)
     page.paragraph(summary, lead, style=style)
 

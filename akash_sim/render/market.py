@@ -45,9 +45,8 @@ def write_market(page: Page, report: MarketReport, verbose: bool) -> None:
     unnamed = [] if verbose else skipped[_MOST_SKIPPED:]
     write_findings(page, (each for each in report.findings if each not in unnamed))
     page.gap()
-    page.labelled(
-        "left out", [f"{counted(len(unnamed), 'more file')}, which -v names"] * bool(unnamed)
-    )
+    if unnamed:
+        page.labelled("left out", [f"{counted(len(unnamed), 'more file')}, which -v names"])
     page.labelled("assumed", report.assumptions)
 
 
@@ -64,8 +63,10 @@ def _write_table(
 
 def _count(count: Tally) -> str:
     """`3`, `5?` or `3+5?`."""
-    parts = [str(count.certain)] * bool(count.certain or not count.open)
-    return "+".join([*parts, *[f"{count.open}{DOUBTFUL}"] * bool(count.open)])
+    if not count.open:
+        return str(count.certain)
+    doubtful = f"{count.open}{DOUBTFUL}"
+    return f"{count.certain}+{doubtful}" if count.certain else doubtful
 
 
 def _three_ways(count: Tally, total: int, verb: str) -> str:
@@ -125,7 +126,7 @@ def _offer(seller: Seller, cell: Cell) -> list[str]:
 def _write_unsettled(page: Page, facts: Sequence[tuple[str, int]]) -> None:
     if facts:
         lacking = listed(f"the {fact} ({count})" for fact, count in facts)
-        page.paragraph(f"No blocker was found for these, but no input gives {lacking}.")
+        page.paragraph(f"A bid is in doubt where no input gives {lacking}.")
 
 
 def _write_offline(page: Page, offline: Sequence[tuple[Seller, Cell]], verbose: bool) -> None:
@@ -261,7 +262,7 @@ def _write_sums(page: Page, report: MarketReport, verbose: bool) -> None:
     ranked = sorted(zip(report.listings, rows, counts, strict=True), key=lambda e: e[2].total)
     names = _short_names(report.listings)
     by_order = ([names[listing], *_order_sums(row, count)] for listing, row, count in ranked)
-    headers = ["order, fewest first", "bids", "might", "cheapest", "most stop at"]
+    headers = ["order, fewest first", "bids", "might", "cheapest", "commonest gate"]
     _write_table(page, headers, by_order, verbose)
 
     columns = {report.sellers[n]: [row[n] for row in report.cells] for n in online}
