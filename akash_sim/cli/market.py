@@ -1,22 +1,15 @@
 """The command for many orders and providers."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import Event, Thread
-from time import monotonic
 from typing import Annotated
 
 import typer
 
 import akash_sim
 from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
-from akash_sim.api.progress import Progress
 from akash_sim.cli import options
 from akash_sim.cli.output import MarketFormat, answer
-from akash_sim.cli.progress import progress_bar
+from akash_sim.cli.progress import progress_bar, reading_shown
 from akash_sim.model.market import MarketReport
-
-_TICK = 1.0  # seconds
 
 
 def market(
@@ -73,7 +66,7 @@ def market(
     )
 
     def survey() -> MarketReport:
-        with progress_bar("deciding orders") as bar, _reading_shown(bar) as progress:
+        with progress_bar("deciding orders") as bar, reading_shown(bar) as progress:
             return akash_sim.market(
                 *files,
                 client_version=client_version,
@@ -91,36 +84,3 @@ def market(
             )
 
     answer(survey, output, verbose)
-
-
-@contextmanager
-def _reading_shown(bar: Progress | None) -> Iterator[Progress | None]:
-    """A long list is parsed in one step, so a thread counts the seconds until `bar` takes over."""
-    if bar is None:
-        yield None
-        return
-    is_read, started = Event(), monotonic()
-
-    def count_seconds() -> None:
-        line = ""
-        while not is_read.wait(_TICK):
-            line = f"reading the inputs: {monotonic() - started:.0f} s"
-            typer.echo(f"\r{line}", nl=False, err=True)
-        if line:
-            typer.echo(f"\r{' ' * len(line)}\r", nl=False, err=True)
-
-    clock = Thread(target=count_seconds, daemon=True)
-
-    def stop() -> None:
-        is_read.set()
-        clock.join()
-
-    def show(done: int, total: int) -> None:
-        stop()
-        bar(done, total)
-
-    clock.start()
-    try:
-        yield show
-    finally:
-        stop()

@@ -1,0 +1,123 @@
+"""The commands for one SDL."""
+
+from typing import Annotated
+
+import typer
+
+from akash_sim import api
+from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
+from akash_sim.cli import options
+from akash_sim.cli.output import Format, answer
+
+
+def bid(
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="SDL PROVIDER [FILE...]",
+            help="Files or URLs in any order; - is standard input.",
+        ),
+    ] = None,
+    output: options.FormatOption = Format.TEXT,
+    verbose: Annotated[
+        bool, typer.Option("-v", "--verbose", help="Show every gate and node.")
+    ] = False,
+    client_version: options.ClientVersion = None,
+    provider_version: options.ProviderVersion = None,
+    idle: options.Idle = False,
+    akt_usd: options.AktUsd = None,
+    gpu_table: options.GpuTable = None,
+    via_console: options.ViaConsole = False,
+    after_upgrade: Annotated[
+        bool,
+        typer.Option("--after-upgrade", help="Let the attributes in the values beat the chain's."),
+    ] = False,
+    fix: options.Fix = None,
+    unsafe_fixes: options.UnsafeFixes = False,
+    owner: options.Owner = None,
+    node: options.Node = None,
+    price_script: options.PriceScript = None,
+    run_embedded_script: options.RunEmbeddedScript = False,
+    tenant: options.Tenant = None,
+    live: options.Live = False,
+    provider_url: options.ProviderUrl = None,
+    console_url: options.ConsoleUrl = CONSOLE_URL,
+    kube: options.Kube = False,
+    context: options.Context = None,
+    insecure: options.Insecure = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> None:
+    """Would this provider bid on this SDL, at what price, and if not, why?
+
+    Orders from the chain can stand for the SDL. For the provider, give whatever you have: Helm
+    values, its status, its chain, audit or Console record, or the output of kubectl.
+
+    Exit status: 0 bids, 1 declines, 2 bad input, 3 the inputs cannot settle it.
+
+    \b
+    Examples:
+      akash-sim bid deploy.yaml provider.yaml status.json
+      akash-sim bid deploy.yaml provider.yaml --kube --fix provider.yaml
+    """
+    remote = Remote(
+        live=live,
+        provider_url=provider_url,
+        console_url=console_url,
+        kube=kube,
+        context=context,
+        insecure=insecure,
+        timeout=timeout,
+    )
+    answer(
+        lambda: api.bid(
+            *files or (),
+            client_version=client_version,
+            provider_version=provider_version,
+            idle=idle,
+            akt_usd=akt_usd,
+            gpu_table=gpu_table,
+            via_console=via_console,
+            after_upgrade=after_upgrade,
+            fix=fix,
+            unsafe_fixes=unsafe_fixes,
+            owner=owner,
+            node=node,
+            price_script=price_script,
+            run_embedded_script=run_embedded_script,
+            tenant=tenant,
+            remote=remote,
+        ),
+        output,
+        verbose,
+    )
+
+
+def order(
+    sdl: Annotated[
+        str, typer.Argument(metavar="SDL", help="Or orders from the chain; - is standard input.")
+    ],
+    output: options.FormatOption = Format.TEXT,
+    client_version: options.ClientVersion = None,
+    provider_version: options.ProviderVersion = None,
+    via_console: options.ViaConsole = False,
+    insecure: options.Insecure = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> None:
+    """Which orders and attribute keys does this SDL make?
+
+    Exit status: 0 the client accepts the SDL, 2 it refuses it.
+
+    \b
+    Example:
+      akash-sim order deploy.yaml
+    """
+    answer(
+        lambda: api.order(
+            sdl,
+            client_version=client_version,
+            provider_version=provider_version,
+            via_console=via_console,
+            remote=Remote(insecure=insecure, timeout=timeout),
+        ),
+        output,
+    )

@@ -1,0 +1,23 @@
+"""The command for the catalogue of findings."""
+
+from typing import Annotated
+
+import typer
+
+from akash_sim import api
+from akash_sim.cli.output import ExplainFormat, answer
+
+
+def explain(
+    code: Annotated[
+        str | None, typer.Argument(metavar="[CODE]", help="Without one, all are listed.")
+    ] = None,
+    output: Annotated[ExplainFormat, typer.Option("--format")] = ExplainFormat.TEXT,
+) -> None:
+    """What does a finding mean, and what is to be done?
+
+    \b
+    Example:
+      akash-sim explain gpu-key-missing-ram-token
+    """
+    answer(lambda: api.explain(code), output)

@@ -1,0 +1,184 @@
+"""The commands for one provider, whatever the order."""
+
+from typing import Annotated
+
+import typer
+
+from akash_sim import api
+from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
+from akash_sim.cli import options
+from akash_sim.cli.output import CheckFormat, Format, InventoryFormat, answer
+
+
+def inventory(
+    files: options.ProviderFiles = None,
+    output: Annotated[
+        InventoryFormat,
+        typer.Option("--format", help="Text for people, JSON for programs, YAML for a snapshot."),
+    ] = InventoryFormat.TEXT,
+    provider_version: options.ProviderVersion = None,
+    idle: options.Idle = False,
+    akt_usd: options.AktUsd = None,
+    gpu_table: options.GpuTable = None,
+    owner: options.Owner = None,
+    node: options.Node = None,
+    live: options.Live = False,
+    provider_url: options.ProviderUrl = None,
+    console_url: options.ConsoleUrl = CONSOLE_URL,
+    kube: options.Kube = False,
+    context: options.Context = None,
+    insecure: options.Insecure = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> None:
+    """What does the provider believe it has: nodes, cards, pools, IPs and attributes?
+
+    A snapshot is one provider file that decides as all these inputs do, and holds no secret.
+
+    \b
+    Examples:
+      akash-sim inventory provider.yaml status.json
+      akash-sim inventory provider.yaml --kube --format yaml > snapshot.yaml
+    """
+    remote = Remote(
+        live=live,
+        provider_url=provider_url,
+        console_url=console_url,
+        kube=kube,
+        context=context,
+        insecure=insecure,
+        timeout=timeout,
+    )
+    answer(
+        lambda: api.inventory(
+            *files or (),
+            provider_version=provider_version,
+            idle=idle,
+            akt_usd=akt_usd,
+            gpu_table=gpu_table,
+            owner=owner,
+            node=node,
+            remote=remote,
+        ),
+        output,
+    )
+
+
+def check(
+    files: options.ProviderFiles = None,
+    output: Annotated[
+        CheckFormat,
+        typer.Option("--format", help="Text for people; the others for programs and CI."),
+    ] = CheckFormat.TEXT,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on a warning too.")] = False,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="CODE", help="Leave out findings of this code.")
+    ] = None,
+    audit_ready: Annotated[
+        bool, typer.Option("--audit-ready", help="Check for all that the auditor asks.")
+    ] = False,
+    fix: options.Fix = None,
+    unsafe_fixes: options.UnsafeFixes = False,
+    provider_version: options.ProviderVersion = None,
+    idle: options.Idle = False,
+    akt_usd: options.AktUsd = None,
+    gpu_table: options.GpuTable = None,
+    owner: options.Owner = None,
+    node: options.Node = None,
+    price_script: options.PriceScript = None,
+    run_embedded_script: options.RunEmbeddedScript = False,
+    tenant: options.Tenant = None,
+    live: options.Live = False,
+    provider_url: options.ProviderUrl = None,
+    console_url: options.ConsoleUrl = CONSOLE_URL,
+    kube: options.Kube = False,
+    context: options.Context = None,
+    insecure: options.Insecure = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> None:
+    """Is this provider ready to earn: do its attributes, hardware and prices agree?
+
+    It checks what the inputs allow, and says what more it could check with others.
+
+    Exit status: 0 no error, 1 something that is meant for sale cannot be sold, 2 bad input.
+
+    \b
+    Examples:
+      akash-sim check provider.yaml --kube
+      akash-sim check provider.yaml status.json --fix provider.yaml
+    """
+    remote = Remote(
+        live=live,
+        provider_url=provider_url,
+        console_url=console_url,
+        kube=kube,
+        context=context,
+        insecure=insecure,
+        timeout=timeout,
+    )
+    answer(
+        lambda: api.check(
+            *files or (),
+            strict=strict,
+            ignore=ignore or (),
+            audit_ready=audit_ready,
+            fix=fix,
+            unsafe_fixes=unsafe_fixes,
+            provider_version=provider_version,
+            idle=idle,
+            akt_usd=akt_usd,
+            gpu_table=gpu_table,
+            owner=owner,
+            node=node,
+            price_script=price_script,
+            run_embedded_script=run_embedded_script,
+            tenant=tenant,
+            remote=remote,
+        ),
+        output,
+    )
+
+
+def attributes(
+    files: options.ProviderFiles = None,
+    output: options.FormatOption = Format.TEXT,
+    provider_version: options.ProviderVersion = None,
+    gpu_table: options.GpuTable = None,
+    owner: options.Owner = None,
+    node: options.Node = None,
+    live: options.Live = False,
+    provider_url: options.ProviderUrl = None,
+    console_url: options.ConsoleUrl = CONSOLE_URL,
+    kube: options.Kube = False,
+    context: options.Context = None,
+    insecure: options.Insecure = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+) -> None:
+    """Print the complete `attributes:` list for the hardware, to paste into Helm's values.
+
+    Give the values too, and the attributes that are not about hardware are kept.
+
+    \b
+    Examples:
+      akash-sim attributes provider.yaml --kube
+      lspci -nn | akash-sim attributes -
+    """
+    remote = Remote(
+        live=live,
+        provider_url=provider_url,
+        console_url=console_url,
+        kube=kube,
+        context=context,
+        insecure=insecure,
+        timeout=timeout,
+    )
+    answer(
+        lambda: api.attributes(
+            *files or (),
+            provider_version=provider_version,
+            gpu_table=gpu_table,
+            owner=owner,
+            node=node,
+            remote=remote,
+        ),
+        output,
+    )
