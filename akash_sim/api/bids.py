@@ -24,8 +24,10 @@ from akash_sim.api.options import (
 )
 from akash_sim.api.sources import Sources
 from akash_sim.api.workbench import Workbench
-from akash_sim.diagnose import assumptions, capacity, diagnose, hardware, unseen_gpus
+from akash_sim.diagnose import assumptions, capacity, diagnose, hardware
+from akash_sim.diagnose.absent_nodes import absent_nodes
 from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.unseen_gpus import unseen_gpus
 from akash_sim.engine.room_left import room_left
 from akash_sim.fixes.search import Bench, Edited, Trial, search
 from akash_sim.inputs.read import Input
@@ -130,8 +132,8 @@ def _market_usage(demands: Sequence[Input]) -> Note | None:
 def _about_hardware(known: Known, groups: Sequence[GroupReport], wants_gpus: bool) -> list[Finding]:
     """Never as errors: the verdict has its own."""
     provider, table = known.provider, known.table
-    found = unseen_gpus.unseen_gpus(provider, table) if wants_gpus else []
-    found += (e for e in unseen_gpus.absent_nodes(provider) if e.code is Code.NODE_NOT_IN_INVENTORY)
+    found = unseen_gpus(provider, table) if wants_gpus else []
+    found += (e for e in absent_nodes(provider) if e.code is Code.NODE_NOT_IN_INVENTORY)
     if any(each.code is Code.TOO_FEW_HEALTHY for group in groups for each in group.findings):
         found = [each for each in found if each.code is not Code.GPU_UNHEALTHY]
     return [*as_warnings(found), *(hardware.about_gpus(provider, table) if wants_gpus else [])]

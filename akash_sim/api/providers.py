@@ -19,8 +19,10 @@ from akash_sim.api.sources import Sources
 from akash_sim.api.workbench import Workbench
 from akash_sim.checks.attributes import attributes_for, doubts_about
 from akash_sim.checks.probes import what_it_sells
-from akash_sim.diagnose import assumptions, hardware, ram_token, unseen_gpus
+from akash_sim.diagnose import assumptions, hardware, ram_token
+from akash_sim.diagnose.absent_nodes import absent_nodes
 from akash_sim.diagnose.known_cards import Hardware
+from akash_sim.diagnose.unseen_gpus import unseen_gpus
 from akash_sim.diagnose.will_not_run import tainted_nodes
 from akash_sim.fixes.search import Edited, Trial, search
 from akash_sim.inputs.provider_file.snapshot import write_snapshot
@@ -45,8 +47,8 @@ def workbench_of(files: Iterable[File], choices: Choices) -> Workbench:
 def _about_the_cluster(known: Known, about_inputs: list[Finding]) -> list[Finding]:
     provider, table = known.provider, known.table
     return [
-        *unseen_gpus.unseen_gpus(provider, table),
-        *unseen_gpus.absent_nodes(provider),
+        *unseen_gpus(provider, table),
+        *absent_nodes(provider),
         *about_inputs,
         *known.findings,
         *ram_token.label_warnings(provider),

@@ -1,13 +1,14 @@
 """A GPU is there, but something between the card and the provider's inventory does not see it."""
 
-import shlex
 from collections.abc import Iterator
 
 from attrs import evolve
 
-from akash_sim.diagnose.hosts import FAULTS, describe_host, who
+from akash_sim.diagnose import host_findings
+from akash_sim.diagnose.host_findings import drm_not_loaded, seen_by
 from akash_sim.diagnose.known_cards import Hardware
-from akash_sim.model.cluster import PASSTHROUGH_GPU, Exclusion, KubernetesView, Node, Resource
+from akash_sim.diagnose.node_findings import RESTART, RESTART_ADVICE, at_most_a_few
+from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Node, Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.host import HostFault, HostReport, HostTool
@@ -16,18 +17,13 @@ from akash_sim.model.provider import Provider
 from akash_sim.model.wording import counted, listed, ticked, where
 from akash_sim.source.text import Span
 
-RESTART = "kubectl -n akash-services rollout restart deployment/operator-inventory"
-
-_RESTART = Note("restart the inventory operator:", [RESTART])
 _COUNTS_ONLY = "The provider counts only whole cards, under a name such as `nvidia.com/gpu`."
-_AMD = "1002:"
-_MOST_NODES = 5  # of each kind of finding; a cluster that has more has one cause for them all
 
 
 def unseen_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
     """An error is a card that cannot be sold until someone acts."""
-    built_in = _built_in_graphics(provider, table)
-    findings = list(_not_in_the_table(provider.hosts, table, built_in))
+    built_in = host_findings.built_in_graphics(provider, table)
+    findings = list(host_findings.not_in_the_table(provider.hosts, table, built_in))
     hosts = (
         evolve(host, cards=tuple(card for card in host.cards if card.pci_id not in built_in))
         for host in provider.hosts
@@ -35,50 +31,13 @@ def unseen_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
     provider = evolve(provider, hosts=tuple(hosts))
 
     for node in provider.cluster.known_nodes:
-        findings += _of_node(node, provider, table) if node.exclusion is None else ()
-    findings += _of_hosts(provider, table, explained={each.code for each in findings})
+        if node.exclusion is None:
+            findings += _of_node(node, provider, table)
+    findings += host_findings.of_hosts(provider, table, explained={each.code for each in findings})
     if not any(e.severity is Severity.ERROR or e.code is Code.GPU_NOT_REGISTERED for e in findings):
-        findings += _on_no_node(Hardware(provider, table))
+        findings += host_findings.on_no_node(Hardware(provider, table))
     findings += _held_by_nothing(provider)
     return at_most_a_few(findings)
-
-
-def at_most_a_few(findings: list[Finding]) -> list[Finding]:
-    kept = []
-    for code in dict.fromkeys(each.code for each in findings):
-        alike = [each for each in findings if each.code is code]
-        kept += alike[:_MOST_NODES]
-        if more := len(alike[_MOST_NODES:]):
-            message = f"the same holds of {counted(more, 'more node')}"
-            kept.append(Finding(code, message, severity=alike[-1].severity))
-    return kept
-
-
-def _built_in_graphics(provider: Provider, table: GpuTable) -> set[str]:
-    """AMD's processors have a GPU that nobody means to sell."""
-    sells_amd = any("/vendor/amd" in each.key for each in provider.known_attributes)
-    if sells_amd or provider.cluster.has_unnamed_gpus:
-        return set()
-    ids = {card.pci_id for host in provider.hosts for card in host.cards if card.pci_id}
-    return {each for each in ids if each.startswith(_AMD) and not table.by_pci_id(each)}
-
-
-def _on_no_node(hardware: Hardware) -> Iterator[Finding]:
-    """A host tool shows a model that no node has, whichever node it ran on."""
-    provider, hosts = hardware.provider, list(hardware.provider.hosts)
-    if isinstance(hardware.cards, Missing) or provider.cluster.has_unnamed_gpus:
-        return
-    on_nodes = {card.model for card in hardware.cards}
-    if lost := dict.fromkeys(e.model for e in hardware.host_cards if e.model not in on_nodes):
-        yield Finding(
-            Code.GPU_NOT_REGISTERED,
-            f"a host has {listed(lost)} cards, and no node offers one",
-            next(host.span for host in hosts if host.cards),
-            severity=Severity.WARNING if on_nodes else Severity.ERROR,
-            notes=[_seen_by(hosts, hardware.table)],
-            help=["check NVIDIA's device plugin there; `--node` with its name tells more"],
-            quotes_line=False,
-        )
 
 
 def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Finding]:
@@ -109,7 +68,7 @@ def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Findin
                 f"The device plugin works{where(view.span)}. "
                 "Most likely the inventory operator started before it."
             ],
-            help=[_RESTART],
+            help=[RESTART_ADVICE],
         )
     elif registered is not None and registered < seen:
         yield Finding(
@@ -117,18 +76,13 @@ def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Findin
             f"{node.name} has {counted(seen, 'card')}, and Kubernetes only {registered}",
             gpus.span,
             severity=Severity.WARNING,
-            notes=[_seen_by(hosts, table)],
+            notes=[seen_by(hosts, table)],
             help=["look for errors in the log of its device plugin"],
         )
 
     has_no_model = not cards and not isinstance(node.card_readings, Missing)
     if counted_here and has_no_model:
         yield from _not_recognised(node, counted_here, hosts, table)
-
-
-def _seen_by(hosts: list[HostReport], table: GpuTable) -> Note | None:
-    rows = [describe_host(host, table) + where(host.span) for host in hosts]
-    return Note("the host's own tools:", rows=rows) if rows else None
 
 
 def _under_other_names(node: Node, view: KubernetesView, *, is_all: bool) -> Finding:
@@ -185,7 +139,7 @@ def _not_registered(node: Node, hosts: list[HostReport], table: GpuTable) -> Fin
         Code.GPU_NOT_REGISTERED,
         f"{node.name} has {has}, but no `nvidia.com/gpu` to allocate",
         node.kubernetes.span if node.kubernetes else _gpus_at(node),
-        notes=[_seen_by(hosts, table), cause, gpushare if uses_gpushare else None],
+        notes=[seen_by(hosts, table), cause, gpushare if uses_gpushare else None],
         help=[remedy],
         quotes_line=False,
     )
@@ -199,7 +153,7 @@ def _not_recognised(
         return  # that has its own finding
     psutil = [host for host in hosts if host.tool is HostTool.PSUTIL]
     if ids and psutil and not any(host.cards for host in psutil):
-        yield _drm_not_loaded(f" on {node.name}", hosts, table)
+        yield drm_not_loaded(f" on {node.name}", hosts, table)
         return
 
     unlisted = "Its PCI id may not be in the GPU table, or `nvidia_drm` may not be loaded."
@@ -211,69 +165,11 @@ def _not_recognised(
         f"{node.name} has {counted(gpus, 'GPU')} of no model that the provider knows",
         node.cards_span or node.span,
         notes=["No GPU order fits there, not even one for any model.", unlisted],
-        help=[_RESTART if psutil and ids else Note("to tell, give the output of these:", tools)],
+        help=[
+            RESTART_ADVICE if psutil and ids else Note("to tell, give the output of these:", tools)
+        ],
         quotes_line=False,
     )
-
-
-def _drm_not_loaded(place: str, hosts: list[HostReport], table: GpuTable) -> Finding:
-    return Finding(
-        Code.NVIDIA_DRM_NOT_LOADED,
-        f"the provider's discovery misses the cards{place}: `nvidia_drm` is not loaded",
-        next(host.span for host in hosts if host.cards),
-        notes=[_seen_by(hosts, table)],
-        help=[Note("on the host:", ["sudo modprobe nvidia_drm"]), _RESTART],
-        quotes_line=False,
-    )
-
-
-def _not_in_the_table(
-    hosts: tuple[HostReport, ...], table: GpuTable, built_in: set[str]
-) -> Iterator[Finding]:
-    cards = {card.pci_id: card for host in hosts for card in host.cards if card.pci_id}
-    unknown = {pci_id: card for pci_id, card in cards.items() if not table.by_pci_id(pci_id)}
-    for pci_id, card in unknown.items():
-        if pci_id in built_in:
-            message = f"{pci_id} is not in the GPU table, and is taken for built-in graphics"
-            yield Finding(Code.GPU_NOT_IN_TABLE, message, card.span, severity=Severity.NOTE)
-            continue
-        yield Finding(
-            Code.GPU_NOT_IN_TABLE,
-            f"the PCI id {pci_id} is not in {table.origin}",
-            card.span,
-            # Beside a card that is known, it may be there only for a screen.
-            severity=Severity.ERROR if len(unknown) == len(cards) else Severity.WARNING,
-            notes=["A provider makes no card of it, so no order gets it, whatever is advertised."],
-            help=[
-                "have it added to `devices/pcie/gpus.json` in akash-network/provider-configs; "
-                "if it is there by now, pass that file as `--gpu-table`"
-            ],
-        )
-
-
-def _of_hosts(provider: Provider, table: GpuTable, explained: set[Code]) -> Iterator[Finding]:
-    """What the tools show by themselves, or of a node that cannot be told."""
-    hosts = list(provider.hosts)
-    if Code.GPU_NOT_REGISTERED not in explained:
-        for host, fault in [(each, said) for each in hosts for said in each.faults]:
-            remedy = "check the NVIDIA container toolkit and runtime, then restart the plugin"
-            yield Finding(
-                Code.HOST_FAULT,
-                f"{who(host)} reports that {FAULTS[fault]}",
-                host.span,
-                help=[remedy if host.tool is HostTool.DEVICE_PLUGIN else None],
-            )
-
-    has_cards = any(node.cards for node in provider.cluster.known_nodes)
-    psutil = [host for host in hosts if host.tool is HostTool.PSUTIL]
-    ids = (card.pci_id or "" for host in hosts for card in host.cards)
-    is_missed = psutil and not any(host.cards for host in psutil) and any(map(table.by_pci_id, ids))
-    if is_missed and not has_cards and Code.NVIDIA_DRM_NOT_LOADED not in explained:
-        finding = _drm_not_loaded("", hosts, table)
-        if provider.rules.pci_scan and isinstance(provider.cluster.nodes, Missing):
-            doubt = f"Provider {provider.rules.version} may still find them: its status tells."
-            finding = evolve(finding, severity=Severity.WARNING, notes=[*finding.notes, doubt])
-        yield finding
 
 
 def _held_by_nothing(provider: Provider) -> Iterator[Finding]:
@@ -295,28 +191,3 @@ def _held_by_nothing(provider: Provider) -> Iterator[Finding]:
             notes=["A dropped reservation keeps its GPUs until the next inventory update."],
             help=[Note("if it stays so, restart the inventory operator:", [RESTART])],
         )
-
-
-def absent_nodes(provider: Provider) -> list[Finding]:
-    """Nodes that nobody chose to leave out."""
-    findings = []
-    for node in provider.cluster.known_nodes:
-        has_gpus = bool(node.cards or node.supplies[Resource.GPU].total)
-        severity = Severity.ERROR if has_gpus else Severity.WARNING
-        if node.exclusion is Exclusion.NOT_READY:
-            code, state = Code.NODE_NOT_READY, "is not Ready"
-            remedy = Note("see why:", [f"kubectl describe node {shlex.quote(node.name)}"])
-        elif node.exclusion is Exclusion.NOT_LISTED:
-            code, state = (
-                Code.NODE_NOT_IN_INVENTORY,
-                "is Ready, but not in the provider's inventory",
-            )
-            pods = "kubectl -n akash-services get pods -o wide"
-            remedy = Note("unless `exclude.nodes` names it, see if its discovery pod runs:", [pods])
-        else:
-            continue
-        message = f"{node.name} {state}, so nothing on it can be sold"
-        findings.append(
-            Finding(code, message, node.span, severity=severity, help=[remedy], quotes_line=False)
-        )
-    return at_most_a_few(findings)
