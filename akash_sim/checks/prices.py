@@ -14,7 +14,7 @@ from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.fixes.operator import NO_DEBUGGING, renaming_entries
 from akash_sim.inputs.helm import PRICE_TARGETS
 from akash_sim.model import reasons
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, Finding, Severity, warning
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.money import UACT, plain
 from akash_sim.model.order import PERSISTENT_CLASSES
@@ -28,7 +28,6 @@ from akash_sim.model.provider import (
     StockScript,
 )
 from akash_sim.model.wording import listed
-from akash_sim.source.text import Span
 
 
 def check_prices(hardware: Hardware, settings: Mapping[str, Setting]) -> Iterator[Finding]:
@@ -48,10 +47,6 @@ def check_prices(hardware: Hardware, settings: Mapping[str, Setting]) -> Iterato
         yield from _without_a_script(pricing, keys, hardware, settings)
 
 
-def _warning(code: Code, message: str, span: Span | None, remedy: str | None) -> Finding:
-    return Finding(code, message, span, severity=Severity.WARNING, help=[remedy])
-
-
 def _stock_settings(
     script: StockScript, hardware: Hardware, settings: Mapping[str, Setting]
 ) -> Iterator[Finding]:
@@ -64,7 +59,7 @@ def _stock_settings(
             yield prices.unreadable_rate(reasons.UnreadableRate(rate))
     if default := claimed_classes(hardware.provider).get("default"):
         message = "the stock script charges nothing for the class `default`"
-        yield _warning(Code.SOLD_FOR_NOTHING, message, default.span, "sell it as a `beta` class")
+        yield warning(Code.SOLD_FOR_NOTHING, message, default.span, "sell it as a `beta` class")
     if mappings := settings.get("price_target_gpu_mappings"):
         yield from _lost_items(mappings)
 
@@ -73,25 +68,25 @@ def _lost_items(mappings: Setting) -> Iterator[Finding]:
     if ",," in mappings.text.rstrip(","):
         message = "an empty item ends the GPU mappings, so the entries after it are lost"
         span = mappings.span and mappings.span.narrowed_to(",,")
-        yield _warning(Code.PRICE_ENTRY_UNUSED, message, span, "take out the second comma")
+        yield warning(Code.PRICE_ENTRY_UNUSED, message, span, "take out the second comma")
     for item in mappings.text.split(","):
         if item.strip() and "=" not in item:
             message = "this item of the GPU mappings has no `=`, so it prices nothing"
             span = mappings.span and mappings.span.narrowed_to(item)
             remedy = "write `model=DOLLARS`, with no comma in the number"
-            yield _warning(Code.PRICE_ENTRY_UNUSED, message, span, remedy)
+            yield warning(Code.PRICE_ENTRY_UNUSED, message, span, remedy)
     names = Counter(item.partition("=")[0] for item in mappings.text.split(",") if "=" in item)
     for name in (name for name, times in names.items() if times > 1):
         message = "this name is in the GPU mappings twice, and only this last entry counts"
         span = mappings.span and mappings.span.narrowed_to(f"{name}=")
-        yield _warning(Code.PRICE_ENTRY_UNUSED, message, span, "keep one of them")
+        yield warning(Code.PRICE_ENTRY_UNUSED, message, span, "keep one of them")
 
 
 def _gpu_rates(script: StockScript, keys: list[GpuKey], hardware: Hardware) -> Iterator[Finding]:
     misspelt = prices.misspelt_entries(script, hardware)
     for name, meant in misspelt.items():
         message = f"the script never looks up `{name}`, so this entry prices no card"
-        finding = _warning(
+        finding = warning(
             Code.PRICE_ENTRY_UNUSED, message, script.gpus[name].span, f"write `{meant}`"
         )
         yield evolve(finding, proposals=tuple(renaming_entries(misspelt, script)))
@@ -102,7 +97,7 @@ def _gpu_rates(script: StockScript, keys: list[GpuKey], hardware: Hardware) -> I
         rates = [mapped_rate(key, script) for key in keys if key.model == model]
         if free := next((rate for rate in rates if rate and rate.usd == 0), None):
             message = f"the {model} sells for nothing, as the script reads this rate as zero"
-            yield _warning(Code.SOLD_FOR_NOTHING, message, free.span, "write dollars a month")
+            yield warning(Code.SOLD_FOR_NOTHING, message, free.span, "write dollars a month")
         if None in rates and model not in explained and hardware.model_named(model):
             which = "an order that names only the model" if any(rates) else "it"
             yield Finding(
@@ -129,10 +124,10 @@ def _without_a_script(
     models = dict.fromkeys(key.model for key in keys)
     if keys:
         message = f"without a price script GPUs cost nothing, so the {listed(models)} is given away"
-        yield _warning(Code.SOLD_FOR_NOTHING, message, None, remedy)
+        yield warning(Code.SOLD_FOR_NOTHING, message, None, remedy)
     if target := next((settings[name] for name in PRICE_TARGETS if name in settings), None):
         message = "without a price script, every `price_target_*` is ignored"
-        yield _warning(Code.PRICE_ENTRY_UNUSED, message, target.span, None)
+        yield warning(Code.PRICE_ENTRY_UNUSED, message, target.span)
 
     if isinstance(pricing, ScalePricing):
         claimed = claimed_classes(hardware.provider)

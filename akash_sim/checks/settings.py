@@ -12,9 +12,8 @@ from akash_sim.inputs.helm import OVERCOMMITS
 from akash_sim.inputs.provider import bid_deposit
 from akash_sim.model import reasons
 from akash_sim.model.cluster import Supply
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, Finding, warning
 from akash_sim.model.provider import Provider
-from akash_sim.source.text import Span
 
 
 def check_settings(provider: Provider, facts: Facts) -> Iterator[Finding]:
@@ -32,32 +31,29 @@ def check_settings(provider: Provider, facts: Facts) -> Iterator[Finding]:
             message = (
                 f"overcommit goes in whole hundreds, so {percent} acts as {percent // 100 * 100}"
             )
-            yield _suspect(message, setting.span, None)
+            yield warning(Code.SETTING_SUSPECT, message, setting.span)
 
     written, deposit = facts.settings.get("bid_deposit"), bid_deposit(facts.settings)
     if written and written.text != deposit.text:
         message = "`bid_deposit` has no effect, since the chart's `bidmindeposit` overrides it"
-        yield _suspect(message, written.span, "set `bidmindeposit`")
+        yield warning(Code.SETTING_SUSPECT, message, written.span, "set `bidmindeposit`")
 
     host = facts.host_uri
     if host and host.value.startswith("https://provider.provider."):
         message = "the chart puts `provider.` in front of the domain, so the host has it twice"
-        yield _suspect(message, host.span, "leave `provider.` out of `domain`")
+        yield warning(Code.SETTING_SUSPECT, message, host.span, "leave `provider.` out of `domain`")
     elif host and "$" in host.value:
-        yield _suspect("Helm does not expand this variable", host.span, "write the domain itself")
+        message = "Helm does not expand this variable"
+        yield warning(Code.SETTING_SUSPECT, message, host.span, "write the domain itself")
 
     pool, switch = provider.cluster.leased_ips, facts.settings.get("ipoperator")
     if provider.ip_operator is True and isinstance(pool, Supply) and not pool.total:
         message = "the IP operator is on, but its pool has no addresses"
-        yield _suspect(
-            message, switch.span if switch else pool.span, "check MetalLB's address pool"
-        )
+        span = switch.span if switch else pool.span
+        yield warning(Code.SETTING_SUSPECT, message, span, "check MetalLB's address pool")
 
     for attribute in provider.known_attributes:
         if attribute.key == "host" and attribute.value != "akash":
             message = "many SDLs, and the audit's, require `host: akash`"
-            yield _suspect(message, attribute.span, "it is a fixed word, and not a host's name")
-
-
-def _suspect(message: str, span: Span | None, remedy: str | None) -> Finding:
-    return Finding(Code.SETTING_SUSPECT, message, span, severity=Severity.WARNING, help=[remedy])
+            remedy = "it is a fixed word, and not a host's name"
+            yield warning(Code.SETTING_SUSPECT, message, attribute.span, remedy)

@@ -193,6 +193,10 @@ class Finding:
     fixes: tuple[Fix, ...] = field(default=(), kw_only=True, eq=False, repr=False)
 
 
+def warning(code: Code, message: str, span: Span | None, remedy: str | None = None) -> Finding:
+    return Finding(code, message, span, severity=Severity.WARNING, help=[remedy])
+
+
 def as_warnings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """For a command that goes on in spite of an error. A note stays a note."""
     return tuple(
