@@ -9,7 +9,7 @@ from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.money import UACT
 from akash_sim.model.order import Order, Window
 from akash_sim.model.provider import Provider, StockScript
-from akash_sim.model.rules import DEFAULT_PROVIDER, ClientRules, ProviderRules
+from akash_sim.model.rules import DEFAULT_PROVIDER, TODAYS_CLIENT, ClientRules, ProviderRules
 from akash_sim.model.wording import counted, listed
 
 NOT_CHECKED = ("wallet balance", "RPC node", "certificates", "other providers' bids")
@@ -82,7 +82,7 @@ def about_tenant(orders: Sequence[Order]) -> list[str]:
 def about_client(client: ClientRules) -> list[str]:
     if client.version == client.preset:
         return []
-    preset = "today's client" if client.preset == "today" else client.preset
+    preset = "today's client" if client.preset == TODAYS_CLIENT.preset else client.preset
     return [f"client {client.version} behaves like {preset}"]
 
 
@@ -142,7 +142,9 @@ def about_providers(providers: Sequence[Provider], idle: bool) -> list[str]:
         assumed.append(f"no overcommit at {counted(no_values, 'provider')} without Helm values")
     if any(_left_out(node) for each in providers for node in each.cluster.included_nodes):
         assumed.append("a figure that a provider file leaves out is enough")
-    return assumed + ["nothing is in use, as --idle asks"] * idle
+    if idle:
+        assumed.append("nothing is in use, as --idle asks")
+    return assumed
 
 
 def _left_out(node: Node) -> list[Resource]:

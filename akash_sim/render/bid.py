@@ -9,6 +9,7 @@ from akash_sim.model.cluster import Node
 from akash_sim.model.decision import Gate, Offer, Status, Verdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.report import BidReport, GroupReport
+from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.model.wording import counted, listed, where
 from akash_sim.render.findings import write_findings, write_note
 from akash_sim.render.fixes import write_fix, write_fixing
@@ -80,8 +81,8 @@ def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
         write_sources(page, report.sources)
     simulated = f"provider {report.provider.rules.version}"
     if is_from_sdl:
-        version = report.client.version
-        simulated += ", today's client" if version == "today" else f", client {version}"
+        client = report.client
+        simulated += ", today's client" if client == TODAYS_CLIENT else f", client {client.version}"
     page.labelled("simulated", [simulated])
     page.labelled("assumed", report.assumptions or ["nothing"])
     page.labelled("not checked", [", ".join(report.not_checked)])
