@@ -136,7 +136,9 @@ class Field:
             return quote(self.node)
         if isinstance(self.node, tree.Cycle):
             return "an alias that contains itself"
-        return "a mapping" if self.is_mapping else "a list" if self.is_list else "empty"
+        if self.is_mapping:
+            return "a mapping"
+        return "a list" if self.is_list else "empty"
 
     @property
     def span(self) -> Span:

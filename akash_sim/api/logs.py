@@ -99,7 +99,7 @@ def logs(
             *known.findings,
         ),
         assumptions=(
-            *[f"provider {version}, by the style of its log"] * is_guessed,
+            *([f"provider {version}, by the style of its log"] if is_guessed else []),
             *assumptions.about_provider(known.provider, choices.idle),
             *_about_replays(scan),
         ),

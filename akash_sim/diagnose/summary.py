@@ -91,7 +91,10 @@ def describe_room_left(room: RoomLeft) -> str:
 
 
 def names_of_supplies(room: RoomLeft) -> list[str]:
-    return [
-        each.value if isinstance(each, Resource) else f"the {each} pool" if each else "leased IPs"
-        for each in room.runs_out
-    ]
+    return [_name_of_supply(each) for each in room.runs_out]
+
+
+def _name_of_supply(supply: Resource | str | None) -> str:
+    if isinstance(supply, Resource):
+        return supply.value
+    return f"the {supply} pool" if supply else "leased IPs"

@@ -209,4 +209,8 @@ def _cores(millicores: int) -> str | None:
 
 
 def _size(most: int) -> str | None:
-    return f"{most // GI}Gi" if most >= GI else f"{most // MI}Mi" if most >= MI else None
+    if most >= GI:
+        return f"{most // GI}Gi"
+    if most >= MI:
+        return f"{most // MI}Mi"
+    return None

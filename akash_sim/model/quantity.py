@@ -80,7 +80,9 @@ def format_bytes(size: int) -> str:
     for suffix, unit in reversed(BINARY_SUFFIXES.items()):
         if size >= unit:
             return _fixed_point(size * 100 // unit, places=2) + suffix
-    return "1 byte" if size == 1 else f"{size} bytes" if size else "0"
+    if size == 0:
+        return "0"
+    return "1 byte" if size == 1 else f"{size} bytes"
 
 
 def format_bytes_apart(one: int, other: int) -> tuple[str, str]:

@@ -37,10 +37,11 @@ def _as_report(replay: Replay, story: Story, said: Sequence[Finding]) -> BidRepo
     messages = {each.message for each in said}
     unsaid = (each for each in group.findings if each.message not in messages)
     findings = tuple(in_the_log(each, story) if each.span else each for each in unsaid)
+    about_replay = [] if replay.is_whole else [_ONLY_UNITS]
     return BidReport(
         groups=(evolve(group, findings=findings),),
         findings=(),
-        assumptions=(*[_ONLY_UNITS] * (not replay.is_whole), *assumptions.about_cases([case])),
+        assumptions=(*about_replay, *assumptions.about_cases([case])),
         not_checked=assumptions.NOT_CHECKED,
         client=case.client,
         provider=case.provider,

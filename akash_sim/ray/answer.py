@@ -22,7 +22,9 @@ _NO_DEMAND = Finding(
 def report_on(setup: Setup) -> RayReport:
     demands = tuple(_report(setup, demand) for demand in setup.demands[:_MOST_DEMANDS])
     said = {(each.code, each.message) for demand in demands for each in demand.findings}
-    unsaid = (each for each in about_the_cluster(setup) if (each.code, each.message) not in said)
+    findings = [each for each in about_the_cluster(setup) if (each.code, each.message) not in said]
+    if not demands:
+        findings.append(_NO_DEMAND)
     assumed = {
         "every node that is asked for is up": bool(setup.plan and not setup.live),
         "nothing else runs": bool(setup.plan and not setup.live and not setup.running),
@@ -31,7 +33,7 @@ def report_on(setup: Setup) -> RayReport:
     }
     return RayReport(
         demands=demands,
-        findings=(*unsaid, *[_NO_DEMAND] * (not demands)),
+        findings=tuple(findings),
         assumptions=tuple(text for text, holds in assumed.items() if holds),
     )
 
@@ -59,14 +61,14 @@ def _report(setup: Setup, demand: Demand) -> DemandReport:
     if verdict is RayVerdict.PLACED:
         return report
     causes = diagnose(setup, demand, found)
+    findings = [finding for finding, _ in causes]
+    findings.sort(key=lambda finding: list(Severity).index(finding.severity))
     is_pending = verdict is RayVerdict.PENDING
     return evolve(
         report,
         waiting_helps=waiting_helps(setup, demand) if is_pending else None,
         autoscaling_helps=autoscaling_helps(setup, demand) if is_pending else None,
-        findings=tuple(
-            sorted((e for e, _ in causes), key=lambda e: list(Severity).index(e.severity))
-        ),
+        findings=tuple(findings),
         autoscaling_is_off=bool(setup.plan and not setup.plan.autoscales),
         fixes=tested((each for _, remedies in causes for each in remedies), setup, demand),
     )

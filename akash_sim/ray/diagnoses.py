@@ -65,47 +65,49 @@ def _undeclared(setup: Setup, demand: Demand, found: Fit) -> Iterator[Diagnosis]
     for name in demand.names:
         if name in (CPU, GPU, MEMORY, *declared) or any(node.may_have(name) for node in nodes):
             continue
-        dropping = Remedy(f"drop `{name}` from the demand", of_demand=_renaming(name, None))
-        if meant := _OWN_NAMES.get(name.lower().replace("-", "_")) or nearest(
-            name, declared, cutoff=0.85
-        ):
-            there = "there is" if meant in declared else "Ray's own name is"
-            message = f"no node declares `{name}`, but {there} `{meant}`"
-            note = "Names must match exactly, capitals too."
-            asking = Remedy(
-                f"ask for `{meant}`, if that is meant",
-                of_demand=_renaming(name, meant),
-                combines=True,
-            )
-            yield Finding(Code.RAY_RESOURCE_MISSPELT, message, demand.span, notes=[note]), [asking]
-            continue
+        own_name = _OWN_NAMES.get(name.lower().replace("-", "_"))
+        if meant := own_name or nearest(name, declared, cutoff=0.85):
+            yield _misspelt(demand, name, meant, is_declared=meant in declared)
+        else:
+            yield _declared_nowhere(setup, demand, name)
 
-        needed = max(1, -(-demand.total[name] // ONE))
-        flag = shlex.quote(json.dumps({name: needed}))
-        rest = fit(setup, demand.renaming(name, None)).verdict is RayVerdict.PLACED
-        others = listed(each for each in demand.names if each != name)
-        finding = Finding(
-            Code.RAY_RESOURCE_UNDECLARED,
-            f"no node declares the resource `{name}`",
-            demand.span,
-            notes=[
-                f"There is enough {others}." if rest and others else None,
-                "It is a label made by hand. What Ray detects has a colon, as in "
-                "`accelerator_type:A100`."
-                if name.startswith(_HAND_MADE)
-                else None,
-            ],
-            help=[
-                Note(
-                    "on each node that has it, or as `resources` in its group:",
-                    [f"ray start --resources={flag}"],
-                )
-            ],
+
+def _misspelt(demand: Demand, name: str, meant: str, *, is_declared: bool) -> Diagnosis:
+    there = "there is" if is_declared else "Ray's own name is"
+    finding = Finding(
+        Code.RAY_RESOURCE_MISSPELT,
+        f"no node declares `{name}`, but {there} `{meant}`",
+        demand.span,
+        notes=["Names must match exactly, capitals too."],
+    )
+    title = f"ask for `{meant}`, if that is meant"
+    return finding, [Remedy(title, of_demand=_renaming(name, meant), combines=True)]
+
+
+def _declared_nowhere(setup: Setup, demand: Demand, name: str) -> Diagnosis:
+    notes = []
+    rest_fits = fit(setup, demand.renaming(name, None)).verdict is RayVerdict.PLACED
+    others = listed(each for each in demand.names if each != name)
+    if rest_fits and others:
+        notes.append(f"There is enough {others}.")
+    if name.startswith(_HAND_MADE):
+        notes.append(
+            "It is a label made by hand. What Ray detects has a colon, as in "
+            "`accelerator_type:A100`."
         )
-        declaring = Remedy(
-            f"declare `{name}`", of_setup=_declaring(name, needed * ONE), combines=True
-        )
-        yield finding, [declaring, dropping]
+
+    needed = max(1, -(-demand.total[name] // ONE))  # rounded up
+    command = f"ray start --resources={shlex.quote(json.dumps({name: needed}))}"
+    finding = Finding(
+        Code.RAY_RESOURCE_UNDECLARED,
+        f"no node declares the resource `{name}`",
+        demand.span,
+        notes=notes,
+        help=[Note("on each node that has it, or as `resources` in its group:", [command])],
+    )
+    declaring = Remedy(f"declare `{name}`", of_setup=_declaring(name, needed * ONE), combines=True)
+    dropping = Remedy(f"drop `{name}` from the demand", of_demand=_renaming(name, None))
+    return finding, [declaring, dropping]
 
 
 def _renaming(old: str, new: str | None) -> Callable[[Demand], Demand]:
@@ -118,14 +120,12 @@ def _declaring(name: str, units: int) -> Callable[[Setup], Setup]:
 
     def change(setup: Setup) -> Setup:
         live, plan = setup.live, setup.plan
-        groups = (
-            tuple(evolve(each, shape=with_it(each.shape)) for each in plan.groups) if plan else ()
-        )
-        return evolve(
-            setup,
-            live=live and evolve(live, nodes=tuple(map(with_it, live.nodes))),
-            plan=plan and evolve(plan, groups=groups),
-        )
+        if live:
+            live = evolve(live, nodes=tuple(map(with_it, live.nodes)))
+        if plan:
+            groups = tuple(evolve(each, shape=with_it(each.shape)) for each in plan.groups)
+            plan = evolve(plan, groups=groups)
+        return evolve(setup, live=live, plan=plan)
 
     return change
 
@@ -145,38 +145,29 @@ def _hidden_gpus(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
                 help=[f"delete it, or set it to {group.gpus_held}"],
             )
             edit = Rewrite(group.gpus_span, str(group.gpus_held), quoted=True)
-            yield (
-                finding,
-                [
-                    Remedy(
-                        f"let Ray see all GPUs of `{group.shape.name}`",
-                        (edit,),
-                        combines=True,
-                        restarts_pods=True,
-                    )
-                ],
-            )
+            title = f"let Ray see all GPUs of `{group.shape.name}`"
+            yield finding, [Remedy(title, (edit,), combines=True, restarts_pods=True)]
 
 
 def _no_autoscaling(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
     plan = setup.plan
-    groups = (
-        [each for each in plan.groups if each.most_span and each.most > each.count] if plan else []
-    )
-    if plan is None or plan.autoscales or not groups or plan.autoscaling_span is None:
+    if plan is None or plan.autoscales or plan.autoscaling_span is None:
         return
+    groups = [each for each in plan.groups if each.most_span and each.most > each.count]
+    if not groups:
+        return
+
     names = ticked(each.shape.name for each in groups)
     would_help = demand is not None and autoscaling_helps(setup, demand)
+    notes = []
+    if demand and would_help is False:
+        notes.append("More such pods would not place this demand either.")
     finding = Finding(
         Code.RAY_AUTOSCALING_OFF,
         f"autoscaling is off, so `maxReplicas` adds nothing to {names}",
         groups[0].most_span,
         severity=Severity.ERROR if would_help else Severity.WARNING,
-        notes=[
-            "More such pods would not place this demand either."
-            if demand and would_help is False
-            else None
-        ],
+        notes=notes,
         help=["a group grows only with `enableInTreeAutoscaling: true`"],
     )
     span, key = plan.autoscaling_span, "enableInTreeAutoscaling"

@@ -33,9 +33,8 @@ def lack_of_room(setup: Setup, demand: Demand, found: Fit) -> Diagnosis:
         return _not_known(demand, found), []
     if found.placement.outcome is Outcome.GREEDY_MISS:
         note = "It takes the largest bundle first, gives it the roomiest node, and never goes back."
-        return finding(
-            Code.RAY_GREEDY_MISS, "an assignment exists, but Ray's search misses it", note
-        ), _loosening(demand)
+        message = "an assignment exists, but Ray's search misses it"
+        return finding(Code.RAY_GREEDY_MISS, message, note), _loosening(demand)
     return _too_large(demand, found) or _stranded(demand, found) or _no_room(setup, demand, found)
 
 
@@ -109,14 +108,11 @@ def _too_large(demand: Demand, found: Fit) -> Diagnosis | None:
 
 
 def _capping(caps: Amounts) -> Remedy:
+    def cap(name: str, asked: float) -> float:
+        return min(asked, caps[name] / ONE) if name in caps else asked
+
     def capped(demand: Demand) -> Demand:
-        asked = (
-            {
-                name: min(each, caps[name] / ONE) if name in caps else each
-                for name, each in bundle.items()
-            }
-            for bundle in demand.asked
-        )
+        asked = ({name: cap(name, bundle[name]) for name in bundle} for bundle in demand.asked)
         return evolve(demand, asked=tuple(asked))
 
     return Remedy(f"ask for at most `{describe_bundle(caps)}` in one piece", of_demand=capped)
@@ -140,11 +136,11 @@ def _stranded(demand: Demand, found: Fit) -> Diagnosis | None:
         demand.span,
         notes=["A fraction must fit on one device, and a whole GPU needs one that nothing uses."],
     )
-    sizes = {ONE // parts for parts in range(2, 11)} | {
-        e for room in rooms for e in room.gpu_shares
-    }
+    sizes = {ONE // parts for parts in range(2, 11)}
+    for room in rooms:
+        sizes.update(room.gpu_shares)
     count = len(asked) * demand.count
-    fitting = (e for e in sizes if sum(room.copies({GPU: e}) for room in rooms) >= count)
+    fitting = (size for size in sizes if sum(room.copies({GPU: size}) for room in rooms) >= count)
     share = max((each for each in fitting if each < max(asked)), default=0)
     return finding, [_capping({GPU: share})] if share else []
 
@@ -177,11 +173,9 @@ def _no_room(setup: Setup, demand: Demand, found: Fit) -> Diagnosis:
 def _loosening(demand: Demand) -> list[Remedy]:
     if demand.strategy is None:
         return []
-    looser = (
-        Strategy.PACK
-        if demand.strategy in (Strategy.STRICT_PACK, Strategy.SPREAD)
-        else Strategy.SPREAD
-    )
-    return [
-        Remedy(f"use the strategy {looser}", of_demand=lambda each: evolve(each, strategy=looser))
-    ]
+    if demand.strategy in (Strategy.STRICT_PACK, Strategy.SPREAD):
+        looser = Strategy.PACK
+    else:
+        looser = Strategy.SPREAD
+    title = f"use the strategy {looser}"
+    return [Remedy(title, of_demand=lambda each: evolve(each, strategy=looser))]

@@ -188,8 +188,8 @@ def _amounts(literal: str, line: Span) -> dict[str, float]:
 
 def _warned_of(line: Span) -> Iterator[Demand]:
     if requires := _REQUIRES.search(line.text):
-        asked = _old_amounts(requires[2] or requires[1], line)
-        yield from [Demand(asked=(asked,), said=Said.WAITS, span=line)] * bool(asked)
+        if asked := _old_amounts(requires[2] or requires[1], line):
+            yield Demand(asked=(asked,), said=Said.WAITS, span=line)
         return
     if group := _NO_TYPE_FOR_GROUP.search(line.text):
         named = _STRATEGY.search(group[1])

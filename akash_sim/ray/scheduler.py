@@ -49,7 +49,8 @@ class Room:
                 whole += 1
             else:
                 shares.remove(device)
-            shares += [device - fraction] * (device > fraction)
+            if device > fraction:
+                shares.append(device - fraction)
         pools = tuple((name, free - bundle.get(name, 0)) for name, free in self.pools)
         return Room(pools, self.whole_gpus - whole, tuple(sorted(shares)))
 

@@ -47,11 +47,12 @@ def _summary(report: DiffReport) -> str:
         return f"No difference in {tried}"
     counts = [f"{report.count(change)} {change}" for change in Change if report.count(change)]
     summary = f"{counted(len(report.differences), 'kind')} of difference in {tried}: "
+    summary += ", ".join(counts)
     if report.count(Change.LOST):
-        return summary + ", ".join(counts)
-    return (
-        summary + ", ".join(counts) + ("; --strict allows none" if report.strict else ", none lost")
-    )
+        return summary
+    if report.strict:
+        return f"{summary}; --strict allows none"
+    return f"{summary}, none lost"
 
 
 def _write_difference(page: Page, difference: Difference, verbose: bool) -> None:
@@ -66,10 +67,10 @@ def _write_difference(page: Page, difference: Difference, verbose: bool) -> None
     if difference.other_keys:
         write_note(page, Note("the same with:", difference.other_keys))
     if names := difference.given_orders:
-        shown = names if verbose else names[:_MOST_NAMED]
-        more = [f"and {len(names) - len(shown)} more, which -v names"] * (shown != names)
-        text = f"it affects {len(names)} of the given orders:"
-        write_note(page, Note(text, (*shown, *more)))
+        shown = list(names if verbose else names[:_MOST_NAMED])
+        if unnamed := len(names) - len(shown):
+            shown.append(f"and {unnamed} more, which -v names")
+        write_note(page, Note(f"it affects {len(names)} of the given orders:", shown))
 
     if change is Change.LOST:
         with page.indented():
@@ -95,8 +96,10 @@ def _describe(outcome: Outcome, is_worse: bool) -> str:
     if outcome.group is None:
         return f"the SDL is refused: {outcome.refusal[0].message}"
     group, price = outcome.group, outcome.price
-    if group.verdict is not Verdict.UNKNOWN:
-        return f"{'bids' if group.verdict is Verdict.BID else 'declines:'} {group.headline}"
+    if group.verdict is Verdict.BID:
+        return f"bids {group.headline}"
+    if group.verdict is Verdict.DECLINE:
+        return f"declines: {group.headline}"
     if is_worse:
         return f"is in doubt: {group.headline}"
     if price is None:
@@ -111,17 +114,19 @@ def _about_the_price(difference: Difference) -> str:
         return f"The {'old' if old is None else 'new'} price is not known."
     if old.denom != new.denom:
         return "The denomination has changed."
-    subject = (
-        f"The price of {difference.repriced_part}" if difference.repriced_part else "Its price"
-    )
+    part = difference.repriced_part
+    subject = f"The price of {part}" if part else "Its price"
     fate = "lost" if new.amount > old.amount else "gained"
     return f"{subject} has changed. An order with a ceiling between the two prices is {fate}."
 
 
 def _describe_side(side: Configuration, other: Configuration) -> str:
     client = f", client {side.client.version}" if side.client != other.client else ""
-    verdicts = [f"bids on {side.bids}"] if side.bids or not side.unknowns else []
-    verdicts += [f"might bid on {side.unknowns}"] if side.unknowns else []
+    verdicts = []
+    if side.bids or not side.unknowns:
+        verdicts.append(f"bids on {side.bids}")
+    if side.unknowns:
+        verdicts.append(f"might bid on {side.unknowns}")
     return f"{side.name}, provider {side.provider.version}{client}: {listed(verdicts)}"
 
 

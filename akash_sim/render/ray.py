@@ -37,7 +37,8 @@ def _write_demand(page: Page, demand: DemandReport, verbose: bool) -> None:
     if demand.nodes:
         shown = demand.nodes if verbose else demand.nodes[:_MOST_NODES]
         rows = [f"{names}: {said}" for names, said in shown]
-        rows += ["and more, which -v shows"] * (shown != demand.nodes)
+        if shown != demand.nodes:
+            rows.append("and more, which -v shows")
         write_note(page, Note("by node:", rows=rows))
     write_findings(page, demand.findings)
     for fix in demand.fixes:
