@@ -33,7 +33,12 @@ def test_help_has_examples_that_the_command_would_take(name):
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("b", ["bid"]), ("bid --fo", ["--format"]), ("check --format s", ["sarif"])],
+    [
+        ("b", ["bid"]),
+        ("bid --fo", ["--format"]),
+        ("check --format s", ["sarif"]),
+        ("explain narrowing", ["narrowing-sticks"]),
+    ],
 )
 def test_a_shell_can_complete(typed, offered):
     environment = {

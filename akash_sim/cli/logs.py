@@ -43,6 +43,8 @@ def logs(
     The log alone often says enough. With the provider's files, its status or the orders from the
     chain, more declines are explained, and the log is held against the simulation.
 
+    Exit status: 0 whatever the log shows, 2 bad input.
+
     \b
     Examples:
       kubectl -n akash-services logs akash-provider-0 | akash-sim logs -

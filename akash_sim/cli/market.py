@@ -49,6 +49,8 @@ def market(
     One SDL gets its candidates, and the changes that would gain more. One provider gets the orders
     that it loses, by cause, and what would win them. A file that cannot be read is left out.
 
+    Exit status: 0 whoever bids, 2 bad input.
+
     \b
     Examples:
       akash-sim market deploy.yaml --live

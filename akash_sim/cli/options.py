@@ -88,5 +88,5 @@ Insecure = Annotated[
     bool, typer.Option("--insecure", help="Accept a provider's self-signed certificate.")
 ]
 Timeout = Annotated[
-    float, typer.Option(metavar="SECONDS", help="For each URL, and each command of kubectl.")
+    float, typer.Option(metavar="SECONDS", help="For each request to a live source.")
 ]

@@ -30,7 +30,9 @@ def room_left(decision: Decision, provider: Provider) -> RoomLeft | None:
         return None
 
     last = _next_copy(room, needs)
-    runs_out: list[Resource | str | None] = [*_short_on_hosts(room, last)] * (on_nodes == copies)
+    runs_out: list[Resource | str | None] = []
+    if on_nodes == copies:
+        runs_out += _short_on_hosts(room, last)
     runs_out += (name for name, supply, asked in shared if supply.free // asked == copies)
     hosts = [node for node in room.nodes if node.name in room.taken]
     drawn_on = [

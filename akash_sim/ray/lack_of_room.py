@@ -58,19 +58,15 @@ def _short_on_one_node(demand: Demand, node: Node) -> Finding:
 def _not_known(demand: Demand, found: Fit) -> Finding:
     names = ticked(name for name in demand.names if any(e.may_have(name) for e in found.nodes))
     message = f"no input says how much {names} the nodes have"
+    remedy: Note | None = Note("give the output of this too:", ["ray status -v"])
     if not found.nodes:
         message = "no input describes the cluster"
     elif found.extent is Extent.SUM:
         message = "the status has only sums, which can prove a shortage and never a fit"
     elif not names:
         message = "the status does not say how the GPU shares in use lie on the devices"
-    remedy = Note("give the output of this too:", ["ray status -v"])
-    return Finding(
-        Code.MISSING_FACT,
-        message,
-        severity=Severity.NOTE,
-        help=[remedy] if "shares" not in message else [],
-    )
+        remedy = None
+    return Finding(Code.MISSING_FACT, message, severity=Severity.NOTE, help=[remedy])
 
 
 def _too_large(demand: Demand, found: Fit) -> Diagnosis | None:
