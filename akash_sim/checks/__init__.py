@@ -14,7 +14,7 @@ from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.fixes.editing import Editable
 from akash_sim.fixes.search import Trial
 from akash_sim.inputs.facts import Facts
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, Finding, Severity, gravest_first
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import CustomScript
 from akash_sim.model.wording import counted
@@ -43,7 +43,7 @@ def run_checks(
         *_without_nodes(hardware),
         *_without_attributes(hardware, about_inputs),
     ]
-    return sorted(dict.fromkeys(findings), key=lambda each: list(Severity).index(each.severity))
+    return gravest_first(findings)
 
 
 def _without_nodes(hardware: Hardware) -> Iterator[Finding]:

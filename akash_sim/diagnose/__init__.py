@@ -21,7 +21,7 @@ from akash_sim.diagnose.spelling import Slip
 from akash_sim.diagnose.summary import failure_message, headline
 from akash_sim.diagnose.will_not_run import will_not_run
 from akash_sim.model import reasons
-from akash_sim.model.finding import Finding, Severity
+from akash_sim.model.finding import Finding, Severity, gravest_first
 from akash_sim.model.gpu import model_in
 from akash_sim.model.limits import OutOfBounds
 from akash_sim.model.missing import Missing
@@ -41,9 +41,7 @@ def diagnose(case: Case) -> GroupReport:
     return GroupReport(
         decision=decision,
         headline=headline(case),
-        findings=tuple(
-            sorted(dict.fromkeys(found), key=lambda f: list(Severity).index(f.severity))
-        ),
+        findings=tuple(gravest_first(found)),
         failure_message=failure_message(decision),
         usd_per_month=price.usd_per_month(case.provider.akt_usd) if price else None,
     )

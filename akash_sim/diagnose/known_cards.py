@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from akash_sim.engine.gpus import may_suit
 from akash_sim.model.gpu import INTERFACES, Card, Cards, GpuKey, interface_family
-from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.gpu_table import GpuTable, only
 from akash_sim.model.host import HostCard
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import Provider
@@ -33,7 +33,8 @@ class Hardware:
         """Those on the nodes whose cards are known, each kind once and uncounted."""
         cluster = self.provider.cluster
         cards = [card for node in cluster.known_nodes for card in node.cards]
-        cards += cluster.totals.cards or () if cluster.totals else ()
+        if cluster.totals and cluster.totals.cards:
+            cards += cluster.totals.cards
         return tuple(dict.fromkeys(evolve(card, count=None) for card in cards))
 
     @cached_property
@@ -41,33 +42,43 @@ class Hardware:
         """Those that host tools show. A PCI id is sure, and a name with its memory nearly so."""
         found = (self._card(each) for host in self.provider.hosts for each in host.cards)
         cards = tuple(dict.fromkeys(card for card in found if card))
+        # A card that is known in part adds nothing to one of its model that is known in full.
         whole = [card for card in cards if card.ram and card.interface]
-        return tuple(c for c in cards if c in whole or all(c.model != w.model for w in whole))
+        whole_models = {card.model for card in whole}
+        return tuple(card for card in cards if card in whole or card.model not in whole_models)
 
     def _card(self, seen: HostCard) -> Card | None:
-        if seen.pci_id:
-            variant = self.table.by_pci_id(seen.pci_id)
-            if variant is None:
-                return None
-            return Card(
-                variant.vendor, variant.model, variant.ram, interface_family(variant.interface)
-            )
-        model = self.table.respelt(seen.name or "")
+        return self._card_by_id(seen.pci_id) if seen.pci_id else self._card_by_name(seen)
+
+    def _card_by_id(self, pci_id: str) -> Card | None:
+        variant = self.table.by_pci_id(pci_id)
+        if variant is None:
+            return None
+        return Card(variant.vendor, variant.model, variant.ram, interface_family(variant.interface))
+
+    def _card_by_name(self, seen: HostCard) -> Card | None:
+        """Its memory and interface are known where all the variants that it may be agree."""
+        name = (seen.name or "").lower()
+        model = self.table.respelt(name)
         if model is None:
             return None
-        name, pairings = (seen.name or "").lower(), self.table.pairings(model)
-        named = re.search("([0-9]{1,3})g", name)
-        gibibytes = seen.mebibytes // 1024 if seen.mebibytes else int(named[1]) if named else None
+
+        pairings = self.table.pairings(model)
+        gibibytes = _gibibytes(name, seen.mebibytes)
         if gibibytes is not None:
-            pairings = {each for each in pairings if each[0] == self.ram_of(model, gibibytes)}
-        if any(each in name for each in INTERFACES):
-            pairings = {each for each in pairings if each[1] in name}
+            sold_as = self.ram_of(model, gibibytes)
+            pairings = {(ram, bus) for ram, bus in pairings if ram == sold_as}
+        if any(bus in name for bus in INTERFACES):
+            pairings = {(ram, bus) for ram, bus in pairings if bus in name}
         if not pairings:
             return None
-        ram, interface = (
-            each.pop() if len(each) == 1 else None for each in map(set, zip(*pairings, strict=True))
+
+        return Card(
+            vendor=self.table.only_vendor(model) or "nvidia",
+            model=model,
+            ram=only({ram for ram, _ in pairings}),
+            interface=only({bus for _, bus in pairings}),
         )
-        return Card(self.table.only_vendor(model) or "nvidia", model, ram, interface)
 
     def may_have(self, key: GpuKey) -> bool:
         cards = self.cards
@@ -87,3 +98,11 @@ class Hardware:
         numbers = (int(size[:-2]) for size in sizes if re.fullmatch("[0-9]{1,6}Gi", size))
         near = (each for each in numbers if gibibytes <= each <= gibibytes + max(1, each // 10))
         return f"{min(near, default=gibibytes)}Gi"
+
+
+def _gibibytes(name: str, mebibytes: int | None) -> int | None:
+    """As the tool measured it, or else as the name has it: `a100-sxm4-80gb`."""
+    if mebibytes:
+        return mebibytes // 1024
+    named = re.search("([0-9]{1,3})g", name)
+    return int(named[1]) if named else None

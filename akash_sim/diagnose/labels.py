@@ -13,7 +13,7 @@ from akash_sim.model import reasons
 from akash_sim.model.cluster import Resource
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.limits import OutOfBounds
-from akash_sim.model.placement import Need, Shortage
+from akash_sim.model.placement import Need
 from akash_sim.model.reasons import Reason
 from akash_sim.model.wording import ticked
 
@@ -96,8 +96,8 @@ def _label(reason: Reason, finding: Finding, case: Case) -> str:
 
 def _no_room(reason: reasons.Unplaced, code: Code) -> str:
     """By the scarcest thing that the nearest node lacks, or there would be a label for each mix."""
-    obstacles = (each for visit in nearest_visits(reason.placement)[:1] for each in visit.obstacles)
-    short = {each.resource for each in obstacles if isinstance(each, Shortage)}
+    nearest = nearest_visits(reason.placement)
+    short = {each.resource for each in nearest[0].shortages} if nearest else set()
     what = next((each.value for each in _SCARCEST_FIRST if each in short), None)
     if what is None:
         return "what no node can give"

@@ -83,15 +83,10 @@ def _tally(placement: UnitPlacement, nodes: tuple[Node, ...]) -> str:
     return f"Of {counted(len(nodes), 'node')}{overlap}: {', '.join(counts)}."
 
 
-def _lacks_the_card(visit: Visit) -> bool:
-    return any(isinstance(each, WrongCards) and not each.qualifying for each in visit.obstacles)
-
-
 def _distance(visit: Visit) -> tuple[bool, int, float]:
     """A node with the wrong cards will never do. Otherwise the less it lacks, the nearer."""
-    shortages = [each for each in visit.obstacles if isinstance(each, Shortage)]
-    shortfall = sum(1 - each.free / each.asked for each in shortages)
-    return _lacks_the_card(visit), len(visit.obstacles), shortfall
+    shortfall = sum(1 - each.free / each.asked for each in visit.shortages)
+    return visit.lacks_the_card, len(visit.obstacles), shortfall
 
 
 def _span(placement: UnitPlacement, nearest: list[Visit]) -> Span | None:
@@ -101,7 +96,7 @@ def _span(placement: UnitPlacement, nearest: list[Visit]) -> Span | None:
     if placement.placed:
         return origin.count
     obstacles = nearest[0].obstacles if nearest else ()
-    if nearest and _lacks_the_card(nearest[0]):
+    if nearest and nearest[0].lacks_the_card:
         return unit.gpu_keys[0].span if unit.gpu_keys else origin.gpu
 
     lines = {
@@ -121,12 +116,12 @@ def _remedy(nearest: list[Visit], nodes: tuple[Node, ...]) -> str | None:
         return "the operator can bring a node back: ready, uncordoned, untainted" if nodes else None
     best = nearest[0]
     gpus = best.node.supplies[Resource.GPU].allocatable
-    if _lacks_the_card(best):
+    if best.lacks_the_card:
         if gpus and not best.node.cards:
             return "a GPU counts only once the inventory operator has recognised its model"
         return "the tenant can ask for a card that the nodes have"
 
-    short = [each.resource for each in best.obstacles if isinstance(each, Shortage)]
+    short = [each.resource for each in best.shortages]
     if Resource.GPU in short and gpus == 0:
         if best.node.kubernetes and best.node.kubernetes.gpus:
             return None  # the inventory is behind, which has a finding of its own

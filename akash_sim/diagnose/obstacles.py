@@ -59,10 +59,9 @@ def evidence(visit: Visit) -> Span | None:
     node = visit.node
     if any(isinstance(obstacle, WrongCards) for obstacle in visit.obstacles):
         return node.cards_span or node.span
-    short = (each.resource for each in visit.obstacles if isinstance(each, Shortage))
-    return next(
-        (node.supplies[each].span for each in short), node.span if visit.obstacles else None
-    )
+    if visit.shortages:
+        return node.supplies[visit.shortages[0].resource].span
+    return node.span if visit.obstacles else None
 
 
 def worded(visit: Visit) -> list[Worded]:

@@ -7,7 +7,7 @@ copied that into their attributes and labels, and providers before 0.5 can place
 from attrs import evolve
 
 from akash_sim.diagnose.case import Case
-from akash_sim.model.attributes import Attribute, gpu_capabilities, unmet
+from akash_sim.model.attributes import Attribute, unmet
 from akash_sim.model.cluster import Label
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.gpu import key_with_ram_token, label_with_ram_token, model_in
@@ -20,7 +20,7 @@ from akash_sim.model.wording import counted
 
 def at_capabilities(unit: Unit, case: Case) -> list[Finding]:
     """Empty unless the token is all that keeps the order's key and an attribute apart."""
-    offered = gpu_capabilities(case.advertised)
+    offered = case.provider.advertised_gpus
     mended = filter(None, map(_mended, unit.gpu_keys))
     matches = any(not unmet((key,), offered) for key in mended)
     return [_order_lacks_token(unit, case)] if matches else []
@@ -66,7 +66,7 @@ def _order_lacks_token(unit: Unit, case: Case) -> Finding:
     lacking = [key for key in unit.gpu_keys if _mended(key)]
     mended = tuple(filter(None, map(_mended, lacking)))
     notes = [Note("the order asks for:", (key.key for key in lacking))]
-    if not unmet(mended, gpu_capabilities(case.advertised)):
+    if not unmet(mended, case.provider.advertised_gpus):
         notes.append(Note("the provider rightly advertises:", (key.key for key in mended)))
     else:
         notes.append(Note("it should ask for:", (key.key for key in mended)))

@@ -13,7 +13,7 @@ from akash_sim.model.cluster import Node, Resource
 from akash_sim.model.finding import Code
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.missing import Missing
-from akash_sim.model.placement import Need, Shortage, UnitPlacement, Visit, WrongCards
+from akash_sim.model.placement import Need, Obstacle, Shortage, UnitPlacement, WrongCards
 from akash_sim.model.reasons import Unplaced
 from akash_sim.model.wording import listed, where
 
@@ -151,19 +151,16 @@ def _not_installed(need: Need, case: Case) -> Cause | None:
     )
 
 
-def _shortages(visit: Visit) -> dict[Resource, Shortage]:
-    return {each.resource: each for each in visit.obstacles if isinstance(each, Shortage)}
-
-
-def _has_the_kind_of_card(visit: Visit) -> bool:
-    return not any(isinstance(each, WrongCards) and not each.qualifying for each in visit.obstacles)
-
-
 def _spread(placement: UnitPlacement, name: str) -> Cause | None:
     """Enough in total, but not on one node."""
-    visits = [visit for visit in placement.visits if _has_the_kind_of_card(visit)]
+    visits = [visit for visit in placement.visits if not visit.lacks_the_card]
     for resource, asked in placement.need.amounts.items():
-        free = {v.node.name: short.free for v in visits if (short := _shortages(v).get(resource))}
+        free = {
+            visit.node.name: shortage.free
+            for visit in visits
+            for shortage in visit.shortages
+            if shortage.resource is resource
+        }
         if free and len(free) == len(visits) and sum(free.values()) >= asked:
             needed, most = resource.format_apart(asked, max(free.values()))
             total = f"{resource.format(sum(free.values()))} {resource.value}"
@@ -172,20 +169,22 @@ def _spread(placement: UnitPlacement, name: str) -> Cause | None:
     return None
 
 
+def _lacked(obstacle: Obstacle) -> Resource | Obstacle:
+    """The resource that it is about, or else the obstacle itself."""
+    if isinstance(obstacle, WrongCards):
+        return Resource.GPU
+    return obstacle.resource if isinstance(obstacle, Shortage) else obstacle
+
+
 def _apart(placement: UnitPlacement, name: str) -> Cause | None:
     """Each need is met somewhere, but never on the same node."""
-    lacks = [
-        {
-            Resource.GPU if isinstance(each, WrongCards) else getattr(each, "resource", each)
-            for each in v.obstacles
-        }
-        for v in placement.visits
-    ]
+    lacks = [{_lacked(each) for each in visit.obstacles} for visit in placement.visits]
     if len(lacks) < 2 or set.intersection(*lacks) or _room_on_another_model(placement):
         return None
     lacking = set().union(*lacks)
     needs = [each.value for each in Resource if each in lacking]
-    needs += ["the storage class"] if len(lacking) > len(needs) else []
+    if len(lacking) > len(needs):
+        needs.append("the storage class")
     return Cause(
         Code.NEEDS_ON_DIFFERENT_NODES,
         f"{name} can get {listed(needs)}, but never on the same node",

@@ -79,10 +79,13 @@ def headline(case: Case) -> str:
 
 def describe_room_left(room: RoomLeft) -> str:
     bound = ""
-    if room.may_be_fewer or room.may_be_more:
-        bound = {(True, False): "at most ", (False, True): "at least "}.get(
-            (room.may_be_fewer, room.may_be_more), "about "
-        )
+    if room.may_be_fewer and room.may_be_more:
+        bound = "about "
+    elif room.may_be_fewer:
+        bound = "at most "
+    elif room.may_be_more:
+        bound = "at least "
+
     copies = f"{bound}{room.copies:,} more {'copy' if room.copies == 1 else 'copies'}"
     if not room.copies and not room.may_be_more:
         copies = "no second copy"

@@ -47,15 +47,15 @@ def will_not_run(case: Case) -> list[Finding]:
         return []
     # Each cause is named if it is enough by itself. If none is, it takes them all.
     enough = [(seen, worded) for seen, worded in causes if not _fits(case, seen)]
+    nodes = case.provider.cluster.included_nodes
+    chosen = {name for offer in case.decision.offer for name in offer.nodes}
+
     findings = []
     for seen, worded in enough or causes:
-        nodes = case.provider.cluster.included_nodes
         affected = [node for node in nodes if seen(node, case) is not node]
-        chosen = {name for offer in case.decision.offer for name in offer.nodes}
         if affected:
-            findings.append(
-                worded([each for each in affected if each.name in chosen] or affected, case)
-            )
+            among_chosen = [node for node in affected if node.name in chosen]
+            findings.append(worded(among_chosen or affected, case))
     return findings
 
 

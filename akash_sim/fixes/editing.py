@@ -36,7 +36,9 @@ def editors_for(changes: Iterable[Change], files: Editable) -> list[Editor]:
     def editor(source: Source | None) -> Editor:
         if source is None or source not in (files.sdl, files.attributes, *files.values):
             raise EditError
-        return editors.setdefault(source, editors.get(source) or Editor(source))
+        if source not in editors:
+            editors[source] = Editor(source)
+        return editors[source]
 
     taken: set[str] = set()
     for change in changes:
@@ -104,7 +106,8 @@ class _Entry:
 
 def _entries(collection: tree.Node) -> Iterator[_Entry]:
     for entry in entries_of(collection):
-        member, key, value = entry[0], entry[0], entry[1] if entry[1:] else None
+        member = key = entry[0]
+        value = entry[1] if len(entry) > 1 else None
         if isinstance(member, tree.Mapping) and (named := value_of(member, "key")):
             key, value = named, value_of(member, "value")
         elif isinstance(member, tree.Mapping) and member.pairs:
@@ -139,7 +142,9 @@ def _change_attribute(editor: Editor, change: Respell | Advertise, taken: set[st
             editor.set(old.value_node, new.value)
     elif new and not is_there:
         editor.append(collection, _item(new, collection, entries))
-    taken.update([new.key] if new else [])
+
+    if new:
+        taken.add(new.key)
 
 
 def _item(attribute: Attribute, collection: tree.Node, entries: list[_Entry]) -> Item:

@@ -10,7 +10,7 @@ from akash_sim.diagnose.storage_slots import SlotPlan, plans_for
 from akash_sim.engine.gpus import intended_keys, may_suit
 from akash_sim.engine.stock_script import mapped_rate
 from akash_sim.model import reasons
-from akash_sim.model.attributes import Attribute, gpu_capabilities, unmet, value_of
+from akash_sim.model.attributes import Attribute, unmet, value_of
 from akash_sim.model.cluster import Supply
 from akash_sim.model.fix import (
     Advertise,
@@ -88,7 +88,7 @@ def is_priced(key: GpuKey, provider: Provider) -> bool:
 
 def is_switched_off(model: str, provider: Provider) -> bool:
     """Some key of the model says `false`."""
-    held = gpu_capabilities(provider.known_attributes)
+    held = provider.advertised_gpus
     return any(model in each.key.split("/") and each.value.lower() == "false" for each in held)
 
 

@@ -18,7 +18,7 @@ from akash_sim.model.fix import AddBeside, Change, Drop, DropPath, Proposal, Rew
 from akash_sim.model.gpu import ANY_MODEL, keys_of
 from akash_sim.model.limits import MAX_UNIT_PRICE
 from akash_sim.model.order import TEE_TYPE, Unit, Volume
-from akash_sim.model.placement import Shortage, UnitPlacement, WrongCards
+from akash_sim.model.placement import Shortage, UnitPlacement
 from akash_sim.model.quantity import GI, MI
 from akash_sim.model.reasons import Reason
 from akash_sim.model.wording import counted, listed
@@ -159,15 +159,14 @@ def _for_placement(placement: UnitPlacement, case: Case) -> Iterator[Proposal]:
         yield _advice(f"ask for {counted(placement.placed, 'replica')}", fewer)
         return
 
-    obstacles = nearest[0].obstacles
-    if any(isinstance(each, WrongCards) and not each.qualifying for each in obstacles):
+    if nearest[0].lacks_the_card:
         yield from _another_gpu(unit, case)
         return
-    cuts = [_cut(each, unit, case) for each in obstacles if isinstance(each, Shortage)]
-    if cuts and (made := [cut for cut in cuts if cut]) == cuts:
-        yield _advice(
-            f"ask for {listed(what for what, _ in made)}", *(change for _, change in made)
-        )
+    shortages = nearest[0].shortages
+    cuts = [cut for each in shortages if (cut := _cut(each, unit, case))]
+    if cuts and len(cuts) == len(shortages):
+        title = f"ask for {listed(what for what, _ in cuts)}"
+        yield _advice(title, *(change for _, change in cuts))
 
 
 def _within_the_total(shortage: Shortage, case: Case) -> Iterator[Proposal]:

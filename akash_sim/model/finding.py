@@ -197,6 +197,11 @@ def warning(code: Code, message: str, span: Span | None, remedy: str | None = No
     return Finding(code, message, span, severity=Severity.WARNING, help=[remedy])
 
 
+def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    """Each once. Those of one severity keep their order."""
+    return sorted(dict.fromkeys(findings), key=lambda each: list(Severity).index(each.severity))
+
+
 def as_warnings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """For a command that goes on in spite of an error. A note stays a note."""
     return tuple(

@@ -52,7 +52,8 @@ Cards = tuple[Card, ...]
 
 def keys_of(card: Card) -> list[GpuKey]:
     """The four ways in which an order can ask for it, as far as the card is known."""
-    rams, interfaces = (dict.fromkeys((None, each)) for each in (card.ram, card.interface))
+    rams = (None, card.ram) if card.ram is not None else (None,)
+    interfaces = (None, card.interface) if card.interface is not None else (None,)
     return [GpuKey(card.vendor, card.model, ram, bus) for bus in interfaces for ram in rams]
 
 

@@ -77,13 +77,13 @@ class GpuTable:
         return None
 
     def only_vendor(self, model: str) -> str | None:
-        return _only({variant.vendor for variant in self.models.get(model, ())})
+        return only({variant.vendor for variant in self.models.get(model, ())})
 
     def only_ram(self, model: str) -> str | None:
-        return _only({variant.ram for variant in self.models.get(model, ())})
+        return only({variant.ram for variant in self.models.get(model, ())})
 
     def only_interface(self, model: str) -> str | None:
-        return _only({interface for _, interface in self.pairings(model)})
+        return only({interface for _, interface in self.pairings(model)})
 
     def pairings(self, model: str) -> set[tuple[str, str]]:
         """The memory sizes and interfaces that go together in this model."""
@@ -91,7 +91,8 @@ class GpuTable:
         return {(variant.ram, interface_family(variant.interface)) for variant in variants}
 
 
-def _only(values: set[str]) -> str | None:
+def only(values: set[str]) -> str | None:
+    """None unless there is exactly one."""
     return next(iter(values)) if len(values) == 1 else None
 
 

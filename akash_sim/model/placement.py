@@ -90,6 +90,15 @@ class Visit:
     placed: int
     obstacles: tuple[Obstacle, ...]
 
+    @property
+    def shortages(self) -> list[Shortage]:
+        return [each for each in self.obstacles if isinstance(each, Shortage)]
+
+    @property
+    def lacks_the_card(self) -> bool:
+        """The node has none of the kind that is wanted, which is worse than too few."""
+        return any(isinstance(each, WrongCards) and not each.qualifying for each in self.obstacles)
+
 
 @frozen
 class UnitPlacement:

@@ -22,9 +22,8 @@ class DemandReport:
     demand: str
     verdict: RayVerdict
     is_reported: bool  # Ray itself says that it waits
-    nodes: tuple[
-        tuple[str, str], ...
-    ]  # each node, or run of like ones, with what it takes or lacks
+    # Each node, or run of like ones, with what it takes or lacks.
+    nodes: tuple[tuple[str, str], ...]
     waiting_helps: bool | None  # None: not known, or not asked, as it is not pending
     autoscaling_helps: bool | None  # or would, if it is off
     autoscaling_is_off: bool = False

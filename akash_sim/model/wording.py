@@ -29,9 +29,8 @@ def ticked(words: Iterable[str], conjunction: str = "and", most: int = 8) -> str
 def span_of_minutes(minutes: int) -> str:
     if minutes < 2 * 60:
         return counted(max(1, minutes), "minute")
-    return (
-        counted(minutes // 60, "hour") if minutes < 48 * 60 else counted(minutes // 60 // 24, "day")
-    )
+    hours = minutes // 60
+    return counted(hours, "hour") if hours < 48 else counted(hours // 24, "day")
 
 
 def where(span: Span | None) -> str:
