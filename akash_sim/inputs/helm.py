@@ -66,12 +66,11 @@ def read_settings(values: Entries) -> dict[str, Setting]:
 
 def _check(field: Field, setting: Setting) -> None:
     name, text = setting.name, setting.text
+    is_percentage = text.isascii() and text.isdigit() and len(text) < 10
     if name in PRICE_TARGETS and not text and field.text:
         message = f"the chart drops a bare {field.shown}, so the script's default applies"
         field.warn(Code.IGNORED, message, 'to give it away, write `"0"` in quotes')
-    elif (
-        name in OVERCOMMITS and text and not (text.isascii() and text.isdigit() and len(text) < 10)
-    ):
+    elif name in OVERCOMMITS and text and not is_percentage:
         field.refuse_value("a whole number of percent, below 1000000")
     elif name == "ipoperator" and text not in GO_TRUE | _GO_FALSE:
         field.refuse_value("`true` or `false`")

@@ -65,6 +65,7 @@ def provider_in(source: Source, rules: ProviderRules | None = None) -> Provider:
 
 def _cluster(facts: Facts, rules: ProviderRules, table: GpuTable, findings: Findings) -> Cluster:
     nodes, pools, classes = facts.nodes, facts.pools, facts.storage_classes
+    offered = facts.offered_classes if rules.inventory_operator else None
     return Cluster(
         nodes=tuple(discover_node(node, rules, table, findings) for node in nodes.value)
         if nodes
@@ -76,9 +77,7 @@ def _cluster(facts: Facts, rules: ProviderRules, table: GpuTable, findings: Find
         classes=StorageClasses(
             known=classes.value if classes else {},
             are_all=classes is not None and Gap.OTHER_CLASSES not in facts.gaps,
-            offered=facts.offered_classes.value
-            if facts.offered_classes and rules.inventory_operator
-            else None,
+            offered=offered.value if offered else None,
         ),
     )
 

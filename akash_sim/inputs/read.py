@@ -73,9 +73,8 @@ def read_inputs(loaded: Source | LongList, asked_for: str | None = None) -> list
     pieces = pieces_of(loaded)
     is_clean = len(pieces) == 1 and pieces[0].source is loaded
     if not is_clean and _kind_if_readable(loaded) is Kind.SDL:
-        return [
-            Input(loaded.name, Kind.SDL, loaded, own_text=loaded)
-        ]  # those marks were inside its values
+        # What looked like the marks of a paste was inside its values.
+        return [Input(loaded.name, Kind.SDL, loaded, own_text=loaded)]
 
     inputs: list[Input] = []
     passed_over: list[Finding] = []

@@ -14,6 +14,7 @@ from akash_sim.source.tree import SAVE_IT_WHOLE
 
 ADDRESS = re.compile(r"akash1[a-z0-9]{1,84}")
 HOST_URI = re.compile(r"https://([A-Za-z0-9.-]{1,253})(:[0-9]{1,5})?/?")
+PCI_ID = re.compile(r"[0-9a-f]{4}:[0-9a-f]{4}")  # the vendor, then the device
 TAINT_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 
 

@@ -9,6 +9,7 @@ from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Entries, Field
 from akash_sim.sdl.decoding import boolean, struct, unsigned
 
+_CREDENTIALS = ("host", "email", "username", "password")
 _HTTP_NUMBERS = (
     "max_body_size",
     "proxy_buffer_size",
@@ -67,7 +68,7 @@ def decode_service(field: Field, client: ClientRules) -> Service:
     known = "image", "command", "args", "env", "expose", "dependencies", "params", "credentials"
     entries = struct(field, *known, client=client)
     params = struct(entries["params"], "storage", "permissions", "tee", client=client)
-    credentials = struct(entries["credentials"], "host", "email", "username", "password")
+    credentials = struct(entries["credentials"], *_CREDENTIALS)
 
     # These never reach the order, but the client refuses a wrong shape.
     entries["command"].scalars()
@@ -75,7 +76,7 @@ def decode_service(field: Field, client: ClientRules) -> Service:
     struct(params["permissions"], "read")["read"].scalars()
     for dependency in entries["dependencies"].items():
         struct(dependency, "service", example="- service: db")["service"].scalar()
-    for name in ("host", "email", "username", "password"):
+    for name in _CREDENTIALS:
         credentials[name].scalar()
 
     faults_before = field.findings.errors

@@ -1,1 +1,1 @@
-"""Text with positions: files, spans, the YAML tree, and the masking of secrets."""
+"""Text with positions: files, spans, the YAML tree, the masking of secrets, and edits."""

@@ -166,12 +166,9 @@ def _secret_entries(mapping: Mapping, in_list: bool) -> Iterator[Node]:
         name = _text(key)
         if name.lower() == "key":
             # In a list entry it names an attribute, once. Anywhere else it is the wallet's.
-            could_be_one = len(_text(value)) < _LONGEST_QUOTE and not _BASE64_ONLY.search(
-                _text(value)
-            )
-            is_attribute = may_name_attribute and could_be_one
+            if not (may_name_attribute and _could_name_attribute(value)):
+                yield from _leaves(value)
             may_name_attribute = False
-            yield from () if is_attribute else _leaves(value)
         elif name == "price_target_gpu_mappings" and "\n" not in value.span.text:
             continue  # `A100=950` only looks like an environment variable
         elif name == "attributes" and isinstance(value, Mapping):
@@ -182,6 +179,11 @@ def _secret_entries(mapping: Mapping, in_list: bool) -> Iterator[Node]:
             yield from _leaves(value)
         else:
             yield from _secret_nodes(value, in_list=False)
+
+
+def _could_name_attribute(node: Node) -> bool:
+    text = _text(node)
+    return len(text) < _LONGEST_QUOTE and not _BASE64_ONLY.search(text)
 
 
 def _secret_attributes(attributes: Mapping) -> Iterator[Node]:

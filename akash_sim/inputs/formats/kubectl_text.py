@@ -117,11 +117,15 @@ def read_described_nodes(source: Source, findings: Findings) -> Facts:
         findings.add(Finding(code, message, span, severity=Severity.WARNING, quotes_line=False))
 
     cuts = [line for line in strays if line.start < start.start and _WITHIN_A_NODE.match(line.text)]
-    cuts += [blocks[-1].name.span] if "Events" not in blocks[-1].sections else []
-    for span in cuts[:1]:
-        warn(Code.CUT_OFF, "the output is cut off in this node, so others may be missing", span)
-    for span in [line for line in strays if line.start > start.start][:1]:
-        warn(Code.IGNORED, "this is not from `kubectl describe nodes`, and is not read", span)
+    if "Events" not in blocks[-1].sections:
+        cuts.append(blocks[-1].name.span)
+    if cuts:
+        warn(Code.CUT_OFF, "the output is cut off in this node, so others may be missing", cuts[0])
+
+    foreign = [line for line in strays if line.start > start.start]
+    if foreign:
+        warn(Code.IGNORED, "this is not from `kubectl describe nodes`, and is not read", foreign[0])
+
     gaps = frozenset({Gap.OTHER_NODES} if cuts else ())
     return Facts(kind=Kind.DESCRIBE, nodes=Stated(nodes, start), gaps=gaps)
 

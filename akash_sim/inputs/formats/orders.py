@@ -97,9 +97,10 @@ def _units(field: Field) -> tuple[Unit, ...]:
     units: dict[int, Unit] = {}
     for number, item in enumerate(field.items(), start=1):
         unit = _unit(item, number)
+        first = next(iter(units.values()), unit)
         if unit.id in units:
             item.refuse(Code.DUPLICATE, f"an earlier unit has the id {unit.id} too")
-        elif any(other.price.denom != unit.price.denom for other in list(units.values())[:1]):
+        elif unit.price.denom != first.price.denom:
             item.refuse(Code.CONFLICT, "this unit is priced in another denomination than the first")
         units[unit.id] = unit
     if not any(unit.count for unit in units.values()):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from akash_sim.inputs.facts import Facts
+from akash_sim.inputs.values import PCI_ID
 from akash_sim.model.gpu import PCI_VENDORS
 from akash_sim.model.host import HostCard, HostReport, HostTool
 from akash_sim.model.kinds import Kind
@@ -46,7 +47,7 @@ def _objects(source: Source) -> Iterator[Source]:
 def _card(device: Entries) -> HostCard:
     vendor, product = device["vendor"].entries(), device["product"].entries()
     pci_id = f"{vendor['id'].scalar().text}:{product['id'].scalar().text}".lower()
-    if vendor["id"].text and not re.fullmatch("[0-9a-f]{4}:[0-9a-f]{4}", pci_id):
+    if vendor["id"].text and not PCI_ID.fullmatch(pci_id):
         product["id"].refuse_value("a PCI id of four hexadecimal digits")
     name = product["name"].scalar().text
     return HostCard(None if name in ("", "unknown") else name, pci_id, span=product["id"].span)

@@ -127,15 +127,14 @@ def _filled_from(node: NodeFacts, weaker: NodeFacts) -> NodeFacts:
         gaps -= {Gap.INTERCONNECT}
 
     filled = _with_blanks_filled(node, weaker)
+    with_classes = filled if mounted_classes(node) is None else node
     return evolve(
         filled,
         allocatable=with_figures.allocatable and others | dict(with_figures.allocatable),
         allocated=node.allocated if with_figures is node else filled.allocated,
         figure_spans=with_figures.figure_spans,
         cards=filled.cards if node.labels is None else node.cards,
-        storage_classes=filled.storage_classes
-        if mounted_classes(node) is None
-        else node.storage_classes,
+        storage_classes=with_classes.storage_classes,
         gaps=gaps,
     )
 
@@ -159,10 +158,12 @@ def _matched_by_name(views: list[_View], findings: Findings) -> list[_View]:
         return [named if view is nameless else view for view in views]
 
     is_used = next(view for view in views if view.is_roster) is nameless
-    for view in (view for view in views if (view is nameless) is not is_used):
+    named_views = [view for view in views if view is not nameless]
+    kept, dropped = ([nameless], named_views) if is_used else (named_views, [nameless])
+    for view in dropped:
         message = f"these nodes are not used: those of {nameless.span.source.name} have no names"
         findings.add(Finding(Code.IGNORED, message, view.span, severity=Severity.WARNING))
-    return [view for view in views if (view is nameless) is is_used]
+    return kept
 
 
 def _with_node_labels(

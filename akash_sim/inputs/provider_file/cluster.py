@@ -1,6 +1,5 @@
 """What a provider file states of the cluster, apart from each node."""
 
-import re
 from enum import StrEnum
 from typing import TypeVar
 
@@ -15,7 +14,7 @@ from akash_sim.inputs.facts import (
 )
 from akash_sim.inputs.labels import read_labels
 from akash_sim.inputs.provider_file.nodes import read_cards, read_nodes
-from akash_sim.inputs.values import read_count, read_flag, read_name, read_quantity
+from akash_sim.inputs.values import PCI_ID, read_count, read_flag, read_name, read_quantity
 from akash_sim.model.cluster import Resource, Supply, Totals
 from akash_sim.model.host import HostCard, HostFault, HostReport, HostTool
 from akash_sim.model.kinds import Kind
@@ -131,7 +130,7 @@ def _host(field: Field) -> HostReport:
 def _host_card(field: Field) -> HostCard:
     entries = field.closed("name", "pci_id", "mebibytes")
     pci_id = entries["pci_id"]
-    if pci_id.is_set and not re.fullmatch("[0-9a-f]{4}:[0-9a-f]{4}", pci_id.text):
+    if pci_id.is_set and not PCI_ID.fullmatch(pci_id.text):
         pci_id.refuse_value("an id such as `10de:20b2`")
     name = entries["name"].scalar().text
     return HostCard(name or None, pci_id.text or None, read_count(entries["mebibytes"]), field.span)

@@ -92,14 +92,9 @@ def _attributes(attributes: Attributes) -> list[Document]:
 def _pricing(provider: Provider) -> Document:
     pricing = provider.pricing
     is_assumed = isinstance(pricing, StockScript) and pricing.assumed
-    return _given(
-        {
-            "strategy": None
-            if isinstance(pricing, Missing) or is_assumed
-            else strategy_name(pricing),
-            "akt_usd": provider.akt_usd and _Quoted(plain(provider.akt_usd)),
-        }
-    )
+    strategy = None if isinstance(pricing, Missing) or is_assumed else strategy_name(pricing)
+    akt_usd = provider.akt_usd and _Quoted(plain(provider.akt_usd))
+    return _given({"strategy": strategy, "akt_usd": akt_usd})
 
 
 def _settings(settings: Mapping[str, Setting]) -> Document:
