@@ -1,4 +1,4 @@
-"""The public API, flags, finding codes and JSON only ever grow, and each command explains itself."""
+"""The public API, flags, finding codes and JSON only grow, and each command explains itself."""
 
 import shlex
 
