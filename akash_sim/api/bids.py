@@ -21,6 +21,7 @@ from akash_sim.api.options import (
     checked_rules,
     checked_safety,
     usage,
+    with_only_urls,
 )
 from akash_sim.api.sources import Sources
 from akash_sim.api.workbench import Workbench
@@ -78,13 +79,12 @@ def bid(
         groups[index] = bidding.with_fixes(groups[index], index, cases[index])
 
     provider, orders = known.provider, deployment.orders
+    wants_gpus = any(unit.gpus for each in orders for unit in each.units)
     runs_script = choices.price_script is not None or choices.run_embedded_script
     return BidReport(
         groups=tuple(groups),
         findings=(
-            *_about_hardware(
-                known, groups, any(unit.gpus for each in orders for unit in each.units)
-            ),
+            *_about_hardware(known, groups, wants_gpus),
             *chain.denom_warnings(orders, provider.rules),
             *deployment.findings,
             *bidding.workbench.sources.findings,
@@ -202,7 +202,7 @@ def order(
     """The orders that an SDL makes. `provider_version` selects the chain. Raises `InputError`."""
     client = checked_client(client_version)
     rules = checked_rules(provider_version) or DEFAULT_PROVIDER
-    sources = Sources([sdl], evolve(remote, live=False, kube=False, context=None))
+    sources = Sources([sdl], with_only_urls(remote))
     demands = [each for each in sources.inputs if each.kind.is_order]
     if len(demands) != 1:
         held = listed(each.kind.value for each in sources.inputs)

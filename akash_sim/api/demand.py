@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from akash_sim.api.options import File, Remote, usage
+from akash_sim.api.options import File, Remote, usage, with_only_urls
 from akash_sim.api.sources import Sources
 from akash_sim.inputs.read import Input
 from akash_sim.model.finding import Code, Finding, InputError, Severity
@@ -38,7 +38,7 @@ class Named(NamedTuple):
 
 def demands_in(given: Iterable[File] | File, remote: Remote) -> tuple[list[Named], list[Finding]]:
     """Files and folders of SDLs and orders. Only in a folder is any other file passed over."""
-    only_urls = evolve(remote, live=False, kube=False, context=None)
+    only_urls = with_only_urls(remote)
     found: list[Named] = []
     skipped: list[Finding] = []
     for file in dict.fromkeys([given] if isinstance(given, str | PathLike | Source) else given):

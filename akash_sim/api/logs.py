@@ -108,12 +108,13 @@ def logs(
 
 def _logs_among(files: Sequence[File]) -> list[File]:
     """A pipe cannot be looked into beforehand, so it is the log if no file is."""
+    if not files:
+        raise usage("no log is given", f"`{_HOW_TO_SAVE}` prints it")
+
     starts = {each: _start(each) for each in files}
     found = [
         each for each, start in starts.items() if start.startswith(_GZIP) or looks_like_a_log(start)
     ]
-    if not files:
-        raise usage("no log is given", f"`{_HOW_TO_SAVE}` prints it")
     if STANDARD_INPUT in files and (files[0] == STANDARD_INPUT or not found):
         return [*found, STANDARD_INPUT]
     return found or [files[0]]

@@ -84,21 +84,18 @@ def market(
         *(each for stall in stalls for each in chain.denom_warnings(tuple(orders), stall.rules)),
         *deployments[0][1].findings,
     ]
+    findings = (
+        *sources.findings,
+        *(about_the_sdl if is_one_tenant else ()),
+        *(only.known.findings if only else ()),
+    )
     return MarketReport(
         listings=tuple(listings),
         sellers=tuple(stall.seller for stall in stalls),
         cells=cells,
         by_order=tuple(reader.views(deployments[0][0], listings, stalls)) if is_one_tenant else (),
         by_provider=by_provider,
-        findings=tuple(
-            dict.fromkeys(
-                (
-                    *sources.findings,
-                    *(about_the_sdl if is_one_tenant else ()),
-                    *(only.known.findings if only else ()),
-                )
-            )
-        ),
+        findings=tuple(dict.fromkeys(findings)),
         assumptions=tuple(dict.fromkeys(_assumptions(deployments, stalls, choices))),
     )
 
@@ -230,8 +227,8 @@ class _Reader:
     def _admitted(self, demand: Demand) -> Deployment:
         """There is one chain, and the first provider's version says which."""
         deployment = deployment_of(demand, self.client, self.via_console)
-        for simulation in self.simulations[:1]:
-            simulation.admit(deployment.orders)
+        if self.simulations:
+            self.simulations[0].admit(deployment.orders)
         return deployment
 
     def views(

@@ -4,7 +4,7 @@ from decimal import Decimal
 from os import PathLike
 from typing import TypedDict
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from akash_sim.inputs.provider_file import parse_akt_usd
 from akash_sim.inputs.values import ADDRESS
@@ -46,6 +46,11 @@ class Remote:
 
 
 ONLY_URLS = Remote()
+
+
+def with_only_urls(remote: Remote) -> Remote:
+    """For reading orders, of which the provider and its cluster have nothing to tell."""
+    return evolve(remote, live=False, kube=False, context=None)
 
 
 class ProviderOptions(TypedDict, total=False):

@@ -79,9 +79,8 @@ def attributes(*files: File, **options: Unpack[ProviderOptions]) -> AttributesRe
     workbench = workbench_of(files, Choices(**options))
     known = workbench.known({})
     provider = known.provider
-    if isinstance(provider.cluster.nodes, Missing) and not (
-        provider.hosts or provider.cluster.totals
-    ):
+    has_nodes = not isinstance(provider.cluster.nodes, Missing)
+    if not (has_nodes or provider.hosts or provider.cluster.totals):
         remedy = "give the gRPC status, `kubectl describe nodes` or `lspci -nn`, or pass `--kube`"
         raise workbench.sources.lacking(usage("no input shows any hardware", remedy))
     shown = Hardware(provider, known.table)

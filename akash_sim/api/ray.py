@@ -20,7 +20,8 @@ from akash_sim.source.text import Source, UnreadableError
 def ray_placement(*files: File, demand: RayDemand | None = None) -> RayReport:
     """Would Ray place each demand, and if not, why? Raises `InputError`."""
     findings = Findings()
-    setup, assumed = setup_in(_sources(files), findings), list[str]()
+    setup = setup_in(_sources(files), findings)
+    assumed: list[str] = []
     if demand is not None and demand != RayDemand():
         own, assumed = demand_of(demand, setup.plan.ray_version if setup.plan else None)
         setup = evolve(setup, demands=(own,))

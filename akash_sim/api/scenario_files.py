@@ -53,7 +53,8 @@ def load_scenarios(paths: Sequence[str | PathLike[str] | Source]) -> list[Loaded
         try:
             texts = list(_texts(given))
         except UnreadableError as error:
-            texts, faults = [], [*faults, *unreadable(error).findings]
+            faults += unreadable(error).findings
+            continue
         for source, path in texts:
             try:
                 scenario = read_scenario(source, path.parent if path else Path())

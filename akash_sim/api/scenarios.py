@@ -95,11 +95,10 @@ class _Run:
             name=test.name, span=test.span, is_property=isinstance(test, Claim), result=Result.ERROR
         )
         try:
-            outcome = (
-                self._example(test, blank)
-                if isinstance(test, Example)
-                else self._claim(test, blank)
-            )
+            if isinstance(test, Example):
+                outcome = self._example(test, blank)
+            else:
+                outcome = self._claim(test, blank)
         except InputError as error:
             faults = (each if each.span else _placed(each, test) for each in error.findings)
             outcome = Outcome(evolve(blank, faults=tuple(faults)))

@@ -44,10 +44,9 @@ def provider_view(seller: Seller, listings: Sequence[Listing], owner: Operator) 
         for idea, found in tried.items()
         if found and not found.lost and (isinstance(idea, Proposal) or idea.goes_with_others)
     ]
-    together = trials.of(compatible, _TOGETHER) if compatible[1:] else None
-    is_worth_it = together and together.gained.total > max(
-        (e.gained.total for e in changes), default=0
-    )
+    together = trials.of(compatible, _TOGETHER) if len(compatible) > 1 else None
+    best_alone = max((each.gained.total for each in changes), default=0)
+    is_worth_it = together and together.gained.total > best_alone
     return ProviderView(
         seller=seller,
         losses=_losses(listings, stopped),
@@ -80,9 +79,8 @@ def _losses(listings: Sequence[Listing], stopped: Sequence[Sequence[Blocker]]) -
 def _ideas(case: Case, found: Sequence[Blocker]) -> list[Proposal | Supposition]:
     ideas: list[Proposal | Supposition] = []
     for blocker in found:
-        ideas += [*operator.for_reason(blocker.reason, case)] or suppositions_for(
-            blocker, case.provider
-        )
+        proposals = list(operator.for_reason(blocker.reason, case))
+        ideas += proposals or suppositions_for(blocker, case.provider)
     return list(dict.fromkeys(ideas))
 
 

@@ -62,9 +62,8 @@ def _changes(
             if order:
                 tried.add(edited[sdl].text)
                 after = [cell_of(simulation.case(order)) for simulation in simulations]
-                found = gain(
-                    listed(each.title for each in proposals), diff_of(edited), before, after
-                )
+                title = listed(each.title for each in proposals)
+                found = gain(title, diff_of(edited), before, after)
                 gains.append(evolve(found, usd_per_month=None))
         if ranked := best_first(gains):
             return ranked

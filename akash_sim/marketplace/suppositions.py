@@ -68,9 +68,8 @@ def _a_new_class(name: str, provider: Provider) -> Iterator[Supposition]:
 def _with_class(name: str, provider: Provider) -> Provider:
     """On every node, and with room enough."""
     cluster, slots = provider.cluster, storage_slots(provider.known_attributes)
-    slot = (
-        f"{STORAGE_CAPABILITY}/{next(n for n in range(1, len(slots) + 2) if str(n) not in slots)}"
-    )
+    unused = next(number for number in range(1, len(slots) + 2) if str(number) not in slots)
+    slot = f"{STORAGE_CAPABILITY}/{unused}"
     advertised = Attribute(f"{slot}/class", name), Attribute(f"{slot}/persistent", "true")
     if not isinstance(cluster.pools, Missing):
         cluster = evolve(cluster, pools={**cluster.pools, name: Supply()})

@@ -71,9 +71,8 @@ class Replayer:
         if gate is Gate.CAPACITY and not blockers:
             fits = case.decision.step(gate).status is Status.PASS
             blockers = self._held_by_other_orders(case, story) if fits else _other_cards(case)
-        is_excused = (gate is Gate.CAPACITY and bool(blockers)) or self._assumes_no_load(
-            gate, story
-        )
+        lack_is_explained = gate is Gate.CAPACITY and bool(blockers)
+        is_excused = lack_is_explained or self._assumes_no_load(gate, story)
         differs = disagreement(story, case, self.simulation, is_whole, is_excused)
         return Replay(
             case=case,

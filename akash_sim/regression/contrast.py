@@ -29,9 +29,9 @@ def contrast(old: Answer, new: Answer) -> Contrast:
     forgotten = next((e for e in ADMITTING_FACTS if new.lacks(e) and not old.lacks(e)), None)
     if forgotten and new.verdict is Verdict.UNKNOWN:
         # To know less is no gain, and it is a loss even where the verdict was already in doubt.
-        return (
-            Contrast(None) if old.verdict is Verdict.DECLINE else Contrast(Change.LOST, forgotten)
-        )
+        if old.verdict is Verdict.DECLINE:
+            return Contrast(None)
+        return Contrast(Change.LOST, forgotten)
     if old.verdict is not new.verdict:
         if Verdict.overall([old.verdict, new.verdict]) is new.verdict:
             return Contrast(Change.LOST, new.cause)

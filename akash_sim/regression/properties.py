@@ -119,7 +119,9 @@ def survey(law: Property, asker: Asker, workloads: Iterable[Workload]) -> Survey
     results: Counter[Result] = Counter()
     in_doubt: Witness | None = None
     tried: set[Workload] = set()
-    for workload in (each for each in workloads if each not in tried):
+    for workload in workloads:
+        if workload in tried:
+            continue
         tried.add(workload)
         answer = asker.answer(workload)
         witness = _judged(law, workload, answer)

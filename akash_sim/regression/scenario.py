@@ -204,9 +204,8 @@ def _inline(field: Field) -> Source:
     first = span.first_line()
     if field.is_mapping:
         starts_its_line = not first.text[: span.start - first.start].strip()
-        return Span(
-            span.source, first.start if starts_its_line else span.start, span.end
-        ).as_source()
+        start = first.start if starts_its_line else span.start
+        return Span(span.source, start, span.end).as_source()
     if span.text.startswith("|"):
         return Span(span.source, first.end, span.end).as_source()
     return Source(span.source.name, field.text, starts_at=(span.line, span.column))
@@ -218,8 +217,9 @@ def _name(entries: Entries, otherwise: str) -> str:
 
 def _settings(entries: Entries) -> Settings:
     settings: Settings = {}
-    for name in (name for name in _FLAGS if entries[name].is_set):
-        settings[name] = bool(read_flag(entries[name]))
+    for name in _FLAGS:
+        if entries[name].is_set:
+            settings[name] = bool(read_flag(entries[name]))
     for name, (is_valid, expected) in _TEXTS.items():
         if entries[name].is_set:
             settings[name] = entries[name].text
@@ -257,7 +257,10 @@ def _member(field: Field, members: type[_Member]) -> _Member | None:
 
 
 def _codes(field: Field) -> tuple[Code, ...]:
-    fields = field.scalars() if field.is_list else [field] if field.is_set else []
+    if not field.is_set:
+        return ()
+
+    fields = field.scalars() if field.is_list else [field]
     for each in fields:
         if each.text not in list(Code):
             remedy = suggestion(each.text, list(Code)) or "`akash-sim explain` lists them"
@@ -293,8 +296,9 @@ def _property(key: Field, entries: Entries) -> Property:
         return _floor(key, entries)
     if key.text not in _PROPERTIES:
         key.refuse_choice(_PROPERTIES)
-    for name in (name for name in _FLOOR if name in entries and not key.refused):
-        entries[name].refuse(Code.UNKNOWN_KEY, f"only `{NoBidBelow.key}` takes `{name}`")
+    for name in _FLOOR:
+        if name in entries and not key.refused:
+            entries[name].refuse(Code.UNKNOWN_KEY, f"only `{NoBidBelow.key}` takes `{name}`")
     return EveryBidCanRun() if key.text == EveryBidCanRun.key else EveryCardGetsABid()
 
 
@@ -305,6 +309,5 @@ def _floor(key: Field, entries: Entries) -> NoBidBelow:
         remedy = f"write `- {{property: {NoBidBelow.key}, usd_per_month: 900, per_gpu: a100}}`"
         key.refuse(Code.MISSING_VALUE, message, remedy)
     floor = _amount(entries["usd_per_month" if in_dollars else "price"])
-    return NoBidBelow(
-        floor or Decimal(0), in_dollars, entries["per_gpu"].scalar().text.lower() or None
-    )
+    per_gpu = entries["per_gpu"].scalar().text.lower()
+    return NoBidBelow(floor or Decimal(0), in_dollars, per_gpu or None)

@@ -1,5 +1,6 @@
 """Reports as JSON. docs/report.schema.json is the contract."""
 
+from decimal import Decimal
 from typing import Any
 
 from akash_sim.diagnose.obstacles import describe_obstacle
@@ -149,7 +150,7 @@ def _probe(probe: Probe) -> Json:
         "verdict": probe.verdict.value,
         "stopped_at": probe.stopped_at and probe.stopped_at.value,
         "price": probe.price and coin(probe.price),
-        "usd_per_month": None if probe.usd_per_month is None else f"{probe.usd_per_month:f}",
+        "usd_per_month": dollars(probe.usd_per_month),
         "via_console": probe.via_console,
         "would_run": probe.would_run,
     }
@@ -189,7 +190,7 @@ def group_report(group: GroupReport, about_files: tuple[Finding, ...] = ()) -> J
         "stopped_at": group.stopped_at and group.stopped_at.value,
         "log": group.log,
         "price": group.price and coin(group.price),
-        "usd_per_month": None if group.usd_per_month is None else f"{group.usd_per_month:f}",
+        "usd_per_month": dollars(group.usd_per_month),
         "ceiling": coin(decision.order.ceiling),
         "offer": decision.offer and [_offer(offer) for offer in decision.offer],
         "room_left": group.room_left and _room_left(group.room_left),
@@ -212,6 +213,10 @@ def _room_left(room: RoomLeft) -> Json:
 
 def coin(price: Coin) -> Json:
     return {"amount": price.digits, "denom": price.denom}
+
+
+def dollars(amount: Decimal | None) -> str | None:
+    return None if amount is None else f"{amount:f}"
 
 
 def _offer(offer: Offer) -> Json:

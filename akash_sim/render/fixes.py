@@ -70,13 +70,13 @@ def _is_header(old: str, new: str, hunk: str) -> bool:
 def _cut_down(texts: list[str]) -> list[str]:
     if len(texts) != 2 or max(map(len, texts)) <= _LONGEST_LINE:
         return texts
-    before = _alike(*texts) - _CONTEXT
-    after = _alike(*(text[::-1] for text in texts)) - _CONTEXT
+    before = _shared_start(*texts) - _CONTEXT
+    after = _shared_start(*(text[::-1] for text in texts)) - _CONTEXT
     texts = [f"{text[:-after]}..." if after > 0 else text for text in texts]
     return [f"...{text[before:]}" if before > 0 else text for text in texts]
 
 
-def _alike(one: str, other: str) -> int:
-    """How many characters at the start are."""
+def _shared_start(one: str, other: str) -> int:
+    """How many characters at their start are the same."""
     differing = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differing, min(len(one), len(other)))

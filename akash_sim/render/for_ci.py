@@ -66,13 +66,10 @@ def to_annotations(findings: Sequence[Finding]) -> str:
 
 
 def _annotation(finding: Finding) -> str:
-    span, properties = finding.span, {"title": finding.code.value}
-    if span:
-        properties = {
-            "file": span.source.name,
-            "line": str(span.line),
-            "col": str(span.column),
-        } | properties
+    properties: dict[str, str] = {}
+    if span := finding.span:
+        properties = {"file": span.source.name, "line": str(span.line), "col": str(span.column)}
+    properties["title"] = finding.code.value
     listed = ",".join(
         f"{name}={_escaped(inert(value)).replace(':', '%3A').replace(',', '%2C')}"
         for name, value in properties.items()

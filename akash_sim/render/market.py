@@ -57,7 +57,7 @@ def _write_table(
     if rows:
         page.gap()
         page.table(headers, rows if verbose else rows[:_MOST_ROWS])
-    if rows[_MOST_ROWS:] and not verbose:
+    if len(rows) > _MOST_ROWS and not verbose:
         page.line(f"and {len(rows) - _MOST_ROWS} more, which -v shows")
 
 
@@ -162,7 +162,7 @@ def _write_changes(
         _write_gain(page, change, noun)
         with page.indented("    "):
             write_diff_lines(page, change.diff or "", None if verbose else _MOST_DIFF_LINES)
-    if changes[_MOST_CHANGES:] and not verbose:
+    if len(changes) > _MOST_CHANGES and not verbose:
         page.line(f"and {len(changes) - _MOST_CHANGES} more, which -v shows")
 
 
@@ -233,11 +233,11 @@ def _write_losses(
         if loss.cards:
             wanted = listed((f"{card} ({count})" for card, count in loss.cards), most=6)
             page.paragraph(f"most wanted: {wanted}", indent)
+        is_one_of_many = len(loss.listings) > 1 and not verbose
+        where = "as in" if is_one_of_many else "in"
         for listing in loss.listings if verbose else loss.listings[:1]:
-            page.line(
-                f"{'as ' if loss.listings[1:] and not verbose else ''}in {names[listing]}", indent
-            )
-    if losses[_MOST_ROWS:] and not verbose:
+            page.line(f"{where} {names[listing]}", indent)
+    if len(losses) > _MOST_ROWS and not verbose:
         page.line(f"and {counted(len(losses) - _MOST_ROWS, 'more cause')}, which -v shows")
     page.paragraph("An order may have several blockers; `alone` counts those with no other.")
 
@@ -295,4 +295,7 @@ def _order_sums(row: Sequence[Cell], count: Tally) -> list[str]:
 
 def _usual_stop(cells: Iterable[Cell]) -> str:
     stops = Counter(cell.stopped_at for cell in cells if cell.stopped_at)
-    return "".join(gate for gate, _ in stops.most_common(1))
+    if not stops:
+        return ""
+    gate, _ = stops.most_common(1)[0]
+    return gate.value

@@ -1,7 +1,6 @@
 """The answer of `market` for programs: JSON, and CSV with a row for each order and provider."""
 
 import csv
-from decimal import Decimal
 from io import StringIO
 
 from akash_sim.model.market import Cell, Gain, MarketReport, OrderView, ProviderView, Tally
@@ -27,7 +26,7 @@ def market_as_csv(report: MarketReport) -> str:
                 *(listing.file, order.name, order.id),
                 *(seller.name, seller.owner, str(seller.is_online).lower()),
                 *(cell.verdict, cell.stopped_at, price and price.digits, price and price.denom),
-                _usd(cell.usd_per_month),
+                as_json.dollars(cell.usd_per_month),
             )
             writer.writerow(_as_text(str(each or "")) for each in values)
     return text.getvalue()
@@ -37,10 +36,6 @@ def _as_text(value: str) -> str:
     """After an apostrophe a spreadsheet sees text. Tabs and line breaks are spelt out."""
     shown = inert(value)
     return f"'{shown}" if shown.lstrip().startswith(_STARTS_A_FORMULA) else shown
-
-
-def _usd(amount: Decimal | None) -> str | None:
-    return None if amount is None else f"{amount:f}"
 
 
 def market_as_json(report: MarketReport) -> Json:
@@ -70,7 +65,7 @@ def _cell(cell: Cell) -> Json:
         "verdict": cell.verdict.value,
         "stopped_at": cell.stopped_at and cell.stopped_at.value,
         "price": cell.price and as_json.coin(cell.price),
-        "usd_per_month": _usd(cell.usd_per_month),
+        "usd_per_month": as_json.dollars(cell.usd_per_month),
     }
 
 
@@ -84,7 +79,7 @@ def _gain(change: Gain) -> Json:
         "diff": change.diff,
         "gained": _tally(change.gained),
         "lost": change.lost,
-        "usd_per_month": _usd(change.usd_per_month),
+        "usd_per_month": as_json.dollars(change.usd_per_month),
     }
 
 

@@ -6,6 +6,7 @@ from attrs import evolve
 
 from akash_sim.model.finding import Severity
 from akash_sim.model.fix import Side
+from akash_sim.model.report import GroupReport
 from akash_sim.model.scenario import Judged, Result, ScenarioReport
 from akash_sim.model.wording import counted
 from akash_sim.render import as_json
@@ -67,16 +68,22 @@ def write_details(page: Page, test: Judged, verbose: bool) -> None:
     if test.bid and verbose:
         page.gap()
         write_bid(page, test.bid, verbose)
-    for group in test.bid.groups if test.bid and not verbose else ():
-        page.gap()
-        write_verdict(page, group)
-        errors = [each for each in group.findings if each.severity is Severity.ERROR]
-        write_findings(page, errors or group.findings)
-        # Its own SDL was made up here, so a fix for the tenant is of no use.
-        for fix in (e for e in group.fixes if not test.is_property or Side.TENANT not in e.sides):
-            write_fix(page, evolve(fix, file=None), verbose)
+    elif test.bid:
+        for group in test.bid.groups:
+            _write_in_brief(page, group, test.is_property)
     if test.counterexample:
         write_sdl(page, test.counterexample, test.saved_as, lead="")
+
+
+def _write_in_brief(page: Page, group: GroupReport, is_property: bool) -> None:
+    page.gap()
+    write_verdict(page, group)
+    errors = [each for each in group.findings if each.severity is Severity.ERROR]
+    write_findings(page, errors or group.findings)
+    for fix in group.fixes:
+        if is_property and Side.TENANT in fix.sides:
+            continue  # the SDL was made up here, so a fix for the tenant is of no use
+        write_fix(page, evolve(fix, file=None), verbose=False)
 
 
 def scenarios_as_json(report: ScenarioReport) -> Json:

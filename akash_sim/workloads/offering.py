@@ -124,9 +124,9 @@ class Offering:
 
     def _declines(self, workload: Workload) -> bool:
         order = order_of(workload)
-        return (
-            not order or Simulation(self.provider).case(order).decision.verdict is Verdict.DECLINE
-        )
+        if order is None:
+            return True
+        return Simulation(self.provider).case(order).decision.verdict is Verdict.DECLINE
 
 
 def order_of(workload: Workload) -> Order | None:

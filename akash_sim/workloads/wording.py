@@ -38,7 +38,7 @@ def describe(workload: Workload) -> str:
         words.append(f"that requires {listed(terms)}")
     if workload.denom != UACT:
         words.append(f"in {workload.denom}")
-    return " ".join(words) if words[1:] else "even a plain order"
+    return " ".join(words) if len(words) > 1 else "even a plain order"
 
 
 def name_of(part: Trait) -> str:
@@ -81,6 +81,6 @@ def _service(service: Service) -> str:
     text = listed(parts) or "a plain service"
     if service.count > 1:
         text = f"{service.count} replicas of {text}"
-    return (
-        text if service.ceiling == PLAIN.ceiling else f"{text} at {plain(service.ceiling)} a block"
-    )
+    if service.ceiling != PLAIN.ceiling:
+        text = f"{text} at {plain(service.ceiling)} a block"
+    return text

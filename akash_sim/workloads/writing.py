@@ -9,7 +9,7 @@ from akash_sim.model.money import plain
 from akash_sim.model.order import RAM_CLASS
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.quantity import exact_size, format_duration
-from akash_sim.workloads.workload import NOT_PERSISTENT, Mount, Service, Workload
+from akash_sim.workloads.workload import NOT_PERSISTENT, SDL_VENDOR, Mount, Service, Workload
 
 Document = dict[str, Any]
 
@@ -121,7 +121,8 @@ def _volume(name: str, mount: Mount) -> Document:
 
 def _gpu(service: Service) -> Document:
     is_any_card = all(key.model == ANY_MODEL for key in service.cards)
-    attributes = _OnOneLine(vendor={"nvidia": [] if is_any_card else [*map(_card, service.cards)]})
+    cards = [] if is_any_card else [_card(key) for key in service.cards]
+    attributes = _OnOneLine(vendor={SDL_VENDOR: cards})
     if service.interconnect:
         attributes["interconnect"] = []
     return {"units": service.gpus, "attributes": attributes}
