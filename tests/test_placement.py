@@ -371,3 +371,9 @@ def test_nodes_that_look_alike_are_told_apart_by_all_that_placement_reads():
     (placement,) = decide(wanted, provider(*nodes)).decision.placements
     met = [[type(each).__name__ for each in visit.obstacles] for visit in placement.visits]
     assert met == [["ClassNotMounted"], ["ClassNotMounted"], ["WrongCards"], ["Shortage"], []]
+
+
+def test_an_architecture_on_another_node_is_not_called_a_storage_class():
+    values = provider(node("a", labels={"kubernetes.io/arch": "amd64"}), node("b", cpu=1))
+    report = bid(sdl(app=service(cpu=4, arch="arm64")), values, provider_version="0.16.5")
+    assert "can get CPU and the CPU architecture, but never on the same node" in words(report)

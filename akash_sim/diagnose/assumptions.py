@@ -59,9 +59,9 @@ def _supplies_drawn_on(case: Case) -> Iterator[tuple[str, Supply]]:
 def about_orders(orders: Sequence[Order], rules: ProviderRules, client: ClientRules) -> list[str]:
     """`orders` are as their file has them."""
     assumed: list[str] = []
-    denoms = {order.denom for order in orders if not rules.takes_denom(order.denom)}
+    denoms = sorted({order.denom for order in orders if not rules.takes_denom(order.denom)})
     if not orders[0].is_from_sdl:
-        assumed += (f"{denom} is taken as {UACT}" for denom in sorted(denoms))
+        assumed += (f"{denom} is taken as {UACT}" for denom in denoms)
         if states := {order.state for order in orders if order.state not in (None, "open")}:
             assumed.append(
                 f"every order is open, though the file says {listed(sorted(map(str, states)))}"

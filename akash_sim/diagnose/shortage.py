@@ -13,7 +13,18 @@ from akash_sim.model.cluster import Node, Resource
 from akash_sim.model.finding import Code
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.missing import Missing
-from akash_sim.model.placement import Need, Obstacle, Shortage, UnitPlacement, WrongCards
+from akash_sim.model.placement import (
+    ClassNotMounted,
+    HoldsPeer,
+    InterconnectDiffers,
+    Need,
+    NoInterconnect,
+    Obstacle,
+    Shortage,
+    UnitPlacement,
+    WrongArchitecture,
+    WrongCards,
+)
 from akash_sim.model.reasons import Unplaced
 from akash_sim.model.wording import listed, where
 
@@ -169,6 +180,15 @@ def _spread(placement: UnitPlacement, name: str) -> Cause | None:
     return None
 
 
+_OTHER_NEEDS = {
+    ClassNotMounted: "the storage class",
+    WrongArchitecture: "the CPU architecture",
+    NoInterconnect: "the interconnect",
+    InterconnectDiffers: "the first replica's adapters",
+    HoldsPeer: "a place apart from its peers",
+}
+
+
 def _lacked(obstacle: Obstacle) -> Resource | Obstacle:
     """The resource that it is about, or else the obstacle itself."""
     if isinstance(obstacle, WrongCards):
@@ -183,8 +203,8 @@ def _apart(placement: UnitPlacement, name: str) -> Cause | None:
         return None
     lacking = set().union(*lacks)
     needs = [each.value for each in Resource if each in lacking]
-    if len(lacking) > len(needs):
-        needs.append("the storage class")
+    kinds = {type(each) for each in lacking}
+    needs += (need for kind, need in _OTHER_NEEDS.items() if kind in kinds)
     return Cause(
         Code.NEEDS_ON_DIFFERENT_NODES,
         f"{name} can get {listed(needs)}, but never on the same node",
