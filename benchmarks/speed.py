@@ -136,7 +136,7 @@ def market(folder):
         for source in generated.market(orders, providers):
             (files / source.name).write_text(source.text)
         output, seconds, megabytes = measured([COMMAND, "market", files], expected=0)
-        if f"{orders:,} orders" not in output or f"{providers} providers" not in output:
+        if f"{orders} orders" not in output or f"{providers} providers" not in output:
             sys.exit("market has left out some of its files")
         return seconds, megabytes
 

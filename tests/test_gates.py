@@ -174,3 +174,10 @@ def test_a_shortage_of_ips_says_how_many_are_asked_and_free():
 def test_a_bid_has_passed_every_gate_in_the_providers_order():
     steps = decide(sdl(), provider()).decision.steps
     assert [(step.gate, step.status) for step in steps] == [(gate, "pass") for gate in Gate]
+
+
+def test_too_many_volumes_are_told_with_their_service_and_the_limit():
+    volumes = [volume("1Gi", "beta3", name) for name in "abcd"]
+    group = decide(sdl(app=service(volumes=volumes)), provider())
+    (reason,) = group.decision.step(Gate.VOLUME_COUNT).reasons
+    assert (reason.unit.name, reason.limit) == ("app", 4)

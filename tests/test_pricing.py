@@ -269,3 +269,11 @@ def test_scale_pricing_names_each_class_that_it_has_no_price_for():
     wanted = sdl(app=service(volumes=[volume("1Gi", "beta1"), volume("1Gi", "beta3", "logs")]))
     step = decide(wanted, provider(pricing={"strategy": "scale"})).decision.step(Gate.PRICING)
     assert sorted(reason.storage_class for reason in step.reasons) == ["beta1", "beta3"]
+
+
+def test_every_card_of_every_replica_is_charged():
+    def price(rate):
+        values = provider(node(cards=["a100"]), sells=["a100"], price_target_gpu_mappings=rate)
+        return decide(sdl(app=service(cards=["a100"], gpus=2, count=2)), values).usd_per_month
+
+    assert price("a100=300") - price("a100=200") == 400

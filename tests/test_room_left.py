@@ -8,6 +8,7 @@ from test_engine_properties import clusters, selling, workloads
 
 import akash_sim
 from akash_sim.engine.room_left import after_reserving
+from akash_sim.model.cluster import Resource
 from akash_sim.render.bars import bar
 
 H100 = {"sells": ["h100"]}
@@ -110,3 +111,19 @@ def test_a_bar_has_its_width_and_shows_every_share(shares):
     assert len(drawn) == 10
     assert [mark in drawn for mark in "#?"] == [share > 0 for share in shares[:2]]
     assert ("." in drawn) == (shares[2] > 0 or not any(shares))
+
+
+def test_reserving_adds_to_what_is_in_use_on_nodes_and_in_pools():
+    wanted = sdl(app=service(cpu=3, count=2, volumes=[volume("30Gi", "beta3")]))
+    values = provider(node(classes=["beta3"], allocated={"cpu": 1}), storage={"beta3": "100Gi"})
+    report = bid(wanted, values)
+
+    cluster = after_reserving(report.groups[0].decision, report.provider).cluster
+    assert cluster.nodes[0].supplies[Resource.CPU].allocated == 7000
+    assert cluster.pools["beta3"].allocated == 60 * 2**30
+
+
+def test_what_runs_out_is_that_of_the_service_that_no_longer_fits():
+    wanted = sdl(app=service(cards=["h100"], gpus=2), web=service())
+    report = bid(wanted, provider(node(cards=["h100"]), **H100))
+    assert "1 more copy; first to run out: GPUs" in words(report)

@@ -150,6 +150,8 @@ def _write_near_misses(page: Page, view: OrderView, verbose: bool) -> None:
     for (blocker, code), names in ranked if verbose else ranked[:_MOST_ROWS]:
         page.paragraph(f"{blocker} [{code}]", f"{len(names):4}  ")
         page.paragraph(listed(names, most=len(names) if verbose else 3), " " * 8)
+    if ranked[_MOST_ROWS:] and not verbose:
+        page.line(f"and {counted(len(ranked) - _MOST_ROWS, 'more blocker')}, which -v shows")
 
 
 def _write_changes(
@@ -272,7 +274,7 @@ def _write_sums(page: Page, report: MarketReport, verbose: bool) -> None:
         for seller, count in sorted(sums.items(), key=lambda item: -item[1].total)
     )
     _write_table(
-        page, ["provider, most first", "bids", "might", "stops most at"], by_seller, verbose
+        page, ["provider, most first", "bids", "might", "commonest gate"], by_seller, verbose
     )
 
     _write_not_counted(page, report.sellers, verbose)
