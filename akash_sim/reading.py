@@ -5,6 +5,7 @@ carry on without checking each step.
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 
 from attrs import define, field
 
@@ -57,12 +58,19 @@ def unreadable(error: UnreadableError) -> InputError:
     return InputError(Finding(code, error.message, error.span, help=[error.remedy]))
 
 
-def read_document(source: Source) -> tuple[tree.Node, Span | None]:
-    """The root of the first document, and where a second one starts."""
+@contextmanager
+def unreadable_as_input_error() -> Iterator[None]:
+    """`source` lies below the findings, so it has an error of its own."""
     try:
-        document = tree.document_of(source)
+        yield
     except UnreadableError as error:
         raise unreadable(error) from None
+
+
+def read_document(source: Source) -> tuple[tree.Node, Span | None]:
+    """The root of the first document, and where a second one starts."""
+    with unreadable_as_input_error():
+        document = tree.document_of(source)
     if document.root is None or document.root.is_null:
         what = "starts with an empty document" if document.further else "is empty"
         raise InputError(Finding(Code.UNREADABLE_FILE, f"`{source.name}` {what}"))

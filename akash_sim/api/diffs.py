@@ -32,12 +32,11 @@ from akash_sim.model.comparison import Configuration, Difference, DiffReport, Tr
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.rules import ClientRules
-from akash_sim.reading import unreadable
+from akash_sim.reading import unreadable_as_input_error
 from akash_sim.regression import limits
 from akash_sim.regression.answers import Asker
 from akash_sim.regression.comparison import Comparison
 from akash_sim.source.rewrite import save_new
-from akash_sim.source.text import UnreadableError
 from akash_sim.testing.search import drawn_workloads
 from akash_sim.workloads.edges import edge_workloads
 
@@ -238,7 +237,5 @@ def _try_given(comparison: Comparison, given: Iterable[Named]) -> tuple[int, lis
 def _saved(difference: Difference, folder: str | PathLike[str] | None) -> Difference:
     if folder is None or difference.sdl is None:
         return difference
-    try:
+    with unreadable_as_input_error():
         return evolve(difference, saved_as=str(save_new(Path(folder), difference.sdl)))
-    except UnreadableError as error:
-        raise unreadable(error) from None

@@ -17,10 +17,9 @@ from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.gpu_table import GpuTable, built_in_table
 from akash_sim.model.provider import CustomScript, Provider
 from akash_sim.model.rules import ClientRules
-from akash_sim.reading import Findings, unreadable
+from akash_sim.reading import Findings, unreadable_as_input_error
 from akash_sim.simulation import Simulation
 from akash_sim.source.files import opened
-from akash_sim.source.text import UnreadableError
 
 _MAX_SCRIPT = 2**20  # all that a ConfigMap can hold
 
@@ -91,11 +90,8 @@ def _embedded_script(facts: Facts) -> Path | bytes:
 
 def _script_at(path: str | PathLike[str]) -> Path | bytes:
     """The chart makes its copy executable, so the user's file need not be."""
-    try:
-        with opened(path) as (name, stream):
-            content = stream.read(_MAX_SCRIPT + 1)
-    except UnreadableError as error:
-        raise unreadable(error) from None
+    with unreadable_as_input_error(), opened(path) as (name, stream):
+        content = stream.read(_MAX_SCRIPT + 1)
     if Path(path).is_file() and os.access(path, os.X_OK):
         return Path(path).absolute()
     if len(content) > _MAX_SCRIPT:

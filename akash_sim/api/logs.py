@@ -29,7 +29,7 @@ from akash_sim.provider_log.replay import Replayer
 from akash_sim.provider_log.scan import Scan
 from akash_sim.provider_log.story import payload_in
 from akash_sim.provider_log.traces import trace_of
-from akash_sim.reading import unreadable
+from akash_sim.reading import unreadable_as_input_error
 from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME, opened
 from akash_sim.source.log_file import blocks_of, start_of
 from akash_sim.source.text import Source, UnreadableError
@@ -162,13 +162,10 @@ def _read_one(file: File, scan: Scan, steps: Steps) -> str:
         scan.read(file.name, [file.text.replace("\r\n", "\n")] if file.text else [])
         return file.name
     earlier = steps.done
-    try:
-        with opened(file) as (name, stream):
-            blocks = blocks_of(stream, has_read=lambda size: steps.reach(earlier + size))
-            with closing(blocks):
-                scan.read(name, _unless_compressed(name, blocks))
-    except UnreadableError as error:
-        raise unreadable(error) from None
+    with unreadable_as_input_error(), opened(file) as (name, stream):
+        blocks = blocks_of(stream, has_read=lambda size: steps.reach(earlier + size))
+        with closing(blocks):
+            scan.read(name, _unless_compressed(name, blocks))
     return name
 
 

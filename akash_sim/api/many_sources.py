@@ -12,7 +12,7 @@ from akash_sim.inputs.read import Input, read_inputs
 from akash_sim.live import SourceError
 from akash_sim.marketplace.order_lists import without_odd_orders
 from akash_sim.model.finding import Finding, InputError
-from akash_sim.reading import unreadable
+from akash_sim.reading import unreadable_as_input_error
 from akash_sim.source.files import files_in, is_folder, load, opened
 from akash_sim.source.long_list import LongList
 from akash_sim.source.paste import pieces_of
@@ -83,11 +83,8 @@ class ManySources(Sources):
 def _inputs_of(file: File) -> list[Input]:
     if isinstance(file, Source):
         return _leniently(file)
-    try:
-        with opened(file) as (name, stream):
-            return _leniently(load(name, stream))
-    except UnreadableError as error:
-        raise unreadable(error) from None
+    with unreadable_as_input_error(), opened(file) as (name, stream):
+        return _leniently(load(name, stream))
 
 
 def _leniently(loaded: Source | LongList) -> list[Input]:

@@ -18,6 +18,7 @@ from akash_sim.model.rules import (
     client_rules,
     provider_rules,
 )
+from akash_sim.model.wording import not_an_option
 from akash_sim.reading import suggestion
 from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME
 from akash_sim.source.secrets import masked
@@ -138,7 +139,7 @@ def as_argument(name: str) -> str:
     """An input's name, for a command that is suggested."""
     if name == STANDARD_INPUT_NAME:
         return STANDARD_INPUT
-    return f"./{name}" if name.startswith("-") else name
+    return not_an_option(name)
 
 
 def as_flags(choices: Choices, client: ClientRules, via_console: bool) -> list[str]:

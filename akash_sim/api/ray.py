@@ -11,10 +11,10 @@ from akash_sim.ray.inputs import documents_in, setup_in
 from akash_sim.ray.kuberay import CLUSTER_KEYS
 from akash_sim.ray.options import RayDemand, demand_of
 from akash_sim.ray.to_sdl import sdl_for
-from akash_sim.reading import Findings, unreadable
+from akash_sim.reading import Findings, unreadable_as_input_error
 from akash_sim.source.files import loaded_from
 from akash_sim.source.paste import pieces_of
-from akash_sim.source.text import Source, UnreadableError
+from akash_sim.source.text import Source
 
 
 def ray_placement(*files: File, demand: RayDemand | None = None) -> RayReport:
@@ -52,10 +52,8 @@ def ray_sdl(*files: File) -> RaySdlReport:
 
 
 def _sources(files: Iterable[File]) -> list[Source]:
-    try:
+    with unreadable_as_input_error():
         loaded = [e if isinstance(e, Source) else loaded_from(e) for e in dict.fromkeys(files)]
-    except UnreadableError as error:
-        raise unreadable(error) from None
     if not loaded:
         raise usage("no file is given", "give the output of `ray status`, or a KubeRay manifest")
     if long_list := next((each for each in loaded if not isinstance(each, Source)), None):

@@ -25,7 +25,7 @@ from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.report import Consulted
 from akash_sim.model.wording import listed
-from akash_sim.reading import unreadable
+from akash_sim.reading import unreadable, unreadable_as_input_error
 from akash_sim.source.files import STANDARD_INPUT, load, loaded_from, opened
 from akash_sim.source.long_list import LongList
 from akash_sim.source.secrets import masked
@@ -109,12 +109,9 @@ class Sources:
             raise InputError(*faults)
 
     def _read(self, path: str | PathLike[str]) -> list[Input]:
-        try:
-            with opened(path) as (name, stream):
-                loaded = load(name, stream)
-                inputs = read_inputs(loaded)
-        except UnreadableError as error:
-            raise unreadable(error) from None
+        with unreadable_as_input_error(), opened(path) as (name, stream):
+            loaded = load(name, stream)
+            inputs = read_inputs(loaded)
         text = inputs[0].own_text
         if (
             text

@@ -17,9 +17,9 @@ from akash_sim.inputs.read import Input, read_inputs
 from akash_sim.model.fix import Fix, Safety
 from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Missing
-from akash_sim.reading import unreadable
+from akash_sim.reading import unreadable_as_input_error
 from akash_sim.source.rewrite import rewrite
-from akash_sim.source.text import Source, UnreadableError
+from akash_sim.source.text import Source
 
 
 class Workbench:
@@ -111,10 +111,8 @@ class Workbench:
     def save(self, fix: Fix) -> None:
         """From here on, the edited files are the inputs."""
         for before, after in fix.edited.items():
-            try:
+            with unreadable_as_input_error():
                 rewrite(self.sources.saved[before], before, after)
-            except UnreadableError as error:
-                raise unreadable(error) from None
             self.sources.saved[after] = self.sources.saved.pop(before)
         self.sources.inputs = self.inputs(fix.edited)
         self._known.clear()

@@ -19,7 +19,7 @@ from akash_sim.inputs.values import cut_off
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.kinds import Kind
 from akash_sim.model.order import Order
-from akash_sim.reading import Field, Findings, read_document, unreadable
+from akash_sim.reading import Field, Findings, read_document, unreadable_as_input_error
 from akash_sim.source import tree
 from akash_sim.source.long_list import LongList
 from akash_sim.source.paste import ellipses, first_mark, pieces_of
@@ -102,10 +102,8 @@ def read_inputs(loaded: Source | LongList, asked_for: str | None = None) -> list
 
 def _long_list(items: LongList, asked_for: str | None) -> Input:
     findings = Findings()
-    try:
+    with unreadable_as_input_error():
         facts = kubectl.read_long_list(items, findings, asked_for)
-    except UnreadableError as error:
-        raise unreadable(error) from None
     return Input(items.name, Kind.KUBECTL, facts, findings.accepted())
 
 

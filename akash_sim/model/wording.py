@@ -47,3 +47,8 @@ def nearest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | Non
 
 def _squeezed(word: str) -> str:
     return word[:_LONGEST_NAME].lower().replace("_", "").replace("-", "")
+
+
+def not_an_option(path: str) -> str:
+    """For a command that is suggested, which would take a name such as `-x.yaml` for a flag."""
+    return f"./{path}" if path.startswith("-") else path

@@ -10,7 +10,7 @@ from attrs import evolve
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.fix import AddBeside, Rewrite
 from akash_sim.model.ray import RayVerdict
-from akash_sim.model.wording import counted, listed, nearest, ticked
+from akash_sim.model.wording import counted, listed, nearest, not_an_option, ticked
 from akash_sim.ray.cluster import (
     CPU,
     GPU,
@@ -207,4 +207,4 @@ def _where_launches_fail(plan: Plan) -> str:
     if plan.is_kuberay:
         return "kubectl describe pods -l ray.io/node-type=worker"
     name = plan.span.source.name
-    return shlex.join(["ray", "monitor", f"./{name}" if name.startswith("-") else name])
+    return shlex.join(["ray", "monitor", not_an_option(name)])

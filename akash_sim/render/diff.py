@@ -5,7 +5,7 @@ import shlex
 from akash_sim.model.comparison import Change, Configuration, Difference, DiffReport, Outcome
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Finding, Note, Severity
-from akash_sim.model.wording import counted, listed
+from akash_sim.model.wording import counted, listed, not_an_option
 from akash_sim.render import as_json
 from akash_sim.render.as_json import Json
 from akash_sim.render.findings import write_findings, write_note
@@ -135,8 +135,7 @@ def _write_commands(page: Page, report: DiffReport) -> None:
     if first is None or first.sdl is None:
         return
     page.gap()
-    path = first.saved_as or first.sdl.name
-    path = f"./{path}" if path.startswith("-") else path
+    path = not_an_option(first.saved_as or first.sdl.name)
     command = shlex.join(["akash-sim", "bid", path, *report.new.arguments])
     how = "" if first.saved_as else "save an SDL, or pass `--save DIR`, and "
     write_note(page, Note(f"For the whole answer and its fixes, {how}run:", [command]), lead="")

@@ -6,7 +6,7 @@ import textwrap
 
 from akash_sim.model.fix import Fix, Safety
 from akash_sim.model.report import Fixing
-from akash_sim.model.wording import counted, listed
+from akash_sim.model.wording import counted, listed, not_an_option
 from akash_sim.render.page import Page, Style
 
 _HUNK = re.compile(r"@@ -(\d+)")
@@ -27,7 +27,7 @@ def write_fix(page: Page, fix: Fix, verbose: bool = True) -> None:
         page.paragraph("the chain has another list: run `helm upgrade` with these values", "  ")
     elif fix.file:
         unsafe = " --unsafe-fixes" if fix.safety is Safety.UNSAFE else ""
-        path = f"./{fix.file}" if fix.file.startswith("-") else fix.file
+        path = not_an_option(fix.file)
         page.line(f"to apply it, add: --fix {shlex.quote(path)}{unsafe}", "  ")
 
 
