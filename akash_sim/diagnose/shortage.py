@@ -40,7 +40,7 @@ class Cause:
 def cause_of(reason: Unplaced, case: Case) -> Cause:
     placement, name = reason.placement, f"`{reason.placement.need.unit.name}`"
     need, count = placement.need, placement.need.unit.count
-    if bug := next(_provider_bugs(reason, name), None):
+    if bug := next(_provider_bugs(placement, name, case), None):
         return bug
     if absent := _not_installed(need, case):
         return absent
@@ -88,7 +88,7 @@ def _room_on_another_model(placement: UnitPlacement) -> int:
         if visit.obstacles and all(isinstance(each, WrongCards) for each in visit.obstacles)
     )
     choices = (choose(node.card_readings, need.gpu_keys, need.unit.gpus) for node in nodes)
-    keys = {choice.key for choice in choices if choice and choice.key}
+    keys = {choice for choice in choices if isinstance(choice, GpuKey)}
     return max((Room(nodes).most_replicas(evolve(need, gpu_keys=(k,))) for k in keys), default=0)
 
 
@@ -100,9 +100,8 @@ def _one_model(placement: UnitPlacement) -> str | None:
     return f"All replicas must get the model of the first, which is {first}."
 
 
-def _provider_bugs(reason: Unplaced, name: str) -> Iterator[Cause]:
-    placement, need = reason.placement, reason.placement.need
-    gpu, first = placement.gpu, placement.narrowed_at
+def _provider_bugs(placement: UnitPlacement, name: str, case: Case) -> Iterator[Cause]:
+    need, gpu, first = placement.need, placement.gpu, placement.narrowed_at
     was_rejected = first is not None and first.name not in placement.nodes
     if gpu and first and was_rejected and _room_on_another_model(placement) >= need.unit.count:
         yield Cause(
@@ -134,7 +133,7 @@ def _provider_bugs(reason: Unplaced, name: str) -> Iterator[Cause]:
             "A key that names a card's model hides `*` from that card.",
             "the tenant can list `*` alone",
         )
-    if reason.fits_alone:
+    if Room(case.provider.cluster.included_nodes).place(need).is_complete:
         yield Cause(
             Code.GREEDY_ORDER,
             f"{name} would fit alone, but the services placed before it take its room",

@@ -26,7 +26,7 @@ def decide(order: Order, provider: Provider) -> Decision:
     reservation = reserve(order, provider)
     priced = quote(order, provider, reservation)
     steps = (
-        *(gate(order, provider) for gate in _BEFORE_RESERVING),
+        *[gate(order, provider) for gate in _BEFORE_RESERVING],
         reservation.step,
         priced.pricing,
         priced.max_price,

@@ -5,7 +5,6 @@ that met one proves nothing; only bounds that hold in every case can then make a
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from attrs import frozen
@@ -18,7 +17,7 @@ from akash_sim.model.cluster import Cluster, Node, Resource, Totals
 from akash_sim.model.decision import Gate, Offer, Status, Step
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import ARCHITECTURES, RAM_CLASS, Order, Unit
-from akash_sim.model.placement import Need, UnitPlacement
+from akash_sim.model.placement import Need, UnitPlacement, WrongCards
 from akash_sim.model.provider import Provider
 from akash_sim.model.reasons import Reason
 
@@ -41,26 +40,26 @@ class _Outcome:
 
 def reserve(order: Order, provider: Provider) -> Reservation:
     units = [unit for unit in order.units if unit.count]
-    faults = {unit.id: list(_fails_everywhere(unit, provider)) for unit in units}
-    needs = [need_of(unit, order, provider) for unit in reversed(units) if not faults[unit.id]]
-    on_nodes, in_pools = _place(needs, provider), _draw_on_pools(units, provider)
+    failures: list[Reason] = []
+    needs = []
+    for unit in units:
+        if faults := list(_fails_everywhere(unit, provider)):
+            failures += faults
+        else:
+            needs.append(need_of(unit, order, provider))
+    needs.reverse()  # the provider places the last unit first
 
-    step = Step.of(
-        Gate.CAPACITY,
-        [
-            *(each for found in faults.values() for each in found),
-            *in_pools.failures,
-            *(on_nodes.failures or _beyond_totals(needs, provider.cluster.totals)),
-        ],
-        [*on_nodes.doubts, *in_pools.doubts],
-    )
+    on_nodes, in_pools = _place(needs, provider), _draw_on_pools(units, provider)
+    failures += in_pools.failures
+    failures += on_nodes.failures or _beyond_totals(needs, provider.cluster.totals)
+    step = Step.of(Gate.CAPACITY, failures, on_nodes.doubts + in_pools.doubts)
     offer = _offer(order, on_nodes.placements) if step.status is Status.PASS else None
     return Reservation(step, on_nodes.placements, offer)
 
 
 def _offer(order: Order, placements: tuple[UnitPlacement, ...]) -> tuple[Offer, ...]:
     placed = {each.need.unit.id: Offer(each.need.unit, each.gpu, each.nodes) for each in placements}
-    return tuple(placed.get(unit.id) or Offer(unit, None, {}) for unit in order.units)
+    return tuple([placed.get(unit.id) or Offer(unit, None, {}) for unit in order.units])
 
 
 def _fails_everywhere(unit: Unit, provider: Provider) -> Iterator[Reason]:
@@ -121,8 +120,7 @@ def _beyond_totals(needs: list[Need], totals: Totals | None) -> Iterator[Reason]
 def _lacks_the_card(need: Need, totals: Totals) -> bool:
     if not need.unit.gpus or totals.cards is None:
         return False
-    choice = choose((totals.cards,), need.gpu_keys, need.unit.gpus)
-    return choice is not None and choice.key is None
+    return isinstance(choose((totals.cards,), need.gpu_keys, need.unit.gpus), WrongCards)
 
 
 def _asked(needs: list[Need], resource: Resource) -> int:
@@ -134,7 +132,7 @@ def _place(needs: list[Need], provider: Provider) -> _Outcome:
         return _Outcome(doubts=(provider.cluster.nodes,))
     nodes = provider.cluster.included_nodes
     room = Room(nodes)
-    placements = tuple(room.place(need) for need in needs)
+    placements = tuple(map(room.place, needs))
 
     any_node_will_do = _any_node_will_do(needs)
     if any_node_will_do and placements[0].is_complete:
@@ -147,9 +145,7 @@ def _place(needs: list[Need], provider: Provider) -> _Outcome:
     for placement in placements:
         doubts += _nodes_in_doubt(placement)
         if not placement.is_complete and not doubts:
-            had_company = placement is not placements[0]
-            fits_alone = had_company and Room(nodes).place(placement.need).is_complete
-            failures.append(reasons.Unplaced(placement, fits_alone))
+            failures.append(reasons.Unplaced(placement))
 
     if Gap.OTHER_NODES in provider.gaps:
         return _Outcome(placements, doubts=(*doubts, Missing.NODES) if failures else tuple(doubts))
@@ -166,13 +162,12 @@ def _any_node_will_do(needs: list[Need]) -> bool:
 
 
 def _nodes_in_doubt(placement: UnitPlacement) -> list[Reason]:
-    nodes = defaultdict(list)
-    # Doubts come last among a node's obstacles.
-    in_doubt = [e for e in placement.visits if e.obstacles and type(e.obstacles[-1]) is Missing]
-    for visit in in_doubt:
-        for obstacle in visit.obstacles:
-            if isinstance(obstacle, Missing):
-                nodes[obstacle].append(visit.node)
+    nodes: dict[Missing, list[Node]] = {}
+    for visit in placement.visits:
+        # Doubts come last among a node's obstacles.
+        if visit.obstacles and type(visit.obstacles[-1]) is Missing:
+            for fact in (each for each in visit.obstacles if isinstance(each, Missing)):
+                nodes.setdefault(fact, []).append(visit.node)
     return [reasons.NodesInDoubt(fact, tuple(found)) for fact, found in nodes.items()]
 
 

@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 
-from attrs import frozen
-
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import UNLIMITED
 from akash_sim.model.gpu import (
@@ -18,6 +16,7 @@ from akash_sim.model.gpu import (
 )
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit
+from akash_sim.model.placement import WrongCards
 from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
 
 
@@ -28,11 +27,16 @@ def placement_keys(unit: Unit, rules: ProviderRules) -> Attributes:
 
 def parse_key(key: str, rules: ProviderRules) -> GpuKey | None:
     """None for a key on which every node fails."""
+    return _parsed(key, rules.gpu_key_details)
+
+
+@lru_cache(maxsize=1024)
+def _parsed(key: str, takes_details: bool) -> GpuKey | None:
     segments = key.split("/")
     if len(segments) < 4 or segments[0] != "vendor" or segments[1] not in VENDORS:
         return None
     _, vendor, model_word, model, *details = segments
-    if not rules.gpu_key_details:
+    if not takes_details:
         return None if details else GpuKey(vendor, model)
     if model_word != "model" or len(details) % 2:
         return None
@@ -48,7 +52,7 @@ def parse_key(key: str, rules: ProviderRules) -> GpuKey | None:
 
 def intended_keys(unit: Unit) -> list[GpuKey]:
     """The cards that the tenant means, even where this provider cannot parse the keys."""
-    spelt = (key_with_ram_token(each.key) or each.key for each in unit.gpu_keys)
+    spelt = [key_with_ram_token(each.key) or each.key for each in unit.gpu_keys]
     return [key for text in spelt if (key := parse_key(text, DEFAULT_PROVIDER))]
 
 
@@ -62,17 +66,11 @@ def names_one_model(keys: tuple[GpuKey, ...]) -> bool:
     return len(keys) == 1 and keys[0].model != ANY_MODEL
 
 
-@frozen
-class Choice:
-    key: GpuKey | None  # what the request narrows to; None if too few cards qualify
-    qualifying: int
-
-
 @lru_cache(maxsize=4096)  # a large cluster has many nodes and few kinds of them
 def choose(
     readings: tuple[Cards, ...] | Missing, wanted: tuple[GpuKey, ...], asked: int
-) -> Choice | None:
-    """None if the outcome depends on something about the cards that is not known."""
+) -> GpuKey | WrongCards | None:
+    """The key to which the request narrows. None if that depends on something not known."""
     if isinstance(readings, Missing):
         return None
     choices = [
@@ -80,10 +78,13 @@ def choose(
         for cards in readings
         for unknown_matches in (True, False)
     ]
-    return choices[0] if len({choice.key for choice in choices}) == 1 else None
+    all_refuse = all(isinstance(each, WrongCards) for each in choices)
+    return choices[0] if all_refuse or len(set(choices)) == 1 else None
 
 
-def _choose(cards: Cards, wanted: tuple[GpuKey, ...], asked: int, unknown_matches: bool) -> Choice:
+def _choose(
+    cards: Cards, wanted: tuple[GpuKey, ...], asked: int, unknown_matches: bool
+) -> GpuKey | WrongCards:
     """The card that completes the count names the result, though the others may differ."""
     qualifying = 0
     for card in cards:
@@ -91,8 +92,8 @@ def _choose(cards: Cards, wanted: tuple[GpuKey, ...], asked: int, unknown_matche
         if entry and _suits(card, entry, unknown_matches):
             qualifying += UNLIMITED if card.count is None else card.count
             if qualifying >= asked:
-                return Choice(GpuKey(card.vendor, card.model, entry.ram, entry.interface), asked)
-    return Choice(None, qualifying)
+                return GpuKey(card.vendor, card.model, entry.ram, entry.interface)
+    return WrongCards(wanted, asked, qualifying)
 
 
 def may_suit(card: Card, key: GpuKey) -> bool:

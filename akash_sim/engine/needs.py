@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from akash_sim.engine.gpus import last_of_each_model, parse_key, placement_keys
 from akash_sim.model.attributes import value_of
 from akash_sim.model.cluster import Resource
+from akash_sim.model.gpu import GpuKey
 from akash_sim.model.order import RAM_CLASS, Order, Unit
 from akash_sim.model.placement import Need
 from akash_sim.model.provider import Provider
 from akash_sim.model.quantity import MI
+from akash_sim.model.rules import ProviderRules
 
 _SIDECAR_CPU = 100
 _SIDECAR_MEMORY = 64 * MI
@@ -33,32 +35,47 @@ def need_of(unit: Unit, order: Order, provider: Provider) -> Need:
     group = unit.interconnect_group if rules.interconnect else None
     sidecar_cpu, sidecar_memory = _tee_overhead(order, provider)
 
+    memory = committed(unit.memory, levels.memory) + sidecar_memory
+    ephemeral = 0
+    classes: tuple[str, ...] = ()
+    for volume in unit.volumes:
+        name = volume.storage_class
+        if volume.persistent:
+            classes += (name,) if name and name not in classes else ()
+        elif name == RAM_CLASS and rules.ram_volumes_use_memory:
+            memory += committed(volume.size, levels.storage)
+        else:
+            ephemeral += committed(volume.size, levels.storage)
+
     amounts = {
         Resource.CPU: committed(unit.cpu, levels.cpu) + sidecar_cpu,
         Resource.INTERCONNECT: unit.gpus if group is not None else 0,
         Resource.GPU: unit.gpus,
-        Resource.MEMORY: committed(unit.memory, levels.memory) + sidecar_memory,
-        Resource.EPHEMERAL: 0,
+        Resource.MEMORY: memory,
+        Resource.EPHEMERAL: ephemeral,
     }
-    for volume in (volume for volume in unit.volumes if not volume.persistent):
-        in_memory = volume.storage_class == RAM_CLASS and rules.ram_volumes_use_memory
-        resource = Resource.MEMORY if in_memory else Resource.EPHEMERAL
-        amounts[resource] += committed(volume.size, levels.storage)
-
-    parsed = (parse_key(attribute.key, rules) for attribute in placement_keys(unit, rules))
-    keys = [key for key in parsed if key]
-    kept = last_of_each_model(keys)
+    kept, dropped = _kept_and_dropped(unit, rules) if unit.gpu_attributes else ((), ())
     return Need(
         unit=unit,
         amounts={resource: amount for resource, amount in amounts.items() if amount},
         sidecar_cpu=sidecar_cpu,
         gpu_keys=kept,
-        dropped_keys=tuple(key for key in keys if key not in kept),
-        storage_classes=tuple(pool_demand([unit], provider)),
+        dropped_keys=dropped,
+        storage_classes=classes,
         architecture=value_of(unit.cpu_attributes, "arch") if rules.cpu_architecture else None,
         interconnect_group=group,
         fabric=order.fabric_pin if group is not None else None,
     )
+
+
+def _kept_and_dropped(
+    unit: Unit, rules: ProviderRules
+) -> tuple[tuple[GpuKey, ...], tuple[GpuKey, ...]]:
+    keys = [key for each in placement_keys(unit, rules) if (key := parse_key(each.key, rules))]
+    if len(keys) < 2:
+        return tuple(keys), ()
+    kept = last_of_each_model(keys)
+    return kept, tuple(key for key in keys if key not in kept)
 
 
 def pool_demand(units: Iterable[Unit], provider: Provider) -> dict[str, int]:

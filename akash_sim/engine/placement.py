@@ -3,9 +3,7 @@
 A node takes all the replicas that fit in one step, so the cost does not grow with their number.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from akash_sim.engine.gpus import choose, names_one_model
 from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Resource
@@ -25,12 +23,9 @@ from akash_sim.model.placement import (
     WrongCards,
 )
 
-
-class _Attempt(NamedTuple):
-    """One replica on one node."""
-
-    obstacles: tuple[Obstacle, ...]
-    narrowed: GpuKey | None = None  # set even if a later check rejects the node
+# One replica on one node: what keeps it off, and the key to which the request was narrowed. That
+# is set even if a later check rejects the node.
+_Attempt = tuple[tuple[Obstacle, ...], GpuKey | None]
 
 
 class Room:
@@ -39,7 +34,8 @@ class Room:
     def __init__(self, nodes: tuple[Node, ...]) -> None:
         self.nodes = nodes
         self.taken: dict[str, dict[Resource, int]] = {}
-        self.peers: Counter[tuple[str, str]] = Counter()  # by interconnect group and node
+        self.peers: set[tuple[str, str]] = set()  # an interconnect group, and a node that it is on
+        self._left: dict[str, dict[Resource, int]] = {}  # on the nodes that have been drawn on
 
     def place(self, need: Need, start: int = 0) -> UnitPlacement:
         """A unit that does not fit gives back what it took, so later units are judged fairly.
@@ -47,10 +43,12 @@ class Room:
         `start` is the number of nodes to pass over.
         """
         left = need.unit.count
+        wanted = need.gpu_keys
         gpu: GpuKey | None = None
         narrowed_at: Node | None = None
         first_host: Node | None = None
         visits = []
+        hosts: dict[str, int] = {}
         refused: dict[object, tuple[Obstacle, ...]] = {}  # by untouched nodes, since narrowing
 
         for node in self.nodes[start:]:
@@ -59,109 +57,114 @@ class Room:
                 visits.append(Visit(node, 0, as_before))
                 continue
 
-            placed, gpu_before = 0, gpu
+            placed = 0
             obstacles: tuple[Obstacle, ...] = ()
-            while left and not obstacles:
-                attempt = self._attempt(need, node, (gpu,) if gpu else need.gpu_keys)
-                obstacles = attempt.obstacles or _mismatch(need, node, first_host)
+            while left:
+                obstacles, narrowed = self._attempt(need, node, wanted)
                 # The second replica must match the narrowed key, which can be a harder test.
-                just_narrowed = attempt.narrowed is not None and gpu is None
-                if just_narrowed:
-                    gpu, narrowed_at = attempt.narrowed, node
-                if not obstacles:
-                    batch = 1 if just_narrowed else min(left, self._copies(need, node))
-                    self.take(need, node, batch)
-                    placed, left, first_host = placed + batch, left - batch, first_host or node
+                just_narrowed = False
+                if narrowed and not gpu:
+                    gpu, wanted, narrowed_at, just_narrowed = narrowed, (narrowed,), node, True
+                    refused.clear()
+                if obstacles or (obstacles := _mismatch(need, node, first_host)):
+                    break
+                batch = 1 if just_narrowed else min(left, self._copies(need, node))
+                self.take(need, node, batch)
+                placed, left, first_host = placed + batch, left - batch, first_host or node
 
             visits.append(Visit(node, placed, obstacles))
+            if placed:
+                hosts[node.name] = placed
             if not left or isinstance(obstacles[0], InterconnectDiffers):
                 break
-            if gpu is not gpu_before:
-                refused.clear()
-            elif is_untouched and not placed:
+            if is_untouched and not placed and node is not narrowed_at:
                 refused[node.likeness] = obstacles
 
-        if left:
-            for visit in (visit for visit in visits if visit.placed):
-                self.take(need, visit.node, -visit.placed)
-        return UnitPlacement(need, tuple(visits), gpu, narrowed_at)
+        if left and hosts:
+            for visit in visits:
+                if visit.placed:
+                    self.take(need, visit.node, -visit.placed)
+        return UnitPlacement(need, tuple(visits), hosts, gpu, narrowed_at)
 
     def most_replicas(self, need: Need) -> int:
         """A bound that holds in any order of nodes, whatever the unknown facts turn out to be."""
-        return sum(
-            self._copies(need, node)
-            for node in self.nodes
-            if all(
-                isinstance(obstacle, Missing)
-                for obstacle in self._attempt(need, node, need.gpu_keys).obstacles
-            )
-        )
+        most = 0
+        for node in self.nodes:
+            obstacles, _ = self._attempt(need, node, need.gpu_keys)
+            if all(isinstance(each, Missing) for each in obstacles):
+                most += self._copies(need, node)
+        return most
 
     def free(self, node: Node, resource: Resource) -> int:
         return self._left_on(node)[resource]
 
     def _left_on(self, node: Node) -> Mapping[Resource, int]:
-        taken = self.taken.get(node.name)
-        if not taken:
-            return node.free
-        return {resource: free - taken.get(resource, 0) for resource, free in node.free.items()}
+        return self._left.get(node.name) or node.free
 
     def _copies(self, need: Need, node: Node) -> int:
         if need.interconnect_group is not None:
             return 1
         left = self._left_on(node)
         fits = [left[resource] // asked for resource, asked in need.amounts.items()]
-        return min(fits, default=UNLIMITED)
+        return min(fits) if fits else UNLIMITED
 
     def take(self, need: Need, node: Node, replicas: int) -> None:
         """A negative number of replicas gives them back."""
-        taken = self.taken.setdefault(node.name, {})
+        name = node.name
+        if name not in self.taken:
+            self.taken[name], self._left[name] = {}, dict(node.free)
+        taken, left = self.taken[name], self._left[name]
         for resource, amount in need.amounts.items():
             taken[resource] = taken.get(resource, 0) + amount * replicas
-        if need.interconnect_group is not None:
-            self.peers[need.interconnect_group, node.name] += replicas
+            left[resource] -= amount * replicas
+
+        if need.interconnect_group is not None and replicas > 0:
+            self.peers.add((need.interconnect_group, name))
+        elif need.interconnect_group is not None:
+            self.peers.discard((need.interconnect_group, name))
 
     def _attempt(self, need: Need, node: Node, wanted: tuple[GpuKey, ...]) -> _Attempt:
         """Every obstacle is found, though the provider itself moves on at the first."""
-        is_particular = need.architecture or need.interconnect_group is not None
-        unsuitable = list(self._unsuitable(need, node)) if is_particular else []
+        obstacles: tuple[Obstacle, ...] = ()
+        if need.architecture or need.interconnect_group is not None:
+            obstacles = tuple(self._unsuitable(need, node))
+        gets_to_the_card = not obstacles
+
         left = self._left_on(node)
-        shortages = [
-            Shortage(resource, asked, left[resource])
-            for resource, asked in need.amounts.items()
-            if asked > left[resource]
-        ]
-        obstacles: list[Obstacle] = [*unsuitable, *shortages]
+        for resource, asked in need.amounts.items():
+            if asked > left[resource]:
+                shortage = Shortage(resource, asked, left[resource])
+                obstacles += (shortage,)
+                gets_to_the_card = gets_to_the_card and not _comes_before_the_card(shortage, need)
         for name in need.storage_classes:
             if node.storage_classes is not None and name not in node.storage_classes:
-                obstacles.append(ClassNotMounted(name))
+                obstacles += (ClassNotMounted(name),)
         if not need.unit.gpus:
-            return _Attempt(tuple(obstacles))
+            return obstacles, None
 
         choice = choose(node.card_readings, wanted, need.unit.gpus)
-        if choice and choice.key is None:
-            obstacles.append(WrongCards(wanted, need.unit.gpus, choice.qualifying))
-            return _Attempt(tuple(obstacles))
-        if unsuitable or any(_comes_before_the_card(each, need) for each in shortages):
-            return _Attempt(tuple(obstacles))
+        if isinstance(choice, WrongCards):
+            return (*obstacles, choice), None
+        if not gets_to_the_card:
+            return obstacles, None
 
         doubts = [] if choice else [Missing.CARDS]
         if node.gpu_count_varies:
             doubts.append(Missing.GPU_COUNT)
         if need.interconnect_group is not None and isinstance(node.interconnect, Missing):
             doubts.append(node.interconnect)
-        if choice and not doubts:
-            return _Attempt(tuple(obstacles), choice.key)
+        if not doubts:
+            return obstacles, choice
         # A node that is rejected anyway still matters if it might narrow the request.
         matters = not obstacles or not names_one_model(wanted)
-        return _Attempt((*obstacles, *doubts) if matters else tuple(obstacles))
+        return (*obstacles, *doubts) if matters else obstacles, None
 
     def _unsuitable(self, need: Need, node: Node) -> Iterator[Obstacle]:
         if need.architecture and node.architecture not in (None, need.architecture):
             yield WrongArchitecture(need.architecture)
         if need.interconnect_group is None:
             return
-        if self.peers[need.interconnect_group, node.name]:
+        if (need.interconnect_group, node.name) in self.peers:
             yield HoldsPeer(need.interconnect_group)
         adapters = node.interconnect
         if adapters is None or (

@@ -45,13 +45,16 @@ class _Priced:
     doubts: tuple[Reason, ...] = ()
 
 
+_DEPENDS_ON_CARD = _Priced(doubts=(reasons.DependsOnCard(),))
+
+
 def quote(order: Order, provider: Provider, reservation: Reservation) -> Quote:
     priced = _price(provider.pricing, order, provider, reservation.offer)
     price = None if priced.amount is None else Coin(priced.amount, order.denom)
     pricing = Step.of(Gate.PRICING, priced.failures, priced.doubts)
 
     # A card that was never chosen is no doubt of its own: it follows from the capacity gate.
-    if pricing.reasons == (reasons.DependsOnCard(),) and reservation.step.status is Status.FAIL:
+    if reservation.step.status is Status.FAIL and pricing.reasons == _DEPENDS_ON_CARD.doubts:
         pricing = Step(Gate.PRICING, Status.SKIPPED, priced.doubts)
 
     if pricing.status in (Status.FAIL, Status.SKIPPED):
@@ -95,7 +98,7 @@ def _custom(
         return _Priced(doubts=(Missing.SCRIPT_OUTPUT,))
     call = custom_script.call_for(order, provider, offer)
     if call is None:
-        return _Priced(doubts=(reasons.DependsOnCard(),))
+        return _DEPENDS_ON_CARD
     match outcome := custom_script.price_in(script.run(call), order):
         case Decimal():
             return _Priced(outcome)
@@ -125,10 +128,9 @@ def _stock(
 def _possible_rates(
     unit: Unit, script: StockScript, provider: Provider, offer: Offer | None
 ) -> list[Rate]:
-    keys = intended_keys(unit)
-    if keys and not provider.rules.script_sees_reservation:
+    if not provider.rules.script_sees_reservation and (keys := intended_keys(unit)):
         return [stock_script.gpu_rate(evolve(keys[-1], interface=None), script)]
-    possible = (offer.gpu,) if offer and offer.gpu else last_of_each_model(keys)
+    possible = (offer.gpu,) if offer and offer.gpu else last_of_each_model(intended_keys(unit))
     return [rate for key in possible for rate in stock_script.possible_rates(key, script)]
 
 
@@ -136,32 +138,31 @@ def _between(
     script: StockScript, order: Order, provider: Provider, rates: Mapping[int, list[Rate]]
 ) -> _Priced:
     """What holds whichever of its possible rates each unit gets."""
-    in_doubt = _Priced(doubts=(reasons.DependsOnCard(),))
     if not all(rates.values()):
-        return in_doubt
+        return _DEPENDS_ON_CARD
 
-    def usd(rate: Rate) -> Decimal:
-        # An unreadable rate makes a bid of zero, so it is the lowest of all.
-        return Decimal("-Infinity") if rate.usd is None else rate.usd
-
-    cheapest = {unit: min(possible, key=usd) for unit, possible in rates.items()}
-    dearest = {unit: max(possible, key=usd) for unit, possible in rates.items()}
+    cheapest = {unit: min(possible, key=_usd) for unit, possible in rates.items()}
+    dearest = {unit: max(possible, key=_usd) for unit, possible in rates.items()}
     low = _run(script, order, provider, cheapest)
-    high = low if cheapest == dearest else _run(script, order, provider, dearest)
-    if low == high:
+    if cheapest == dearest or low == _run(script, order, provider, dearest):
         return low
     match low.failures:
         case (reasons.AboveCeiling(price, ceiling),):
             return _Priced(failures=(reasons.AboveCeiling(price, ceiling, is_lowest=True),))
         case _:
-            return in_doubt
+            return _DEPENDS_ON_CARD
+
+
+def _usd(rate: Rate) -> Decimal:
+    """An unreadable rate makes a bid of zero, so it is the lowest of all."""
+    return Decimal("-Infinity") if rate.usd is None else rate.usd
 
 
 def _run(
     script: StockScript, order: Order, provider: Provider, gpu_rates: Mapping[int, Rate]
 ) -> _Priced:
     levels = provider.overcommit if provider.rules.script_sees_reservation else Overcommit()
-    lines = list(stock_script.charges(order, script, levels, gpu_rates))
+    lines = stock_script.charges(order, script, levels, gpu_rates)
     if order.denom not in (UACT, UAKT, *USDC_DENOMS):
         return _Priced(failures=(reasons.DenomNotSupported(order.denom),))
     if unreadable := [reasons.UnreadableRate(rate) for _, rate in lines if rate.usd is None]:

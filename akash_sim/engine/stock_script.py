@@ -4,10 +4,10 @@ The script mixes jq's doubles, bc's truncated decimals and printf, and each roun
 the sixth decimal of some price.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from decimal import ROUND_DOWN, Decimal, localcontext
 from fractions import Fraction
+from functools import lru_cache
 
 from attrs import frozen
 
@@ -37,9 +37,8 @@ def gpu_rate(key: GpuKey, script: StockScript) -> Rate:
 def mapped_rate(key: GpuKey, script: StockScript) -> Rate | None:
     """The whole name, then without its last part, then the bare model."""
     parts = [key.model] if key.vendor == "amd" else [key.model, key.ram, key.interface]
-    name = ".".join(filter(None, parts))
-    candidates = name, name.rpartition(".")[0], key.model
-    return next((script.gpus[each] for each in candidates if each in script.gpus), None)
+    name, rates = ".".join(filter(None, parts)), script.gpus
+    return rates.get(name) or rates.get(name.rpartition(".")[0]) or rates.get(key.model)
 
 
 def fallback_rate(script: StockScript) -> Rate:
@@ -58,31 +57,40 @@ def possible_rates(key: GpuKey, script: StockScript) -> list[Rate]:
 
 def charges(
     order: Order, script: StockScript, levels: Overcommit, gpu_rates: Mapping[int, Rate]
-) -> Iterator[tuple[Decimal, Rate]]:
+) -> list[tuple[Decimal, Rate]]:
     """Each quantity with its rate. `gpu_rates` is by unit id."""
-    units = order.units
-    storage: Counter[str] = Counter()
-    for unit in units:
+    millicores = memory = endpoints = leased_ips = 0
+    storage = dict.fromkeys(script.storage, 0)
+    gpus = []
+    for unit in order.units:
+        count = unit.count
+        millicores += committed(unit.cpu, levels.cpu) * count
+        memory += committed(unit.memory, levels.memory) * count
+        endpoints += len(unit.endpoints)
+        leased_ips += len(unit.leased_ips)
         for volume in unit.volumes:
-            size = committed(volume.size, levels.storage) * unit.count
-            storage[volume.storage_class or EPHEMERAL] += size
-
-    millicores = sum(committed(unit.cpu, levels.cpu) * unit.count for unit in units)
-    memory = sum(committed(unit.memory, levels.memory) * unit.count for unit in units)
-    yield Decimal(millicores).scaleb(-3), script.cpu
-    yield _gibibytes(memory), script.memory
-    for name, rate in script.storage.items():
-        yield _gibibytes(storage[name]), rate
-    yield Decimal(sum(len(unit.endpoints) for unit in units)), script.endpoint
-    yield Decimal(sum(len(unit.leased_ips) for unit in units)), script.ip
-    for unit in units:
+            if (name := volume.storage_class or EPHEMERAL) in storage:
+                storage[name] += committed(volume.size, levels.storage) * count
         if unit.id in gpu_rates:
-            yield Decimal(unit.count * unit.gpus), gpu_rates[unit.id]
+            gpus.append((Decimal(count * unit.gpus), gpu_rates[unit.id]))
+
+    return [
+        (Decimal(millicores).scaleb(-3), script.cpu),
+        (_gibibytes(memory), script.memory),
+        *zip(map(_gibibytes, storage.values()), script.storage.values(), strict=True),
+        (Decimal(endpoints), script.endpoint),
+        (Decimal(leased_ips), script.ip),
+        *gpus,
+    ]
 
 
 def monthly_usd(lines: list[tuple[Decimal, Rate]]) -> Decimal:
+    total = Decimal(0)
     with localcontext(EXACT):
-        return sum((_truncated(quantity * (rate.usd or 0)) for quantity, rate in lines), Decimal(0))
+        for quantity, rate in lines:
+            if quantity and rate.usd:
+                total += (quantity * rate.usd).quantize(_BC_LAST_PLACE, ROUND_DOWN)
+    return total
 
 
 def in_micro_usd(usd: Decimal) -> Amount:
@@ -98,12 +106,9 @@ def in_uakt(usd: Decimal, akt_usd: Decimal) -> Amount:
     return Amount(printed, amount)
 
 
+@lru_cache(maxsize=1024)
 def _gibibytes(size: int) -> Decimal:
     return Decimal(f"{size / GI:.12f}")
-
-
-def _truncated(number: Decimal) -> Decimal:
-    return number.quantize(_BC_LAST_PLACE, ROUND_DOWN)
 
 
 def _divided(dividend: Decimal, divisor: Decimal | int) -> Decimal:

@@ -31,7 +31,10 @@ Attributes = tuple[Attribute, ...]
 
 
 def value_of(attributes: Attributes, key: str) -> str | None:
-    return next((attribute.value for attribute in attributes if attribute.key == key), None)
+    for attribute in attributes:
+        if attribute.key == key:
+            return attribute.value
+    return None
 
 
 def by_key(attributes: Iterable[Attribute]) -> Attributes:
@@ -39,7 +42,7 @@ def by_key(attributes: Iterable[Attribute]) -> Attributes:
 
 
 def unmet(wanted: Attributes, offered: Attributes) -> Attributes:
-    return tuple(want for want in wanted if not any(map(want.matches, offered)))
+    return tuple([want for want in wanted if not any(map(want.matches, offered))])
 
 
 def gpu_capabilities(attributes: Attributes) -> Attributes:

@@ -69,6 +69,9 @@ class Supply:
         return evolve(self, allocated=0)
 
 
+_NOT_STATED = Supply()
+
+
 @frozen
 class Label:
     key: str
@@ -138,6 +141,10 @@ class Node:
     span: Span | None = field(default=None, eq=False, repr=False)
     cards_span: Span | None = field(default=None, eq=False, repr=False)
 
+    # Worked out at once: a cached property would slow the reading of every other field.
+    free: Mapping[Resource, int] = field(init=False, eq=False, repr=False)
+    likeness: object = field(init=False, eq=False, repr=False)
+
     @property
     def cards(self) -> Cards:
         """Every kind of card that the node may hold."""
@@ -145,13 +152,13 @@ class Node:
             return ()
         return tuple(dict.fromkeys(card for cards in self.card_readings for card in cards))
 
-    @cached_property
-    def free(self) -> Mapping[Resource, int]:
+    @free.default
+    def _free(self) -> Mapping[Resource, int]:
         # Only handles can be absent, and then the node is stopped for having no interconnect.
-        return {each: self.supplies.get(each, Supply()).free for each in Resource}
+        return {each: self.supplies.get(each, _NOT_STATED).free for each in Resource}
 
-    @cached_property
-    def likeness(self) -> object:
+    @likeness.default
+    def _likeness(self) -> object:
         """Nodes with the same one are alike in all that placement looks at."""
         return _token_for(
             *self.free.values(),

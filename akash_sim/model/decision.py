@@ -96,7 +96,10 @@ class Decision:
     @property
     def stopped_at(self) -> Gate | None:
         """The first gate that certainly fails."""
-        return next((step.gate for step in self.steps if step.status is Status.FAIL), None)
+        for step in self.steps:
+            if step.status is Status.FAIL:
+                return step.gate
+        return None
 
     @property
     def verdict(self) -> Verdict:

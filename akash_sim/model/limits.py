@@ -1,6 +1,5 @@
 """Group validation, which the client, the chain and the provider each run."""
 
-from collections.abc import Iterator
 from decimal import Decimal
 from enum import Enum
 
@@ -77,34 +76,48 @@ def window_in_bounds(window: Window) -> bool:
 
 def out_of_bounds(order: Order, limits: Limits) -> list[OutOfBounds]:
     """Every bound that the order breaks. Totals count only once each unit is in bounds."""
-    broken = [bound for unit in order.units for bound in _broken(_unit_bounds(unit, limits), unit)]
-    return broken or list(_broken(_group_bounds(order, limits), None))
+    broken = []
+    for unit in order.units:
+        broken += _broken(_unit_bounds(unit, limits), unit)
+    return broken or _broken(_group_bounds(order, limits), None)
 
 
 _Bound = tuple[Measure, int | Decimal, int, int | None, Span | None]
 
 
-def _broken(bounds: Iterator[_Bound], unit: Unit | None) -> Iterator[OutOfBounds]:
-    for measure, amount, least, most, span in bounds:
-        if most is not None and not least <= amount <= most:
-            yield OutOfBounds(measure, amount, least, most, unit, span)
+def _broken(bounds: list[_Bound], unit: Unit | None) -> list[OutOfBounds]:
+    return [
+        OutOfBounds(measure, amount, least, most, unit, span)
+        for measure, amount, least, most, span in bounds
+        if most is not None and not least <= amount <= most
+    ]
 
 
-def _unit_bounds(unit: Unit, limits: Limits) -> Iterator[_Bound]:
-    yield Measure.CPU, unit.cpu, MIN_CPU, limits.cpu, unit.origin.cpu
-    yield Measure.GPUS, unit.gpus, 0, limits.gpus, unit.origin.gpu
-    yield Measure.MEMORY, unit.memory, MIN_MEMORY, limits.memory, unit.origin.memory
-    for volume in unit.volumes:
-        yield Measure.VOLUME, volume.size, MIN_VOLUME, MAX_VOLUME, volume.span
-    yield Measure.REPLICAS, unit.count, 1, limits.replicas, unit.origin.count
-    yield Measure.PRICE, unit.price.amount, 0, MAX_UNIT_PRICE, unit.origin.price
+def _unit_bounds(unit: Unit, limits: Limits) -> list[_Bound]:
+    origin = unit.origin
+    return [
+        (Measure.CPU, unit.cpu, MIN_CPU, limits.cpu, origin.cpu),
+        (Measure.GPUS, unit.gpus, 0, limits.gpus, origin.gpu),
+        (Measure.MEMORY, unit.memory, MIN_MEMORY, limits.memory, origin.memory),
+        *[(Measure.VOLUME, e.size, MIN_VOLUME, MAX_VOLUME, e.span) for e in unit.volumes],
+        (Measure.REPLICAS, unit.count, 1, limits.replicas, origin.count),
+        (Measure.PRICE, unit.price.amount, 0, MAX_UNIT_PRICE, origin.price),
+    ]
 
 
-def _group_bounds(order: Order, limits: Limits) -> Iterator[_Bound]:
-    units = order.units
-    span = max(units, key=lambda unit: unit.count).origin.count
-    yield Measure.UNITS, len(units), 1, limits.units, order.span
-    yield Measure.CPU, sum(unit.cpu * unit.count for unit in units), 1, limits.total_cpu, span
-    yield Measure.GPUS, sum(unit.gpus * unit.count for unit in units), 0, limits.total_gpus, span
-    memory = sum(unit.memory * unit.count for unit in units)
-    yield Measure.MEMORY, memory, 0, limits.total_memory, span
+def _group_bounds(order: Order, limits: Limits) -> list[_Bound]:
+    cpu = gpus = memory = 0
+    most_replicas = order.units[0]
+    for unit in order.units:
+        cpu += unit.cpu * unit.count
+        gpus += unit.gpus * unit.count
+        memory += unit.memory * unit.count
+        if unit.count > most_replicas.count:
+            most_replicas = unit
+    span = most_replicas.origin.count
+    return [
+        (Measure.UNITS, len(order.units), 1, limits.units, order.span),
+        (Measure.CPU, cpu, 1, limits.total_cpu, span),
+        (Measure.GPUS, gpus, 0, limits.total_gpus, span),
+        (Measure.MEMORY, memory, 0, limits.total_memory, span),
+    ]

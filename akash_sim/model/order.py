@@ -44,12 +44,15 @@ class Volume:
     attributes: Attributes = ()
     span: Span | None = field(default=None, eq=False, repr=False)
 
-    @cached_property
-    def persistent(self) -> bool:
+    persistent: bool = field(init=False, eq=False, repr=False)
+    storage_class: str | None = field(init=False, eq=False, repr=False)
+
+    @persistent.default
+    def _persistent(self) -> bool:
         return value_of(self.attributes, "persistent") in GO_TRUE
 
-    @cached_property
-    def storage_class(self) -> str | None:
+    @storage_class.default
+    def _storage_class(self) -> str | None:
         return value_of(self.attributes, "class")
 
 
@@ -83,26 +86,27 @@ class Unit:
     endpoints: tuple[Endpoint, ...] = ()
     origin: Origin = field(default=Origin(), eq=False, repr=False)
 
+    gpu_keys: Attributes = field(init=False, eq=False, repr=False)
+    interconnect_group: str | None = field(init=False, eq=False, repr=False)
+    leased_ips: frozenset[int] = field(init=False, eq=False, repr=False)
+
+    @gpu_keys.default
+    def _gpu_keys(self) -> Attributes:
+        """The GPU attributes that name a card."""
+        return tuple([each for each in self.gpu_attributes if each.key != INTERCONNECT_GROUP])
+
+    @interconnect_group.default
+    def _interconnect_group(self) -> str | None:
+        return value_of(self.gpu_attributes, INTERCONNECT_GROUP)
+
+    @leased_ips.default
+    def _leased_ips(self) -> frozenset[int]:
+        leased = [each for each in self.endpoints if each.kind is EndpointKind.LEASED_IP]
+        return frozenset([each.sequence_number for each in leased])
+
     @property
     def name(self) -> str:
         return "+".join(self.origin.services) or f"unit {self.id}"
-
-    @cached_property
-    def gpu_keys(self) -> Attributes:
-        """The GPU attributes that name a card."""
-        return tuple(each for each in self.gpu_attributes if each.key != INTERCONNECT_GROUP)
-
-    @cached_property
-    def interconnect_group(self) -> str | None:
-        return value_of(self.gpu_attributes, INTERCONNECT_GROUP)
-
-    @cached_property
-    def leased_ips(self) -> frozenset[int]:
-        return frozenset(
-            endpoint.sequence_number
-            for endpoint in self.endpoints
-            if endpoint.kind is EndpointKind.LEASED_IP
-        )
 
 
 @frozen

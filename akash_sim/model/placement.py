@@ -1,7 +1,6 @@
 """The trace of placement: what a replica needs, and what each node did with it."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 from attrs import define, frozen
 
@@ -104,12 +103,9 @@ class Visit:
 class UnitPlacement:
     need: Need
     visits: tuple[Visit, ...]
+    nodes: Mapping[str, int]  # the replicas on each node that took any
     gpu: GpuKey | None = None  # the one key that the request was narrowed to
     narrowed_at: Node | None = None
-
-    @cached_property
-    def nodes(self) -> dict[str, int]:
-        return {visit.node.name: visit.placed for visit in self.visits if visit.placed}
 
     @property
     def placed(self) -> int:

@@ -99,7 +99,6 @@ class InvalidInterconnectName:
 @frozen
 class Unplaced:
     placement: UnitPlacement
-    fits_alone: bool = False  # it is the units placed before it that leave no room
 
 
 @frozen
