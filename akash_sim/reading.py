@@ -83,24 +83,28 @@ class Field:
 
     findings: Findings
     node: tree.Node | None  # None: absent
-    key: tree.Scalar | None = None
     parent: "Field | None" = None
-    expected_key: str | None = None  # the key of an absent field
+    key: tree.Scalar | None = None
+    key_text: str = ""  # an absent field has this too
     # A fault is reported for this place, or explains it, so nothing more is said of it.
-    refused: bool = field(default=False, kw_only=True)
+    refused: bool = False
+
+    # Readers ask for these several times a field, so they are no properties.
+    is_set: bool = field(init=False)  # null counts as omitted
+    is_scalar: bool = field(init=False)
+    text: str = field(init=False)  # the scalar as written; empty for anything else
+
+    def __attrs_post_init__(self) -> None:
+        node = self.node
+        self.is_set = node is not None and not node.is_null
+        if self.is_set and type(node) is tree.Scalar:
+            self.is_scalar, self.text = True, node.text
+        else:
+            self.is_scalar, self.text = False, ""
 
     @property
     def is_present(self) -> bool:
         return self.node is not None
-
-    @property
-    def is_set(self) -> bool:
-        """Null counts as omitted."""
-        return self.node is not None and not self.node.is_null
-
-    @property
-    def is_scalar(self) -> bool:
-        return isinstance(self.node, tree.Scalar) and not self.node.is_null
 
     @property
     def is_plain(self) -> bool:
@@ -119,22 +123,12 @@ class Field:
         return isinstance(self.node, tree.Scalar) and is_secret(self.node)
 
     @property
-    def text(self) -> str:
-        """The scalar as written; empty for anything else."""
-        node = self.node
-        return node.text if isinstance(node, tree.Scalar) and not node.is_null else ""
-
-    @property
-    def key_text(self) -> str:
-        return self.key.text if self.key else self.expected_key or ""
-
-    @property
     def name(self) -> str:
         """How a message refers to this place."""
         if self.key:
             return "a key" if is_secret(self.key) else quote(self.key)
-        if self.expected_key:
-            return f"`{self.expected_key}`"
+        if self.key_text:
+            return f"`{self.key_text}`"
         return f"an item of {self.parent.name}" if self.parent else "the file"
 
     @property
@@ -208,9 +202,6 @@ class Field:
         """A remedy may respell the value, which would give a secret away."""
         return None if self.is_secret else remedy
 
-    def absent_child(self, key: str) -> "Field":
-        return Field(self.findings, None, parent=self, expected_key=key, refused=self.refused)
-
     def scalar(self) -> "Field":
         """This field, checked to be a single value or unset."""
         if self.is_set and not self.is_scalar:
@@ -223,45 +214,46 @@ class Field:
                 remedy = f"write it as `{example}`" if example else "start each item with `- `"
                 self.refuse_shape("a list", remedy)
             return []
-        items = (item for item in self.node.items if keep_null or not item.is_null)
-        return [Field(self.findings, item, parent=self) for item in items]
+        findings, items = self.findings, self.node.items
+        return [Field(findings, item, self) for item in items if keep_null or not item.is_null]
 
     def scalars(self) -> list["Field"]:
-        return [item.scalar() for item in self.items()]
+        return [item.scalar() for item in self.items()] if self.is_set else []
 
     def texts(self) -> tuple[str, ...]:
-        return tuple(item.text for item in self.scalars())
+        return tuple([item.text for item in self.scalars()])
 
     def pairs(self, example: str | None = None) -> list["Field"]:
         """A mapping's entries as written, with repeated keys and `<<` left in."""
         if not isinstance(self.node, tree.Mapping):
-            if self.is_set:
-                self.refuse_shape("a mapping", example and f"write it as `{example}`")
+            self._refuse_as_mapping(example)
             return []
         pairs = []
         for key, value in self.node.pairs:
             if isinstance(key, tree.Scalar):
-                pairs.append(Field(self.findings, value, key, self))
+                pairs.append(Field(self.findings, value, self, key, key.text))
             else:
-                message = f"a key in {self.name} is not a single value"
-                self.findings.add(Finding(Code.WRONG_SHAPE, message, key.span))
+                self._refuse_compound_key(key)
         return pairs
 
     def entries(self, example: str | None = None, *, last_wins: bool = False) -> "Entries":
         """A mapping's entries, with `<<` merged in. A repeated key is a fault by default."""
         entries = Entries(self)
-        for entry in self.pairs(example):
-            earlier = entries.get(entry.key_text)
-            if earlier and last_wins:
-                earlier.warn_replaced(entry)
-            elif earlier:
-                message = f"{entry.name} is already defined on line {earlier.key_span.line}"
-                self.findings.add(Finding(Code.DUPLICATE, message, entry.key_span))
-            if entry.key and not entry.key.is_null:
-                entries[entry.key_text] = entry
+        if not isinstance(self.node, tree.Mapping):
+            self._refuse_as_mapping(example)
+            return entries
+        for key, value in self.node.pairs:
+            if not isinstance(key, tree.Scalar):
+                self._refuse_compound_key(key)
+                continue
+            name = key.text
+            entry = Field(self.findings, value, self, key, name)
+            if name in entries:
+                entry._repeats(entries[name], last_wins)
+            if not key.is_null:
+                entries[name] = entry
 
-        merge = entries.get("<<")
-        if merge and merge.key and merge.key.plain:
+        if "<<" in entries and (merge := entries["<<"]).key and merge.key.plain:
             del entries["<<"]
             for source in merge._merge_sources():
                 for name, entry in source.entries(last_wins=last_wins).items():
@@ -289,6 +281,21 @@ class Field:
         message = f"{self.name} is ignored: line {later.key_span.line} sets it again"
         self.warn(Code.IGNORED, message, span=self.key_span)
 
+    def _refuse_as_mapping(self, example: str | None) -> None:
+        if self.is_set:
+            self.refuse_shape("a mapping", example and f"write it as `{example}`")
+
+    def _refuse_compound_key(self, key: tree.Node) -> None:
+        message = f"a key in {self.name} is not a single value"
+        self.findings.add(Finding(Code.WRONG_SHAPE, message, key.span))
+
+    def _repeats(self, earlier: "Field", last_wins: bool) -> None:
+        if last_wins:
+            earlier.warn_replaced(self)
+        else:
+            message = f"{self.name} is already defined on line {earlier.key_span.line}"
+            self.findings.add(Finding(Code.DUPLICATE, message, self.key_span))
+
     def _merge_sources(self) -> Iterator["Field"]:
         for source in self.items(keep_null=True) if self.is_list else [self]:
             if source.is_mapping:
@@ -300,11 +307,14 @@ class Field:
 class Entries(dict[str, Field]):
     """A mapping's fields by key. Asking for one that is not there gives an absent field."""
 
+    __slots__ = ("owner",)
+
     def __init__(self, owner: Field) -> None:
         self.owner = owner
 
     def __missing__(self, key: str) -> Field:
-        return self.owner.absent_child(key)
+        owner = self.owner
+        return Field(owner.findings, None, owner, None, key, owner.refused)
 
 
 def suggestion(word: str, choices: Collection[str]) -> str | None:

@@ -152,7 +152,7 @@ def _read(source: Source, request: str, asked_for: str | None) -> Input:
 
 def _refuse_stray_values(root: Field, kind: Kind) -> None:
     """Two YAML files that were run together are still one valid mapping."""
-    top = peek(evolve(root, findings=Findings()))
+    top = peek(Field(Findings(), root.node))
     stray = next((top[key] for key in ("from", "domain", *PRICE_TARGETS) if key in top), None)
     if stray and kind not in (Kind.PROVIDER_FILE, Kind.OPERATOR_SETTINGS):
         message = f"this file holds {kind.value}, and Helm values too"

@@ -154,4 +154,4 @@ def peek(field: Field) -> Entries:
 def _first(field: Field) -> Entries:
     """The entries of a list's first item."""
     items = field.node.items if isinstance(field.node, tree.Sequence) else []
-    return peek(Field(field.findings, items[0], parent=field) if items else field.absent_child(""))
+    return peek(Field(field.findings, items[0], parent=field)) if items else Entries(field)

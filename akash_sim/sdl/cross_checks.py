@@ -16,7 +16,7 @@ _ENDPOINT_NAME = re.compile(r"[a-z][a-z0-9_-]+")
 
 def cross_check(sdl: Sdl) -> None:
     _check_sections(sdl)
-    for assignment in sdl.assignments():
+    for assignment in sdl.assignments:
         _check_assignment(sdl, assignment)
     _check_leased_ips(sdl)
     _check_declared_endpoints(sdl)
@@ -37,8 +37,7 @@ def _check_sections(sdl: Sdl) -> None:
             section.refuse(Code.MISSING_VALUE, f"the SDL has no `{name}`")
 
     deployment = sdl.sections["deployment"]
-    has_faulty_entry = any(entry.is_set for entry in deployment.pairs() if not entry.is_mapping)
-    if not any(sdl.deployment.values()) and not has_faulty_entry:
+    if not sdl.assignments and all(e.is_mapping or not e.is_set for e in deployment.pairs()):
         remedy = "write `deployment: {SERVICE: {PLACEMENT: {profile: PROFILE, count: 1}}}`"
         deployment.refuse(Code.MISSING_VALUE, "no service is under `deployment`", remedy)
 
@@ -145,7 +144,7 @@ def _check_mounts(sdl: Sdl, service: Service, profile: Profile) -> None:
 def _check_leased_ips(sdl: Sdl) -> None:
     # Go compares `as` and `proto` as they are written, and never looks at `port`.
     taken: dict[tuple[str, int, str], Field] = {}
-    for service in sdl.deployed_services():
+    for service in sdl.deployed_services:
         for expose in service.exposes:
             for target in (target for target in expose.targets if target.ip.text):
                 ip = target.ip
@@ -177,7 +176,7 @@ def _refuse_collision(ip: Field, earlier: Field, external_port: int) -> None:
 
 
 def _check_declared_endpoints(sdl: Sdl) -> None:
-    services = list(sdl.deployed_services())
+    services = sdl.deployed_services
     used = {
         target.ip.text
         for service in services

@@ -42,13 +42,14 @@ def struct(
 ) -> Entries:
     """A mapping whose unknown keys Go skips without a word. We say so."""
     entries = field.entries(example)
-    for name, entry in list(entries.items()):
+    for name in entries:
         if name not in known:
-            _warn_ignored(entry, known)
-        elif client and name in client.unknown_keys:
-            message = f"client {client.version} does not know {entry.name} and ignores it"
-            entry.warn(Code.IGNORED, message, span=entry.key_span)
-            del entries[name]
+            _warn_ignored(entries[name], known)
+    if client:
+        for name in client.unknown_keys:
+            if name in known and (entry := entries.pop(name, None)):
+                message = f"client {client.version} does not know {entry.name} and ignores it"
+                entry.warn(Code.IGNORED, message, span=entry.key_span)
     return entries
 
 

@@ -1,7 +1,6 @@
 """The top level of an SDL. Everything is decoded, whether or not it is deployed."""
 
 import re
-from collections.abc import Iterator
 
 from attrs import Factory, define, frozen
 
@@ -55,15 +54,9 @@ class Sdl:
     endpoint_kinds: dict[str, Field] = Factory(dict)
     min_window: Field | None = None
 
-    def assignments(self) -> Iterator[Assignment]:
-        for name in sorted(self.deployment):
-            yield from self.deployment[name]
-
-    def deployed_services(self) -> Iterator[Service]:
-        """A service comes once for each placement that it is in, as Go counts them."""
-        for assignment in self.assignments():
-            if service := self.services.get(assignment.service_field.key_text):
-                yield service
+    # These two follow from the others, once all sections are read.
+    assignments: list[Assignment] = Factory(list)  # by the name of the service
+    deployed_services: list[Service] = Factory(list)  # once for each placement, as Go counts them
 
 
 def decode_sdl(source: Source, client: ClientRules, findings: Findings) -> Sdl:
@@ -91,6 +84,10 @@ def decode_sdl(source: Source, client: ClientRules, findings: Findings) -> Sdl:
             sdl.sections[name] = section
             _decode_section(sdl, section)
     sdl.is_2_1 = _is_2_1(sdl.sections["version"])
+    for name in sorted(sdl.deployment):
+        sdl.assignments += sdl.deployment[name]
+        if name in sdl.services:
+            sdl.deployed_services += [sdl.services[name]] * len(sdl.deployment[name])
     return sdl
 
 

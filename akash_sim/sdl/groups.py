@@ -64,7 +64,7 @@ def build_orders(sdl: Sdl, findings: Findings) -> tuple[Order, ...]:
 
 def _members_by_placement(sdl: Sdl) -> dict[str, list[_Member]]:
     groups = defaultdict(list)
-    for assignment in sdl.assignments():
+    for assignment in sdl.assignments:
         placement_name, profile_name = assignment.field.key_text, assignment.profile_field.text
         service = sdl.services.get(assignment.service_field.key_text)
         profile = sdl.profiles.get(profile_name)

@@ -22,7 +22,7 @@ _NEXT_CASES = ("error", "timeout", "403", "404", "429", "500", "502", "503", "50
 
 
 def check_manifest(sdl: Sdl) -> None:
-    services = list(sdl.deployed_services())
+    services = sdl.deployed_services
     hosts: set[str] = set()
     for service in services:
         _check_service(service)
@@ -30,7 +30,7 @@ def check_manifest(sdl: Sdl) -> None:
             _check_expose(expose)
             _check_hosts(expose, hosts)
 
-    all_are_known = len(services) == len(list(sdl.assignments()))
+    all_are_known = len(services) == len(sdl.assignments)
     if services and all_are_known and not any(map(_may_have_global_route, services)):
         first = services[0].field
         remedy = "give one port `to: [{global: true}]`"

@@ -73,11 +73,13 @@ def decode_service(field: Field, client: ClientRules) -> Service:
     # These never reach the order, but the client refuses a wrong shape.
     entries["command"].scalars()
     entries["args"].scalars()
-    struct(params["permissions"], "read")["read"].scalars()
+    if "permissions" in params:
+        struct(params["permissions"], "read")["read"].scalars()
     for dependency in entries["dependencies"].items():
         struct(dependency, "service", example="- service: db")["service"].scalar()
-    for name in _CREDENTIALS:
-        credentials[name].scalar()
+    for name, entry in credentials.items():
+        if name in _CREDENTIALS:
+            entry.scalar()
 
     faults_before = field.findings.errors
     exposes = [_expose(item, client) for item in entries["expose"].items()]
@@ -137,6 +139,8 @@ def _target(field: Field, client: ClientRules) -> Target:
 def _http_options(
     field: Field, client: ClientRules
 ) -> tuple[dict[str, tuple[int, Field]], list[Field]]:
+    if not field.is_set:
+        return {}, []
     entries = struct(field, *_HTTP_NUMBERS, "next_cases", client=client)
     numbers = {name: each for name, each in entries.items() if name in _HTTP_NUMBERS}
     return (

@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 from attrs import define, field, frozen
+from yaml import MappingEndEvent, ScalarEvent, SequenceEndEvent, SequenceStartEvent
 
 from akash_sim.source.text import Source, Span, UnreadableError
 
@@ -23,6 +24,7 @@ SAVE_IT_WHOLE = "save the whole output again, as in `COMMAND > FILE`"
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _STRING_TAG = "tag:yaml.org,2002:str"
+_ENDS = (MappingEndEvent, SequenceEndEvent)
 
 
 @define(eq=False, repr=False)
@@ -31,36 +33,30 @@ class Node:
     start: int
     end: int
     anchored: bool
+    is_null: bool = field(default=False, init=False)
 
     @property
     def span(self) -> Span:
         return Span(self.source, self.start, self.end)
-
-    @property
-    def is_null(self) -> bool:
-        return False
 
 
 @define(eq=False, repr=False)
 class Scalar(Node):
     text: str
     plain: bool  # unquoted, and so open to being read as a number, a boolean or null
-
-    @property
-    def is_null(self) -> bool:
-        return self.plain and self.text in _NULLS
+    is_null: bool
 
 
 @define(eq=False, repr=False)
 class Sequence(Node):
-    items: list[Node] = field(factory=list)
+    items: list[Node]
 
 
 @define(eq=False, repr=False)
 class Mapping(Node):
     """Pairs as written: repeated keys and merge keys are still there."""
 
-    pairs: list[tuple[Node, Node]] = field(factory=list)
+    pairs: list[tuple[Node, Node]]
 
 
 @define(eq=False, repr=False)
@@ -146,7 +142,7 @@ class _Builder:
     def further_content(self) -> Span | None:
         try:
             for event in self.events:
-                is_empty = isinstance(event, yaml.ScalarEvent) and not event.value
+                is_empty = isinstance(event, ScalarEvent) and not event.value
                 if isinstance(event, yaml.NodeEvent) and not is_empty:
                     return self.span(event)
         except yaml.MarkedYAMLError as error:
@@ -154,14 +150,14 @@ class _Builder:
         return None
 
     def node(self, event: Any, depth: int) -> Node:
-        if isinstance(event, yaml.AliasEvent):
-            return self.alias(event, depth)
         if event.anchor is None:
             return self.written_node(event, depth)
+        if isinstance(event, yaml.AliasEvent):
+            return self.alias(event, depth)
 
         self.anchors[event.anchor] = None
         size_before, deepest_before = self.size, self.deepest
-        self.deepest = depth
+        self.deepest = depth - 1
         node = self.written_node(event, depth)
         self.anchors[event.anchor] = _Anchor(node, self.size - size_before, self.deepest - depth)
         self.deepest = max(self.deepest, deepest_before)
@@ -171,22 +167,27 @@ class _Builder:
         self.size += 1
         if depth > self.deepest:
             self.descend(event, depth)
-        place = self.source, event.start_mark.index, event.end_mark.index, bool(event.anchor)
-
-        if isinstance(event, yaml.ScalarEvent):
-            return Scalar(*place, event.value, not event.style and event.tag != _STRING_TAG)
+        kind, start, anchored = type(event), event.start_mark.index, event.anchor is not None
+        if kind is ScalarEvent:
+            text, plain = event.value, not event.style and event.tag != _STRING_TAG
+            is_null = plain and text in _NULLS
+            return Scalar(self.source, start, event.end_mark.index, anchored, text, plain, is_null)
 
         children = []
-        while not isinstance(child := next(self.events), yaml.CollectionEndEvent):
-            read = self.written_node if child.anchor is None else self.node
-            children.append(read(child, depth + 1))
-        collection: Node
-        if isinstance(event, yaml.SequenceStartEvent):
-            collection = Sequence(*place, children)
-        else:
-            collection = Mapping(*place, list(zip(children[::2], children[1::2], strict=True)))
-        collection.end = self.span(child).end
-        return collection
+        for child in self.events:
+            if type(child) in _ENDS:
+                break
+            if child.anchor is None:  # as nearly all are, and this saves a call for each
+                children.append(self.written_node(child, depth + 1))
+            else:
+                children.append(self.node(child, depth + 1))
+
+        end = child.end_mark.index
+        if kind is SequenceStartEvent:
+            return Sequence(self.source, start, end, anchored, children)
+        in_turn = iter(children)
+        pairs = [(key, next(in_turn)) for key in in_turn]
+        return Mapping(self.source, start, end, anchored, pairs)
 
     def alias(self, event: Any, depth: int) -> Node:
         span = self.span(event)

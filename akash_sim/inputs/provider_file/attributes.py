@@ -15,7 +15,7 @@ from akash_sim.model.attributes import PROVIDER_KEY, Attribute, Attributes
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.fix import Proposal, Rewrite, Safety, Side
 from akash_sim.model.missing import Missing
-from akash_sim.reading import Field, suggestion
+from akash_sim.reading import Entries, Field, suggestion
 from akash_sim.source import tree
 from akash_sim.source.text import Source, Span, UnreadableError
 
@@ -128,7 +128,7 @@ def _item(item: Field) -> _Written | None:
         key, has_value, value = item.text.partition("=")
         if has_value or key.startswith("capabilities/"):
             text = value.strip() if has_value else "true"
-            return _Written(key.strip(), text, item, item.absent_child("value"))
+            return _Written(key.strip(), text, item, Entries(item)["value"])
 
     entries = item.entries("- {key: host, value: akash}", last_wins=True)
     if "key" in entries:
