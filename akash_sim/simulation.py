@@ -1,6 +1,6 @@
 """The way from a tenant's client, over the chain, to one provider. Every command takes this one."""
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from akash_sim.diagnose.case import Case
 from akash_sim.engine import decide
@@ -9,6 +9,7 @@ from akash_sim.model.gpu_table import GpuTable, built_in_table
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
 from akash_sim.model.rules import TODAYS_CLIENT, ClientRules
+from akash_sim.records import frozen
 from akash_sim.sdl import Deployment, chain, read_sdl
 from akash_sim.source.text import Source
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Unpack
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim import fixes
 from akash_sim.api.demand import deployment_in
@@ -38,6 +38,7 @@ from akash_sim.model.fix import Safety, Side
 from akash_sim.model.report import BidReport, Fixing, GroupReport, OrderReport
 from akash_sim.model.rules import DEFAULT_PROVIDER, ClientRules
 from akash_sim.model.wording import listed, ticked
+from akash_sim.records import frozen
 from akash_sim.sdl import Deployment, chain
 from akash_sim.source.text import Source
 

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.api.demand import Named, as_skipped, demands_in
 from akash_sim.api.known import Known
@@ -33,6 +33,7 @@ from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import unreadable_as_input_error
+from akash_sim.records import frozen
 from akash_sim.regression import limits
 from akash_sim.regression.answers import Asker
 from akash_sim.regression.comparison import Comparison

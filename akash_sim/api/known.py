@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.api.options import Choices, checked_akt_usd, checked_rules, usage
 from akash_sim.inputs.facts import Directory, Facts
@@ -18,6 +18,7 @@ from akash_sim.model.gpu_table import GpuTable, built_in_table
 from akash_sim.model.provider import CustomScript, Provider
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Findings, unreadable_as_input_error
+from akash_sim.records import frozen
 from akash_sim.simulation import Simulation
 from akash_sim.source.files import opened
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Unpack
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.api.demand import as_skipped, demand_in
 from akash_sim.api.known import Known
@@ -26,6 +26,7 @@ from akash_sim.model.money import UACT
 from akash_sim.model.order import Order
 from akash_sim.model.rules import ClientRules, ProviderRules
 from akash_sim.model.wording import counted
+from akash_sim.records import frozen
 from akash_sim.sdl import Deployment, chain
 from akash_sim.simulation import Demand, Simulation, deployment_of
 from akash_sim.source.text import Source

@@ -4,7 +4,7 @@ from decimal import Decimal
 from os import PathLike
 from typing import TypedDict
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.inputs.provider_file import parse_akt_usd
 from akash_sim.inputs.values import ADDRESS
@@ -20,6 +20,7 @@ from akash_sim.model.rules import (
 )
 from akash_sim.model.wording import not_an_option
 from akash_sim.reading import suggestion
+from akash_sim.records import frozen
 from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.api.options import usage
 from akash_sim.model.finding import Finding, InputError
 from akash_sim.model.scenario import Judged
 from akash_sim.reading import unreadable
+from akash_sim.records import frozen
 from akash_sim.regression.expectation import Expectation
 from akash_sim.regression.saving import as_example, with_example
 from akash_sim.regression.scenario import Scenario, Settings, holds_a_scenario, read_scenario

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.api.bids import bid
 from akash_sim.api.known import Known
@@ -27,6 +27,7 @@ from akash_sim.model.kinds import Kind
 from akash_sim.model.report import BidReport, GroupReport
 from akash_sim.model.scenario import Judged, Result, ScenarioReport
 from akash_sim.model.wording import ticked
+from akash_sim.records import frozen
 from akash_sim.regression.answers import Asker
 from akash_sim.regression.expectation import result_of
 from akash_sim.regression.properties import EveryBidCanRun, EveryCardGetsABid, survey

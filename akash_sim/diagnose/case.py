@@ -2,8 +2,6 @@
 
 from functools import cached_property
 
-from attrs import frozen
-
 from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.engine.gpus import intended_keys, may_suit
 from akash_sim.model.attributes import Attributes
@@ -14,6 +12,7 @@ from akash_sim.model.missing import Missing
 from akash_sim.model.order import Order, Unit
 from akash_sim.model.provider import Provider
 from akash_sim.model.rules import ClientRules
+from akash_sim.records import frozen
 
 
 @frozen

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.engine.gpus import may_suit
 from akash_sim.model.gpu import INTERFACES, Card, Cards, GpuKey, interface_family
@@ -11,6 +11,7 @@ from akash_sim.model.gpu_table import GpuTable, only
 from akash_sim.model.host import HostCard
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import Provider
+from akash_sim.records import frozen
 
 
 @frozen

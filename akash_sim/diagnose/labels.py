@@ -1,7 +1,5 @@
 """A blocker in a few words that many orders share, so that orders can be counted by it."""
 
-from attrs import frozen
-
 from akash_sim.diagnose import findings_for
 from akash_sim.diagnose.attributes import pair
 from akash_sim.diagnose.case import Case
@@ -16,6 +14,7 @@ from akash_sim.model.limits import OutOfBounds
 from akash_sim.model.placement import Need
 from akash_sim.model.reasons import Reason
 from akash_sim.model.wording import ticked
+from akash_sim.records import frozen
 
 LOWER_PRICE = "a lower price"
 

@@ -1,7 +1,5 @@
 """Words for what a replica needs, and for what kept it off a node."""
 
-from attrs import frozen
-
 from akash_sim.model.cluster import Interconnect, Node, Resource
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.missing import Missing
@@ -18,6 +16,7 @@ from akash_sim.model.placement import (
     WrongCards,
 )
 from akash_sim.model.wording import counted, listed
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.obstacles import card_names
@@ -27,6 +27,7 @@ from akash_sim.model.placement import (
 )
 from akash_sim.model.reasons import Unplaced
 from akash_sim.model.wording import listed, where
+from akash_sim.records import frozen
 
 
 @frozen

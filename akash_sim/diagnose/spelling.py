@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from enum import Enum
 
-from attrs import frozen
-
 from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.model.attributes import GPU_CAPABILITY, Attribute
 from akash_sim.model.gpu import INTERFACES, GpuKey, interface_family
+from akash_sim.records import frozen
 
 _GPU_KEY = re.compile(
     r"(akash\.network/)?(?:capabilities[./]gpus?[./]|(?=vendor))(?:vendor[./])?"

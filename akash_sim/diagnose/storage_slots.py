@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import count
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.diagnose.attributes import pairs
 from akash_sim.diagnose.capabilities import as_helm_values
@@ -21,6 +21,7 @@ from akash_sim.model.decision import Gate
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import RAM_CLASS
+from akash_sim.records import frozen
 
 _MOST_SLOTS_SHOWN = 6
 

@@ -7,8 +7,6 @@ that met one proves nothing; only bounds that hold in every case can then make a
 import re
 from collections.abc import Iterator, Mapping
 
-from attrs import frozen
-
 from akash_sim.engine.gpus import choose, names_one_model, parse_key, placement_keys
 from akash_sim.engine.needs import need_of, pool_demand
 from akash_sim.engine.placement import Room
@@ -20,6 +18,7 @@ from akash_sim.model.order import ARCHITECTURES, RAM_CLASS, Order, Unit
 from akash_sim.model.placement import Need, UnitPlacement, WrongCards
 from akash_sim.model.provider import Provider
 from akash_sim.model.reasons import Reason
+from akash_sim.records import frozen
 
 _LABEL_VALUE = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?")
 

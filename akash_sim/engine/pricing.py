@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.engine import custom_script, stock_script
 from akash_sim.engine.capacity import Reservation
@@ -27,6 +27,7 @@ from akash_sim.model.provider import (
     StockScript,
 )
 from akash_sim.model.reasons import BadPrice, Reason
+from akash_sim.records import frozen
 
 
 @frozen

@@ -9,14 +9,13 @@ from decimal import ROUND_DOWN, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
 
-from attrs import frozen
-
 from akash_sim.engine.needs import committed
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.money import BLOCKS_PER_MONTH, EXACT
 from akash_sim.model.order import Order
 from akash_sim.model.provider import EPHEMERAL, Overcommit, Rate, StockScript
 from akash_sim.model.quantity import GI
+from akash_sim.records import frozen
 
 _LEAST_FALLBACK = Rate("", Decimal(100))
 _BC_PLACES = 20

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from attrs import frozen
-
 from akash_sim.model.attributes import Attribute
 from akash_sim.model.fix import (
     AddBeside,
@@ -15,6 +13,7 @@ from akash_sim.model.fix import (
     Respell,
     Rewrite,
 )
+from akash_sim.records import frozen
 from akash_sim.source import tree
 from akash_sim.source.edits import EditError, Editor, Item, Plain, entries_of, value_of
 from akash_sim.source.text import Source

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 
-from attrs import frozen
-
 from akash_sim.fixes.editing import Editable, editors_for
 from akash_sim.model.fix import Fix, Proposal, Safety, Side
 from akash_sim.model.wording import listed
+from akash_sim.records import frozen
 from akash_sim.source.diff import unified_diff
 from akash_sim.source.edits import EditError
 from akash_sim.source.text import Source

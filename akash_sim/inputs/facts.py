@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Generic, NamedTuple, TypeVar
 
-from attrs import field, frozen
+import attrs
+from attrs import field
 
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import (
@@ -28,6 +29,7 @@ from akash_sim.model.provider import Setting
 from akash_sim.model.rules import ProviderRules
 from akash_sim.model.storage import StorageClass
 from akash_sim.reading import Field
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 T = TypeVar("T")
@@ -43,7 +45,7 @@ def _in_any_order(value: object) -> object:
     return frozenset(value) if isinstance(value, tuple) else value
 
 
-@frozen
+@attrs.frozen
 class Stated(Generic[T]):
     value: T = field(eq=_in_any_order)
     span: Span = field(eq=False)
@@ -54,7 +56,7 @@ def stated(place: Field, read: Callable[[Field], T]) -> Stated[T] | None:
     return Stated(read(place), place.key_span) if place.is_set else None
 
 
-@frozen(kw_only=True)
+@attrs.frozen(kw_only=True)
 class NodeFacts:
     """A node as one input gives it. None is something that the input leaves out."""
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from attrs import frozen
-
 from akash_sim.model.cluster import Label
 from akash_sim.model.finding import Code, Note
 from akash_sim.model.gpu import LABEL_PREFIX, interface_family
 from akash_sim.reading import Field
+from akash_sim.records import frozen
 from akash_sim.source.scalars import FALSE_WORDS
 from akash_sim.source.text import Span
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.formats import chain, kubectl, kubectl_text, nvidia, pci
@@ -20,6 +20,7 @@ from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.kinds import Kind
 from akash_sim.model.order import Order
 from akash_sim.reading import Field, Findings, read_document, unreadable_as_input_error
+from akash_sim.records import frozen
 from akash_sim.source import tree
 from akash_sim.source.long_list import LongList
 from akash_sim.source.paste import ellipses, first_mark, pieces_of

@@ -5,10 +5,10 @@ import time
 from typing import Any
 
 import httpx
-from attrs import frozen
 
 from akash_sim.inputs.formats.chain import NO_RECORD
 from akash_sim.live import SourceError
+from akash_sim.records import frozen
 from akash_sim.source.files import MAX_BYTES
 from akash_sim.source.secrets import masked
 

@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import IO
 
-from attrs import frozen
-
 from akash_sim.inputs.formats.kubectl import NODE, POD, STORAGE_CLASS
 from akash_sim.live import SourceError
+from akash_sim.records import frozen
 from akash_sim.source.secrets import masked
 
 _INVENTORY = "/api/v1/namespaces/akash-services/services/operator-inventory:rest/proxy/v1/inventory"

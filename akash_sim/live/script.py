@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
-from attrs import field, frozen
+from attrs import field
 
 from akash_sim.inputs.facts import Facts
 from akash_sim.inputs.helm import OVERCOMMITS, PRICE_TARGETS
@@ -18,6 +18,7 @@ from akash_sim.inputs.pricing import scale_settings
 from akash_sim.inputs.provider import bid_deposit
 from akash_sim.model.finding import Code, Finding, InputError
 from akash_sim.model.provider import SCRIPT_SECONDS, ScriptCall, ScriptResult
+from akash_sim.records import frozen
 
 MAX_OUTPUT = 2**20
 NOBODY = "akash1qqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqq7cdc78"  # the address of twenty zero bytes

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.labels import Blocker, blockers_of
@@ -16,6 +16,7 @@ from akash_sim.marketplace.suppositions import Supposition, suppositions_for
 from akash_sim.model.fix import Proposal
 from akash_sim.model.market import Cell, Gain, Listing, Loss, ProviderView, Seller
 from akash_sim.model.missing import Gap
+from akash_sim.records import frozen
 from akash_sim.simulation import Simulation
 
 MOST_TRIED = 16  # each is put to every order

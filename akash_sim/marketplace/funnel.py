@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from attrs import frozen
-
 from akash_sim.diagnose.attributes import pair
 from akash_sim.diagnose.obstacles import card_names
 from akash_sim.engine.gpus import intended_keys
@@ -14,6 +12,7 @@ from akash_sim.model.market import Stage, Tally, tally
 from akash_sim.model.order import Order
 from akash_sim.model.reasons import Reason
 from akash_sim.model.wording import counted
+from akash_sim.records import frozen
 
 # These are shown only if they stop someone.
 _RARE = {

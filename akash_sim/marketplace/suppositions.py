@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import partial
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from akash_sim.diagnose.labels import Blocker
 from akash_sim.model import reasons
@@ -15,6 +15,7 @@ from akash_sim.model.missing import Missing
 from akash_sim.model.order import CONSOLE_AUDITOR
 from akash_sim.model.provider import Provider, Rate, StockScript
 from akash_sim.model.storage import StorageClasses
+from akash_sim.records import frozen
 
 _PRICE_CUTS = (10, 25, 50)  # percent
 

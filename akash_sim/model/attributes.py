@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from akash_sim.model.glob import glob_match
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 PROVIDER_KEY = re.compile(r"[a-zA-Z][\w/.\-]{1,126}", re.ASCII)

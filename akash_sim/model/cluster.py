@@ -5,12 +5,13 @@ from enum import Enum
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
-from attrs import astuple, evolve, field, frozen
+from attrs import astuple, evolve, field
 
 from akash_sim.model.gpu import Cards
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.quantity import format_bytes, format_bytes_apart, format_cpu
 from akash_sim.model.storage import StorageClasses
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 UNLIMITED = 2**256  # more than any order can ask for

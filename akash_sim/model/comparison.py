@@ -3,12 +3,11 @@
 from decimal import Decimal
 from enum import StrEnum
 
-from attrs import frozen
-
 from akash_sim.model.finding import Finding
 from akash_sim.model.money import Coin
 from akash_sim.model.report import Consulted, GroupReport
 from akash_sim.model.rules import ClientRules, ProviderRules
+from akash_sim.records import frozen
 from akash_sim.source.text import Source
 
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
-from attrs import frozen
-
 from akash_sim.model.gpu import GpuKey
 from akash_sim.model.money import Coin
 from akash_sim.model.order import Order, Unit
 from akash_sim.model.placement import UnitPlacement
 from akash_sim.model.reasons import Reason
+from akash_sim.records import frozen
 
 
 class Gate(StrEnum):

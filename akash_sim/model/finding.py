@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from akash_sim.model.fix import Fix, Proposal
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 

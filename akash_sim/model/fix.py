@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from attrs import field, frozen
+from attrs import field
 
 from akash_sim.model.attributes import Attribute
+from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span
 
 

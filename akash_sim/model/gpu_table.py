@@ -9,9 +9,10 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
-from attrs import field, frozen
+from attrs import field
 
 from akash_sim.model.gpu import PCI_VENDORS, interface_family
+from akash_sim.records import frozen
 
 _BRANDS = re.compile("^(?:nvidia|amd|geforce|tesla|quadro|radeon|instinct)*")
 _VARIANT = re.compile("(?:sxm[0-9]?|pcie|[0-9]{1,3}g[bi]?|hbm[0-9]e?){0,4}")

@@ -2,8 +2,9 @@
 
 from enum import StrEnum
 
-from attrs import field, frozen
+from attrs import field
 
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 

@@ -3,10 +3,11 @@
 from decimal import Decimal
 from enum import Enum
 
-from attrs import field, frozen
+from attrs import field
 
 from akash_sim.model.order import Order, Unit, Window
 from akash_sim.model.quantity import HOUR, MI, TI, format_bytes_apart, format_cpu, format_duration
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 MAX_UNIT_PRICE = 10_000_000

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from attrs import field, frozen
+from attrs import field
 
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Finding
 from akash_sim.model.report import BidReport
+from akash_sim.records import frozen
 
 
 class Fate(StrEnum):

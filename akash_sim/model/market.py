@@ -2,12 +2,11 @@
 
 from decimal import Decimal
 
-from attrs import frozen
-
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Finding
 from akash_sim.model.money import Coin
 from akash_sim.model.order import Order
+from akash_sim.records import frozen
 
 
 @frozen(eq=False)

@@ -2,7 +2,7 @@
 
 from decimal import MAX_PREC, Context, Decimal
 
-from attrs import frozen
+from akash_sim.records import frozen
 
 UACT = "uact"
 UAKT = "uakt"

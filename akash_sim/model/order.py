@@ -4,10 +4,11 @@ from decimal import Decimal, localcontext
 from enum import Enum
 from functools import cached_property
 
-from attrs import field, frozen
+from attrs import field
 
 from akash_sim.model.attributes import Attributes, value_of
 from akash_sim.model.money import EXACT, Coin
+from akash_sim.records import frozen
 from akash_sim.source.scalars import GO_TRUE
 from akash_sim.source.text import Span
 

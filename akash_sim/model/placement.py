@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
-from attrs import define, frozen
+from attrs import define
 
 from akash_sim.model.cluster import Node, Resource
 from akash_sim.model.gpu import GpuKey
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit
+from akash_sim.records import frozen
 
 
 @frozen(kw_only=True)

@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import Enum
 from functools import cached_property
 
-from attrs import field, frozen
+from attrs import field
 
 from akash_sim.model.attributes import Attributes, gpu_capabilities, storage_slots
 from akash_sim.model.cluster import Cluster
@@ -13,6 +13,7 @@ from akash_sim.model.host import HostReport
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import Window
 from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 EPHEMERAL = "ephemeral"  # the class under which a volume without one is priced

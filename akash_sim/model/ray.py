@@ -2,10 +2,9 @@
 
 from enum import StrEnum
 
-from attrs import frozen
-
 from akash_sim.model.finding import Finding
 from akash_sim.model.fix import Fix
+from akash_sim.records import frozen
 
 
 class RayVerdict(StrEnum):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import Enum
 
-from attrs import field, frozen
+from attrs import field
 
 from akash_sim.model.attributes import Attribute, Attributes
 from akash_sim.model.cluster import Node, Resource
@@ -13,6 +13,7 @@ from akash_sim.model.money import Coin
 from akash_sim.model.order import Unit, Volume, Window
 from akash_sim.model.placement import Need, UnitPlacement
 from akash_sim.model.provider import DoesNotStart, Rate, ScriptResult, ScriptWithoutUact, Setting
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from decimal import Decimal
 
-from attrs import field, frozen
+from attrs import field
 
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
@@ -16,6 +16,7 @@ from akash_sim.model.order import Order
 from akash_sim.model.placement import RoomLeft
 from akash_sim.model.provider import Provider
 from akash_sim.model.rules import ClientRules
+from akash_sim.records import frozen
 
 
 @frozen

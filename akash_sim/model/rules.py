@@ -3,11 +3,12 @@
 import re
 from typing import TypeVar
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.model.limits import Limits
 from akash_sim.model.money import UACT
 from akash_sim.model.quantity import GI, TI
+from akash_sim.records import frozen
 
 RAM_TOKEN_CLIENT = "0.30.2"  # the first client to write `/ram/` in a GPU key
 RAM_TOKEN_PROVIDER = "0.5.0"  # the first provider to place such a key

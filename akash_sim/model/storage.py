@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from enum import Enum
 
-from attrs import field, frozen
+from attrs import field
 
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 

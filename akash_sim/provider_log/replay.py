@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.labels import blockers_of
@@ -29,6 +29,7 @@ from akash_sim.provider_log.payloads import (
     order_in,
 )
 from akash_sim.provider_log.story import Payload, Story, payload_in
+from akash_sim.records import frozen
 from akash_sim.simulation import Simulation
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from attrs import define, field, frozen
+from attrs import define, field
 
 from akash_sim.model.log import LoggedOrder
 from akash_sim.provider_log import messages
 from akash_sim.provider_log.course import Course, course_of
 from akash_sim.provider_log.fields import body_of, value_of
 from akash_sim.provider_log.lines import CutShortError, Row
+from akash_sim.records import frozen
 from akash_sim.source.secrets import masked
 
 LONGEST_ERROR = 300

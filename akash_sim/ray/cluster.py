@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 CPU, GPU, MEMORY = "CPU", "GPU", "memory"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.model.ray import RayVerdict
 from akash_sim.ray.cluster import (
@@ -21,6 +21,7 @@ from akash_sim.ray.cluster import (
     Strategy,
 )
 from akash_sim.ray.scheduler import Outcome, Placement, Room, place_copies, place_group
+from akash_sim.records import frozen
 
 
 @frozen

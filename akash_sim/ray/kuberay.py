@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.inputs.values import read_count, read_flag, read_name, read_quantity
 from akash_sim.model.finding import Code
@@ -13,6 +13,7 @@ from akash_sim.model.quantity import kubernetes_quantity
 from akash_sim.ray.cluster import CPU, GPU, MEMORY, ONE, Group, Node, Plan, in_units
 from akash_sim.ray.stated import is_amount, parse_amount
 from akash_sim.reading import Entries, Field
+from akash_sim.records import frozen
 
 CLUSTER_KEYS = {"RayCluster": None, "RayJob": "rayClusterSpec", "RayService": "rayClusterConfig"}
 

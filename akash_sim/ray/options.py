@@ -3,12 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from attrs import frozen
-
 from akash_sim.model.finding import Code, Finding, InputError
 from akash_sim.model.wording import ticked
 from akash_sim.ray.cluster import CPU, DETECTED_TYPE, GPU, MAX_BUNDLES, Demand, Strategy
 from akash_sim.ray.stated import is_amount, parse_amount
+from akash_sim.records import frozen
 
 Resources = str | Mapping[str, float]
 """As in `CPU=1,GPU=0.5`, or as JSON."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.fixes.editing import Editable, editors_for
 from akash_sim.model.finding import Finding, InputError
@@ -13,6 +13,7 @@ from akash_sim.model.wording import listed
 from akash_sim.ray.cluster import Demand, Setup
 from akash_sim.ray.decision import autoscaling_helps, fit, refusal
 from akash_sim.ray.inputs import setup_in
+from akash_sim.records import frozen
 from akash_sim.source.diff import unified_diff
 from akash_sim.source.edits import EditError
 

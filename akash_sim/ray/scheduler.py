@@ -8,14 +8,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 
-from attrs import frozen
+import attrs
 
 from akash_sim.ray.cluster import CPU, GPU, MEMORY, ONE, PLENTY, Amounts, Strategy
+from akash_sim.records import frozen
 
 MOST_STEPS = 300_000  # nodes and bundles looked at, in each of the two searches
 
 
-@frozen(cache_hash=True)
+@attrs.frozen(cache_hash=True)
 class Room:
     """What is free on a node. Each GPU is a device of its own, and all else is one pool."""
 

@@ -4,8 +4,6 @@ from collections.abc import Hashable
 from enum import Enum
 from functools import lru_cache
 
-from attrs import frozen
-
 from akash_sim.diagnose import diagnose
 from akash_sim.diagnose.case import Case
 from akash_sim.model.comparison import Outcome
@@ -17,6 +15,7 @@ from akash_sim.model.money import Coin
 from akash_sim.model.order import Order
 from akash_sim.model.reasons import Reason
 from akash_sim.model.rules import ClientRules
+from akash_sim.records import frozen
 from akash_sim.simulation import Demand, Simulation, deployment_of
 from akash_sim.source.text import Source
 from akash_sim.workloads.workload import Workload

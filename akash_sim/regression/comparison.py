@@ -4,13 +4,14 @@ from collections import Counter
 from decimal import Decimal
 from functools import partial
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.model.comparison import Change, Difference
 from akash_sim.model.decision import Verdict
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.reasons import AboveCeiling, NodesInDoubt
+from akash_sim.records import frozen
 from akash_sim.regression.answers import Answer, Asker
 from akash_sim.regression.contrast import Contrast, contrast
 from akash_sim.regression.kinds import ROUNDING, Kind, Traits, told_once

@@ -3,12 +3,11 @@
 from collections.abc import Hashable
 from decimal import Decimal
 
-from attrs import frozen
-
 from akash_sim.model.comparison import Change
 from akash_sim.model.decision import Verdict
 from akash_sim.model.missing import Missing
 from akash_sim.model.money import EXACT
+from akash_sim.records import frozen
 from akash_sim.regression.answers import Answer
 
 # Where an edit makes one of these unknown, it may shut out any order that depends on it.

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from attrs import frozen
-
 from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.money import plain
 from akash_sim.model.report import GroupReport
 from akash_sim.model.scenario import Result
 from akash_sim.model.wording import ticked
+from akash_sim.records import frozen
 
 _VERDICTS = {
     Verdict.BID: "a bid",

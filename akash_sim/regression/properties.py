@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import ClassVar
 
-from attrs import frozen
-
 from akash_sim.diagnose import diagnose
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.will_not_run import PENDING_CODES
@@ -17,6 +15,7 @@ from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit
 from akash_sim.model.scenario import Result
 from akash_sim.model.wording import counted
+from akash_sim.records import frozen
 from akash_sim.regression.answers import Answer, Asker
 from akash_sim.regression.expectation import Expectation, Miss, Range, result_of
 from akash_sim.workloads.offering import Offering

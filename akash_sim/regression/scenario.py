@@ -7,8 +7,6 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TypeVar
 
-from attrs import frozen
-
 from akash_sim.inputs.provider_file import parse_akt_usd
 from akash_sim.inputs.recognise import is_scenario, peek
 from akash_sim.inputs.values import ADDRESS, read_count, read_flag
@@ -16,6 +14,7 @@ from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Note
 from akash_sim.model.rules import client_rules, provider_rules
 from akash_sim.reading import Entries, Field, Findings, read_document, suggestion
+from akash_sim.records import frozen
 from akash_sim.regression.expectation import Expectation, Range
 from akash_sim.regression.properties import (
     EveryBidCanRun,

@@ -1,11 +1,10 @@
 """The tenant's client: SDL text to orders, as the Go client makes them."""
 
-from attrs import frozen
-
 from akash_sim.model.finding import Finding
 from akash_sim.model.order import Order
 from akash_sim.model.rules import TODAYS_CLIENT, ClientRules
 from akash_sim.reading import Findings
+from akash_sim.records import frozen
 from akash_sim.sdl.cross_checks import cross_check
 from akash_sim.sdl.document import decode_sdl
 from akash_sim.sdl.groups import build_orders

@@ -2,14 +2,13 @@
 
 import re
 
-from attrs import frozen
-
 from akash_sim.model.attributes import Attribute, Attributes
 from akash_sim.model.finding import Code
 from akash_sim.model.order import Volume
 from akash_sim.model.quantity import GI, scaled_float
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Entries, Field
+from akash_sim.records import frozen
 from akash_sim.sdl.decoding import MAX_UINT32, size, struct
 from akash_sim.sdl.gpu import Gpu, decode_gpu
 from akash_sim.sdl.storage import decode_volumes

@@ -2,12 +2,13 @@
 
 import re
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.rules import ClientRules
 from akash_sim.model.wording import nearest
 from akash_sim.reading import Entries, Field, Findings, read_document
+from akash_sim.records import frozen
 from akash_sim.sdl.compute import Profile, decode_profile
 from akash_sim.sdl.decoding import struct, unsigned
 from akash_sim.sdl.placement import Placement, decode_placement

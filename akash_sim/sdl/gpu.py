@@ -1,7 +1,5 @@
 """The `gpu` of a compute profile, and the attribute keys that it makes."""
 
-from attrs import frozen
-
 from akash_sim.model.attributes import WANTED_KEY, Attribute, Attributes, by_key
 from akash_sim.model.finding import Code
 from akash_sim.model.gpu import ANY_MODEL, INTERFACES, GpuKey, interface_family, whole_gibibytes
@@ -9,6 +7,7 @@ from akash_sim.model.order import INTERCONNECT_GROUP
 from akash_sim.model.quantity import BINARY_SUFFIXES, GI, sdl_size
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Entries, Field
+from akash_sim.records import frozen
 from akash_sim.sdl.decoding import refuse_size, struct
 
 AUTO_GROUP = "auto"

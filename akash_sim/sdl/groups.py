@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 
-from attrs import frozen
-
 from akash_sim.model.attributes import Attribute, Attributes, by_key, value_of
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.limits import Measure, OutOfBounds, out_of_bounds
@@ -19,6 +17,7 @@ from akash_sim.model.order import (
 )
 from akash_sim.model.quantity import KI, go_duration
 from akash_sim.reading import Findings
+from akash_sim.records import frozen
 from akash_sim.sdl.compute import Profile
 from akash_sim.sdl.document import Assignment, Sdl
 from akash_sim.sdl.endpoints import endpoints_of, ip_sequence_numbers

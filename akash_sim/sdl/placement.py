@@ -3,13 +3,12 @@
 import re
 from decimal import Decimal
 
-from attrs import frozen
-
 from akash_sim.model.attributes import Attribute, Attributes, by_key
 from akash_sim.model.money import Coin
 from akash_sim.model.order import SignedBy
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Field
+from akash_sim.records import frozen
 from akash_sim.sdl.decoding import struct
 
 _AMOUNT = re.compile(r"\+?[0-9]{1,256}(\.[0-9]{1,18})?")

@@ -2,11 +2,10 @@
 
 import re
 
-from attrs import frozen
-
 from akash_sim.model.finding import Code
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Entries, Field
+from akash_sim.records import frozen
 from akash_sim.sdl.decoding import boolean, struct, unsigned
 
 _CREDENTIALS = ("host", "email", "username", "password")

@@ -9,8 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from attrs import frozen
-
+from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span, UnreadableError
 from akash_sim.source.tree import CUT_OFF_JSON, SAVE_IT_WHOLE, TOO_DEEP
 

@@ -6,8 +6,9 @@ Lines keep their numbers, so that a finding points into the file as it was saved
 import json
 import re
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span
 
 _COMMAND = (

@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span, UnreadableError
 from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of
 

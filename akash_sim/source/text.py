@@ -5,7 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from attrs import field, frozen
+from attrs import field
+
+from akash_sim.records import frozen
 
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 

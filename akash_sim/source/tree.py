@@ -9,9 +9,10 @@ from functools import lru_cache
 from typing import Any
 
 import yaml
-from attrs import define, field, frozen
+from attrs import define, field
 from yaml import MappingEndEvent, ScalarEvent, SequenceEndEvent, SequenceStartEvent
 
+from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span, UnreadableError
 
 MAX_DEPTH = 100

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import TypeVar
 
-from attrs import evolve, frozen
+from attrs import evolve
 from hypothesis import strategies as st
 
 from akash_sim.model.cluster import Resource
@@ -13,6 +13,7 @@ from akash_sim.model.order import PERSISTENT_CLASSES, RAM_CLASS
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.quantity import GI, MI
 from akash_sim.model.rules import TODAYS_CLIENT
+from akash_sim.records import frozen
 from akash_sim.testing import vocabulary
 from akash_sim.workloads.offering import Offering
 from akash_sim.workloads.workload import ANY_CARD, PLAIN, Mount, Service, Workload

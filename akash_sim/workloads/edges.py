@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import ROUND_UP, Decimal
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.model.cluster import UNLIMITED, Resource, Supply
 from akash_sim.model.limits import MAX_VOLUME, MIN_CPU, MIN_MEMORY, MIN_VOLUME, MIN_WINDOW
@@ -23,6 +23,7 @@ from akash_sim.model.order import (
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.quantity import GI, SECOND
 from akash_sim.model.rules import TODAYS_CLIENT
+from akash_sim.records import frozen
 from akash_sim.workloads.offering import Offering
 from akash_sim.workloads.traits import traits_of
 from akash_sim.workloads.workload import ANY_CARD, NOT_PERSISTENT, PLAIN, Mount, Service, Workload

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.diagnose.spelling import meant_key
@@ -21,6 +21,7 @@ from akash_sim.model.money import UAKT, Coin
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
 from akash_sim.model.rules import DEFAULT_PROVIDER
+from akash_sim.records import frozen
 from akash_sim.sdl import read_sdl
 from akash_sim.simulation import Simulation
 from akash_sim.source.text import Source

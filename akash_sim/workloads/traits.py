@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from enum import IntEnum, auto
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.model.gpu import GpuKey
 from akash_sim.model.money import UACT
+from akash_sim.records import frozen
 from akash_sim.workloads.workload import PLAIN, Service, Workload
 
 

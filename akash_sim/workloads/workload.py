@@ -2,7 +2,8 @@
 
 from decimal import Decimal
 
-from attrs import evolve, frozen
+import attrs
+from attrs import evolve
 
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.model.attributes import Attributes, value_of
@@ -12,6 +13,7 @@ from akash_sim.model.money import UACT
 from akash_sim.model.order import TEE_TYPE, Order, Unit, Volume
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.quantity import MI
+from akash_sim.records import frozen
 from akash_sim.source.secrets import shown_value
 
 SDL_VENDOR = "nvidia"  # an SDL can ask for no other
@@ -52,7 +54,7 @@ class Service:
 PLAIN = Service()
 
 
-@frozen(kw_only=True, cache_hash=True)
+@attrs.frozen(kw_only=True, cache_hash=True)
 class Workload:
     services: tuple[Service, ...] = (PLAIN,)
     attributes: Pairs = ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NoReturn
 
-from attrs import define, evolve, field, frozen
+from attrs import define, evolve, field
 
 from akash_sim.inputs.facts import Facts, NodeFacts, Stated
 from akash_sim.inputs.formats.kubectl import kubernetes_node, with_figures, with_requests
@@ -14,6 +14,7 @@ from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
 from akash_sim.reading import Findings
+from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span
 
 LISTING_HEADER = re.compile(r"^[ \t]*NAME[ \t]+STATUS\b.{0,500}\bLABELS[ \t]*\r?$", re.M)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve, fields, frozen
+from attrs import evolve, fields
 
 from akash_sim.inputs.discovery import mounted_classes
 from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, Stated
@@ -15,6 +15,7 @@ from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
 from akash_sim.model.rules import ProviderRules
 from akash_sim.reading import Findings
+from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 _ONLY_NODE = "node-1"

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.read import Input
 from akash_sim.inputs.values import HOST_URI
 from akash_sim.model.kinds import Kind
 from akash_sim.model.wording import listed
+from akash_sim.records import frozen
 
 
 @define(eq=False)

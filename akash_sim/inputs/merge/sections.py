@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from akash_sim.inputs.facts import Facts, Stated
 from akash_sim.inputs.merge import ranks
@@ -22,6 +22,7 @@ from akash_sim.model.provider import Setting
 from akash_sim.model.quantity import go_duration
 from akash_sim.model.storage import StorageClass
 from akash_sim.reading import Findings
+from akash_sim.records import frozen
 from akash_sim.source.scalars import GO_TRUE
 from akash_sim.source.text import Span
 

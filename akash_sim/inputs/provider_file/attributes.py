@@ -7,8 +7,6 @@ registration script expands it, and the client reads the result as YAML again.
 import re
 from collections.abc import Iterator
 
-from attrs import frozen
-
 from akash_sim.inputs.helm import printed
 from akash_sim.inputs.values import read_plain_attributes
 from akash_sim.model.attributes import PROVIDER_KEY, Attribute, Attributes
@@ -16,6 +14,7 @@ from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.fix import Proposal, Rewrite, Safety, Side
 from akash_sim.model.missing import Missing
 from akash_sim.reading import Entries, Field, suggestion
+from akash_sim.records import frozen
 from akash_sim.source import tree
 from akash_sim.source.text import Source, Span, UnreadableError
 
