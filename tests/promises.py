@@ -13,6 +13,11 @@ from akash_sim import testing
 from akash_sim.cli import app
 
 
+def commands():
+    group = typer.main.get_command(app)
+    return {name: group.get_command(None, name) for name in group.list_commands(None)}
+
+
 def promises():
     return sorted({*_of_the_library(), *_of_the_commands(), *_of_the_json(SCHEMA["$defs"], "json")})
 
@@ -50,7 +55,7 @@ def _of_a_function(function):
 
 
 def _of_the_commands():
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, command in commands().items():
         yield f"akash-sim {name}"
         for parameter in command.params:
             for flag in (each for each in parameter.opts if each.startswith("-")):

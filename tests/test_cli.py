@@ -10,7 +10,8 @@ from build import ROOT, run
 from jsonschema import Draft202012Validator
 from schema import SCHEMA, assert_valid
 
-from akash_sim import api, cli
+import akash_sim
+from akash_sim import cli
 
 SDLS, PROVIDERS = ROOT / "sdl_examples", ROOT / "provider_examples"
 WEB, CLUSTER = SDLS / "web.yaml", PROVIDERS / "small-cluster.yaml"
@@ -120,7 +121,7 @@ def test_a_fault_of_ours_exits_70_without_its_message(monkeypatch, capsys):
     def fail(*files, **options):
         raise KeyError("hunter2")
 
-    monkeypatch.setattr(api, "bid", fail)
+    monkeypatch.setattr(akash_sim, "bid", fail)
     monkeypatch.setattr(sys, "argv", ["akash-sim", "bid", "a", "b"])
     with pytest.raises(SystemExit) as stop:
         cli.main()

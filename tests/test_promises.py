@@ -3,15 +3,14 @@
 import shlex
 
 import pytest
-import typer
 from build import ROOT, run
-from promises import promises
+from promises import commands, promises
 from typer.testing import CliRunner
 
 from akash_sim.cli import app
 
 PINNED = set((ROOT / "tests" / "stored" / "promises.txt").read_text().splitlines())
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = commands()
 
 
 def test_no_promise_is_broken():

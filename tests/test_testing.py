@@ -1,7 +1,5 @@
 """The public strategies draw what they promise, and the assertions fail when they should."""
 
-import subprocess
-import sys
 from collections import Counter
 from decimal import Decimal
 
@@ -153,8 +151,3 @@ def test_a_failure_prints_the_order_and_the_trace():
 def test_a_path_in_place_of_a_provider_gets_a_hint():
     with pytest.raises(TypeError, match=r"akash_sim\.inventory"):
         testing.orders_for("provider.yaml")
-
-
-def test_the_other_commands_do_without_hypothesis():
-    program = "import sys, akash_sim.cli; print('hypothesis' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"

@@ -1,14 +1,56 @@
 """The app and its list of commands. Each command is one call to the library."""
 
+import atexit
 import gc
-from typing import Annotated
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from akash_sim.cli import bids, explain, logs, market, providers, ray, regression
-from akash_sim.cli.output import guarded
+from akash_sim.cli.faults import guarded
+
+# In the order of --help: each with its module, its function there, and its summary.
+_COMMANDS = {
+    "bid": ("bids", "bid", "Would this provider bid, and if not, why?"),
+    "order": ("bids", "order", "Which orders and attribute keys does this SDL make?"),
+    "inventory": ("providers", "inventory", "What does the provider believe it has?"),
+    "check": ("providers", "check", "Is this provider ready to earn?"),
+    "attributes": ("providers", "attributes", "Which attributes should this hardware advertise?"),
+    "market": ("market", "market", "Who bids on what, and which change gains most?"),
+    "logs": ("logs", "logs", "Which orders did this log lose, and why?"),
+    "diff": ("diff", "diff", "Does a change of configuration lose any order?"),
+    "test": ("scenarios", "run_scenarios", "Do these examples and properties hold?"),
+    "ray": ("ray", "ray", "Why does this Ray demand stay pending?"),
+    "explain": ("explain", "explain", "What does this finding mean?"),
+}
+
+
+class _LazyCommands(TyperGroup):
+    """A command is imported and built only when it is asked for, so that none slows another."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        # For a name that is mistyped, Typer suggests the nearest of those that are built.
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
+            if name not in self.commands:
+                self.add_command(_built(name))
+        return self.commands.get(cmd_name)
+
+
+def _built(name: str) -> Any:
+    module, function, summary = _COMMANDS[name]
+    alone = typer.Typer(add_completion=False, rich_markup_mode=None)
+    alone.command(name, short_help=summary)(
+        getattr(import_module(f"{__name__}.{module}"), function)
+    )
+    return typer.main.get_command(alone)
+
 
 app = typer.Typer(
+    cls=_LazyCommands,
     no_args_is_help=True,
     rich_markup_mode=None,  # plain help, without the cost of importing rich
     pretty_exceptions_enable=False,  # they would print local variables, and so secrets
@@ -39,22 +81,8 @@ def _root(
     """
 
 
-# In the order of --help.
-app.command(short_help="Would this provider bid, and if not, why?")(bids.bid)
-app.command(short_help="Which orders and attribute keys does this SDL make?")(bids.order)
-app.command(short_help="What does the provider believe it has?")(providers.inventory)
-app.command(short_help="Is this provider ready to earn?")(providers.check)
-app.command(short_help="Which attributes should this hardware advertise?")(providers.attributes)
-app.command(short_help="Who bids on what, and which change gains most?")(market.market)
-app.command(short_help="Which orders did this log lose, and why?")(logs.logs)
-app.command(short_help="Does a change of configuration lose any order?")(regression.diff)
-app.command("test", short_help="Do these examples and properties hold?")(regression.run_scenarios)
-app.command(short_help="Why does this Ray demand stay pending?")(ray.ray)
-app.command(short_help="What does this finding mean?")(explain.explain)
-
-
 def main() -> None:
     # A large input makes millions of objects that all stay alive. Collecting would double the time.
     gc.set_threshold(200_000, 100, 100)
-    gc.freeze()  # what is imported stays, so the collection at exit need not walk it
+    atexit.register(gc.freeze)  # the last collection then has nothing to walk
     guarded(app)

@@ -4,10 +4,22 @@ from typing import Annotated
 
 import typer
 
-from akash_sim import api
+import akash_sim
 from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
 from akash_sim.cli import options
-from akash_sim.cli.output import Format, answer
+from akash_sim.cli.output import (
+    ExitStatus,
+    Format,
+    print_report,
+    refusing_bad_input,
+)
+from akash_sim.model.decision import Verdict
+
+_EXIT_STATUS = {
+    Verdict.BID: ExitStatus.YES,
+    Verdict.DECLINE: ExitStatus.NO,
+    Verdict.UNKNOWN: ExitStatus.UNKNOWN,
+}
 
 
 def bid(
@@ -68,8 +80,8 @@ def bid(
         insecure=insecure,
         timeout=timeout,
     )
-    answer(
-        lambda: api.bid(
+    with refusing_bad_input(output):
+        report = akash_sim.bid(
             *files or (),
             client_version=client_version,
             provider_version=provider_version,
@@ -86,10 +98,9 @@ def bid(
             run_embedded_script=run_embedded_script,
             tenant=tenant,
             remote=remote,
-        ),
-        output,
-        verbose,
-    )
+        )
+    print_report(report, output, verbose)
+    raise typer.Exit(_EXIT_STATUS[report.verdict])
 
 
 def order(
@@ -111,13 +122,12 @@ def order(
     Example:
       akash-sim order deploy.yaml
     """
-    answer(
-        lambda: api.order(
+    with refusing_bad_input(output):
+        report = akash_sim.order(
             sdl,
             client_version=client_version,
             provider_version=provider_version,
             via_console=via_console,
             remote=Remote(insecure=insecure, timeout=timeout),
-        ),
-        output,
-    )
+        )
+    print_report(report, output)

@@ -1,12 +1,24 @@
 """The command for the catalogue of findings."""
 
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from akash_sim import api
-from akash_sim.cli.output import ExplainFormat, answer
+import akash_sim
+from akash_sim.cli.output import (
+    print_file,
+    print_report,
+    refusing_bad_input,
+)
 from akash_sim.model.finding import Code
+from akash_sim.render.explain import as_markdown
+
+
+class ExplainFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
 
 
 def _codes() -> list[str]:
@@ -30,4 +42,9 @@ def explain(
     Example:
       akash-sim explain gpu-key-missing-ram-token
     """
-    answer(lambda: api.explain(code), output)
+    with refusing_bad_input(output):
+        report = akash_sim.explain(code)
+    if output is ExplainFormat.MARKDOWN:
+        print_file(as_markdown(report))
+    else:
+        print_report(report, output)

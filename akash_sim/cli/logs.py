@@ -7,9 +7,12 @@ import typer
 import akash_sim
 from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
 from akash_sim.cli import options
-from akash_sim.cli.output import Format, answer
+from akash_sim.cli.output import (
+    Format,
+    print_report,
+    refusing_bad_input,
+)
 from akash_sim.cli.progress import progress_bar
-from akash_sim.model.log import LogReport
 
 
 def logs(
@@ -59,22 +62,19 @@ def logs(
         insecure=insecure,
         timeout=timeout,
     )
-
-    def read() -> LogReport:
-        with progress_bar("reading the log") as progress:
-            return akash_sim.logs(
-                *files,
-                order=order,
-                client_version=client_version,
-                provider_version=provider_version,
-                idle=idle,
-                akt_usd=akt_usd,
-                gpu_table=gpu_table,
-                owner=owner,
-                price_script=price_script,
-                run_embedded_script=run_embedded_script,
-                remote=remote,
-                progress=progress,
-            )
-
-    answer(read, output, verbose)
+    with refusing_bad_input(output), progress_bar("reading the log") as progress:
+        report = akash_sim.logs(
+            *files,
+            order=order,
+            client_version=client_version,
+            provider_version=provider_version,
+            idle=idle,
+            akt_usd=akt_usd,
+            gpu_table=gpu_table,
+            owner=owner,
+            price_script=price_script,
+            run_embedded_script=run_embedded_script,
+            remote=remote,
+            progress=progress,
+        )
+    print_report(report, output, verbose)

@@ -1,5 +1,6 @@
 """The command for many orders and providers."""
 
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -7,9 +8,20 @@ import typer
 import akash_sim
 from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
 from akash_sim.cli import options
-from akash_sim.cli.output import MarketFormat, answer
+from akash_sim.cli.output import (
+    print_file,
+    print_report,
+    refusing_bad_input,
+    warn,
+)
 from akash_sim.cli.progress import progress_bar, reading_shown
-from akash_sim.model.market import MarketReport
+from akash_sim.render.market_data import market_as_csv
+
+
+class MarketFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    CSV = "csv"
 
 
 def market(
@@ -66,23 +78,28 @@ def market(
         insecure=insecure,
         timeout=timeout,
     )
-
-    def survey() -> MarketReport:
-        with progress_bar("deciding orders") as bar, reading_shown(bar) as progress:
-            return akash_sim.market(
-                *files,
-                client_version=client_version,
-                provider_version=provider_version,
-                idle=idle,
-                akt_usd=akt_usd,
-                gpu_table=gpu_table,
-                via_console=via_console,
-                owner=owner,
-                price_script=price_script,
-                run_embedded_script=run_embedded_script,
-                tenant=tenant,
-                remote=remote,
-                progress=progress,
-            )
-
-    answer(survey, output, verbose)
+    with (
+        refusing_bad_input(output),
+        progress_bar("deciding orders") as bar,
+        reading_shown(bar) as progress,
+    ):
+        report = akash_sim.market(
+            *files,
+            client_version=client_version,
+            provider_version=provider_version,
+            idle=idle,
+            akt_usd=akt_usd,
+            gpu_table=gpu_table,
+            via_console=via_console,
+            owner=owner,
+            price_script=price_script,
+            run_embedded_script=run_embedded_script,
+            tenant=tenant,
+            remote=remote,
+            progress=progress,
+        )
+    if output is MarketFormat.CSV:
+        print_file(market_as_csv(report))
+        warn(report.findings)
+    else:
+        print_report(report, output, verbose)

@@ -53,6 +53,10 @@ ProviderFiles = Annotated[
     typer.Argument(metavar="FILE...", help="Files or URLs in any order; - is standard input."),
 ]
 
+Draws = Annotated[
+    int, typer.Option(metavar="N", help="How many orders to draw after those on the edges.")
+]
+
 PriceScript = Annotated[
     str | None, typer.Option(metavar="PATH", help="Run this script to get the price.")
 ]

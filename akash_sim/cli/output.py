@@ -1,166 +1,72 @@
-"""Printing an answer, and the exit status that goes with it."""
+"""Printing an answer or a refusal."""
 
 import json
 import os
 import shutil
 import sys
-import traceback
-from collections.abc import Callable
-from enum import StrEnum
-from pathlib import Path
-from typing import NoReturn, TextIO
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from enum import IntEnum, StrEnum
+from typing import TYPE_CHECKING, TextIO
 
 import typer
 
-from akash_sim.api.options import usage
-from akash_sim.model.comparison import DiffReport
-from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Finding, InputError
-from akash_sim.model.market import MarketReport
-from akash_sim.model.ray import RayReport, RaySdlReport, RayVerdict
-from akash_sim.model.report import (
-    AttributesReport,
-    BidReport,
-    CheckReport,
-    ExplainReport,
-    InventoryReport,
-)
-from akash_sim.model.scenario import Result, ScenarioReport
-from akash_sim.render import Report, to_json, to_text
-from akash_sim.render.explain import as_markdown
-from akash_sim.render.for_ci import to_annotations, to_sarif
-from akash_sim.render.market_data import market_as_csv
+from akash_sim.render import to_json, to_text
 from akash_sim.render.page import DEFAULT_WIDTH
 
-_EXIT_STATUS = {Verdict.BID: 0, Verdict.DECLINE: 1, Verdict.UNKNOWN: 3}
-_BAD_INPUT = 2
-_OUR_FAULT = 70
-_TEST_STATUS = {Result.PASSED: 0, Result.FAILED: 1, Result.ERROR: _BAD_INPUT, Result.UNKNOWN: 3}
+if TYPE_CHECKING:
+    from akash_sim.render import Report
+
 _NARROWEST, _WIDEST = 60, 100
 
 
 class Format(StrEnum):
+    """Those that every command has."""
+
     TEXT = "text"
     JSON = "json"
 
 
-class InventoryFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    YAML = "yaml"
+class ExitStatus(IntEnum):
+    YES = 0
+    NO = 1
+    BAD_INPUT = 2
+    UNKNOWN = 3
 
 
-class CheckFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    SARIF = "sarif"
-    GITHUB = "github"
-
-
-class ScenarioFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    JUNIT = "junit"
-
-
-class MarketFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    CSV = "csv"
-
-
-class ExplainFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    MARKDOWN = "markdown"
-
-
-def answer(
-    ask: Callable[[], Report], output: str, verbose: bool = False, junit: str | None = None
-) -> NoReturn:
-    report: Report
+@contextmanager
+def refusing_bad_input(output: str) -> Iterator[None]:
     try:
-        report = ask()
+        yield
     except InputError as error:
-        report = error
+        print_report(error, output)
+        raise typer.Exit(ExitStatus.BAD_INPUT) from None
 
-    if (printed := _for_programs(report, output)) is not None:
-        _write(sys.stdout, printed)
+
+def print_report(report: "Report", output: str, verbose: bool = False) -> None:
+    """As JSON if `output` says so, and otherwise as text."""
+    if output == Format.JSON:
+        print_json(to_json(report))
     else:
         _write_text(sys.stderr if isinstance(report, InputError) else sys.stdout, report, verbose)
-    if warnings := _beside_a_file(report, output):
-        _write_text(sys.stderr, InputError(*warnings))
-    if junit is not None and isinstance(report, ScenarioReport | InputError):
-        _write_file(junit, _as_junit(report))
-    raise typer.Exit(_status(report))
 
 
-def _beside_a_file(report: Report, output: str) -> tuple[Finding, ...]:
+def print_json(document: object) -> None:
+    print_file(json.dumps(document, indent=2) + "\n")
+
+
+def print_file(text: str) -> None:
+    _write(sys.stdout, text)
+
+
+def warn(findings: Sequence[Finding]) -> None:
     """Where standard output is a file to keep, the warnings go to standard error."""
-    match output, report:
-        case (
-            (InventoryFormat.YAML, InventoryReport() as kept)
-            | (MarketFormat.CSV, MarketReport() as kept)
-            | (Format.TEXT, AttributesReport() | RaySdlReport() as kept)
-        ):
-            return kept.findings
-        case _:
-            return ()
+    if findings:
+        _write_text(sys.stderr, InputError(*findings))
 
 
-def _as_junit(report: ScenarioReport | InputError) -> str:
-    from akash_sim.render.junit import to_junit  # no other command needs XML
-
-    return to_junit(report)
-
-
-def _write_file(path: str, text: str) -> None:
-    try:
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        Path(path).write_text(text, encoding="utf-8")
-    except OSError as error:
-        _write_text(sys.stderr, usage(f"cannot write `{path}`: {error.strerror}"))
-        raise typer.Exit(_BAD_INPUT) from None
-
-
-def _status(report: Report) -> int:
-    match report:
-        case BidReport():
-            return _EXIT_STATUS[report.verdict]
-        case CheckReport() | DiffReport():
-            return 0 if report.passed else 1
-        case RayReport():
-            return {RayVerdict.PLACED: 0, RayVerdict.UNKNOWN: 3}.get(report.verdict, 1)
-        case ScenarioReport():
-            return _TEST_STATUS[report.result]
-        case InputError():
-            return _BAD_INPUT
-        case _:
-            return 0
-
-
-def _for_programs(report: Report, output: str) -> str | None:
-    match output, report:
-        case Format.JSON, _:
-            return json.dumps(to_json(report), indent=2) + "\n"
-        case InventoryFormat.YAML, InventoryReport() as inventory:
-            return inventory.snapshot()
-        case ExplainFormat.MARKDOWN, ExplainReport() as explained:
-            return as_markdown(explained)
-        case CheckFormat.SARIF, CheckReport() | InputError() as checked:
-            first = checked.sources[0].name if isinstance(checked, CheckReport) else None
-            return json.dumps(to_sarif(checked.findings, first), indent=2) + "\n"
-        case CheckFormat.GITHUB, CheckReport() | InputError() as checked:
-            return to_annotations(checked.findings)
-        case MarketFormat.CSV, MarketReport() as market:
-            return market_as_csv(market)
-        case ScenarioFormat.JUNIT, ScenarioReport() | InputError() as tested:
-            return _as_junit(tested)
-        case _:
-            return None
-
-
-def _write_text(stream: TextIO, report: Report, verbose: bool = False) -> None:
+def _write_text(stream: TextIO, report: "Report", verbose: bool = False) -> None:
     colour = stream.isatty() and not os.environ.get("NO_COLOR")
     _write(stream, to_text(report, verbose=verbose, width=_width(stream), colour=colour))
 
@@ -178,18 +84,3 @@ def _write(stream: TextIO, text: str) -> None:
     except BrokenPipeError:
         # The reader has gone, as `head` does. That must not turn a bid into exit status 1.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-def guarded(command: Callable[[], object]) -> None:
-    """A fault of ours must never read as a decline, nor print what the files hold."""
-    try:
-        command()
-    except Exception as fault:
-        frames = traceback.extract_tb(fault.__traceback__)[-3:]
-        places = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
-        typer.echo(
-            f"akash-sim failed through a fault of its own: {type(fault).__name__} at {places}\n"
-            "This says nothing about the bid. Please report it.",
-            err=True,
-        )
-        sys.exit(_OUR_FAULT)

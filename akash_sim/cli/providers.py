@@ -1,13 +1,38 @@
 """The commands for one provider, whatever the order."""
 
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from akash_sim import api
+import akash_sim
 from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
 from akash_sim.cli import options
-from akash_sim.cli.output import CheckFormat, Format, InventoryFormat, answer
+from akash_sim.cli.output import (
+    ExitStatus,
+    Format,
+    print_file,
+    print_json,
+    print_report,
+    refusing_bad_input,
+    warn,
+)
+from akash_sim.model.finding import InputError
+from akash_sim.model.report import CheckReport
+from akash_sim.render.for_ci import to_annotations, to_sarif
+
+
+class InventoryFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    YAML = "yaml"
+
+
+class CheckFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
 
 
 def inventory(
@@ -48,8 +73,8 @@ def inventory(
         insecure=insecure,
         timeout=timeout,
     )
-    answer(
-        lambda: api.inventory(
+    with refusing_bad_input(output):
+        report = akash_sim.inventory(
             *files or (),
             provider_version=provider_version,
             idle=idle,
@@ -58,9 +83,12 @@ def inventory(
             owner=owner,
             node=node,
             remote=remote,
-        ),
-        output,
-    )
+        )
+    if output is InventoryFormat.YAML:
+        print_file(report.snapshot())
+        warn(report.findings)
+    else:
+        print_report(report, output)
 
 
 def check(
@@ -115,8 +143,8 @@ def check(
         insecure=insecure,
         timeout=timeout,
     )
-    answer(
-        lambda: api.check(
+    try:
+        report = akash_sim.check(
             *files or (),
             strict=strict,
             ignore=ignore or (),
@@ -133,9 +161,21 @@ def check(
             run_embedded_script=run_embedded_script,
             tenant=tenant,
             remote=remote,
-        ),
-        output,
-    )
+        )
+    except InputError as error:
+        _print_check(error, output)
+        raise typer.Exit(ExitStatus.BAD_INPUT) from None
+    _print_check(report, output)
+    raise typer.Exit(ExitStatus.YES if report.passed else ExitStatus.NO)
+
+
+def _print_check(report: CheckReport | InputError, output: CheckFormat) -> None:
+    if output is CheckFormat.SARIF:
+        print_json(to_sarif(report))
+    elif output is CheckFormat.GITHUB:
+        print_file(to_annotations(report.findings))
+    else:
+        print_report(report, output)
 
 
 def attributes(
@@ -171,14 +211,15 @@ def attributes(
         insecure=insecure,
         timeout=timeout,
     )
-    answer(
-        lambda: api.attributes(
+    with refusing_bad_input(output):
+        report = akash_sim.attributes(
             *files or (),
             provider_version=provider_version,
             gpu_table=gpu_table,
             owner=owner,
             node=node,
             remote=remote,
-        ),
-        output,
-    )
+        )
+    print_report(report, output)
+    if output is Format.TEXT:
+        warn(report.findings)

@@ -7,8 +7,21 @@ import typer
 import akash_sim
 from akash_sim.api.options import usage
 from akash_sim.cli import options
-from akash_sim.cli.output import Format, answer
-from akash_sim.model.ray import RaySdlReport
+from akash_sim.cli.output import (
+    ExitStatus,
+    Format,
+    print_report,
+    refusing_bad_input,
+    warn,
+)
+from akash_sim.model.ray import RayVerdict
+
+_EXIT_STATUS = {
+    RayVerdict.PLACED: ExitStatus.YES,
+    RayVerdict.PENDING: ExitStatus.NO,
+    RayVerdict.REJECTED: ExitStatus.NO,
+    RayVerdict.UNKNOWN: ExitStatus.UNKNOWN,
+}
 
 
 def ray(
@@ -72,14 +85,22 @@ def ray(
         ray_version=ray_version,
     )
     if sdl:
-        answer(lambda: _sdl(files, demand), output)
-    answer(lambda: akash_sim.ray_placement(*files, demand=demand), output, verbose)
+        _print_sdl(files, demand, output)
+        return
+    with refusing_bad_input(output):
+        report = akash_sim.ray_placement(*files, demand=demand)
+    print_report(report, output, verbose)
+    raise typer.Exit(_EXIT_STATUS[report.verdict])
 
 
-def _sdl(files: list[str], demand: "akash_sim.RayDemand") -> RaySdlReport:
-    if demand != akash_sim.RayDemand():
-        raise usage(
-            "`--sdl` writes the manifest's pods, and takes no demand",
-            "leave out the other options, or leave out `--sdl` to have the demand placed",
-        )
-    return akash_sim.ray_sdl(*files)
+def _print_sdl(files: list[str], demand: akash_sim.RayDemand, output: Format) -> None:
+    with refusing_bad_input(output):
+        if demand != akash_sim.RayDemand():
+            raise usage(
+                "`--sdl` writes the manifest's pods, and takes no demand",
+                "leave out the other options, or leave out `--sdl` to have the demand placed",
+            )
+        report = akash_sim.ray_sdl(*files)
+    print_report(report, output)
+    if output is Format.TEXT:
+        warn(report.findings)

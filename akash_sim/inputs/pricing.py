@@ -1,7 +1,6 @@
 """From Helm settings to the way a provider prices."""
 
 import base64
-import hashlib
 import re
 from collections.abc import Mapping
 from decimal import Decimal
@@ -101,8 +100,10 @@ def decoded_script(encoded: str) -> bytes | None:
 
 
 def _fingerprint(encoded: str) -> str | None:
+    from hashlib import sha256  # it loads OpenSSL, and most values hold no script
+
     script = decoded_script(encoded)
-    return None if script is None else hashlib.sha256(script.rstrip()).hexdigest()[:16]
+    return None if script is None else sha256(script.rstrip()).hexdigest()[:16]
 
 
 def _stock(settings: Settings, assumed: bool = False) -> StockScript:

@@ -1,25 +1,16 @@
 """From a file's text to what it holds: take off a paste's marks, recognise, and read."""
 
 import re
-from collections.abc import Callable
 
 from attrs import evolve
 
-from akash_sim.inputs.facts import Directory, Facts
-from akash_sim.inputs.formats import chain, kubectl, kubectl_text, nvidia, pci
-from akash_sim.inputs.formats.console import read_console
-from akash_sim.inputs.formats.inventory import read_grpc_status, read_inventory
-from akash_sim.inputs.formats.operator_settings import read_operator_settings
-from akash_sim.inputs.formats.orders import read_orders
-from akash_sim.inputs.formats.status import read_status
-from akash_sim.inputs.helm import PRICE_TARGETS
-from akash_sim.inputs.provider_file import read_provider_file
-from akash_sim.inputs.recognise import kind_of_document, kind_of_text, near_miss, peek, unrecognised
+from akash_sim.inputs import formats
+from akash_sim.inputs.readers import Content, content_of
+from akash_sim.inputs.recognise import kind_of_document, kind_of_text, near_miss, unrecognised
 from akash_sim.inputs.values import cut_off
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.kinds import Kind
-from akash_sim.model.order import Order
-from akash_sim.reading import Field, Findings, read_document, unreadable_as_input_error
+from akash_sim.reading import Findings, read_document, unreadable_as_input_error
 from akash_sim.records import frozen
 from akash_sim.source import tree
 from akash_sim.source.long_list import LongList
@@ -27,28 +18,6 @@ from akash_sim.source.paste import ellipses, first_mark, pieces_of
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, Span, UnreadableError
 
-Content = Source | tuple[Order, ...] | Facts | Directory
-"""An SDL stays text, since its reading depends on the client's version."""
-
-_OF_DOCUMENTS: dict[Kind, Callable[[Field], Content]] = {
-    Kind.ORDERS: read_orders,
-    Kind.PROVIDER_FILE: read_provider_file,
-    Kind.REGISTRATION: chain.read_registration,
-    Kind.OPERATOR_SETTINGS: read_operator_settings,
-    Kind.CHAIN_RECORD: chain.read_providers,
-    Kind.CONSOLE: read_console,
-    Kind.GRPC_STATUS: read_grpc_status,
-    Kind.INVENTORY: read_inventory,
-    Kind.STATUS: read_status,
-}
-_OF_TEXTS: dict[Kind, Callable[[Source, Findings], Content]] = {
-    Kind.DESCRIBE: kubectl_text.read_described_nodes,
-    Kind.NODE_LABELS: kubectl_text.read_label_listing,
-    Kind.NVIDIA_SMI: nvidia.read_nvidia_smi,
-    Kind.LSPCI: pci.read_lspci,
-    Kind.PSUTIL: pci.read_psutil,
-    Kind.PLUGIN_LOG: nvidia.read_plugin_log,
-}
 _ERROR_MESSAGE = re.compile(
     r'\s*(?:(?:[Ee]rror|curl)(?: from server[^:\n]*)?: (.*)|\{\s*"code":\s*\d+,\s*"message":(.*))'
 )
@@ -104,7 +73,7 @@ def read_inputs(loaded: Source | LongList, asked_for: str | None = None) -> list
 def _long_list(items: LongList, asked_for: str | None) -> Input:
     findings = Findings()
     with unreadable_as_input_error():
-        facts = kubectl.read_long_list(items, findings, asked_for)
+        facts = formats.kubectl.read_long_list(items, findings, asked_for)
     return Input(items.name, Kind.KUBECTL, facts, findings.accepted())
 
 
@@ -131,36 +100,9 @@ def _read(source: Source, request: str, asked_for: str | None) -> Input:
     if kind is None:
         return _in_place_of_an_answer(source, request)
 
-    if kind in _OF_TEXTS:
-        content = _OF_TEXTS[kind](source, findings)
-    else:
-        node, further = read_document(source)
-        if further:
-            message = "this file should hold one document, and a second starts here"
-            remedy = "remove any `---` above it, and indent it like the first line"
-            findings.add(Finding(Code.WRONG_SHAPE, message, further, help=[remedy]))
-        root = Field(findings, node)
-        _refuse_stray_values(root, kind)
-        if kind is Kind.KUBECTL:
-            content = kubectl.read_objects(root, asked_for)
-        elif kind is Kind.AUDITS:
-            content = chain.read_audits(root, request)
-        else:
-            content = _OF_DOCUMENTS[kind](root)
+    content = content_of(source, kind, findings, request, asked_for)
     is_written = kind in (Kind.PROVIDER_FILE, Kind.REGISTRATION)
     return Input(source.name, kind, content, findings.accepted(), source if is_written else None)
-
-
-def _refuse_stray_values(root: Field, kind: Kind) -> None:
-    """Two YAML files that were run together are still one valid mapping."""
-    top = peek(Field(Findings(), root.node))
-    stray = next((top[key] for key in ("from", "domain", *PRICE_TARGETS) if key in top), None)
-    if stray and kind not in (Kind.PROVIDER_FILE, Kind.OPERATOR_SETTINGS):
-        message = f"this file holds {kind.value}, and Helm values too"
-        remedy = "give each as a file of its own"
-        raise InputError(
-            Finding(Code.WRONG_SHAPE, message, stray.key_span, help=[remedy], quotes_line=False)
-        )
 
 
 def _first_cut(source: Source) -> Span | None:
@@ -179,10 +121,12 @@ def _first_cut(source: Source) -> Span | None:
 def _in_place_of_an_answer(source: Source, request: str) -> Input:
     """The chain says that nobody has signed by way of an error. Any other text is refused."""
     error = _ERROR_MESSAGE.match(source.text, 0, 2000)
-    if error and chain.NO_RECORD.search(error.group()) and "provider get" not in request:
+    if error and formats.chain.NO_RECORD.search(error.group()) and "provider get" not in request:
         message = "`address not found` is taken as the answer to `audit get`: no signatures"
         note = Finding(Code.PARTIAL_INPUT, message, source.whole, severity=Severity.NOTE)
-        return Input(source.name, Kind.AUDITS, chain.no_records(source.whole, request), (note,))
+        return Input(
+            source.name, Kind.AUDITS, formats.chain.no_records(source.whole, request), (note,)
+        )
     if error:
         message = f"`{source.name}` holds an error message, and not the answer to its command"
         said = masked(error[1] or error[2]).strip()[:200]

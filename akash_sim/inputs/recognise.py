@@ -2,7 +2,7 @@
 
 import re
 
-from akash_sim.inputs.formats import kubectl, kubectl_text, nvidia, pci
+from akash_sim.inputs import formats
 from akash_sim.inputs.provider_file import OWN_KEYS, READ_KEYS
 from akash_sim.model.finding import Code, Finding, InputError, Note
 from akash_sim.model.kinds import Kind
@@ -11,15 +11,6 @@ from akash_sim.reading import Entries, Field, Findings
 from akash_sim.source import tree
 from akash_sim.source.text import Source
 
-_DESCRIBED_NODE = re.compile(r"^[ \t]*(?:Name:[ \t]+\S+\s+Roles:|Allocatable:[ \t]*\r?$)", re.M)
-_TEXT_SIGNS = (
-    (kubectl_text.LISTING_HEADER, Kind.NODE_LABELS),
-    (_DESCRIBED_NODE, Kind.DESCRIBE),
-    (pci.LSPCI_DEVICE, Kind.LSPCI),
-    (nvidia.NVIDIA_SMI_SIGN, Kind.NVIDIA_SMI),
-    (nvidia.CSV_SIGN, Kind.NVIDIA_SMI),
-    (nvidia.PLUGIN_LOG_SIGN, Kind.PLUGIN_LOG),
-)
 _SIGNS_WITHIN = 100_000  # characters from the start
 
 _FOR_A_LOG = "`akash-sim logs` reads a whole log; here, give the provider's status"
@@ -75,7 +66,8 @@ def _kind_by_structure(top: Entries) -> Kind | None:
     if not top.keys().isdisjoint(("services", "profiles", "deployment")):
         return Kind.SDL
     is_list = "items" in top and ("kind" in top or "apiVersion" in top)
-    if is_list or top["kind"].text in kubectl.KINDS or top.keys() >= {"kind", "apiVersion"}:
+    is_object = "kind" in top and ("apiVersion" in top or top["kind"].text in formats.kubectl.KINDS)
+    if is_list or is_object:
         return Kind.KUBECTL
 
     cluster = peek(top["cluster"])
@@ -116,8 +108,15 @@ def _kind_by_keys(top: Entries) -> Kind | None:
 
 
 def kind_of_text(source: Source) -> Kind | None:
-    signs = (kind for sign, kind in _TEXT_SIGNS if sign.search(source.text, 0, _SIGNS_WITHIN))
-    return next(signs, None)
+    signs = (
+        (formats.kubectl_text.LISTING_HEADER, Kind.NODE_LABELS),
+        (formats.kubectl_text.DESCRIBED_NODE, Kind.DESCRIBE),
+        (formats.pci.LSPCI_DEVICE, Kind.LSPCI),
+        (formats.nvidia.NVIDIA_SMI_SIGN, Kind.NVIDIA_SMI),
+        (formats.nvidia.CSV_SIGN, Kind.NVIDIA_SMI),
+        (formats.nvidia.PLUGIN_LOG_SIGN, Kind.PLUGIN_LOG),
+    )
+    return next((kind for sign, kind in signs if sign.search(source.text, 0, _SIGNS_WITHIN)), None)
 
 
 def near_miss(source: Source) -> InputError | None:

@@ -6,7 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 from akash_sim.diagnose.catalogue import CATALOGUE
-from akash_sim.model.finding import Finding, Severity
+from akash_sim.model.finding import Finding, InputError, Severity
+from akash_sim.model.report import CheckReport
 from akash_sim.render.page import inert
 
 # Braces are SARIF's placeholders, and brackets its links.
@@ -21,8 +22,10 @@ def _text(finding: Finding) -> str:
     return "\n".join(map(inert, lines))
 
 
-def to_sarif(findings: Sequence[Finding], fallback: str | None) -> dict[str, Any]:
-    """GitHub refuses a result without a place, so one that has none goes to the file `fallback`."""
+def to_sarif(report: CheckReport | InputError) -> dict[str, Any]:
+    """GitHub refuses a result without a place, so one that has none goes to the first file."""
+    findings = report.findings
+    fallback = report.sources[0].name if isinstance(report, CheckReport) else None
     codes = list(dict.fromkeys(finding.code for finding in findings))
     rules = [
         {

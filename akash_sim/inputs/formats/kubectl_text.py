@@ -17,6 +17,7 @@ from akash_sim.reading import Findings
 from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span
 
+DESCRIBED_NODE = re.compile(r"^[ \t]*(?:Name:[ \t]+\S+\s+Roles:|Allocatable:[ \t]*\r?$)", re.M)
 LISTING_HEADER = re.compile(r"^[ \t]*NAME[ \t]+STATUS\b.{0,500}\bLABELS[ \t]*\r?$", re.M)
 
 _HEADING = re.compile(r"([ \t]*)([A-Z][A-Za-z -]{1,30}):(?:\s+|$)")

@@ -1,0 +1,25 @@
+from . import (
+    chain,
+    console,
+    inventory,
+    kubectl,
+    kubectl_text,
+    nvidia,
+    operator_settings,
+    orders,
+    pci,
+    status,
+)
+
+__all__ = [
+    "chain",
+    "console",
+    "inventory",
+    "kubectl",
+    "kubectl_text",
+    "nvidia",
+    "operator_settings",
+    "orders",
+    "pci",
+    "status",
+]
