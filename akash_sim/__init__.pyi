@@ -8,6 +8,7 @@ from .api.providers import attributes, check, inventory
 from .api.ray import ray_placement, ray_sdl
 from .api.scenarios import run_scenarios
 from .engine import decide
+from .model.any_report import Report
 from .model.comparison import Change, Difference, DiffReport
 from .model.decision import Decision, Gate, Status, Verdict
 from .model.finding import Code, Finding, InputError, Severity
@@ -28,7 +29,8 @@ from .model.report import (
 )
 from .model.scenario import Result, ScenarioReport
 from .ray.options import RayDemand
-from .render import to_json, to_text
+from .render import to_text
+from .render.as_json import to_json
 from .source.text import Source
 
 __all__ = [
@@ -57,6 +59,7 @@ __all__ = [
     "RaySdlReport",
     "RayVerdict",
     "Remote",
+    "Report",
     "Result",
     "Safety",
     "ScenarioReport",

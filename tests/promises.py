@@ -27,8 +27,10 @@ def _of_the_library():
         for name in module.__all__:
             title, value = f"{module.__name__}.{name}", getattr(module, name)
             yield title
-            members = _of_a_class(value) if inspect.isclass(value) else _of_a_function(value)
-            yield from (title + member for member in members)
+            if inspect.isclass(value):
+                yield from (title + member for member in _of_a_class(value))
+            elif callable(value):
+                yield from (title + member for member in _of_a_function(value))
 
 
 def _of_a_class(kind):

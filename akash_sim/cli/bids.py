@@ -7,12 +7,7 @@ import typer
 import akash_sim
 from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
 from akash_sim.cli import options
-from akash_sim.cli.output import (
-    ExitStatus,
-    Format,
-    print_report,
-    refusing_bad_input,
-)
+from akash_sim.cli.output import ExitStatus, Format, print_report, refusing_bad_input
 from akash_sim.model.decision import Verdict
 
 _EXIT_STATUS = {

@@ -6,11 +6,7 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.cli.output import (
-    print_file,
-    print_report,
-    refusing_bad_input,
-)
+from akash_sim.cli.output import print_file, print_report, refusing_bad_input
 from akash_sim.model.finding import Code
 from akash_sim.render.explain import as_markdown
 

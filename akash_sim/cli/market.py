@@ -8,14 +8,9 @@ import typer
 import akash_sim
 from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
 from akash_sim.cli import options
-from akash_sim.cli.output import (
-    print_file,
-    print_report,
-    refusing_bad_input,
-    warn,
-)
+from akash_sim.cli.output import print_file, print_report, refusing_bad_input, warn
 from akash_sim.cli.progress import progress_bar, reading_shown
-from akash_sim.render.market_data import market_as_csv
+from akash_sim.render.market_csv import market_as_csv
 
 
 class MarketFormat(StrEnum):

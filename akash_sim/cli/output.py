@@ -7,16 +7,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum, StrEnum
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 import typer
 
+import akash_sim
 from akash_sim.model.finding import Finding, InputError
-from akash_sim.render import to_json, to_text
+from akash_sim.render import to_text
 from akash_sim.render.page import DEFAULT_WIDTH
-
-if TYPE_CHECKING:
-    from akash_sim.render import Report
 
 _NARROWEST, _WIDEST = 60, 100
 
@@ -44,10 +42,10 @@ def refusing_bad_input(output: str) -> Iterator[None]:
         raise typer.Exit(ExitStatus.BAD_INPUT) from None
 
 
-def print_report(report: "Report", output: str, verbose: bool = False) -> None:
+def print_report(report: "akash_sim.Report", output: str, verbose: bool = False) -> None:
     """As JSON if `output` says so, and otherwise as text."""
     if output == Format.JSON:
-        print_json(to_json(report))
+        print_json(akash_sim.to_json(report))
     else:
         _write_text(sys.stderr if isinstance(report, InputError) else sys.stdout, report, verbose)
 
@@ -66,7 +64,7 @@ def warn(findings: Sequence[Finding]) -> None:
         _write_text(sys.stderr, InputError(*findings))
 
 
-def _write_text(stream: TextIO, report: "Report", verbose: bool = False) -> None:
+def _write_text(stream: TextIO, report: "akash_sim.Report", verbose: bool = False) -> None:
     colour = stream.isatty() and not os.environ.get("NO_COLOR")
     _write(stream, to_text(report, verbose=verbose, width=_width(stream), colour=colour))
 

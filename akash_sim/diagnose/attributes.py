@@ -2,10 +2,7 @@
 
 from akash_sim.diagnose.case import Case
 from akash_sim.model import reasons
-from akash_sim.model.attributes import (
-    Attribute,
-    Attributes,
-)
+from akash_sim.model.attributes import Attribute, Attributes
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.glob import glob_match
 from akash_sim.model.missing import Gap, Missing

@@ -10,12 +10,7 @@ from akash_sim.diagnose.attributes import pair
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.spelling import advertising, meant_ram
 from akash_sim.engine.gpus import intended_keys, parse_key
-from akash_sim.model.attributes import (
-    GPU_CAPABILITY,
-    Attribute,
-    Attributes,
-    unmet,
-)
+from akash_sim.model.attributes import GPU_CAPABILITY, Attribute, Attributes, unmet
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.glob import glob_match
 from akash_sim.model.gpu import ANY_MODEL, GpuKey, model_in

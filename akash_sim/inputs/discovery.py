@@ -5,13 +5,7 @@ from collections.abc import Iterable, Mapping
 from attrs import evolve
 
 from akash_sim.inputs.cards import card_readings, completed, labelled_gpu_count
-from akash_sim.inputs.facts import (
-    CPU,
-    EPHEMERAL_STORAGE,
-    GPU_RESOURCES,
-    MEMORY,
-    NodeFacts,
-)
+from akash_sim.inputs.facts import CPU, EPHEMERAL_STORAGE, GPU_RESOURCES, MEMORY, NodeFacts
 from akash_sim.inputs.labels import MANAGED, class_labels, gpu_labels, is_switched_off
 from akash_sim.model.cluster import (
     PASSTHROUGH_GPU,

@@ -16,12 +16,7 @@ from akash_sim.model.rules import client_rules, provider_rules
 from akash_sim.reading import Entries, Field, Findings, read_document, suggestion
 from akash_sim.records import frozen
 from akash_sim.regression.expectation import Expectation, Range
-from akash_sim.regression.properties import (
-    EveryBidCanRun,
-    EveryCardGetsABid,
-    NoBidBelow,
-    Property,
-)
+from akash_sim.regression.properties import EveryBidCanRun, EveryCardGetsABid, NoBidBelow, Property
 from akash_sim.source.text import Source, Span
 
 FORMAT_VERSION = 1

@@ -1,7 +1,6 @@
-"""A report as text for people, or as JSON for programs."""
+"""A report as text for people. `as_json` has it for programs."""
 
-from typing import TYPE_CHECKING, Any
-
+import akash_sim
 from akash_sim.model.finding import InputError
 from akash_sim.model.report import (
     AttributesReport,
@@ -11,7 +10,6 @@ from akash_sim.model.report import (
     InventoryReport,
     OrderReport,
 )
-from akash_sim.render import as_json
 from akash_sim.render.attributes import write_attributes
 from akash_sim.render.bid import write_bid
 from akash_sim.render.check import write_check
@@ -21,23 +19,13 @@ from akash_sim.render.inventory import write_inventory
 from akash_sim.render.orders import write_orders
 from akash_sim.render.page import DEFAULT_WIDTH, Page
 
-if TYPE_CHECKING:
-    from akash_sim.render.workflows import WorkflowReport
-
-    Report = (
-        BidReport
-        | OrderReport
-        | InventoryReport
-        | CheckReport
-        | AttributesReport
-        | ExplainReport
-        | WorkflowReport
-        | InputError
-    )
-
 
 def to_text(
-    report: "Report", *, verbose: bool = False, width: int = DEFAULT_WIDTH, colour: bool = False
+    report: "akash_sim.Report",
+    *,
+    verbose: bool = False,
+    width: int = DEFAULT_WIDTH,
+    colour: bool = False,
 ) -> str:
     """What the command line prints. `verbose` adds every gate and every node."""
     page = Page(width, colour)
@@ -61,27 +49,3 @@ def to_text(
 
             write_workflow(page, report, verbose)
     return page.text()
-
-
-def to_json(report: "Report") -> dict[str, Any]:
-    """What `--format json` prints, ready for `json.dumps`."""
-    match report:
-        case BidReport():
-            body = as_json.bid_report(report)
-        case OrderReport():
-            body = as_json.order_report(report)
-        case InventoryReport():
-            body = as_json.inventory_report(report)
-        case CheckReport():
-            body = as_json.check_report(report)
-        case AttributesReport():
-            body = as_json.attributes_report(report)
-        case ExplainReport():
-            body = as_json.explain_report(report)
-        case InputError():
-            body = {"findings": [as_json.finding(each) for each in report.findings]}
-        case _:
-            from akash_sim.render.workflows import workflow_as_json
-
-            body = workflow_as_json(report)
-    return {"schema": as_json.SCHEMA_VERSION, **body}

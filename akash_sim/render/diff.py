@@ -6,8 +6,6 @@ from akash_sim.model.comparison import Change, Configuration, Difference, DiffRe
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Finding, Note, Severity
 from akash_sim.model.wording import counted, listed, not_an_option
-from akash_sim.render import as_json
-from akash_sim.render.as_json import Json
 from akash_sim.render.findings import write_findings, write_note
 from akash_sim.render.inventory import write_sources
 from akash_sim.render.page import Page, Style
@@ -139,55 +137,3 @@ def _write_commands(page: Page, report: DiffReport) -> None:
     command = shlex.join(["akash-sim", "bid", path, *report.new.arguments])
     how = "" if first.saved_as else "save an SDL, or pass `--save DIR`, and "
     write_note(page, Note(f"For the whole answer and its fixes, {how}run:", [command]), lead="")
-
-
-def diff_as_json(report: DiffReport) -> Json:
-    tried = report.tried
-    return {
-        "passed": report.passed,
-        "old": _side_as_json(report.old),
-        "new": _side_as_json(report.new),
-        "differences": [_difference_as_json(each) for each in report.differences],
-        "tried": {
-            "total": tried.total,
-            "edges": tried.edges,
-            "drawn": tried.drawn,
-            "given": tried.given,
-        },
-        "seed": report.seed,
-        "findings": [as_json.finding(each) for each in report.findings],
-        "assumptions": list(report.assumptions),
-        "not_compared": list(report.not_compared),
-        "sources": as_json.sources(report.sources),
-    }
-
-
-def _side_as_json(side: Configuration) -> Json:
-    return {
-        "name": side.name,
-        "provider_version": side.provider.version,
-        "client_version": side.client.version,
-        "bids": side.bids,
-        "unknowns": side.unknowns,
-        "bid_arguments": list(side.arguments),
-    }
-
-
-def _difference_as_json(difference: Difference) -> Json:
-    return {
-        "change": difference.change.value,
-        "title": difference.title,
-        "sdl": difference.sdl and difference.sdl.text,
-        "saved_as": difference.saved_as,
-        "old": _outcome_as_json(difference.old),
-        "new": _outcome_as_json(difference.new),
-        "repriced_part": difference.repriced_part,
-        "other_keys": list(difference.other_keys),
-        "given_orders": list(difference.given_orders),
-    }
-
-
-def _outcome_as_json(outcome: Outcome) -> Json:
-    if outcome.group:
-        return as_json.group_report(outcome.group)
-    return {"verdict": outcome.verdict, "findings": list(map(as_json.finding, outcome.refusal))}

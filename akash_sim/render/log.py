@@ -2,14 +2,10 @@
 
 from itertools import groupby
 
-from attrs import asdict
-
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code
 from akash_sim.model.log import Cause, Fate, LoggedOrder, LogReport, Trace
 from akash_sim.model.wording import counted, listed, span_of_minutes
-from akash_sim.render import as_json
-from akash_sim.render.as_json import Json
 from akash_sim.render.bars import bar
 from akash_sim.render.bid import VERDICT_STYLES, write_bid
 from akash_sim.render.findings import write_findings
@@ -118,50 +114,3 @@ def _outcome(order: LoggedOrder) -> str:
     if order.verdict is Verdict.UNKNOWN:
         return f"the log shows no outcome after `{order.message or 'its start'}`"
     return f"stopped at {order.stopped_at}" if order.stopped_at else order.message
-
-
-def log_as_json(report: LogReport) -> Json:
-    lines = report.lines
-    return {
-        "orders": list(map(_order_as_json, report.orders)),
-        "causes": [
-            {
-                "gate": cause.gate and cause.gate.value,
-                "message": cause.message,
-                "blocker": cause.blocker,
-                "orders": cause.orders,
-                "example": cause.example,
-                "findings": list(map(as_json.finding, cause.findings)),
-            }
-            for cause in report.causes
-        ],
-        "traces": list(map(_trace_as_json, report.traces)),
-        "lines": {
-            "total": lines.total,
-            "cut_short": lines.cut_short,
-            "unknown_style": lines.unknown_style,
-        },
-        "minutes": report.minutes,
-        "findings": list(map(as_json.finding, report.findings)),
-        "assumptions": list(report.assumptions),
-    }
-
-
-def _order_as_json(order: LoggedOrder) -> Json:
-    return {
-        "id": order.id,
-        "verdict": order.verdict.value,
-        "stopped_at": order.stopped_at and order.stopped_at.value,
-        "message": order.message,
-        "price": order.price,
-        "fate": order.fate and order.fate.value,
-    }
-
-
-def _trace_as_json(trace: Trace) -> Json:
-    return {
-        "id": trace.order.id,
-        "events": [asdict(event) for event in trace.events],
-        "findings": list(map(as_json.finding, trace.findings)),
-        "replay": trace.replay and as_json.group_report(trace.replay.groups[0]),
-    }

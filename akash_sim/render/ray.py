@@ -1,9 +1,7 @@
-"""The answer of `ray`, as text and as JSON."""
+"""The answer of `ray`: for each demand its verdict, the nodes, the causes and the fixes."""
 
 from akash_sim.model.finding import Note
 from akash_sim.model.ray import DemandReport, RayReport, RayVerdict
-from akash_sim.render import as_json
-from akash_sim.render.as_json import Json
 from akash_sim.render.findings import write_findings, write_note
 from akash_sim.render.fixes import write_diff_lines
 from akash_sim.render.page import Page, Style
@@ -46,33 +44,3 @@ def _write_demand(page: Page, demand: DemandReport, verbose: bool) -> None:
         page.paragraph(fix.title, "fix: ", hang=2, style=Style.GOOD)
         page.paragraph(f"tested: {fix.outcome}", "  ")
         write_diff_lines(page, fix.diff)
-
-
-def ray_as_json(report: RayReport) -> Json:
-    return {
-        "verdict": report.verdict.value,
-        "demands": [
-            {
-                "demand": each.demand,
-                "verdict": each.verdict.value,
-                "reported_by_ray": each.is_reported,
-                "nodes": [{"names": names, "outcome": said} for names, said in each.nodes],
-                "waiting_helps": each.waiting_helps,
-                "autoscaling_helps": each.autoscaling_helps,
-                "autoscaling_is_off": each.autoscaling_is_off,
-                "findings": list(map(as_json.finding, each.findings)),
-                "fixes": [
-                    {
-                        "title": fix.title,
-                        "diff": fix.diff,
-                        "outcome": fix.outcome,
-                        "verdict_after": fix.verdict_after,
-                    }
-                    for fix in each.fixes
-                ],
-            }
-            for each in report.demands
-        ],
-        "findings": list(map(as_json.finding, report.findings)),
-        "assumptions": list(report.assumptions),
-    }

@@ -9,8 +9,6 @@ from akash_sim.model.fix import Side
 from akash_sim.model.report import GroupReport
 from akash_sim.model.scenario import Judged, Result, ScenarioReport
 from akash_sim.model.wording import counted
-from akash_sim.render import as_json
-from akash_sim.render.as_json import Json
 from akash_sim.render.bid import write_bid, write_verdict
 from akash_sim.render.diff import write_sdl
 from akash_sim.render.findings import write_findings
@@ -84,27 +82,3 @@ def _write_in_brief(page: Page, group: GroupReport, is_property: bool) -> None:
         if is_property and Side.TENANT in fix.sides:
             continue  # the SDL was made up here, so a fix for the tenant is of no use
         write_fix(page, evolve(fix, file=None), verbose=False)
-
-
-def scenarios_as_json(report: ScenarioReport) -> Json:
-    return {
-        "result": report.result.value,
-        "seed": report.seed,
-        "tests": [_test_as_json(test) for test in report.tests],
-    }
-
-
-def _test_as_json(test: Judged) -> Json:
-    bid = test.bid
-    return {
-        "name": test.name,
-        "kind": "property" if test.is_property else "example",
-        "location": as_json.location(test.span),
-        "result": test.result.value,
-        "remarks": list(test.remarks),
-        "orders": test.orders,
-        "counterexample": test.counterexample and test.counterexample.text,
-        "saved_as": test.saved_as,
-        "groups": [as_json.group_report(each, bid.findings) for each in bid.groups] if bid else [],
-        "findings": [as_json.finding(each) for each in test.faults],
-    }

@@ -5,15 +5,12 @@ from akash_sim.model.log import LogReport
 from akash_sim.model.market import MarketReport
 from akash_sim.model.ray import RayReport, RaySdlReport
 from akash_sim.model.scenario import ScenarioReport
-from akash_sim.render import as_json
-from akash_sim.render.as_json import Json
-from akash_sim.render.diff import diff_as_json, write_diff
-from akash_sim.render.log import log_as_json, write_log
+from akash_sim.render.diff import write_diff
+from akash_sim.render.log import write_log
 from akash_sim.render.market import write_market
-from akash_sim.render.market_data import market_as_json
 from akash_sim.render.page import Page
-from akash_sim.render.ray import ray_as_json, write_ray
-from akash_sim.render.scenarios import scenarios_as_json, write_scenarios
+from akash_sim.render.ray import write_ray
+from akash_sim.render.scenarios import write_scenarios
 
 WorkflowReport = DiffReport | ScenarioReport | MarketReport | LogReport | RayReport | RaySdlReport
 
@@ -32,19 +29,3 @@ def write_workflow(page: Page, report: WorkflowReport, verbose: bool) -> None:
             write_ray(page, report, verbose)
         case RaySdlReport():
             page.listing(report.sdl, indent="")
-
-
-def workflow_as_json(report: WorkflowReport) -> Json:
-    match report:
-        case DiffReport():
-            return diff_as_json(report)
-        case ScenarioReport():
-            return scenarios_as_json(report)
-        case MarketReport():
-            return market_as_json(report)
-        case LogReport():
-            return log_as_json(report)
-        case RayReport():
-            return ray_as_json(report)
-        case RaySdlReport():
-            return {"sdl": report.sdl, "findings": list(map(as_json.finding, report.findings))}

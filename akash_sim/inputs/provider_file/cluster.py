@@ -3,15 +3,7 @@
 from enum import StrEnum
 from typing import TypeVar
 
-from akash_sim.inputs.facts import (
-    CPU,
-    EPHEMERAL_STORAGE,
-    MEMORY,
-    Facts,
-    NodeFacts,
-    Stated,
-    stated,
-)
+from akash_sim.inputs.facts import CPU, EPHEMERAL_STORAGE, MEMORY, Facts, NodeFacts, Stated, stated
 from akash_sim.inputs.labels import read_labels
 from akash_sim.inputs.provider_file.nodes import read_cards, read_nodes
 from akash_sim.inputs.values import PCI_ID, read_count, read_flag, read_name, read_quantity
