@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
+from akash_sim.api.options import DEFAULT_TIMEOUT, Remote
 from akash_sim.cli import options
+from akash_sim.cli.live import with_live_sources
 from akash_sim.cli.output import ExitStatus, Format, print_report, refusing_bad_input
 from akash_sim.model.decision import Verdict
 
@@ -17,6 +18,7 @@ _EXIT_STATUS = {
 }
 
 
+@with_live_sources()
 def bid(
     files: Annotated[
         list[str] | None,
@@ -46,13 +48,8 @@ def bid(
     price_script: options.PriceScript = None,
     run_embedded_script: options.RunEmbeddedScript = False,
     tenant: options.Tenant = None,
-    live: options.Live = False,
-    provider_url: options.ProviderUrl = None,
-    console_url: options.ConsoleUrl = CONSOLE_URL,
-    kube: options.Kube = False,
-    context: options.Context = None,
-    insecure: options.Insecure = False,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    *,
+    remote: Remote,
 ) -> None:
     """Would this provider bid on this SDL, at what price, and if not, why?
 
@@ -66,15 +63,6 @@ def bid(
       akash-sim bid deploy.yaml provider.yaml status.json
       akash-sim bid deploy.yaml provider.yaml --kube --fix provider.yaml
     """
-    remote = Remote(
-        live=live,
-        provider_url=provider_url,
-        console_url=console_url,
-        kube=kube,
-        context=context,
-        insecure=insecure,
-        timeout=timeout,
-    )
     with refusing_bad_input(output):
         report = akash_sim.bid(
             *files or (),

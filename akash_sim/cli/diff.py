@@ -5,15 +5,17 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import CONSOLE_URL, DEFAULT_DRAWS, DEFAULT_TIMEOUT, Remote
+from akash_sim.api.options import DEFAULT_DRAWS, Remote
 from akash_sim.cli import options
 from akash_sim.cli.hypothesis_cache import leaving_no_cache
+from akash_sim.cli.live import with_live_sources
 from akash_sim.cli.output import ExitStatus, Format, print_report, refusing_bad_input
 from akash_sim.cli.progress import progress_bar
 
 ForOneSide = Annotated[str | None, typer.Option(metavar="VERSION", help="For that side alone.")]
 
 
+@with_live_sources()
 def diff(
     old: Annotated[str, typer.Argument(metavar="OLD", help="As it is; - is standard input.")],
     new: Annotated[
@@ -56,13 +58,8 @@ def diff(
     price_script: options.PriceScript = None,
     run_embedded_script: options.RunEmbeddedScript = False,
     tenant: options.Tenant = None,
-    live: options.Live = False,
-    provider_url: options.ProviderUrl = None,
-    console_url: options.ConsoleUrl = CONSOLE_URL,
-    kube: options.Kube = False,
-    context: options.Context = None,
-    insecure: options.Insecure = False,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    *,
+    remote: Remote,
 ) -> None:
     """Which orders does a change of configuration or version lose, gain or reprice?
 
@@ -77,15 +74,6 @@ def diff(
       git show HEAD:provider.yaml | akash-sim diff - provider.yaml
       akash-sim diff provider.yaml --new-provider-version 0.16.5
     """
-    remote = Remote(
-        live=live,
-        provider_url=provider_url,
-        console_url=console_url,
-        kube=kube,
-        context=context,
-        insecure=insecure,
-        timeout=timeout,
-    )
     with refusing_bad_input(output), leaving_no_cache(), progress_bar("trying orders") as progress:
         report = akash_sim.diff(
             old,

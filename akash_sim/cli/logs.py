@@ -5,12 +5,14 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
+from akash_sim.api.options import Remote
 from akash_sim.cli import options
+from akash_sim.cli.live import with_live_sources
 from akash_sim.cli.output import Format, print_report, refusing_bad_input
 from akash_sim.cli.progress import progress_bar
 
 
+@with_live_sources()
 def logs(
     files: Annotated[
         list[str],
@@ -29,13 +31,8 @@ def logs(
     owner: options.Owner = None,
     price_script: options.PriceScript = None,
     run_embedded_script: options.RunEmbeddedScript = False,
-    live: options.Live = False,
-    provider_url: options.ProviderUrl = None,
-    console_url: options.ConsoleUrl = CONSOLE_URL,
-    kube: options.Kube = False,
-    context: options.Context = None,
-    insecure: options.Insecure = False,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    *,
+    remote: Remote,
 ) -> None:
     """Which orders did this provider's log lose, and why?
 
@@ -49,15 +46,6 @@ def logs(
       kubectl -n akash-services logs akash-provider-0 | akash-sim logs -
       akash-sim logs provider.log provider.yaml status.json --order 24000103
     """
-    remote = Remote(
-        live=live,
-        provider_url=provider_url,
-        console_url=console_url,
-        kube=kube,
-        context=context,
-        insecure=insecure,
-        timeout=timeout,
-    )
     with refusing_bad_input(output), progress_bar("reading the log") as progress:
         report = akash_sim.logs(
             *files,

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
+from akash_sim.api.options import Remote
 from akash_sim.cli import options
+from akash_sim.cli.live import with_live_sources
 from akash_sim.cli.output import print_file, print_report, refusing_bad_input, warn
 from akash_sim.cli.progress import progress_bar, reading_shown
 from akash_sim.render.market_csv import market_as_csv
@@ -19,6 +20,7 @@ class MarketFormat(StrEnum):
     CSV = "csv"
 
 
+@with_live_sources("Fetch Console's list of providers, or the one provider given.")
 def market(
     files: Annotated[
         list[str],
@@ -38,18 +40,8 @@ def market(
     price_script: options.PriceScript = None,
     run_embedded_script: options.RunEmbeddedScript = False,
     tenant: options.Tenant = None,
-    live: Annotated[
-        bool,
-        typer.Option(
-            "--live", help="Fetch Console's list of providers, or the one provider given."
-        ),
-    ] = False,
-    provider_url: options.ProviderUrl = None,
-    console_url: options.ConsoleUrl = CONSOLE_URL,
-    kube: options.Kube = False,
-    context: options.Context = None,
-    insecure: options.Insecure = False,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    *,
+    remote: Remote,
 ) -> None:
     """Of many providers and orders, who bids on what, and which change gains most?
 
@@ -64,15 +56,6 @@ def market(
       akash-sim market orders.json provider.yaml status.json
       akash-sim market sdls/ providers/ --format csv > market.csv
     """
-    remote = Remote(
-        live=live,
-        provider_url=provider_url,
-        console_url=console_url,
-        kube=kube,
-        context=context,
-        insecure=insecure,
-        timeout=timeout,
-    )
     with (
         refusing_bad_input(output),
         progress_bar("deciding orders") as bar,

@@ -69,25 +69,6 @@ Tenant = Annotated[
     typer.Option(metavar="ADDRESS", help="The SDL's owner, for a price script that asks."),
 ]
 
-Live = Annotated[
-    bool, typer.Option("--live", help="Fetch the provider's status and its record in Console.")
-]
-ProviderUrl = Annotated[
-    str | None,
-    typer.Option(
-        metavar="URL",
-        envvar="AKASH_SIM_PROVIDER_URL",
-        help="Where --live finds /status.  [default: https://provider.DOMAIN:8443]",
-    ),
-]
-ConsoleUrl = Annotated[
-    str,
-    typer.Option(metavar="URL", envvar="AKASH_SIM_CONSOLE_URL", help="Where --live finds Console."),
-]
-Kube = Annotated[
-    bool, typer.Option("--kube", help="Read the cluster with your kubectl, changing nothing.")
-]
-Context = Annotated[str | None, typer.Option(metavar="NAME", help="kubectl's context, for --kube.")]
 Insecure = Annotated[
     bool, typer.Option("--insecure", help="Accept a provider's self-signed certificate.")
 ]

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import CONSOLE_URL, DEFAULT_TIMEOUT, Remote
+from akash_sim.api.options import Remote
 from akash_sim.cli import options
+from akash_sim.cli.live import with_live_sources
 from akash_sim.cli.output import (
     ExitStatus,
     Format,
@@ -35,6 +36,7 @@ class CheckFormat(StrEnum):
     GITHUB = "github"
 
 
+@with_live_sources()
 def inventory(
     files: options.ProviderFiles = None,
     output: Annotated[
@@ -47,13 +49,8 @@ def inventory(
     gpu_table: options.GpuTable = None,
     owner: options.Owner = None,
     node: options.Node = None,
-    live: options.Live = False,
-    provider_url: options.ProviderUrl = None,
-    console_url: options.ConsoleUrl = CONSOLE_URL,
-    kube: options.Kube = False,
-    context: options.Context = None,
-    insecure: options.Insecure = False,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    *,
+    remote: Remote,
 ) -> None:
     """What does the provider believe it has: nodes, cards, pools, IPs and attributes?
 
@@ -64,15 +61,6 @@ def inventory(
       akash-sim inventory provider.yaml status.json
       akash-sim inventory provider.yaml --kube --format yaml > snapshot.yaml
     """
-    remote = Remote(
-        live=live,
-        provider_url=provider_url,
-        console_url=console_url,
-        kube=kube,
-        context=context,
-        insecure=insecure,
-        timeout=timeout,
-    )
     with refusing_bad_input(output):
         report = akash_sim.inventory(
             *files or (),
@@ -91,6 +79,7 @@ def inventory(
         print_report(report, output)
 
 
+@with_live_sources()
 def check(
     files: options.ProviderFiles = None,
     output: Annotated[
@@ -115,13 +104,8 @@ def check(
     price_script: options.PriceScript = None,
     run_embedded_script: options.RunEmbeddedScript = False,
     tenant: options.Tenant = None,
-    live: options.Live = False,
-    provider_url: options.ProviderUrl = None,
-    console_url: options.ConsoleUrl = CONSOLE_URL,
-    kube: options.Kube = False,
-    context: options.Context = None,
-    insecure: options.Insecure = False,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    *,
+    remote: Remote,
 ) -> None:
     """Is this provider ready to earn: do its attributes, hardware and prices agree?
 
@@ -134,15 +118,6 @@ def check(
       akash-sim check provider.yaml --kube
       akash-sim check provider.yaml status.json --fix provider.yaml
     """
-    remote = Remote(
-        live=live,
-        provider_url=provider_url,
-        console_url=console_url,
-        kube=kube,
-        context=context,
-        insecure=insecure,
-        timeout=timeout,
-    )
     try:
         report = akash_sim.check(
             *files or (),
@@ -178,6 +153,7 @@ def _print_check(report: CheckReport | InputError, output: CheckFormat) -> None:
         print_report(report, output)
 
 
+@with_live_sources()
 def attributes(
     files: options.ProviderFiles = None,
     output: options.FormatOption = Format.TEXT,
@@ -185,13 +161,8 @@ def attributes(
     gpu_table: options.GpuTable = None,
     owner: options.Owner = None,
     node: options.Node = None,
-    live: options.Live = False,
-    provider_url: options.ProviderUrl = None,
-    console_url: options.ConsoleUrl = CONSOLE_URL,
-    kube: options.Kube = False,
-    context: options.Context = None,
-    insecure: options.Insecure = False,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    *,
+    remote: Remote,
 ) -> None:
     """Print the complete `attributes:` list for the hardware, to paste into Helm's values.
 
@@ -202,15 +173,6 @@ def attributes(
       akash-sim attributes provider.yaml --kube
       lspci -nn | akash-sim attributes -
     """
-    remote = Remote(
-        live=live,
-        provider_url=provider_url,
-        console_url=console_url,
-        kube=kube,
-        context=context,
-        insecure=insecure,
-        timeout=timeout,
-    )
     with refusing_bad_input(output):
         report = akash_sim.attributes(
             *files or (),
