@@ -5,12 +5,13 @@ from decimal import Decimal
 import pytest
 import yaml
 from attrs import evolve
-from build import GPU_KEY, ROOT, dump, inventory, order, provider, sdl
+from build import GPU_KEY, GPU_LABEL, ROOT, dump, inventory, order, provider, sdl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import akash_sim
 from akash_sim import Source, Verdict, decide, testing
+from akash_sim.model.cluster import Resource
 from akash_sim.model.limits import MAX_UNIT_PRICE
 
 # Each example reads whole files, so there are fewer of them than of the engine's.
@@ -134,3 +135,13 @@ def test_each_false_law_has_its_counterexample():
         "renaming a service loses it",
         "pricing another card loses it",
     ]
+
+
+def test_cards_that_are_labelled_twice_count_alike_in_either_order():
+    def gpus(*labels):
+        text = dump({"nodes": [{"labels": [GPU_LABEL + each for each in labels]}]})
+        (node,) = inventory(text).provider.cluster.nodes
+        return node.free[Resource.GPU], [card.count for card in node.cards]
+
+    labels = "a100.ram.80Gi=4", "a100.80Gi=2"
+    assert gpus(*labels) == gpus(*reversed(labels)) == (4, [4])

@@ -232,6 +232,15 @@ def test_a_folder_is_searched_and_a_broken_scenario_in_it_is_an_error(tmp_path):
     assert run("test", ".").exit_code == 2
 
 
+def test_a_scenario_with_one_key_spelt_right_is_not_passed_over(tmp_path):
+    (tmp_path / "values.yaml").write_text(SELLS_A100)
+    (tmp_path / "good.yaml").write_text(HEAD + CARDS)
+    (tmp_path / "slip.yaml").write_text("providers: values.yaml\n" + CARDS)
+    result = run("test", ".")
+    assert result.exit_code == 2
+    assert "slip.yaml" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("values", "status", "element"),
     [

@@ -5,8 +5,9 @@ more than one way. Every reading that the GPU table allows is kept.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, product
+from operator import attrgetter
 
 from attrs import evolve
 
@@ -51,15 +52,9 @@ def _readings(model: Card, labels: list[GpuLabel], table: GpuTable) -> list[Card
     if any(label.count is None for label in labels):
         return [_described_by_hand(model, labels, table)]
 
-    rams: Counter[str | None] = Counter()
-    interfaces: Counter[str | None] = Counter()
-    for label in labels:
-        # The same cards may be labelled twice, with and without the `ram` token.
-        if label.ram:
-            rams[label.ram] = max(rams[label.ram], label.count or 0)
-        if label.interface:
-            interfaces[label.interface] = max(interfaces[label.interface], label.count or 0)
-    total = max(rams.total(), interfaces.total(), *(label.count or 0 for label in labels))
+    rams = _cards_by(labels, attrgetter("ram"))
+    interfaces = _cards_by(labels, attrgetter("interface"))
+    total = _count_of_model(labels) or 0
     rams[None], interfaces[None] = total - rams.total(), total - interfaces.total()
     return _paired(model, +rams, +interfaces, table)
 
@@ -121,13 +116,23 @@ def labelled_gpu_count(labels: list[GpuLabel]) -> int | None:
 
 
 def _count_of_model(labels: list[GpuLabel]) -> int | None:
-    rams = {label.ram: label.count for label in labels if label.ram}
-    interfaces = {label.interface: label.count for label in labels if label.interface}
     counts = [label.count or 0 for label in labels if not (label.ram or label.interface)]
-    for parts in (rams, interfaces):
-        if None not in parts.values():
-            counts.append(sum(filter(None, parts.values())))
+    for part in (attrgetter("ram"), attrgetter("interface")):
+        by_part = _cards_by(labels, part)
+        if all(by_part.values()):  # else one of its labels has no count
+            counts.append(by_part.total())
     return max(counts, default=0) or None
+
+
+def _cards_by(
+    labels: list[GpuLabel], part: Callable[[GpuLabel], str | None]
+) -> Counter[str | None]:
+    """The same cards may be labelled twice, with and without the `ram` token."""
+    counts: Counter[str | None] = Counter()
+    for label in labels:
+        if name := part(label):
+            counts[name] = max(counts[name], label.count or 0)
+    return counts
 
 
 def _by_model(labels: list[GpuLabel]) -> dict[tuple[str, str], list[GpuLabel]]:

@@ -8,7 +8,7 @@ from akash_sim.inputs.helm import OVERCOMMITS
 from akash_sim.inputs.merge import merge, rules_of
 from akash_sim.inputs.pricing import pricing_of, uses_container_variables
 from akash_sim.inputs.read import read_inputs
-from akash_sim.inputs.values import HOST_URI
+from akash_sim.inputs.values import host_of
 from akash_sim.model.cluster import Cluster
 from akash_sim.model.gpu_table import GpuTable, built_in_table
 from akash_sim.model.missing import Gap, Missing
@@ -33,7 +33,6 @@ def provider_of(
     knows_ips = has_values or "ipoperator" in settings
     knows_window = has_values or "reclamationWindow" in settings
     knows_prices = has_values or facts.strategy is not None
-    host = HOST_URI.fullmatch(facts.host_uri.value) if facts.host_uri else None
     return Provider(
         attributes=facts.attributes.value if facts.attributes else Missing.ATTRIBUTES,
         order_attributes=facts.order_attributes.value if facts.order_attributes else (),
@@ -47,7 +46,7 @@ def provider_of(
         bid_deposit=bid_deposit(settings),
         rules=rules,
         owner=facts.owner.value if facts.owner else None,
-        hostname=host[1] if host else None,
+        hostname=host_of(facts.host_uri),
         hosts=facts.hosts,
         gaps=facts.gaps,
     )

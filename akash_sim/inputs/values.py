@@ -102,3 +102,9 @@ def read_plain_attributes(field: Field) -> Attributes:
         key = read_name(pair["key"], "the name of an attribute")
         attributes.append(Attribute(key, pair["value"].scalar().text, pair["key"].span))
     return tuple(attributes)
+
+
+def host_of(uri: Stated[str] | None) -> str | None:
+    """Without the port, which Helm values and a status leave to be guessed."""
+    found = HOST_URI.fullmatch(uri.value) if uri else None
+    return found[1].lower() if found else None

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, Finding, Severity, gravest_first
 from akash_sim.model.ray import DemandReport, RayReport, RayVerdict
 from akash_sim.ray.cluster import Demand, Setup
 from akash_sim.ray.decision import autoscaling_helps, fit, refusal, waiting_helps
@@ -61,8 +61,7 @@ def _report(setup: Setup, demand: Demand) -> DemandReport:
     if verdict is RayVerdict.PLACED:
         return report
     causes = diagnose(setup, demand, found)
-    findings = [finding for finding, _ in causes]
-    findings.sort(key=lambda finding: list(Severity).index(finding.severity))
+    findings = gravest_first(finding for finding, _ in causes)
     is_pending = verdict is RayVerdict.PENDING
     return evolve(
         report,

@@ -92,9 +92,10 @@ def holds_a_scenario(source: Source) -> bool:
     if not any(key in source.text for key in ("format_version", "examples", "properties")):
         return False  # without the cost of parsing a large dump
     try:
-        return is_scenario(peek(Field(Findings(), read_document(source)[0])))
+        top = peek(Field(Findings(), read_document(source)[0]))
     except InputError:
         return bool(_SECTION.search(source.text))
+    return is_scenario(top) or top["examples"].is_list or top["properties"].is_list
 
 
 def read_scenario(source: Source, folder: Path) -> Scenario:

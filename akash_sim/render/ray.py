@@ -30,7 +30,7 @@ def _write_demand(page: Page, demand: DemandReport, verbose: bool) -> None:
     if demand.verdict is RayVerdict.PENDING:
         waiting, scaling = _HELPS[demand.waiting_helps], _HELPS[demand.autoscaling_helps]
         if demand.autoscaling_is_off:
-            scaling = f"is off, and {_WOULD_HELP[demand.autoscaling_helps]}"
+            scaling = f"is off; turning it on {_WOULD_HELP[demand.autoscaling_helps]}"
         page.paragraph(f"Waiting {waiting}. Autoscaling {scaling}.", "  ")
     if demand.nodes:
         shown = demand.nodes if verbose else demand.nodes[:_MOST_NODES]

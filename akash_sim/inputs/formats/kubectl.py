@@ -57,7 +57,7 @@ def read_long_list(items: LongList, findings: Findings, asked_for: str | None) -
     metadata = items.envelope.get("metadata")
     if isinstance(metadata, dict) and metadata.get("continue"):
         objects.warn_of_one_page(start)
-    listed = str(items.envelope.get("kind", "")).removesuffix("List")
+    listed = str(items.envelope.get("kind", "")).removesuffix("List") or asked_for
     for value, source in items:
         kind = str(value.get("kind") or listed) if isinstance(value, dict) else None
         if kind == POD:  # there may be very many, so they get no tree

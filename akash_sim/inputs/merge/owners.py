@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from akash_sim.inputs.facts import Directory, Facts
-from akash_sim.inputs.values import HOST_URI
+from akash_sim.inputs.values import host_of
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.kinds import Kind
 from akash_sim.reading import Findings
@@ -56,9 +56,7 @@ def of_one_provider(
 def _compare_hosts(files: Sequence[Facts], findings: Findings) -> None:
     """Some inputs name no address, and only their host shows whose they are."""
     uris = sorted((file.host_uri for file in files if file.host_uri), key=lambda uri: str(uri.span))
-    hosts = [
-        (found[1].lower(), uri.span) for uri in uris if (found := HOST_URI.fullmatch(uri.value))
-    ]
+    hosts = [(host, uri.span) for uri in uris if (host := host_of(uri))]
     for host, span in hosts[1:]:
         if host != hosts[0][0]:
             findings.add(

@@ -9,7 +9,7 @@ from attrs import Factory, define
 
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.read import Input
-from akash_sim.inputs.values import HOST_URI
+from akash_sim.inputs.values import host_of
 from akash_sim.model.kinds import Kind
 from akash_sim.model.wording import listed
 from akash_sim.records import frozen
@@ -86,7 +86,7 @@ def _by_address(inputs: Sequence[Input]) -> tuple[list[Dossier], list[Input]]:
     by_owner = {each.owner.value: Dossier(each.owner.value) for each in records if each.owner}
     owners_at: dict[str, set[str]] = defaultdict(set)
     for facts in records:
-        if facts.owner and facts.host_uri and (host := _host(facts)):
+        if facts.owner and facts.host_uri and (host := host_of(facts.host_uri)):
             by_owner[facts.owner.value].hosts.add(host)
             owners_at[facts.host_uri.value].add(facts.owner.value)
             owners_at[host].add(facts.owner.value)
@@ -95,7 +95,7 @@ def _by_address(inputs: Sequence[Input]) -> tuple[list[Dossier], list[Input]]:
     for given, facts in files:
         owners = {facts.owner.value} if facts.owner else set()
         if not owners and facts.host_uri:
-            owners = owners_at[facts.host_uri.value] or owners_at[_host(facts) or ""]
+            owners = owners_at[facts.host_uri.value] or owners_at[host_of(facts.host_uri) or ""]
         if len(owners) == 1:
             by_owner[min(owners)].take(given)
         else:
@@ -103,14 +103,8 @@ def _by_address(inputs: Sequence[Input]) -> tuple[list[Dossier], list[Input]]:
     return list(by_owner.values()), nameless
 
 
-def _host(facts: Facts) -> str | None:
-    """Without the port, which Helm values and a status leave to be guessed."""
-    found = HOST_URI.fullmatch(facts.host_uri.value) if facts.host_uri else None
-    return found[1].lower() if found else None
-
-
 def _host_in(given: Input) -> str | None:
-    return _host(given.content) if isinstance(given.content, Facts) else None
+    return host_of(given.content.host_uri) if isinstance(given.content, Facts) else None
 
 
 def _is_values(given: Input) -> bool:
