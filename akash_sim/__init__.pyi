@@ -3,21 +3,24 @@ from .api.diffs import diff
 from .api.explain import explain
 from .api.logs import logs
 from .api.market import market
-from .api.options import Remote
+from .api.options import File, Remote
 from .api.providers import attributes, check, inventory
 from .api.ray import ray_placement, ray_sdl
 from .api.scenarios import run_scenarios
 from .engine import decide
 from .model.any_report import Report
+from .model.attributes import Attribute
 from .model.comparison import Change, Difference, DiffReport
-from .model.decision import Decision, Gate, Status, Verdict
-from .model.finding import Code, Finding, InputError, Severity
-from .model.fix import Fix, Safety
-from .model.log import LogReport
+from .model.decision import Decision, Gate, RayVerdict, Status, Step, Verdict
+from .model.finding import Code, Finding, InputError, Note, Severity
+from .model.fix import Fix, Safety, Side
+from .model.log import Fate, LogReport
 from .model.market import MarketReport
+from .model.missing import Missing
+from .model.money import Coin
 from .model.order import Order
 from .model.provider import Provider
-from .model.ray import RayReport, RaySdlReport, RayVerdict
+from .model.ray import RayReport, RaySdlReport
 from .model.report import (
     AttributesReport,
     BidReport,
@@ -31,18 +34,25 @@ from .model.scenario import Result, ScenarioReport
 from .ray.options import RayDemand
 from .render import to_text
 from .render.as_json import to_json
-from .source.text import Source
+from .render.for_ci import to_annotations, to_sarif
+from .render.junit import to_junit
+from .render.market_csv import to_csv
+from .source.text import Source, Span
 
 __all__ = [
+    "Attribute",
     "AttributesReport",
     "BidReport",
     "Change",
     "CheckReport",
     "Code",
+    "Coin",
     "Decision",
     "DiffReport",
     "Difference",
     "ExplainReport",
+    "Fate",
+    "File",
     "Finding",
     "Fix",
     "Gate",
@@ -51,6 +61,8 @@ __all__ = [
     "InventoryReport",
     "LogReport",
     "MarketReport",
+    "Missing",
+    "Note",
     "Order",
     "OrderReport",
     "Provider",
@@ -64,8 +76,11 @@ __all__ = [
     "Safety",
     "ScenarioReport",
     "Severity",
+    "Side",
     "Source",
+    "Span",
     "Status",
+    "Step",
     "Verdict",
     "attributes",
     "bid",
@@ -80,6 +95,10 @@ __all__ = [
     "ray_placement",
     "ray_sdl",
     "run_scenarios",
+    "to_annotations",
+    "to_csv",
     "to_json",
+    "to_junit",
+    "to_sarif",
     "to_text",
 ]

@@ -1,8 +1,10 @@
 """Every name that a program may rely on. Run this file to print `stored/promises.txt`."""
 
 import inspect
+import re
 import typing
 from enum import Enum
+from pathlib import Path
 
 import attrs
 import typer
@@ -11,6 +13,19 @@ from schema import SCHEMA
 import akash_sim
 from akash_sim import testing
 from akash_sim.cli import app
+from akash_sim.model import comparison, log, market, ray, report, scenario
+from akash_sim.model.decision import Offer
+from akash_sim.model.placement import RoomLeft
+
+
+def _internal():
+    """The attributes that the manual holds back, by class."""
+    manual = (Path(__file__).parent.parent / "docs" / "library.md").read_text()
+    rows = re.findall(r"^\| `(\w+)` \| (.*) \|$", manual.partition("## What is promised")[2], re.M)
+    return {name: re.findall(r"`(\w+)`", attributes) for name, attributes in rows}
+
+
+INTERNAL = _internal()
 
 
 def commands():
@@ -29,8 +44,19 @@ def _of_the_library():
             yield title
             if inspect.isclass(value):
                 yield from (title + member for member in _of_a_class(value))
-            elif callable(value):
+            elif inspect.isfunction(value):
                 yield from (title + member for member in _of_a_function(value))
+    for row in _rows():
+        yield from (f"row {row.__name__}{member}" for member in _of_a_class(row))
+
+
+def _rows():
+    """What the reports hold. A program reads these without naming them."""
+    for module in (comparison, log, market, ray, report, scenario):
+        own = (each for each in vars(module).values() if attrs.has(each))
+        own = (each for each in own if each.__module__ == module.__name__)
+        yield from (each for each in own if each.__name__ not in akash_sim.__all__)
+    yield from (Offer, RoomLeft)
 
 
 def _of_a_class(kind):
@@ -38,8 +64,10 @@ def _of_a_class(kind):
         return [f".{member.name} = {member.value}" for member in kind]
     if typing.is_typeddict(kind):
         return [f"[{key}]" for key in kind.__annotations__]
-    fields = [each.name for each in attrs.fields(kind)] if attrs.has(kind) else []
-    return [f".{name}" for name in (*fields, *vars(kind)) if not name.startswith("_")]
+    names = [each.name for each in attrs.fields(kind)] if attrs.has(kind) else []
+    names += vars(kind()) if issubclass(kind, Exception) else vars(kind)
+    internal = INTERNAL.get(kind.__name__, ())
+    return [f".{name}" for name in names if not name.startswith("_") and name not in internal]
 
 
 def _of_a_function(function):

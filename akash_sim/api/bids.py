@@ -135,7 +135,7 @@ def _about_hardware(known: Known, groups: Sequence[GroupReport], wants_gpus: boo
     provider, table = known.provider, known.table
     found = unseen_gpus(provider, table) if wants_gpus else []
     found += (e for e in absent_nodes(provider) if e.code is Code.NODE_NOT_IN_INVENTORY)
-    if any(each.code is Code.TOO_FEW_HEALTHY for group in groups for each in group.findings):
+    if any(each.code is Code.TOO_FEW_HEALTHY_GPUS for group in groups for each in group.findings):
         found = [each for each in found if each.code is not Code.GPU_UNHEALTHY]
     return [*as_warnings(found), *(hardware.about_gpus(provider, table) if wants_gpus else [])]
 

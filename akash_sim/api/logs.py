@@ -12,7 +12,7 @@ from typing import Unpack
 from attrs import evolve
 
 from akash_sim.api.demand import deployment_in
-from akash_sim.api.options import Choices, File, PricedOptions, checked_client, usage
+from akash_sim.api.options import Choices, File, PricedOptions, checked_client, checked_file, usage
 from akash_sim.api.progress import Progress, Steps
 from akash_sim.api.sources import Sources
 from akash_sim.api.workbench import Workbench
@@ -111,7 +111,7 @@ def _logs_among(files: Sequence[File]) -> list[File]:
     if not files:
         raise usage("no log is given", f"`{_HOW_TO_SAVE}` prints it")
 
-    starts = {each: _start(each) for each in files}
+    starts = {each: _start(each) for each in map(checked_file, files)}
     found = [
         each for each, start in starts.items() if start.startswith(_GZIP) or looks_like_a_log(start)
     ]

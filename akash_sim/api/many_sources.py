@@ -5,7 +5,7 @@ from os import fspath
 from pathlib import Path
 
 from akash_sim.api.demand import as_skipped
-from akash_sim.api.options import File, Remote
+from akash_sim.api.options import File, Remote, checked_file
 from akash_sim.api.sources import Sources
 from akash_sim.inputs.merge.providers import Dossier, Folders, Stray, dossiers_of, folder_of
 from akash_sim.inputs.read import Input, read_inputs
@@ -43,7 +43,7 @@ class ManySources(Sources):
     def _each_file(self, files: Iterable[File]) -> Iterable[File]:
         """Once, though it may be named and lie in a folder too."""
         by_place: dict[Source | Path, File] = {}
-        for given in files:
+        for given in map(checked_file, files):
             for file in self._files_of(given):
                 place = file if isinstance(file, Source) else Path(file).absolute()
                 by_place.setdefault(place, file)

@@ -101,6 +101,12 @@ def usage(message: str, remedy: Note | str | None = None) -> InputError:
     return InputError(Finding(Code.USAGE, message, help=[remedy]))
 
 
+def checked_file(file: File) -> File:
+    if not isinstance(file, str | PathLike | Source):
+        raise TypeError(f"expected a path, a URL or a Source, and got {type(file).__name__}")
+    return file
+
+
 def checked_client(version: str | None) -> ClientRules:
     rules = TODAYS_CLIENT if version is None else client_rules(version)
     if rules is None:

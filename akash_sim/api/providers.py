@@ -1,6 +1,7 @@
 """The calls that take only what is known of a provider."""
 
 from collections.abc import Iterable
+from functools import partial
 from os import PathLike
 from typing import Unpack
 
@@ -70,7 +71,7 @@ def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryRepo
         assumptions=tuple(assumptions.about_provider(provider, choices.idle)),
         sources=workbench.sources.consulted,
         gpu_table=table,
-        snapshot=lambda: write_snapshot(known.facts, provider, own_table, choices.idle),
+        snapshot=partial(write_snapshot, known.facts, provider, own_table, choices.idle),
     )
 
 

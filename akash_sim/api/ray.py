@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from akash_sim.api.options import File, usage
+from akash_sim.api.options import File, checked_file, usage
 from akash_sim.model.ray import RayReport, RaySdlReport
 from akash_sim.ray.answer import report_on
 from akash_sim.ray.inputs import documents_in, setup_in
@@ -52,8 +52,9 @@ def ray_sdl(*files: File) -> RaySdlReport:
 
 
 def _sources(files: Iterable[File]) -> list[Source]:
+    given = dict.fromkeys(map(checked_file, files))
     with unreadable_as_input_error():
-        loaded = [e if isinstance(e, Source) else loaded_from(e) for e in dict.fromkeys(files)]
+        loaded = [each if isinstance(each, Source) else loaded_from(each) for each in given]
     if not loaded:
         raise usage("no file is given", "give the output of `ray status`, or a KubeRay manifest")
     if long_list := next((each for each in loaded if not isinstance(each, Source)), None):

@@ -14,7 +14,7 @@ from typing import TypeGuard
 
 from attrs import evolve
 
-from akash_sim.api.options import File, Remote, check_remote, usage
+from akash_sim.api.options import File, Remote, check_remote, checked_file, usage
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.gpu_table import read_gpu_table
 from akash_sim.inputs.merge.owners import owner_of
@@ -45,7 +45,7 @@ class Sources:
         self._unusable: list[Finding] = []
 
         # Nothing is asked of the network while a file is still to be mended.
-        given = list(dict.fromkeys(files))
+        given = list(dict.fromkeys(map(checked_file, files)))
         self._read_files(file for file in given if not _is_url(file))
         for url in filter(_is_url, given):
             read_before = len(self.inputs)

@@ -11,7 +11,7 @@ from akash_sim.cli import options
 from akash_sim.cli.live import with_live_sources
 from akash_sim.cli.output import print_file, print_report, refusing_bad_input, warn
 from akash_sim.cli.progress import progress_bar, reading_shown
-from akash_sim.render.market_csv import market_as_csv
+from akash_sim.render.market_csv import to_csv
 
 
 class MarketFormat(StrEnum):
@@ -77,7 +77,7 @@ def market(
             progress=progress,
         )
     if output is MarketFormat.CSV:
-        print_file(market_as_csv(report))
+        print_file(to_csv(report))
         warn(report.findings)
     else:
         print_report(report, output, verbose)

@@ -148,7 +148,7 @@ def _print_check(report: CheckReport | InputError, output: CheckFormat) -> None:
     if output is CheckFormat.SARIF:
         print_json(to_sarif(report))
     elif output is CheckFormat.GITHUB:
-        print_file(to_annotations(report.findings))
+        print_file(to_annotations(report))
     else:
         print_report(report, output)
 

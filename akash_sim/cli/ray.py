@@ -8,7 +8,7 @@ import akash_sim
 from akash_sim.api.options import usage
 from akash_sim.cli import options
 from akash_sim.cli.output import ExitStatus, Format, print_report, refusing_bad_input, warn
-from akash_sim.model.ray import RayVerdict
+from akash_sim.model.decision import RayVerdict
 
 _EXIT_STATUS = {
     RayVerdict.PLACED: ExitStatus.YES,

@@ -220,7 +220,7 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "A plain pod needs `nvidia.com/gpu`, a TEE pod `nvidia.com/pgpu`. Bids heed neither.",
             "Offer the cards under the name that suits the orders which they are meant for.",
         ),
-        Code.TOO_FEW_HEALTHY: (
+        Code.TOO_FEW_HEALTHY_GPUS: (
             "The provider counts more GPUs than Kubernetes can allocate.",
             "Mend the card, and restart the inventory operator.",
         ),

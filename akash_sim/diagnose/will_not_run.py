@@ -23,7 +23,7 @@ from akash_sim.model.wording import listed, ticked
 PENDING_CODES = (
     Code.ONLY_TAINTED_NODES_FIT,
     Code.SELECTOR_LABEL_MISSING,
-    Code.TOO_FEW_HEALTHY,
+    Code.TOO_FEW_HEALTHY_GPUS,
     Code.GPU_RESOURCE_DIFFERS,
 )
 
@@ -87,7 +87,9 @@ def _fits(case: Case, *views: AsKubernetesSees) -> bool:
 
 
 def _warning(code: Code, message: str, node: Node, note: str | None, remedy: Note | str) -> Finding:
-    span = node.kubernetes.span if node.kubernetes and code is Code.TOO_FEW_HEALTHY else node.span
+    span = (
+        node.kubernetes.span if node.kubernetes and code is Code.TOO_FEW_HEALTHY_GPUS else node.span
+    )
     return Finding(
         code,
         f"{_PENDING}: {message}",
@@ -197,7 +199,7 @@ def _unhealthy(nodes: list[Node], case: Case) -> Finding:
     healthy = first.kubernetes.gpus if first.kubernetes else 0
     total = first.supplies[Resource.GPU].total
     return _warning(
-        Code.TOO_FEW_HEALTHY,
+        Code.TOO_FEW_HEALTHY_GPUS,
         f"the provider counts {total} GPUs on {first.name}, and only {healthy} are healthy",
         first,
         "Kubernetes makes only healthy cards allocatable.",

@@ -31,7 +31,7 @@ def trial_of(cases: Sequence[Case], files: Editable) -> Trial:
         ],
         score=(len(stops), len(failures), -sum(map(list(Gate).index, stops))),
         is_clear=not stops,
-        verdict=verdict.value,
+        verdict=verdict,
         outcome=_outcome(worst),
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from akash_sim.fixes.editing import Editable, editors_for
+from akash_sim.model.decision import Verdict
 from akash_sim.model.fix import Fix, Proposal, Safety, Side
 from akash_sim.model.wording import listed
 from akash_sim.records import frozen
@@ -26,7 +27,7 @@ class Trial:
     options: Sequence[Sequence[Proposal]]  # for each fault, what might mend it, best first
     score: tuple[int, ...]  # lower is better
     is_clear: bool
-    verdict: str | None
+    verdict: Verdict | None
     outcome: str
 
 

@@ -1,5 +1,7 @@
 """All that can be rendered."""
 
+from typing import Never
+
 from akash_sim.model.comparison import DiffReport
 from akash_sim.model.finding import InputError
 from akash_sim.model.log import LogReport
@@ -30,3 +32,8 @@ Report = (
     | RaySdlReport
     | InputError
 )
+
+
+def no_report(given: Never) -> TypeError:
+    """As with `assert_never`, mypy proves that every report has been handled before."""
+    return TypeError(f"expected a report, such as `bid` returns, and got {type(given).__name__}")

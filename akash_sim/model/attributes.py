@@ -18,6 +18,8 @@ STORAGE_CAPABILITY = "capabilities/storage"
 
 @frozen
 class Attribute:
+    """A key and its value, as an order wants it or a provider offers it."""
+
     key: str
     value: str
     span: Span | None = field(default=None, eq=False, repr=False)

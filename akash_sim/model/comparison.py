@@ -12,6 +12,8 @@ from akash_sim.source.text import Source
 
 
 class Change(StrEnum):
+    """What becomes of an order from the old side to the new."""
+
     LOST = "lost"  # further from a bid: declined, or in a new doubt
     GAINED = "gained"
     REPRICED = "repriced"
@@ -83,6 +85,8 @@ class Tried:
 
 @frozen(kw_only=True)
 class DiffReport:
+    """What `diff` answers."""
+
     old: Configuration
     new: Configuration
     differences: tuple[Difference, ...]

@@ -36,6 +36,8 @@ class Gate(StrEnum):
 
 
 class Status(StrEnum):
+    """How a gate ended."""
+
     PASS = "pass"
     FAIL = "fail"
     UNKNOWN = "unknown"
@@ -54,8 +56,19 @@ class Verdict(StrEnum):
         return min(verdicts, key=list(cls).index)
 
 
+class RayVerdict(StrEnum):
+    """Strongest first: over several demands, the first that any has is the verdict."""
+
+    REJECTED = "rejected"
+    PENDING = "pending"
+    UNKNOWN = "unknown"
+    PLACED = "placed"
+
+
 @frozen
 class Step:
+    """One gate, and why it did not pass."""
+
     gate: Gate
     status: Status
     reasons: tuple[Reason, ...] = ()
@@ -86,6 +99,8 @@ class Offer:
 
 @frozen
 class Decision:
+    """A step for each gate, with the placement and the price."""
+
     order: Order
     steps: tuple[Step, ...]
     placements: tuple[UnitPlacement, ...]  # in the order of placing, which is last unit first

@@ -11,6 +11,8 @@ from akash_sim.source.text import Span
 
 
 class Severity(StrEnum):
+    """Gravest first."""
+
     ERROR = "error"
     WARNING = "warning"
     NOTE = "note"
@@ -113,7 +115,7 @@ class Code(StrEnum):
     ONLY_TAINTED_NODES_FIT = "only-tainted-nodes-fit"
     SELECTOR_LABEL_MISSING = "selector-label-missing"
     GPU_RESOURCE_DIFFERS = "gpu-resource-differs"
-    TOO_FEW_HEALTHY = "too-few-healthy-gpus"
+    TOO_FEW_HEALTHY_GPUS = "too-few-healthy-gpus"
 
     # A GPU that is there, and is not seen
     GPU_NOT_REGISTERED = "gpu-not-registered"
@@ -182,6 +184,8 @@ def _as_notes(notes: Iterable[Note | str | None]) -> tuple[Note, ...]:
 
 @frozen
 class Finding:
+    """One cause, with its place in a file, what is known of it and what to do."""
+
     code: Code
     message: str
     span: Span | None = None

@@ -6,11 +6,14 @@ from enum import StrEnum
 from attrs import field
 
 from akash_sim.model.attributes import Attribute
+from akash_sim.model.decision import RayVerdict, Verdict
 from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span
 
 
 class Side(StrEnum):
+    """Who would make an edit."""
+
     TENANT = "tenant"
     OPERATOR = "operator"
 
@@ -93,12 +96,14 @@ class Proposal:
 
 @frozen(kw_only=True)
 class Fix:
+    """Edits that were made in memory, and what was then seen."""
+
     title: str
     sides: tuple[Side, ...]
     safety: Safety
     diff: str  # unified, without context lines, and with secrets masked
     outcome: str  # what was seen with the change made
-    verdict_after: str | None  # None in `check`, which has no order
+    verdict_after: Verdict | RayVerdict | None  # None in `check`, which has no order
     is_complete: bool  # nothing is left that it could have taken on
     file: str | None = None  # the one that `--fix` would edit, if it can apply this
     edited: Mapping[Source, Source] = field(factory=dict, eq=False, repr=False)

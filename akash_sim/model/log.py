@@ -70,6 +70,8 @@ class Trace:
 
 @frozen(kw_only=True)
 class LogReport:
+    """What `logs` answers."""
+
     orders: Iterable[LoggedOrder] = field(repr=False)  # as often as needed; they are kept packed
     verdicts: dict[Verdict, int]
     fates: dict[Fate, int]

@@ -110,6 +110,8 @@ class ProviderView:
 
 @frozen(kw_only=True)
 class MarketReport:
+    """What `market` answers."""
+
     listings: tuple[Listing, ...]
     sellers: tuple[Seller, ...]
     cells: tuple[tuple[Cell, ...], ...]  # a row for each listing, and in it a cell for each seller

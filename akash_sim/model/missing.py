@@ -4,6 +4,8 @@ from enum import Enum, StrEnum
 
 
 class Missing(Enum):
+    """Test for one with `isinstance`: like any member of an enum, it is true."""
+
     ATTRIBUTES = "attributes"
     AUDITS = "audits"
     NODES = "nodes"

@@ -20,6 +20,8 @@ EXACT = Context(prec=MAX_PREC)
 
 @frozen
 class Coin:
+    """A price for one block."""
+
     amount: Decimal
     denom: str
 

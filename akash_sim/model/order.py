@@ -139,6 +139,8 @@ class OrderId:
 
 @frozen
 class Order:
+    """One placement group, as the chain hands it to providers."""
+
     name: str
     units: tuple[Unit, ...]
     attributes: Attributes = ()

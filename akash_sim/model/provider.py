@@ -132,6 +132,8 @@ class Overcommit:
 
 @frozen(kw_only=True)
 class Provider:
+    """All that a decision needs of a provider. What no input gives is a member of `Missing`."""
+
     pricing: Pricing | Missing
     attributes: Attributes | Missing = Missing.ATTRIBUTES
     order_attributes: Attributes = ()

@@ -1,19 +1,9 @@
 """What `ray` answers."""
 
-from enum import StrEnum
-
+from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import Finding
 from akash_sim.model.fix import Fix
 from akash_sim.records import frozen
-
-
-class RayVerdict(StrEnum):
-    """Strongest first: over several demands, the first that any has is the verdict."""
-
-    REJECTED = "rejected"
-    PENDING = "pending"
-    UNKNOWN = "unknown"
-    PLACED = "placed"
 
 
 @frozen(kw_only=True)
@@ -32,6 +22,8 @@ class DemandReport:
 
 @frozen(kw_only=True)
 class RayReport:
+    """What `ray_placement` answers."""
+
     demands: tuple[DemandReport, ...]
     findings: tuple[Finding, ...]  # of the cluster, whatever the demand
     assumptions: tuple[str, ...]
@@ -44,5 +36,7 @@ class RayReport:
 
 @frozen
 class RaySdlReport:
+    """What `ray_sdl` answers."""
+
     sdl: str
     findings: tuple[Finding, ...]  # what could not be carried over

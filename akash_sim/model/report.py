@@ -74,6 +74,8 @@ class GroupReport:
 
 @frozen(kw_only=True)
 class BidReport:
+    """What `bid` answers. The reasons for a verdict are the findings of its `groups`."""
+
     groups: tuple[GroupReport, ...]
     findings: tuple[Finding, ...]  # about the files, and so about every group
     assumptions: tuple[str, ...]
@@ -90,6 +92,8 @@ class BidReport:
 
 @frozen(kw_only=True)
 class OrderReport:
+    """What `order` answers: an order for each placement group."""
+
     orders: tuple[Order, ...]
     findings: tuple[Finding, ...]
     assumptions: tuple[str, ...]
@@ -97,6 +101,8 @@ class OrderReport:
 
 @frozen(kw_only=True)
 class InventoryReport:
+    """What `inventory` answers. Its `provider` is what `decide` takes."""
+
     provider: Provider
     findings: tuple[Finding, ...]
     assumptions: tuple[str, ...]
@@ -122,6 +128,8 @@ class Probe:
 
 @frozen(kw_only=True)
 class CheckReport:
+    """What `check` answers. `probes` are the small orders that were tried."""
+
     findings: tuple[Finding, ...]
     fixes: tuple[Fix, ...]
     probes: tuple[Probe, ...]
@@ -143,6 +151,8 @@ class CheckReport:
 
 @frozen(kw_only=True)
 class AttributesReport:
+    """What `attributes` answers: the list for the hardware, and doubts about it."""
+
     attributes: Attributes
     findings: tuple[Finding, ...]
 
@@ -157,4 +167,6 @@ class Explanation:
 
 @frozen
 class ExplainReport:
+    """What `explain` answers."""
+
     explanations: tuple[Explanation, ...]

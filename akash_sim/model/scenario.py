@@ -44,6 +44,8 @@ class Judged:
 
 @frozen(kw_only=True)
 class ScenarioReport:
+    """What `run_scenarios` answers."""
+
     tests: tuple[Judged, ...]
     seed: int
 

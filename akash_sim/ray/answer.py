@@ -2,8 +2,9 @@
 
 from attrs import evolve
 
+from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import Code, Finding, Severity, gravest_first
-from akash_sim.model.ray import DemandReport, RayReport, RayVerdict
+from akash_sim.model.ray import DemandReport, RayReport
 from akash_sim.ray.cluster import Demand, Setup
 from akash_sim.ray.decision import autoscaling_helps, fit, refusal, waiting_helps
 from akash_sim.ray.diagnoses import about_the_cluster, diagnose

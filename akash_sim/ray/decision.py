@@ -5,7 +5,7 @@ from itertools import groupby
 
 from attrs import evolve
 
-from akash_sim.model.ray import RayVerdict
+from akash_sim.model.decision import RayVerdict
 from akash_sim.ray.cluster import (
     GPU,
     MAX_NODES,

@@ -7,9 +7,9 @@ from itertools import islice
 
 from attrs import evolve
 
+from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.fix import AddBeside, Rewrite
-from akash_sim.model.ray import RayVerdict
 from akash_sim.model.wording import counted, listed, nearest, not_an_option, ticked
 from akash_sim.ray.cluster import CPU, GPU, MEMORY, ONE, Demand, Extent, Node, Plan, Setup
 from akash_sim.ray.decision import Fit, autoscaling_helps, fit

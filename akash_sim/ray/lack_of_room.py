@@ -4,8 +4,8 @@ from collections import Counter
 
 from attrs import evolve
 
+from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
-from akash_sim.model.ray import RayVerdict
 from akash_sim.model.wording import listed, ticked
 from akash_sim.ray.cluster import GPU, ONE, Amounts, Demand, Extent, Node, Setup, Strategy
 from akash_sim.ray.decision import Fit, fit_on, rooms_of

@@ -80,6 +80,8 @@ def _usage(message: str, remedy: str | None = None) -> InputError:
 
 
 def _check(asked: RayDemand) -> None:
+    if isinstance(asked.bundles, str | Mapping):
+        raise TypeError("`bundles` is a list: put one bundle in brackets too")
     is_train = asked.train_workers is not None
     if asked.bundles and (asked.resources or is_train):
         raise _usage("give `--bundle`, or else `--resources` or `--train-workers`")

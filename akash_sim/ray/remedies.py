@@ -6,9 +6,9 @@ from functools import reduce
 from attrs import evolve
 
 from akash_sim.fixes.editing import Editable, editors_for
+from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import Finding, InputError
 from akash_sim.model.fix import Change, Fix, Safety, Side
-from akash_sim.model.ray import RayVerdict
 from akash_sim.model.wording import listed
 from akash_sim.ray.cluster import Demand, Setup
 from akash_sim.ray.decision import autoscaling_helps, fit, refusal
@@ -85,6 +85,6 @@ def _tried(remedy: Remedy, setup: Setup, demand: Demand) -> Iterator[Fix]:
             safety=Safety.ADVICE,
             diff=diff,
             outcome=outcomes[found.verdict],
-            verdict_after=found.verdict.value,
+            verdict_after=found.verdict,
             is_complete=found.verdict is not RayVerdict.UNKNOWN,
         )

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from akash_sim.model.decision import RayVerdict
 from akash_sim.model.quantity import format_bytes
-from akash_sim.model.ray import RayVerdict
 from akash_sim.model.wording import counted, listed, ticked
 from akash_sim.ray.cluster import GPU, ONE, Amounts, Demand, Extent, Node, Strategy
 from akash_sim.ray.decision import Fit, room_of

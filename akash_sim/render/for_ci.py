@@ -1,6 +1,5 @@
 """Findings as SARIF 2.1.0, and as GitHub's workflow commands."""
 
-from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
@@ -23,8 +22,9 @@ def _text(finding: Finding) -> str:
 
 
 def to_sarif(report: CheckReport | InputError) -> dict[str, Any]:
-    """GitHub refuses a result without a place, so one that has none goes to the first file."""
+    """What `check --format sarif` prints, ready for `json.dumps`."""
     findings = report.findings
+    # GitHub refuses a result without a place, so one that has none goes to the first file.
     fallback = report.sources[0].name if isinstance(report, CheckReport) else None
     codes = list(dict.fromkeys(finding.code for finding in findings))
     rules = [
@@ -64,8 +64,9 @@ def _locations(finding: Finding, fallback: str | None) -> list[dict[str, Any]]:
     return [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]
 
 
-def to_annotations(findings: Sequence[Finding]) -> str:
-    return "".join(map(_annotation, findings))
+def to_annotations(report: CheckReport | InputError) -> str:
+    """What `check --format github` prints."""
+    return "".join(map(_annotation, report.findings))
 
 
 def _annotation(finding: Finding) -> str:

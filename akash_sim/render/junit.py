@@ -14,6 +14,7 @@ _TAGS = {Result.FAILED: "failure", Result.ERROR: "error", Result.UNKNOWN: "skipp
 
 
 def to_junit(report: ScenarioReport | InputError) -> str:
+    """What `test --format junit` prints."""
     """A scenario file that cannot be read is an error in the report, so that CI shows it."""
     root = _refusal(report) if isinstance(report, InputError) else _suites(report)
     indent(root)

@@ -14,7 +14,8 @@ _COLUMNS = (
 _STARTS_A_FORMULA = ("=", "+", "-", "@")
 
 
-def market_as_csv(report: MarketReport) -> str:
+def to_csv(report: MarketReport) -> str:
+    """What `market --format csv` prints."""
     text = StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
     writer.writerow(_COLUMNS)

@@ -1,7 +1,8 @@
 """The answer of `ray`: for each demand its verdict, the nodes, the causes and the fixes."""
 
+from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import Note
-from akash_sim.model.ray import DemandReport, RayReport, RayVerdict
+from akash_sim.model.ray import DemandReport, RayReport
 from akash_sim.render.findings import write_findings, write_note
 from akash_sim.render.fixes import write_diff_lines
 from akash_sim.render.page import Page, Style

@@ -1,5 +1,6 @@
 """The reports of `diff`, `test`, `market`, `logs` and `ray`, which `bid` need not import."""
 
+from akash_sim.model.any_report import no_report
 from akash_sim.model.comparison import DiffReport
 from akash_sim.model.log import LogReport
 from akash_sim.model.market import MarketReport
@@ -29,3 +30,5 @@ def write_workflow(page: Page, report: WorkflowReport, verbose: bool) -> None:
             write_ray(page, report, verbose)
         case RaySdlReport():
             page.listing(report.sdl, indent="")
+        case _:
+            raise no_report(report)

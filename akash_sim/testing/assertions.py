@@ -21,12 +21,14 @@ from akash_sim.source.text import Source
 
 __tracebackhide__ = True  # pytest then points at the test, and not in here
 
+Demand = Order | Source | str
+"""An order, or the text of an SDL."""
 Amount = Decimal | float | str
 Bounds = tuple[Amount | None, Amount | None]
 
 
 def assert_bids(
-    order: Order | str,
+    order: Demand,
     provider: Provider,
     *,
     price: Bounds | None = None,
@@ -40,7 +42,7 @@ def assert_bids(
 
 
 def assert_declines(
-    order: Order | str,
+    order: Demand,
     provider: Provider,
     *,
     gate: Gate | str | None = None,
@@ -55,23 +57,23 @@ def assert_declines(
     _expect(expected, order, provider)
 
 
-def assert_no_bid_below(order: Order | str, provider: Provider, *, usd_per_month: Amount) -> None:
+def assert_no_bid_below(order: Demand, provider: Provider, *, usd_per_month: Amount) -> None:
     """A decline passes. A price that is not known does not."""
     floor = _range((usd_per_month, None))
     _expect(Expectation(usd_per_month=floor, may_decline=True), order, provider)
 
 
-def assert_not_lost(order: Order | str, old: Provider, new: Provider) -> None:
+def assert_not_lost(order: Demand, old: Provider, new: Provider) -> None:
     """As in `diff`: a bid must stay a bid, and an unknown verdict must not become a decline."""
     _compare(order, old, new, is_allowed=lambda change: change is not Change.LOST)
 
 
-def assert_same_decision(order: Order | str, old: Provider, new: Provider) -> None:
+def assert_same_decision(order: Demand, old: Provider, new: Provider) -> None:
     """The same verdict, and unless that is a decline, the same price."""
     _compare(order, old, new, is_allowed=lambda change: change is None)
 
 
-def _expect(expected: Expectation, order: Order | str, provider: Provider) -> None:
+def _expect(expected: Expectation, order: Demand, provider: Provider) -> None:
     for case in _cases(order, provider):
         if misses := expected.misses(diagnose(case)):
             claim = "; ".join(miss.text for miss in misses)
@@ -79,7 +81,7 @@ def _expect(expected: Expectation, order: Order | str, provider: Provider) -> No
 
 
 def _compare(
-    order: Order | str, old: Provider, new: Provider, is_allowed: Callable[[Change | None], bool]
+    order: Demand, old: Provider, new: Provider, is_allowed: Callable[[Change | None], bool]
 ) -> None:
     for before, after in zip(_cases(order, old), _cases(order, new), strict=True):
         change = contrast(Answer(before), Answer(after)).change
@@ -88,14 +90,17 @@ def _compare(
             raise AssertionError(f"this order is {change}\n\n{_asked(after)}\n{traces}")
 
 
-def _cases(order: Order | str, provider: Provider) -> list[Case]:
+def _cases(order: Demand, provider: Provider) -> list[Case]:
     if not isinstance(provider, Provider):
         given = type(provider).__name__
         raise TypeError(f"expected a Provider, such as `inventory(...).provider`, and got {given}")
     simulation = Simulation(provider)
     if isinstance(order, Order):
         return [simulation.case(order)]
-    return [simulation.case(each) for each in read_sdl(Source("deploy.yaml", order)).orders]
+    if isinstance(order, str) and order.endswith((".yaml", ".yml")) and "\n" not in order:
+        raise TypeError("expected the text of an SDL, and got its path: pass `Path.read_text()`")
+    sdl = Source("deploy.yaml", order) if isinstance(order, str) else order
+    return [simulation.case(each) for each in read_sdl(sdl).orders]
 
 
 def _range(bounds: Bounds | None) -> Range | None:

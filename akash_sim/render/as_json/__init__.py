@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from akash_sim.model.any_report import Report
+from akash_sim.model.any_report import Report, no_report
 from akash_sim.model.comparison import DiffReport
 from akash_sim.model.finding import InputError
 from akash_sim.model.log import LogReport
@@ -67,3 +67,5 @@ def _body(report: Report) -> values.Json:
             return ray.sdl_report(report)
         case InputError():
             return {"findings": [values.finding(each) for each in report.findings]}
+        case _:
+            raise no_report(report)

@@ -23,7 +23,7 @@ def ray_report(report: RayReport) -> Json:
                         "title": fix.title,
                         "diff": fix.diff,
                         "outcome": fix.outcome,
-                        "verdict_after": fix.verdict_after,
+                        "verdict_after": fix.verdict_after and fix.verdict_after.value,
                     }
                     for fix in each.fixes
                 ],

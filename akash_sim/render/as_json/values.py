@@ -43,7 +43,7 @@ def fix(tested: Fix) -> Json:
         "sides": [side.value for side in tested.sides],
         "file": tested.file,
         "diff": tested.diff,
-        "verdict_after": tested.verdict_after,
+        "verdict_after": tested.verdict_after and tested.verdict_after.value,
         "outcome": tested.outcome,
     }
 
