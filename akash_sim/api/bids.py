@@ -25,7 +25,7 @@ from akash_sim.api.options import (
 )
 from akash_sim.api.sources import Sources
 from akash_sim.api.workbench import Workbench
-from akash_sim.diagnose import assumptions, capacity, diagnose, hardware
+from akash_sim.diagnose import assumptions, capacity, diagnose, hardware, order_slips
 from akash_sim.diagnose.absent_nodes import absent_nodes
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.unseen_gpus import unseen_gpus
@@ -35,6 +35,7 @@ from akash_sim.inputs.read import Input
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Note, as_warnings
 from akash_sim.model.fix import Safety, Side
+from akash_sim.model.gpu_table import built_in_table
 from akash_sim.model.report import BidReport, Fixing, GroupReport, OrderReport
 from akash_sim.model.rules import DEFAULT_PROVIDER, ClientRules
 from akash_sim.model.wording import listed, ticked
@@ -87,6 +88,7 @@ def bid(
         findings=(
             *_about_hardware(known, groups, wants_gpus),
             *chain.denom_warnings(orders, provider.rules),
+            *order_slips.misspelt_auditors(orders),
             *deployment.findings,
             *bidding.workbench.sources.findings,
             *known.findings,
@@ -218,6 +220,8 @@ def order(
             *as_warnings(refusals),
             *chain.denom_warnings(deployment.orders, rules),
             *capacity.volume_warnings(deployment.orders, rules),
+            *dict.fromkeys(order_slips.misspelt_models(deployment.orders, built_in_table())),
+            *order_slips.misspelt_auditors(deployment.orders),
             *deployment.findings,
             *sources.findings,
         ),

@@ -24,6 +24,7 @@ class ManySources(Sources):
         self.skipped: list[Finding] = []
         # These change what is said of a provider, so they come first where a list is cut short.
         self.at_odds: list[Finding] = []
+        self._faults: list[Finding] = []  # of the files that could not be read
         self._opened: set[Path] = set()
         self._spoilt: set[Path] = set()
         super().__init__(self._each_file(files), remote, owner)
@@ -34,6 +35,8 @@ class ManySources(Sources):
 
     def lacking(self, refusal: InputError) -> InputError:
         """What was left out may be what is lacking."""
+        if self._faults and not self._opened:
+            return InputError(*self._faults)  # each was named, so it is no stray file
         return InputError(*super().lacking(refusal).findings, *self.at_odds, *self.skipped)
 
     def dossiers(self, chosen: str | None) -> tuple[list[Dossier], list[Stray]]:
@@ -63,6 +66,7 @@ class ManySources(Sources):
             except InputError as error:
                 name = file.name if isinstance(file, Source) else fspath(file)
                 self.skipped.append(as_skipped(name, error.findings[0]))
+                self._faults += error.findings
                 self._spoilt.add(folder_of(name))
 
     def _note_failure(self, name: str, error: SourceError | UnreadableError | InputError) -> None:

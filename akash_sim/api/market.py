@@ -12,7 +12,7 @@ from akash_sim.api.many_sources import ManySources
 from akash_sim.api.options import Choices, File, PricedOptions, checked_client, usage
 from akash_sim.api.progress import Progress, Steps
 from akash_sim.api.workbench import Workbench
-from akash_sim.diagnose import assumptions
+from akash_sim.diagnose import assumptions, order_slips
 from akash_sim.fixes.search import Edited
 from akash_sim.inputs.merge.providers import Dossier
 from akash_sim.inputs.read import Input
@@ -66,7 +66,9 @@ def market(
     if not stalls:
         raise sources.lacking(usage("no provider is given", _TO_LIST_PROVIDERS))
 
-    only = _the_only(stalls)
+    orders = [listing.order for listing in listings]
+    is_one_tenant = len(deployments) == 1 and (len(orders) == 1 or orders[0].is_from_sdl)
+    only = _the_only(stalls, is_one_tenant)
     rounds = MOST_TRIED + 2 if only else 0
     steps = Steps(progress, len(listings) * (1 + rounds))
     cells = tuple(
@@ -79,10 +81,9 @@ def market(
         by_provider = provider_view(only.seller, listings, operator)
     steps.finish()
 
-    orders = [listing.order for listing in listings]
-    is_one_tenant = len(deployments) == 1 and (len(orders) == 1 or orders[0].is_from_sdl)
     about_the_sdl = [
         *(each for stall in stalls for each in chain.denom_warnings(tuple(orders), stall.rules)),
+        *order_slips.misspelt_auditors(orders),
         *deployments[0][1].findings,
     ]
     findings = (
@@ -129,9 +130,10 @@ class _Stall:
         )
 
 
-def _the_only(stalls: Sequence[_Stall]) -> _Stall | None:
-    """Those that are offline do not count, unless there is no other."""
-    counting = [each for each in stalls if each.seller.is_online] or stalls
+def _the_only(stalls: Sequence[_Stall], is_one_tenant: bool) -> _Stall | None:
+    """Those that are offline do not count, unless it is a tenant who asks about a list."""
+    online = [each for each in stalls if each.seller.is_online]
+    counting = online if online and not is_one_tenant else stalls
     return counting[0] if len(counting) == 1 else None
 
 

@@ -173,9 +173,20 @@ def cluster_too_small(reason: reasons.ClusterTooSmall, case: Case) -> Finding:
     asked, free = apart(reason.asked, reason.free)
     what = resource.value if resource else "persistent storage"
     message = f"the whole cluster is short of {what}: {asked} asked, {free} free"
-    return Finding(
-        Code.CLUSTER_TOO_SMALL, message, case.order.span, notes=[_figure_at(reason.span)]
-    )
+    notes = [_figure_at(reason.span)]
+    if (total := beyond_even_idle(reason, case)) is not None:
+        notes.append(f"It has {apart(reason.asked, total)[1]} in all, so waiting cannot help.")
+    return Finding(Code.CLUSTER_TOO_SMALL, message, case.order.span, notes=notes)
+
+
+def beyond_even_idle(reason: reasons.ClusterTooSmall, case: Case) -> int | None:
+    """The cluster's total, if that is known and is less than is asked."""
+    totals = case.provider.cluster.totals
+    if totals is None:
+        return None
+    supply = totals.supplies.get(reason.resource) if reason.resource else totals.persistent
+    total = supply.total if supply else None
+    return total if total is not None and total < reason.asked else None
 
 
 def no_such_card(reason: reasons.NoSuchCard, case: Case) -> Finding:

@@ -31,7 +31,7 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
         ),
         Code.GPU_MODEL_MISSPELT: (
             "A model is spelt as no provider spells it: `A100`, `4090`, or nvidia-smi's name.",
-            "Write the name that the finding gives. `akash-sim attributes` has them all.",
+            "Write the name that the finding gives.",
         ),
         Code.GPU_KEY_MISSPELT: (
             "A GPU attribute is not of the form `capabilities/gpu/vendor/V/model/M`.",
@@ -70,6 +70,10 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
         Code.NOT_SIGNED: (
             "An auditor has no record of the provider, or has not signed an attribute.",
             "Only the auditor can sign. The tenant can drop `signedBy`.",
+        ),
+        Code.AUDITOR_MISSPELT: (
+            "An address under `signedBy` differs by a few characters from Console's auditor's.",
+            "Copy the address that the finding gives.",
         ),
         Code.SIGNATURE_STALE: (
             "An attribute changed after it was signed, so neither value passes `signedBy`.",
@@ -210,7 +214,7 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
     "A bid whose pod would not run": {
         Code.ONLY_TAINTED_NODES_FIT: (
             "The provider counts a tainted or cordoned node, where no tenant's pod is scheduled.",
-            "Exclude the node from the inventory, or take the taint off.",
+            "Exclude the node in the inventory operator's values, or take the taint off.",
         ),
         Code.SELECTOR_LABEL_MISSING: (
             "The node lacks a label that the pod requires, or has it with another value.",

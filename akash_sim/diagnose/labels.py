@@ -2,6 +2,8 @@
 
 from akash_sim.diagnose import findings_for
 from akash_sim.diagnose.attributes import pair
+from akash_sim.diagnose.capabilities import misspelt_in_order
+from akash_sim.diagnose.capacity import beyond_even_idle
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.causes import blockers
 from akash_sim.diagnose.nodes import nearest_visits
@@ -56,6 +58,8 @@ def _label(reason: Reason, finding: Finding, case: Case) -> str:
     match reason:
         case reasons.AttributeUnmet(wanted):
             return f"the attribute `{pair(wanted)}`"
+        case reasons.GpuNotAdvertised(unit) if any(misspelt_in_order(unit, case)):
+            return "a card by a misspelt name or size"
         case reasons.GpuNotAdvertised(unit) if case.keys_held(unit) == []:
             return _NO_SUCH_CARD
         case reasons.GpuNotAdvertised(unit):
@@ -84,7 +88,8 @@ def _label(reason: Reason, finding: Finding, case: Case) -> str:
             return _ROOM.get(finding.code) or _no_room(reason, finding.code)
         case reasons.ClusterTooSmall(resource):
             what = resource.value if resource else "persistent storage"
-            return f"more {what} than the nodes have free"
+            has = "in all" if beyond_even_idle(reason, case) is not None else "free"
+            return f"more {what} than the nodes have {has}"
         case reasons.AboveCeiling():
             return LOWER_PRICE
         case OutOfBounds(measure):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from akash_sim.diagnose.capabilities import misspelt_in_order
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.nodes import nearest_visits
+from akash_sim.diagnose.order_slips import mistyped_auditor
 from akash_sim.diagnose.prices import least_amount
 from akash_sim.diagnose.spelling import advertising
 from akash_sim.engine.gpus import intended_keys
@@ -17,7 +18,8 @@ from akash_sim.model.decision import Gate
 from akash_sim.model.fix import AddBeside, Change, Drop, DropPath, Proposal, Rewrite, Safety, Side
 from akash_sim.model.gpu import ANY_MODEL, keys_of
 from akash_sim.model.limits import MAX_UNIT_PRICE
-from akash_sim.model.order import TEE_TYPE, Unit, Volume
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import CONSOLE_AUDITOR, TEE_TYPE, Unit, Volume
 from akash_sim.model.placement import Shortage, UnitPlacement
 from akash_sim.model.quantity import GI, MI
 from akash_sim.model.reasons import Reason
@@ -60,6 +62,7 @@ def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
         case reasons.AttributeUnmet(wanted):
             yield from _for_attribute(wanted, case)
         case reasons.NotSigned() if signed_by.span and not signed_by.by_console:
+            yield from _the_auditor_meant(case)
             yield _advice("accept a provider that is not audited", Drop(signed_by.span))
         case reasons.AboveCeiling():
             unit, amount = least_amount(reason, case.order)
@@ -122,7 +125,9 @@ def _volumes_of_class(name: str, case: Case) -> list[tuple[Unit, Volume]]:
 def _another_volume(unit: Unit, volume: Volume, case: Case) -> Iterator[Proposal]:
     slots = storage_slots(case.advertised).values()
     names = (value_of(slot, "class") for slot in slots if value_of(slot, "persistent") == "true")
-    other = next((name for name in names if name and offers_class(name, case.provider)), None)
+    # Where the pools are not known, the provider's word for a class is all there is.
+    possible = (name for name in names if name and offers_class(name, case.provider) is not False)
+    other = next((name for name in possible if name != volume.storage_class), None)
     span = volume.attributes[0].span
     if volume.persistent and other and span:
         yield _advice(f"ask for the class `{other}`", Rewrite(span, other, beside="class"))
@@ -134,6 +139,14 @@ def _another_volume(unit: Unit, volume: Volume, case: Case) -> Iterator[Proposal
         yield _advice(
             f"do without the volume `{volume.name}`", Drop(volume.span, levels=1), *mounts
         )
+
+
+def _the_auditor_meant(case: Case) -> Iterator[Proposal]:
+    audits = case.provider.audits
+    has_signed = not isinstance(audits, Missing) and CONSOLE_AUDITOR in audits
+    if has_signed and (mistyped := mistyped_auditor(case.order.signed_by)):
+        named = Rewrite(mistyped, CONSOLE_AUDITOR)
+        yield _proposal("name Console's auditor", Safety.UNSAFE, [named])
 
 
 def _for_attribute(wanted: Attribute, case: Case) -> Iterator[Proposal]:
@@ -179,7 +192,7 @@ def _within_the_total(shortage: Shortage, case: Case) -> Iterator[Proposal]:
         fewer = Rewrite(unit.origin.count, str(fitting))
         yield _advice(f"ask for {counted(fitting, 'replica')}", fewer)
     elif unit.count == 1 and (cut := _cut(shortage, unit, case)):
-        yield _advice(f"ask for {cut[0]}", cut[1])
+        yield _advice(f"ask for at most {cut[0]} (all nodes together have that free)", cut[1])
 
 
 def _cut(shortage: Shortage, unit: Unit, case: Case) -> tuple[str, Rewrite] | None:

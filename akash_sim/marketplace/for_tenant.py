@@ -18,6 +18,7 @@ from akash_sim.model.fix import Proposal
 from akash_sim.model.market import Gain, Listing, NearMiss, OrderView, Seller
 from akash_sim.model.order import Order
 from akash_sim.model.wording import listed
+from akash_sim.records import frozen
 from akash_sim.simulation import Simulation
 from akash_sim.source.text import Source
 
@@ -26,6 +27,7 @@ Reread = Callable[[Source], Order | None]
 
 _MOST_CHANGES_AT_ONCE = 4
 _MOST_TRIED = 24  # each is put to every provider
+_MOST_FOLLOWED = 4
 
 
 def order_view(
@@ -46,28 +48,46 @@ def order_view(
     )
 
 
+@frozen
+class _Draft:
+    """The SDL with some changes made, and what each provider does with it."""
+
+    titles: tuple[str, ...]
+    sdl: Source
+    cases: Sequence[Case]
+
+
 def _changes(
     cases: Sequence[Case], simulations: Sequence[Simulation], sdl: Source, reread: Reread
 ) -> tuple[Gain, ...]:
     """Single changes. Only if none of them gains anyone, two at once, and so on."""
     before = list(map(cell_of, cases))
-    remedies = Counter(each for case in cases for each in _remedies(case))
-    for size in range(1, _MOST_CHANGES_AT_ONCE + 1):
-        gains = []
+    tried: set[str] = set()
+
+    def redrafts(draft: _Draft, size: int) -> Iterator[_Draft]:
+        remedies = Counter(each for case in draft.cases for each in _remedies(case))
         candidates = [each for each, _ in remedies.most_common() if len(each) == size]
-        tried: set[str] = set()
         for proposals in candidates[:_MOST_TRIED]:
-            edited = edited_by(proposals, Editable(sdl=sdl))
-            order = reread(edited[sdl]) if edited and edited[sdl].text not in tried else None
-            if order:
-                tried.add(edited[sdl].text)
-                after = [cell_of(simulation.case(order)) for simulation in simulations]
-                title = listed(each.title for each in proposals)
-                found = gain(title, diff_of(edited), before, after)
-                gains.append(evolve(found, usd_per_month=None))
-        if ranked := best_first(gains):
+            edited = edited_by(proposals, Editable(sdl=draft.sdl)).get(draft.sdl)
+            if edited and edited.text not in tried and (order := reread(edited)):
+                tried.add(edited.text)
+                titles = (*draft.titles, *(each.title for each in proposals))
+                yield _Draft(titles, edited, [each.case(order) for each in simulations])
+
+    def gain_of(draft: _Draft) -> Gain:
+        after = list(map(cell_of, draft.cases))
+        found = gain(listed(draft.titles), diff_of({sdl: draft.sdl}), before, after)
+        return evolve(found, usd_per_month=None)
+
+    in_vain: list[_Draft] = []
+    for size in range(1, _MOST_CHANGES_AT_ONCE + 1):
+        drafts = list(redrafts(_Draft((), sdl, cases), size))
+        if ranked := best_first(map(gain_of, drafts)):
             return ranked
-    return ()
+        in_vain += drafts
+    # A mended blocker can bring the next to light.
+    followed = (each for draft in in_vain[:_MOST_FOLLOWED] for each in redrafts(draft, 1))
+    return best_first(map(gain_of, followed))
 
 
 def _remedies(case: Case) -> Iterator[tuple[Proposal, ...]]:

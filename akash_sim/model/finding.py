@@ -84,6 +84,7 @@ class Code(StrEnum):
     STORAGE_NOT_ADVERTISED = "storage-not-advertised"
     TOO_MANY_VOLUMES = "too-many-volumes"
     NOT_SIGNED = "not-signed"
+    AUDITOR_MISSPELT = "auditor-misspelt"
     SIGNATURE_STALE = "signature-stale"
     IP_OPERATOR_OFF = "ip-operator-off"
     NOT_ENOUGH_IPS = "not-enough-ips"
