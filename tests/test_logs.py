@@ -497,3 +497,20 @@ def test_a_gzip_file_gets_the_command_that_unpacks_it(tmp_path):
 
 def test_a_log_given_to_another_command_points_here():
     assert "`akash-sim logs`" in run("check", SAMPLES / "logs" / "log-console.txt").stderr
+
+
+def test_a_lack_of_room_has_the_same_code_with_the_cards_guessed_or_known():
+    for files in ((), FILES):
+        (finding,) = cause_at("capacity", logs(CONSOLE, *files)).findings
+        assert finding.code == "nodes-busy"
+
+
+def test_a_misspelt_key_is_pointed_at_in_the_values_that_have_it():
+    (finding,) = cause_at("capabilities", logs(CONSOLE, "provider-helm.yaml")).findings
+    assert finding.span.source.name == "provider-helm.yaml"
+
+
+def test_a_trace_says_that_it_takes_the_sdl_on_trust():
+    said = words(logs(CONSOLE, "deploy.yaml", "provider-helm.yaml", order=24000101))
+    assert "assumed the SDL that is given is the one that made this order" in said
+    assert "the provider bid 2110.795540uact" in said

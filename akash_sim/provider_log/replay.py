@@ -10,6 +10,7 @@ from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.labels import blockers_of
 from akash_sim.diagnose.nodes import nearest_visits
 from akash_sim.diagnose.obstacles import card_names, describe_need, describe_visit
+from akash_sim.engine.placement import Room
 from akash_sim.engine.room_left import after_reserving
 from akash_sim.model import reasons
 from akash_sim.model.cluster import Cluster, Node, Resource
@@ -89,7 +90,10 @@ class Replayer:
         have = story.attributes or (self.last_attributes if lacks_attributes else None)
         with suppress(UnreadablePayloadError):
             if have:
-                provider = evolve(provider, attributes=attributes_in(have))
+                # A finding then points into the file that can be edited, where that has the same.
+                on_file = {each: each for each in provider.known_attributes}
+                logged = tuple(on_file.get(each, each) for each in attributes_in(have))
+                provider = evolve(provider, attributes=logged)
         with suppress(UnreadablePayloadError):
             if dump := payload_in(story.dump, "dump"):
                 dumped = cluster_in(dump, provider.rules)
@@ -174,9 +178,12 @@ def _other_cards(case: Case) -> list[tuple[str, Finding]]:
     others = (visit for visit in nearest_visits(placement) if visit.node not in nodes)
     rows = list(map(describe_visit, others))
     cards, names = card_names(need.gpu_keys), ticked((node.name for node in nodes), most=3)
+    idle = case.provider.cluster.idle().included_nodes
+    had_room = {node.name for node in nodes}
+    when_idle = Room(tuple(node for node in idle if node.name not in had_room))
     finding = Finding(
-        Code.NO_NODE_FITS,
-        f"only {names} had room, and so must lack the {cards}",
+        Code.NODES_BUSY if when_idle.most_replicas(need) >= need.unit.count else Code.NO_NODE_FITS,
+        f"only {names} had room, and most likely no {cards}",
         need.unit.origin.gpu,
         notes=[
             f"Each replica needs {describe_need(need)}.",

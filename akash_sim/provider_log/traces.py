@@ -14,6 +14,8 @@ from akash_sim.provider_log.replay import Replay, Replayer, in_the_log
 from akash_sim.provider_log.story import Story
 
 _ONLY_UNITS = "the order requires no attribute or signature: the log shows only its resources"
+_AS_IN_THE_FILES = "the provider was then as the log and the other inputs show it"
+_MADE_BY_THE_SDL = "the SDL that is given is the one that made this order"
 
 
 def trace_of(story: Story, events: Sequence[Event], replayer: Replayer) -> Trace:
@@ -37,7 +39,9 @@ def _as_report(replay: Replay, story: Story, said: Sequence[Finding]) -> BidRepo
     messages = {each.message for each in said}
     unsaid = (each for each in group.findings if each.message not in messages)
     findings = tuple(in_the_log(each, story) if each.span else each for each in unsaid)
-    about_replay = [] if replay.is_whole else [_ONLY_UNITS]
+    about_replay = [_AS_IN_THE_FILES if replay.is_whole else _ONLY_UNITS]
+    if case.order.is_from_sdl:
+        about_replay = [_MADE_BY_THE_SDL]
     return BidReport(
         groups=(evolve(group, findings=findings),),
         findings=(),

@@ -1,5 +1,6 @@
 """The answer of `logs`: the count, the causes by rank, then each cause in full."""
 
+import re
 from itertools import groupby
 
 from akash_sim.model.decision import Verdict
@@ -20,6 +21,7 @@ _FATES = {
 _ABOUT_HEALTH = (Code.ORDERS_STALL, Code.NO_ORDER_ARRIVES)
 _MOST_CAUSES, _MOST_IN_FULL = 10, 5
 _BAR = 10
+_PADDING = re.compile(r"(?<=\.[0-9]{6})0+(?![0-9])")  # a price is logged with 18 decimals
 
 
 def write_log(page: Page, report: LogReport, verbose: bool) -> None:
@@ -109,7 +111,7 @@ def _write_trace(page: Page, trace: Trace) -> None:
 
 def _outcome(order: LoggedOrder) -> str:
     if order.verdict is Verdict.BID:
-        price = f" {order.price}" if order.price else ""
+        price = f" {_PADDING.sub('', order.price)}" if order.price else ""
         return f"the provider bid{price}" + (f"; {_FATES[order.fate]}" if order.fate else "")
     if order.verdict is Verdict.UNKNOWN:
         return f"the log shows no outcome after `{order.message or 'its start'}`"
