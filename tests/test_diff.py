@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from base64 import b64encode
 
 import pytest
 import yaml
@@ -373,3 +374,20 @@ def test_a_second_file_is_not_taken_for_a_side_when_versions_are_compared():
 def test_a_new_taint_is_said_not_to_be_compared():
     tainted = provider(node(taints=["gpu=true:NoSchedule"]))
     assert "the taints differ" in words_of(diff(provider(node()), tainted))
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_custom_script_on_one_side_leaves_prices_not_compared(step):
+    sides = [provider(pricing={"strategy": "custom"}), provider()][::step]
+    assert any("a custom script sets them" in each for each in diff(*sides).not_compared)
+
+
+def test_a_script_on_one_side_is_run_against_the_other_sides_own_prices():
+    flat_rate = provider(bidpricescript=b64encode(b"#!/bin/sh\necho -n 7").decode())
+    report = diff(flat_rate, provider(), run_embedded_script=True)
+    repriced = next(each for each in report.differences if each.change == "repriced")
+    assert (repriced.old.price.amount, repriced.new.price.amount == 7) == (7, False)
+    assert "--run-embedded-script" not in report.new.arguments
+
+    (fault,) = faults(diff, provider(), provider(), run_embedded_script=True)
+    assert "needs Helm values with a `bidpricescript`" in fault.message

@@ -28,6 +28,8 @@ from akash_sim.api.progress import Progress, Steps
 from akash_sim.api.sources import Sources
 from akash_sim.api.workbench import Workbench
 from akash_sim.diagnose import assumptions
+from akash_sim.inputs.facts import Facts
+from akash_sim.inputs.read import Input
 from akash_sim.model.comparison import Configuration, Difference, DiffReport, Tried
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Severity
@@ -203,10 +205,17 @@ def _side(
     own = sources.inputs_of(file)
     others = [] if other == file else sources.inputs_of(other)
     shared = [each for each in sources.inputs if not any(each is not_ours for not_ours in others)]
+    if _has_a_script(others) and not _has_a_script(shared):
+        choices = evolve(choices, run_embedded_script=False)  # it is only the other side's to run
     alone, whole = (Workbench(sources.with_only(inputs), choices) for inputs in (own, shared))
     known = whole.known({}, registered=alone.editable({}).attributes)
     known.require_one_provider()
     return _Side(alone, whole, known, choices, client, files)
+
+
+def _has_a_script(inputs: Iterable[Input]) -> bool:
+    settings = (each.content.settings for each in inputs if isinstance(each.content, Facts))
+    return any((script := each.get("bidpricescript")) and script.text for each in settings)
 
 
 def _hidden_change(sides: Sequence[_Side]) -> list[Finding]:

@@ -40,12 +40,16 @@ class _Given:
     answers: tuple[Answer, Answer]
 
 
+# If one side lacks any of these, the other's price has nothing to be held against.
+_PRICE_FACTS = {Missing.PRICING, Missing.SCRIPT_OUTPUT, Missing.AKT_USD}
+
+
 class Comparison:
     def __init__(self, old: Asker, new: Asker) -> None:
         self._askers = old, new
         self.offerings = [Offering(each.simulation.provider) for each in self._askers]
         self.verdicts: tuple[Counter[Verdict], Counter[Verdict]] = Counter(), Counter()
-        self.doubts: set[Missing] = set()  # facts that both sides lack
+        self.doubts: set[Missing] = set()  # facts for lack of which something is not compared
 
         old_base, new_base = (set(traits_of(each.base)) for each in self.offerings)
         self._in_every_order = old_base & new_base
@@ -97,7 +101,8 @@ class Comparison:
             return False
         for verdicts, answer in zip(self.verdicts, (old, new), strict=True):
             verdicts[answer.verdict] += 1
-        self.doubts |= _facts_lacking(old) & _facts_lacking(new)
+        before, after = _facts_lacking(old), _facts_lacking(new)
+        self.doubts |= (before & after) | ((before | after) & _PRICE_FACTS)
         return True
 
     def _traits(self, workload: Workload) -> Traits:
