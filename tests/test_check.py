@@ -11,11 +11,13 @@ from build import (
     ROOT,
     SAMPLES,
     codes,
+    dump,
     faults,
     given,
     node,
     provider,
     run,
+    sample,
     sdl,
     service,
     words,
@@ -24,6 +26,7 @@ from schema import assert_valid
 
 import akash_sim
 from akash_sim import Code, Source, to_json
+from akash_sim.model.order import CONSOLE_AUDITOR
 
 CORRECT = ROOT / "provider_examples" / "small-cluster.yaml"
 THE_SAMPLES = ("provider-helm.yaml", "status-grpc.json", "query-audit-get.json")
@@ -285,3 +288,53 @@ def test_every_code_is_explained():
     assert_valid(to_json(report), "explain")
     assert "What to do:" in run("explain", "nodes-busy").stdout
     assert "did you mean `nodes-busy`?" in run("explain", "node-busy").stderr
+
+
+def test_an_order_that_is_in_doubt_is_in_doubt_through_console_too():
+    signed = {CONSOLE_AUDITOR: {"host": "akash"}}
+    (probe,) = check(dump({"attributes": {"host": "akash"}, "audits": signed})).probes
+    assert (probe.verdict, probe.via_console) == ("unknown", None)
+
+
+def test_consoles_record_leaves_stale_signatures_unchecked():
+    def hints(record):
+        return [each for each in check(record).not_checked if "audit get" in each]
+
+    assert [each.partition(":")[0] for each in hints("console-provider.json")] == [
+        "stale signatures"
+    ]
+    assert hints("query-audit-get.json") == []
+
+
+def test_a_class_that_kubectl_shows_is_advertised_by_a_safe_fix():
+    (fix,) = check("attributes: {host: akash}", "kubectl-storageclasses.yaml").fixes
+    assert (fix.title, fix.safety) == ("advertise `beta3` storage", "safe")
+
+
+def test_after_upgrade_judges_the_values_in_place_of_the_chain():
+    values = sample("provider-helm.yaml").text.replace(
+        "interface/pcie/ram/24Gi", "ram/24Gi/interface/pcie"
+    )
+    files = values, "query-provider-get.json"
+    assert "gpu-key-out-of-order" in codes(check(*files))
+    assert "gpu-key-out-of-order" not in codes(check(*files, after_upgrade=True))
+
+
+@pytest.mark.parametrize(("name", "disagrees"), [("gpu-1", False), ("gpu-2", True)])
+def test_a_host_tool_that_ran_on_another_node_is_noticed(name, disagrees):
+    report = check("provider-helm.yaml", "status-grpc.json", "lspci-nn.txt", node=name)
+    assert ("if they ran on gpu-1, say so with `--node`" in words(report)) is disagrees
+
+
+def test_a_fix_that_is_held_back_says_which_flag_it_needs(tmp_path):
+    values = tmp_path / "provider.yaml"
+    values.write_text(provider(node(cards=[T4])))
+    said = " ".join(run("check", values, "--fix", values).stdout.split())
+    assert f"UNCHANGED {values}: its only fix needs `--unsafe-fixes`" in said
+    assert said.count(f"{GPU_KEY}t4/interface/pcie") == 1  # in the fix, and not in the help too
+
+
+def test_a_taint_is_pointed_at_in_the_output_of_kubectl():
+    report = check("provider-helm.yaml", "status-grpc.json", "kubectl-nodes.json")
+    (finding,) = (each for each in report.findings if each.code == "only-tainted-nodes-fit")
+    assert finding.span.source.name == "kubectl-nodes.json"

@@ -36,6 +36,7 @@ def test_help_has_examples_that_the_command_would_take(name):
         ("b", ["bid"]),
         ("bid --fo", ["--format"]),
         ("check --format s", ["sarif"]),
+        ("check --ignore gpu-uns", ["gpu-unsold"]),
         ("explain narrowing", ["narrowing-sticks"]),
     ],
 )

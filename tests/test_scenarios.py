@@ -339,3 +339,10 @@ def test_junit_makes_its_folder_and_replaces_no_other_file(tmp_path):
     assert (tmp_path / "a.yaml").read_text() == text
     assert run("test", "--junit", "reports/all.xml", "b.yaml").exit_code == 0
     assert ElementTree.parse(tmp_path / "reports/all.xml").find(".//testcase") is not None
+
+
+def test_a_file_that_is_not_beside_its_scenario_gets_a_hint(tmp_path):
+    (tmp_path / "values.yaml").write_text(SELLS_A100)
+    (tmp_path / "scenarios").mkdir()
+    (tmp_path / "scenarios" / "s.yaml").write_text(HEAD + CARDS)
+    assert "a path starts at the folder of the scenario file" in run("test", "scenarios").stdout

@@ -94,11 +94,16 @@ def check(
     strict: bool = False,
     ignore: Iterable[str] = (),
     audit_ready: bool = False,
+    after_upgrade: bool = False,
     fix: str | PathLike[str] | None = None,
     unsafe_fixes: bool = False,
     **options: Unpack[PricedOptions],
 ) -> CheckReport:
-    """Is the provider ready to earn? `fix` is a file to edit first. Raises `InputError`."""
+    """Is the provider ready to earn?
+
+    `fix` is a file to edit first. With `after_upgrade`, the attributes in the Helm values beat
+    those on the chain. Raises `InputError`.
+    """
     choices, safety = Choices(**options), checked_safety(fix, unsafe_fixes)
     ignored = frozenset(map(checked_code, [ignore] if isinstance(ignore, str) else ignore))
     workbench = workbench_of(files, choices)
@@ -125,7 +130,8 @@ def check(
         start = trial({})
         return search(trial, start, [Side.OPERATOR], level) if start else None
 
-    fixing, registered = None, None
+    fixing = None
+    registered = workbench.editable({}).attributes if after_upgrade else None
     if fix is not None:
         file = workbench.to_fix(fix)
         applied, registered = tested_fix(safety, file), workbench.editable({}, file).attributes

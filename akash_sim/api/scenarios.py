@@ -196,5 +196,7 @@ def _groups_meant(example: Example, report: BidReport) -> Sequence[GroupReport]:
 def _placed(fault: Finding, test: Example | Claim) -> Finding:
     """At the line of the scenario that names the file, or else at the test."""
     references = [*test.provider, *([test.sdl] if isinstance(test, Example) else [])]
-    named = (each.span for each in references if f"`{each.file}`" in fault.message)
-    return evolve(fault, span=next(named, test.span))
+    named = next((each for each in references if f"`{each.file}`" in fault.message), None)
+    if named and isinstance(named.file, Path) and not named.file.exists():
+        fault = evolve(fault, help=["a path starts at the folder of the scenario file"])
+    return evolve(fault, span=named.span if named else test.span)

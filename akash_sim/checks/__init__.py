@@ -15,7 +15,7 @@ from akash_sim.fixes.editing import Editable
 from akash_sim.fixes.search import Trial
 from akash_sim.inputs.facts import Facts
 from akash_sim.model.finding import Code, Finding, Severity, gravest_first
-from akash_sim.model.missing import Missing
+from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import CustomScript
 from akash_sim.model.wording import counted
 
@@ -89,6 +89,8 @@ def not_checked(hardware: Hardware) -> Iterator[str]:
         yield "the custom price script: pass `--price-script PATH` or `--run-embedded-script`"
     if isinstance(provider.audits, Missing):
         yield "signatures: give `provider-services query audit get ADDRESS`"
+    elif Gap.OLD_SIGNATURES in provider.gaps:
+        yield "stale signatures: give `provider-services query audit get ADDRESS`"
     yield "wallet balance, RPC node, certificates: no file shows them"
 
 
@@ -98,7 +100,7 @@ def trial_of(findings: Sequence[Finding], files: Editable) -> Trial:
         for severity in (Severity.ERROR, Severity.WARNING)
     )
     options = [each.proposals for each in findings if each.proposals]
-    left = f"{counted(errors, 'error')} and {counted(warnings, 'warning')} are left"
+    left = f"it leaves {counted(errors, 'error')} and {counted(warnings, 'warning')}"
     return Trial(
         files=files,
         options=options,

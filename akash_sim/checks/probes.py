@@ -16,7 +16,7 @@ from akash_sim.diagnose.summary import headline
 from akash_sim.diagnose.will_not_run import will_not_run
 from akash_sim.engine import decide
 from akash_sim.model.attributes import Attribute, Attributes
-from akash_sim.model.decision import Gate, Status, Verdict
+from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.gpu import ANY_MODEL, GpuKey, keys_of
 from akash_sim.model.limits import MAX_UNIT_PRICE
@@ -47,7 +47,7 @@ _SMALL = Unit(
     endpoints=(Endpoint(EndpointKind.SHARED_HTTP),),
 )
 _WAITS = {Code.SELECTOR_LABEL_MISSING: Severity.ERROR, Code.GPU_RESOURCE_DIFFERS: Severity.WARNING}
-_CONSOLE = {Status.PASS: True, Status.FAIL: False}
+_GETS_A_BID = {Verdict.BID: True, Verdict.DECLINE: False, Verdict.UNKNOWN: None}
 
 
 def what_it_sells(hardware: Hardware) -> Iterator[Probe]:
@@ -118,7 +118,6 @@ def _with_gpu(unit: Unit, key: GpuKey) -> Unit:
 def _probe(title: str, unit: Unit, hardware: Hardware, attributes: Attributes = ()) -> Probe:
     provider, order = hardware.provider, Order("probe", (unit,), attributes)
     decision = decide(with_console_auditor(order), provider)
-    via_console = _CONSOLE.get(decision.step(Gate.AUDITORS).status)
     # Console adds only a signature, so without that gate this is the order from the command line.
     steps = tuple(step for step in decision.steps if step.gate is not Gate.AUDITORS)
     case = Case(evolve(decision, order=order, steps=steps), provider, TODAYS_CLIENT, hardware.table)
@@ -132,6 +131,6 @@ def _probe(title: str, unit: Unit, hardware: Hardware, attributes: Attributes = 
         headline=headline(case),
         price=price,
         usd_per_month=price.usd_per_month(provider.akt_usd) if price else None,
-        via_console=False if verdict is Verdict.DECLINE else via_console,
+        via_console=_GETS_A_BID[decision.verdict],
         would_run=verdict is not Verdict.BID or not will_not_run(case),
     )

@@ -37,10 +37,7 @@ def bid(
     akt_usd: options.AktUsd = None,
     gpu_table: options.GpuTable = None,
     via_console: options.ViaConsole = False,
-    after_upgrade: Annotated[
-        bool,
-        typer.Option("--after-upgrade", help="Let the attributes in the values beat the chain's."),
-    ] = False,
+    after_upgrade: options.AfterUpgrade = False,
     fix: options.Fix = None,
     unsafe_fixes: options.UnsafeFixes = False,
     owner: options.Owner = None,

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 import akash_sim
+from akash_sim.cli import options
 from akash_sim.cli.output import print_file, print_report, refusing_bad_input
-from akash_sim.model.finding import Code
 from akash_sim.render.explain import as_markdown
 
 
@@ -17,15 +17,11 @@ class ExplainFormat(StrEnum):
     MARKDOWN = "markdown"
 
 
-def _codes() -> list[str]:
-    return [code.value for code in Code]
-
-
 def explain(
     code: Annotated[
         str | None,
         typer.Argument(
-            metavar="[CODE]", help="Without one, all are listed.", autocompletion=_codes
+            metavar="[CODE]", help="Without one, all are listed.", autocompletion=options.codes
         ),
     ] = None,
     output: Annotated[

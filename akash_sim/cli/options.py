@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from akash_sim.cli.output import Format
+from akash_sim.model.finding import Code
 
 FormatOption = Annotated[
     Format, typer.Option("--format", help="Text for people, JSON for programs.")
@@ -39,6 +40,10 @@ Owner = Annotated[
 Node = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The node on which nvidia-smi, lspci or psutil was run."),
+]
+AfterUpgrade = Annotated[
+    bool,
+    typer.Option("--after-upgrade", help="Let the attributes in the values beat the chain's."),
 ]
 Fix = Annotated[
     str | None,
@@ -75,3 +80,8 @@ Insecure = Annotated[
 Timeout = Annotated[
     float, typer.Option(metavar="SECONDS", help="For each request to a live source.")
 ]
+
+
+def codes() -> list[str]:
+    """For a shell to complete."""
+    return [code.value for code in Code]

@@ -88,11 +88,15 @@ def check(
     ] = CheckFormat.TEXT,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on a warning too.")] = False,
     ignore: Annotated[
-        list[str] | None, typer.Option(metavar="CODE", help="Leave out findings of this code.")
+        list[str] | None,
+        typer.Option(
+            metavar="CODE", help="Leave out findings of this code.", autocompletion=options.codes
+        ),
     ] = None,
     audit_ready: Annotated[
         bool, typer.Option("--audit-ready", help="Check for all that the auditor asks.")
     ] = False,
+    after_upgrade: options.AfterUpgrade = False,
     fix: options.Fix = None,
     unsafe_fixes: options.UnsafeFixes = False,
     provider_version: options.ProviderVersion = None,
@@ -124,6 +128,7 @@ def check(
             strict=strict,
             ignore=ignore or (),
             audit_ready=audit_ready,
+            after_upgrade=after_upgrade,
             fix=fix,
             unsafe_fixes=unsafe_fixes,
             provider_version=provider_version,

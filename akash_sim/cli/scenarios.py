@@ -74,11 +74,11 @@ def run_scenarios(
     Exit status: 0 all pass, 1 one fails, 2 bad input, 3 the inputs cannot settle one.
 
     \b
-    A scenario file:
+    A scenario file, whose paths start at its own folder:
       format_version: 1
-      provider: [provider.yaml, status.json]
+      provider: [../provider.yaml, ../status.json, ../nodes.txt]
       examples:
-        - {sdl: deploy.yaml, expect: {verdict: bid}}
+        - {sdl: ../deploy.yaml, expect: {verdict: bid}}
       properties:
         - every-card-gets-a-bid
         - every-bid-can-run

@@ -80,9 +80,34 @@ def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Findin
             help=["look for errors in the log of its device plugin"],
         )
 
+    yield from _other_models(node, hosts, provider, table)
     has_no_model = not cards and not isinstance(node.card_readings, Missing)
     if counted_here and has_no_model:
         yield from _not_recognised(node, counted_here, hosts, table)
+
+
+def _other_models(
+    node: Node, hosts: list[HostReport], provider: Provider, table: GpuTable
+) -> Iterator[Finding]:
+    """The cards that a host tool shows are those of another node."""
+    shown = {
+        card.model for card in Hardware(evolve(provider, hosts=tuple(hosts)), table).host_cards
+    }
+    elsewhere = [each.name for each in provider.cluster.known_nodes if shown & _models_of(each)]
+    if node.cards and elsewhere and node.name not in elsewhere:
+        yield Finding(
+            Code.SOURCES_DISAGREE,
+            f"{node.name} has {listed(sorted(_models_of(node)))} cards in the inventory, "
+            f"and {listed(sorted(shown))} cards by the host's tools",
+            next(host.span for host in hosts if host.cards),
+            severity=Severity.WARNING,
+            help=[f"if they ran on {listed(elsewhere, 'or', most=3)}, say so with `--node`"],
+            quotes_line=False,
+        )
+
+
+def _models_of(node: Node) -> set[str]:
+    return {card.model for card in node.cards}
 
 
 def _under_other_names(node: Node, view: KubernetesView, *, is_all: bool) -> Finding:

@@ -27,6 +27,7 @@ PENDING_CODES = (
     Code.GPU_RESOURCE_DIFFERS,
 )
 
+_EXCLUDE_IT = "list it under `inventoryConfig.exclude.nodes` in the inventory operator's values"
 _PENDING = "the pod would stay Pending"
 _CORDON = "node.kubernetes.io/unschedulable"
 _KATA = "katacontainers.io/kata-runtime"
@@ -87,13 +88,11 @@ def _fits(case: Case, *views: AsKubernetesSees) -> bool:
 
 
 def _warning(code: Code, message: str, node: Node, note: str | None, remedy: Note | str) -> Finding:
-    span = (
-        node.kubernetes.span if node.kubernetes and code is Code.TOO_FEW_HEALTHY_GPUS else node.span
-    )
+    span = node.kubernetes and node.kubernetes.span  # these causes are all Kubernetes' own
     return Finding(
         code,
         f"{_PENDING}: {message}",
-        span,
+        span or node.span,
         severity=Severity.WARNING,
         notes=[note],
         help=[remedy],
@@ -129,7 +128,7 @@ def _tainted(nodes: list[Node], case: Case | None = None) -> Finding:
         f"it fits only with {names}, tainted {ticked(taints)}",
         first,
         "The provider counts tainted nodes, and a tenant's pod tolerates no taint.",
-        Note("list the node in the operator's `exclude.nodes`, or open it to tenants:", [command]),
+        Note(f"{_EXCLUDE_IT}, or open it to tenants:", [command]),
     )
 
 

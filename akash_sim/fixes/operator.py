@@ -144,10 +144,11 @@ def offers_class(name: str | None, provider: Provider) -> bool | None:
 
 
 def finishing(plan: SlotPlan, provider: Provider) -> Iterator[Proposal]:
-    """A slot that the operator has begun may be finished on their word alone."""
+    """Where the pools are not known, a slot that is begun or a StorageClass is word enough."""
     name = value_of(plan.wanted, "class")
     is_offered = offers_class(name, provider)
-    if is_offered or (is_offered is None and plan.begun):
+    is_likely = plan.begun or name in provider.cluster.classes.known
+    if is_offered or (is_offered is None and is_likely):
         respelt = (Respell(old.key, new) for old, new in plan.respelt)
         title = (
             f"complete storage slot {plan.slot}" if plan.begun else f"advertise `{name}` storage"

@@ -12,7 +12,7 @@ from akash_sim.model.report import BidReport, GroupReport
 from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.model.wording import counted, listed, where
 from akash_sim.render.findings import write_findings, write_note
-from akash_sim.render.fixes import write_fix, write_fixing
+from akash_sim.render.fixes import keys_to_write, write_fix, write_fixing
 from akash_sim.render.inventory import write_sources
 from akash_sim.render.page import Page, Style
 
@@ -42,7 +42,7 @@ _UNPASSED = {Status.FAIL: "failed", Status.UNKNOWN: "unknown", Status.SKIPPED: "
 
 
 def write_bid(page: Page, report: BidReport, verbose: bool) -> None:
-    write_fixing(page, report.fixing)
+    write_fixing(page, report.fixing, (fix for group in report.groups for fix in group.fixes))
     is_from_sdl = report.groups[0].decision.order.is_from_sdl
     if len(report.groups) > 1:
         verdicts = listed((_summary(group) for group in report.groups), most=20)
@@ -93,8 +93,7 @@ def _beside_its_fix(finding: Finding) -> Finding:
     if not finding.fixes:
         return finding
     diffs = "".join(fix.diff for fix in finding.fixes if fix.is_complete)
-    literals = [each.strip().removeprefix("- ") for note in finding.help for each in note.literals]
-    keys = [each.removeprefix("key: ") for each in literals if not each.startswith("value:")]
+    keys = keys_to_write(finding)
     is_said = all(key in diffs for key in keys) if keys else bool(diffs) and finding.code in _MENDED
     return evolve(finding, help=()) if is_said else finding
 

@@ -1,19 +1,22 @@
 """The answer of `check` as text."""
 
+from attrs import evolve
+
 from akash_sim.model.decision import Verdict
-from akash_sim.model.finding import Code, Severity
+from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.report import CheckReport, Probe
 from akash_sim.model.wording import counted
 from akash_sim.render.findings import write_findings
-from akash_sim.render.fixes import write_fix, write_fixing
+from akash_sim.render.fixes import keys_to_write, write_fix, write_fixing
 from akash_sim.render.inventory import write_sources
 from akash_sim.render.page import Page, Style
 
+_UNSOLD = (Code.GPU_UNSOLD, Code.STORAGE_UNSOLD)
 _VIA_CONSOLE = {True: "yes", False: "no", None: "unknown"}
 
 
 def write_check(page: Page, report: CheckReport) -> None:
-    write_fixing(page, report.fixing)
+    write_fixing(page, report.fixing, report.fixes)
     errors, warnings = report.count(Severity.ERROR), report.count(Severity.WARNING)
     summary = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
     summary += f", {report.ignored} ignored" if report.ignored else ""
@@ -29,7 +32,7 @@ def write_check(page: Page, report: CheckReport) -> None:
     lead, style = ("PASS  ", Style.GOOD) if report.passed else ("FAIL  ", Style.BAD)
     page.paragraph(summary, lead, style=style)
 
-    write_findings(page, report.findings)
+    write_findings(page, (_beside_the_fixes(each, report) for each in report.findings))
     for fix in report.fixes:
         write_fix(page, fix)
 
@@ -44,6 +47,15 @@ def write_check(page: Page, report: CheckReport) -> None:
     page.labelled("simulated", [f"provider {report.provider.rules.version}"])
     page.labelled("assumed", report.assumptions)
     page.labelled("not checked", report.not_checked)
+
+
+def _beside_the_fixes(finding: Finding, report: CheckReport) -> Finding:
+    """A list of keys to add is left out where a tested diff has them all."""
+    added = {word.removesuffix(":") for fix in report.fixes for word in fix.diff.split()}
+    keys = keys_to_write(finding)
+    if finding.code in _UNSOLD and keys and added.issuperset(keys):
+        return evolve(finding, help=["add the keys of the fix below"])
+    return finding
 
 
 def _row(probe: Probe) -> list[str]:

@@ -3,7 +3,9 @@
 import re
 import shlex
 import textwrap
+from collections.abc import Iterable
 
+from akash_sim.model.finding import Finding
 from akash_sim.model.fix import Fix, Safety
 from akash_sim.model.report import Fixing
 from akash_sim.model.wording import counted, listed, not_an_option
@@ -31,15 +33,22 @@ def write_fix(page: Page, fix: Fix, verbose: bool = True) -> None:
         page.line(f"to apply it, add: --fix {shlex.quote(path)}{unsafe}", "  ")
 
 
-def write_fixing(page: Page, fixing: Fixing | None) -> None:
+def keys_to_write(finding: Finding) -> list[str]:
+    """Those that its help lists, and that a fix's diff may show too."""
+    literals = [each.strip().removeprefix("- ") for note in finding.help for each in note.literals]
+    return [each.removeprefix("key: ") for each in literals if not each.startswith("value:")]
+
+
+def write_fixing(page: Page, fixing: Fixing | None, still_offered: Iterable[Fix]) -> None:
     if fixing is None:
         return
     if fixing.applied:
         page.paragraph(f"{fixing.file}: {fixing.applied.title}", "EDITED  ", style=Style.INFO)
         write_diff_lines(page, fixing.applied.diff)
     else:
-        text = f"{fixing.file}: no fix that may be applied to it helps"
-        page.paragraph(text, "UNCHANGED  ", style=Style.INFO)
+        is_unsafe = any(e.file == fixing.file and e.safety is Safety.UNSAFE for e in still_offered)
+        why = "its only fix needs `--unsafe-fixes`" if is_unsafe else "it has no fix to apply"
+        page.paragraph(f"{fixing.file}: {why}", "UNCHANGED  ", style=Style.INFO)
     if fixing.awaits_upgrade:
         page.paragraph(
             "What follows holds once `helm upgrade` has put this file on the chain.", "  "
