@@ -80,7 +80,8 @@ def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Findin
             help=["look for errors in the log of its device plugin"],
         )
 
-    yield from _other_models(node, hosts, provider, table)
+    if hosts:
+        yield from _other_models(node, hosts, provider, table)
     has_no_model = not cards and not isinstance(node.card_readings, Missing)
     if counted_here and has_no_model:
         yield from _not_recognised(node, counted_here, hosts, table)
