@@ -37,19 +37,23 @@ def sdl(number=0, model="a100"):
     return Source(f"deploy-{number}.yaml", json.dumps(document))
 
 
-def provider(nodes, full=0, number=0):
-    """The first `full` nodes have nothing free. Each provider sells two of the three models."""
+def provider(nodes, full=0, number=0, alike=True):
+    """The first `full` nodes have no CPU free, and if they are `alike`, nothing else either.
+
+    Each provider sells two of the three models.
+    """
     models = [name for index, name in enumerate(MODELS) if index != (number + 2) % 3]
     allocatable = {"cpu": 32, "memory": "256Gi", "ephemeral-storage": "1Ti", "nvidia.com/gpu": 2}
 
     def node(index):
         model = models[index % 2]
         card = {"vendor": "nvidia", "model": model, "ram": MODELS[model], "count": 2}
+        used_up = allocatable if alike else {**allocatable, "memory": f"{1024 + index}Mi"}
         return {
             "name": f"node-{index:05}",
             "gpus": [card],
             "allocatable": allocatable,
-            "allocated": allocatable if index < full else {"cpu": f"{100 + number + index}m"},
+            "allocated": used_up if index < full else {"cpu": f"{100 + number + index}m"},
         }
 
     values = {

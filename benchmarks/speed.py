@@ -1,6 +1,7 @@
 """Each speed target beside what it is held against: `python benchmarks/speed.py [SDL_FOLDER]`.
 
-Figures that are compared are taken in turns, so that a busy moment weighs on both.
+Figures that are compared are taken in turns, and a ratio is the median over the rounds. Best times
+would flatter whichever side met a quiet moment.
 """
 
 import os
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 import generated
 import yaml
@@ -38,15 +40,19 @@ def row(work, figure, target, is_met):
     return work, figure, target, "yes" if is_met else "no"
 
 
-def best_times(*tasks, rounds):
-    """Seconds for each."""
+def timed(*tasks, rounds):
+    """For each, its seconds in every round."""
     times = [[] for _ in tasks]
     for _ in range(rounds):
         for task, own in zip(tasks, times, strict=True):
             started = time.perf_counter()
             task()
             own.append(time.perf_counter() - started)
-    return [min(each) for each in times]
+    return times
+
+
+def ratio(these, those):
+    return median(this / that for this, that in zip(these, those, strict=True))
 
 
 def installed_peer(folder):
@@ -62,20 +68,22 @@ def installed_peer(folder):
 def start_up(folder):
     bid = [COMMAND, "bid", FOUNDING_SDL, FOUNDING_PROVIDER]
     peer_command = installed_peer(folder)
-    ours, empty, peer = best_times(
+    ours, empty, peer = timed(
         lambda: measured(bid, expected=1),
         lambda: measured([sys.executable, "-c", EMPTY_COMMAND], expected=0),
         lambda: peer_command and measured(peer_command, expected=0),
-        rounds=11,
+        rounds=21,
     )
-    work = f"`bid` on the founding case, {ours:.2f} s"
+    work = f"`bid` on the founding case, {median(ours):.2f} s"
     if peer_command:
-        figure = f"{peer / ours:.1f} times as fast as the peer ({peer:.2f} s)"
-        yield row(work, figure, "2 times", peer >= 2 * ours)
+        faster = ratio(peer, ours)
+        figure = f"{faster:.1f} times as fast as the peer ({median(peer):.2f} s)"
+        yield row(work, figure, "2 times", faster >= 2)
     else:
         yield work, "the peer needs npm", "2 times", "not measured"
-    figure = f"{ours / empty:.1f} times an empty command ({empty:.2f} s)"
-    yield row("the same", figure, "1.5 times", ours <= 1.5 * empty)
+    slower = ratio(ours, empty)
+    figure = f"{slower:.1f} times an empty command ({median(empty):.2f} s)"
+    yield row("the same", figure, "1.5 times", slower <= 1.5)
 
     # A child starts out with its parent's peak memory, so a small process must be the parent.
     launch = "import sys, inputs; print(inputs.measured(sys.argv[1:], expected=1)[2])"
@@ -99,34 +107,51 @@ def reading(folder):
     texts = list(accepted_texts(folder))
     if not texts:
         sys.exit(f"{folder} holds no SDL that the client accepts")
-    ours, composing = best_times(
+    ours, composing = timed(
         lambda: [read_sdl(Source("deploy.yaml", text)) for text in texts],
         lambda: [yaml.compose(text, yaml.CSafeLoader) for text in texts],
         rounds=max(5, 1000 // len(texts)),
     )
-    work = f"SDL text to orders, {ours / len(texts) * 1e6:,.0f} µs a file"
-    figure = f"{ours / composing:.1f} times `yaml.compose`"
-    yield row(work, figure, "2.5 times", ours <= 2.5 * composing)
+    work = f"SDL text to orders, {median(ours) / len(texts) * 1e6:,.0f} µs a file"
+    slower = ratio(ours, composing)
+    yield row(work, f"{slower:.1f} times `yaml.compose`", "2.5 times", slower <= 2.5)
 
 
 def deciding():
     (order,) = akash_sim.order(generated.sdl()).orders
 
-    def on(nodes):
-        provider = akash_sim.inventory(generated.provider(nodes, full=nodes - 10)).provider
+    def on(nodes, alike=True):
+        values = generated.provider(nodes, full=nodes - 10, alike=alike)
+        provider = akash_sim.inventory(values).provider
         assert akash_sim.decide(order, provider).verdict == "bid"
         return lambda: akash_sim.decide(order, provider)
 
-    (ten,) = best_times(on(10), rounds=2000)
-    hundred, thousand = best_times(on(100), on(1000), rounds=200)
+    (ten,) = map(median, timed(on(10), rounds=2000))
     yield row("`decide` on 10 nodes", f"{ten * 1e6:.0f} µs", "250 µs", ten <= 250e-6)
-    figure = f"{thousand * 1e3:.1f} ms"
-    yield row("`decide` on 1,000 nodes, 990 of them full", figure, "6 ms", thousand <= 6e-3)
-    yield scaling("nodes", hundred, thousand)
+    hundred, thousand, unlike = timed(on(100), on(1000), on(1000, alike=False), rounds=200)
+    figure, is_met = f"{median(thousand) * 1e3:.1f} ms", median(thousand) <= 6e-3
+    yield row("`decide` on 1,000 nodes, 990 of them full", figure, "6 ms", is_met)
+    yield "the same, with no two nodes alike", f"{median(unlike) * 1e3:.1f} ms", "none", ""
+    yield scaling("nodes, in `decide`", ratio(thousand, hundred))
 
 
-def scaling(what, few, many):
-    return row(f"ten times the {what}", f"{many / few:.1f} times", "12 times", many <= 12 * few)
+def whole_commands(folder):
+    """With the reading of the files, the findings and the fixes."""
+    sdl = folder / "deploy.yaml"
+    sdl.write_text(generated.sdl().text)
+
+    def on(nodes, *arguments):
+        values = folder / f"provider-{nodes}.yaml"
+        values.write_text(generated.provider(nodes, full=nodes // 2).text)
+        return lambda: measured([COMMAND, *arguments, values], expected=0)
+
+    for arguments in (["bid", sdl], ["check"]):
+        few, many = timed(on(500, *arguments), on(5000, *arguments), rounds=3)
+        yield scaling(f"nodes, in all of `{arguments[0]}`", ratio(many, few))
+
+
+def scaling(what, slower):
+    return row(f"ten times the {what}", f"{slower:.1f} times", "12 times", slower <= 12)
 
 
 def market(folder):
@@ -145,8 +170,8 @@ def market(folder):
     work = "`market`, 1,000 orders by 100 providers of 20 nodes"
     yield row(work, f"{seconds:.0f} s", "30 s", seconds <= 30)
     yield row("the same", f"{megabytes:.0f} MB", "500 MB", megabytes <= 500)
-    yield scaling("orders", few_orders, seconds)
-    yield scaling("providers", few_providers, seconds)
+    yield scaling("orders", seconds / few_orders)
+    yield scaling("providers", seconds / few_providers)
 
 
 def main():
@@ -156,7 +181,8 @@ def main():
         # An installed package has its bytecode cached, whatever this shell says.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
-        rows = [*start_up(folder), *reading(sdl_folder), *deciding(), *market(folder)]
+        rows = [*start_up(folder), *reading(sdl_folder), *deciding(), *whole_commands(folder)]
+        rows += market(folder)
     print(f"Python {platform.python_version()} on {platform.machine()}\n")
     print(tabulate(rows, ["Work", "Measured", "Target", "Met"], "github", disable_numparse=True))
 
