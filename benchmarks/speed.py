@@ -107,11 +107,17 @@ def reading(folder):
     texts = list(accepted_texts(folder))
     if not texts:
         sys.exit(f"{folder} holds no SDL that the client accepts")
-    ours, composing = timed(
-        lambda: [read_sdl(Source("deploy.yaml", text)) for text in texts],
-        lambda: [yaml.compose(text, yaml.CSafeLoader) for text in texts],
-        rounds=max(5, 1000 // len(texts)),
-    )
+
+    # No result is kept: the collector would walk PyYAML's trees, and that would count against it.
+    def read():
+        for text in texts:
+            read_sdl(Source("deploy.yaml", text))
+
+    def compose():
+        for text in texts:
+            yaml.compose(text, yaml.CSafeLoader)
+
+    ours, composing = timed(read, compose, rounds=max(5, 1000 // len(texts)))
     work = f"SDL text to orders, {median(ours) / len(texts) * 1e6:,.0f} µs a file"
     slower = ratio(ours, composing)
     yield row(work, f"{slower:.1f} times `yaml.compose`", "2.5 times", slower <= 2.5)

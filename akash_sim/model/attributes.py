@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import attrgetter
 
 from attrs import evolve, field
 
@@ -41,7 +42,7 @@ def value_of(attributes: Attributes, key: str) -> str | None:
 
 
 def by_key(attributes: Iterable[Attribute]) -> Attributes:
-    return tuple(sorted(attributes, key=lambda attribute: attribute.key))
+    return tuple(sorted(attributes, key=attrgetter("key")))
 
 
 def unmet(wanted: Attributes, offered: Attributes) -> Attributes:

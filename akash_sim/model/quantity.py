@@ -54,9 +54,9 @@ def scaled_float(text: str, unit: int) -> int | None:
 
 
 def sdl_size(text: str, suffixes: dict[str, int]) -> int | None:
-    for suffix, unit in suffixes.items():
-        if text.endswith(suffix):
-            return scaled_float(text.removesuffix(suffix), unit)
+    for length in (2, 1):
+        if unit := suffixes.get(text[-length:]):
+            return scaled_float(text[:-length], unit)
     return scaled_float(text, 1)
 
 

@@ -69,6 +69,8 @@ def _millicores(field: Field) -> int:
 
 
 def _cpu_attributes(field: Field) -> Attributes:
+    if not field.is_set:
+        return ()
     if field.is_scalar or (field.is_list and len(field.items(keep_null=True)) < 2):
         message = "the client ignores CPU `attributes` that are not a mapping"
         field.warn(Code.IGNORED, message, "write `attributes: {arch: amd64}`")

@@ -79,10 +79,11 @@ def unsigned(field: Field) -> int:
         field.refuse(Code.INVALID_VALUE, f"{field.name} must not be quoted", "remove the quotes")
         return 0
 
-    is_octal = field.text.isdigit() and field.text.lstrip("0") != str(int(number)).lstrip("0")
-    if is_octal or number != int(number):
-        field.warn(Code.NUMBER_CHANGED, f"the client reads {field.shown} as {int(number)}")
-    return int(number)
+    text, whole = field.text, int(number)
+    is_octal = text[0] == "0" and text.isdigit() and text.lstrip("0") != str(whole).lstrip("0")
+    if is_octal or number != whole:
+        field.warn(Code.NUMBER_CHANGED, f"the client reads {field.shown} as {whole}")
+    return whole
 
 
 def boolean(field: Field) -> bool:

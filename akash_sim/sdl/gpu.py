@@ -33,11 +33,11 @@ def decode_gpu(field: Field, client: ClientRules) -> Gpu:
     entries = _last_wins(field, ("units", "attributes"))
     units_field = entries["units"]
     units = _units(units_field)
-    known = [key for key in ("vendor", "interconnect") if key not in client.unknown_keys]
-    attribute_entries = _last_wins(entries["attributes"], tuple(known))
+    known = ("vendor",) if "interconnect" in client.unknown_keys else ("vendor", "interconnect")
+    attribute_entries = _last_wins(entries["attributes"], known)
 
     attributes: list[Attribute] = []
-    if entries["attributes"].is_set:
+    if attribute_entries.owner.is_set:
         attributes += _cards(attribute_entries["vendor"], client)
     elif units and not field.refused:
         message = "a GPU needs `attributes` that name its vendor"
@@ -56,8 +56,9 @@ def decode_gpu(field: Field, client: ClientRules) -> Gpu:
 def _last_wins(field: Field, known: tuple[str, ...]) -> Entries:
     """Go walks these mappings by hand: a scalar has no entries, and `<<` is an unknown key."""
     entries = Entries(field)
-    is_empty_list = field.is_list and not field.items(keep_null=True)
-    for entry in [] if field.is_scalar or is_empty_list else field.pairs():
+    if not field.is_set or field.is_scalar or (field.is_list and not field.items(keep_null=True)):
+        return entries
+    for entry in field.pairs():
         if entry.key_text not in known:
             misplaced = entry.key_text in ("model", "ram", "interface", _VENDOR)
             entry.refuse_key(known, _WHERE_MODELS_GO if misplaced else None)

@@ -81,10 +81,8 @@ def _units(
     for member in members:
         key = member.assignment.profile_field.text if merge else member.service.name
         sharing[key].append(member)
-    return tuple(
-        _unit(unit_id, shared, sequence_numbers)
-        for unit_id, shared in enumerate(sharing.values(), start=1)
-    )
+    numbered = enumerate(sharing.values(), start=1)
+    return tuple([_unit(unit_id, shared, sequence_numbers) for unit_id, shared in numbered])
 
 
 def _unit(unit_id: int, members: list[_Member], sequence_numbers: dict[str, int]) -> Unit:
