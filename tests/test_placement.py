@@ -3,7 +3,20 @@
 import sys
 
 import pytest
-from build import GPU_LABEL, bid, codes, decide, dump, node, provider, sdl, service, volume, words
+from build import (
+    GPU_LABEL,
+    bid,
+    codes,
+    decide,
+    dump,
+    node,
+    outcome,
+    provider,
+    sdl,
+    service,
+    volume,
+    words,
+)
 
 import akash_sim
 from akash_sim import Gate
@@ -377,3 +390,30 @@ def test_an_architecture_on_another_node_is_not_called_a_storage_class():
     values = provider(node("a", labels={"kubernetes.io/arch": "amd64"}), node("b", cpu=1))
     report = bid(sdl(app=service(cpu=4, arch="arm64")), values, provider_version="0.16.5")
     assert "can get CPU and the CPU architecture, but never on the same node" in words(report)
+
+
+def test_placement_goes_on_past_full_nodes_that_are_alike():
+    values = provider(node("a", cpu=1), node("b", cpu=1), node("c", cpu=2))
+    assert hosts(decide(sdl(app=service(cpu=2)), values)) == [{"c": 1}]
+
+
+def test_a_node_that_has_filled_up_says_nothing_of_its_like():
+    values = provider(node("a", cpu=2), node("b", cpu=2))
+    assert hosts(decide(sdl(app=service(cpu=2, count=2)), values)) == [{"a": 1, "b": 1}]
+
+
+def test_in_any_order_of_nodes_the_room_of_all_of_them_counts():
+    wanted = sdl(x=service(cpu=2, count=2), y=service(cpu=1))
+    values = provider(node("a", cpu=3), node("b", cpu=3))
+    assert decide(wanted, values, provider_version="0.4.6").verdict == "unknown"
+
+
+def test_a_service_without_replicas_is_offered_on_no_node():
+    assert hosts(decide(sdl(x=service(), y=service(count=0)), provider())) == [{"a": 1}, {}]
+
+
+@pytest.mark.parametrize(("name", "status"), [("beta3", "unknown"), ("beta2", "fail")])
+def test_a_class_that_kubernetes_lacks_has_no_pool_whatever_the_others_hold(name, status):
+    wanted = sdl(app=service(volumes=[volume("1Gi", name)]))
+    group = outcome(wanted, "kubectl-storageclasses.yaml")
+    assert group.decision.step(Gate.CAPACITY).status == status

@@ -277,3 +277,19 @@ def test_every_card_of_every_replica_is_charged():
         return decide(sdl(app=service(cards=["a100"], gpus=2, count=2)), values).usd_per_month
 
     assert price("a100=300") - price("a100=200") == 400
+
+
+def test_the_endpoints_of_every_service_are_charged():
+    def price(rate):
+        values = provider(price_target_endpoint=rate)
+        return decide(sdl(x=service(), y=service()), values).usd_per_month
+
+    assert price(11) - price(1) == 20
+
+
+def test_scale_pricing_charges_a_ram_volume_as_ephemeral():
+    def price(*volumes):
+        values = provider(bidpricestoragescale="0.001")
+        return decide(sdl(app=service(volumes=volumes)), values).price
+
+    assert price(volume("1Gi", "ram")).amount - price().amount == Decimal("1.024")

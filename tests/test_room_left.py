@@ -127,3 +127,9 @@ def test_what_runs_out_is_that_of_the_service_that_no_longer_fits():
     wanted = sdl(app=service(cards=["h100"], gpus=2), web=service())
     report = bid(wanted, provider(node(cards=["h100"]), **H100))
     assert "1 more copy; first to run out: GPUs" in words(report)
+
+
+def test_a_copy_that_fits_in_part_gives_that_part_back():
+    wanted = sdl(x=service(cpu=1, memory="20Gi"), y=service(cpu=4, memory="1Gi"))
+    room = decide(wanted, provider(node(cpu=9, memory="30Gi"))).room_left
+    assert (room.copies, room.runs_out) == (0, (Resource.CPU, Resource.MEMORY))
