@@ -214,8 +214,7 @@ def _side(
 
 
 def _has_a_script(inputs: Iterable[Input]) -> bool:
-    settings = (each.content.settings for each in inputs if isinstance(each.content, Facts))
-    return any((script := each.get("bidpricescript")) and script.text for each in settings)
+    return any(isinstance(each.content, Facts) and each.content.embedded_script for each in inputs)
 
 
 def _hidden_change(sides: Sequence[_Side]) -> list[Finding]:

@@ -78,8 +78,8 @@ def with_script(known: Known, choices: Choices) -> Known:
 
 
 def _embedded_script(facts: Facts) -> Path | bytes:
-    setting = facts.settings.get("bidpricescript")
-    if setting is None or not setting.text:
+    setting = facts.embedded_script
+    if setting is None:
         remedy = "`--price-script PATH` runs one from a file"
         raise usage("`--run-embedded-script` needs Helm values with a `bidpricescript`", remedy)
     script = decoded_script(setting.text)

@@ -9,7 +9,7 @@ import akash_sim
 from akash_sim.api.options import Remote
 from akash_sim.cli import options
 from akash_sim.cli.live import with_live_sources
-from akash_sim.cli.output import print_file, print_report, refusing_bad_input, warn
+from akash_sim.cli.output import print_file, print_report, refusing_bad_input
 from akash_sim.cli.progress import progress_bar, reading_shown
 from akash_sim.render.market_csv import to_csv
 
@@ -77,7 +77,6 @@ def market(
             progress=progress,
         )
     if output is MarketFormat.CSV:
-        print_file(to_csv(report))
-        warn(report.findings)
+        print_file(to_csv(report), report.findings)
     else:
         print_report(report, output, verbose)

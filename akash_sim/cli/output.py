@@ -54,11 +54,21 @@ def print_json(document: object) -> None:
     print_file(json.dumps(document, indent=2) + "\n")
 
 
-def print_file(text: str) -> None:
+def print_file(text: str, warnings: Sequence[Finding] = ()) -> None:
     _write(sys.stdout, text)
+    _warn(warnings)
 
 
-def warn(findings: Sequence[Finding]) -> None:
+def print_yaml_report(
+    report: "akash_sim.AttributesReport | akash_sim.RaySdlReport", output: str
+) -> None:
+    """The text of these is a file too. Their JSON holds its own warnings."""
+    print_report(report, output)
+    if output == Format.TEXT:
+        _warn(report.findings)
+
+
+def _warn(findings: Sequence[Finding]) -> None:
     """Where standard output is a file to keep, the warnings go to standard error."""
     if findings:
         _write_text(sys.stderr, InputError(*findings))

@@ -15,8 +15,8 @@ from akash_sim.cli.output import (
     print_file,
     print_json,
     print_report,
+    print_yaml_report,
     refusing_bad_input,
-    warn,
 )
 from akash_sim.model.finding import InputError
 from akash_sim.model.report import CheckReport
@@ -73,8 +73,7 @@ def inventory(
             remote=remote,
         )
     if output is InventoryFormat.YAML:
-        print_file(report.snapshot())
-        warn(report.findings)
+        print_file(report.snapshot(), report.findings)
     else:
         print_report(report, output)
 
@@ -187,6 +186,4 @@ def attributes(
             node=node,
             remote=remote,
         )
-    print_report(report, output)
-    if output is Format.TEXT:
-        warn(report.findings)
+    print_yaml_report(report, output)

@@ -7,7 +7,13 @@ import typer
 import akash_sim
 from akash_sim.api.options import usage
 from akash_sim.cli import options
-from akash_sim.cli.output import ExitStatus, Format, print_report, refusing_bad_input, warn
+from akash_sim.cli.output import (
+    ExitStatus,
+    Format,
+    print_report,
+    print_yaml_report,
+    refusing_bad_input,
+)
 from akash_sim.model.decision import RayVerdict
 
 _EXIT_STATUS = {
@@ -95,6 +101,4 @@ def _print_sdl(files: list[str], demand: akash_sim.RayDemand, output: Format) ->
                 "leave out the other options, or leave out `--sdl` to have the demand placed",
             )
         report = akash_sim.ray_sdl(*files)
-    print_report(report, output)
-    if output is Format.TEXT:
-        warn(report.findings)
+    print_yaml_report(report, output)

@@ -135,6 +135,11 @@ class Facts:
     offered_classes: Stated[frozenset[str]] | None = None
     operator_settings: Stated[OperatorSettings] | None = None
 
+    @property
+    def embedded_script(self) -> Setting | None:
+        setting = self.settings.get("bidpricescript")
+        return setting if setting and setting.text else None
+
 
 @frozen
 class Directory:

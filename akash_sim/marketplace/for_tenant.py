@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import product
 
 from attrs import evolve
@@ -56,6 +57,12 @@ class _Draft:
     sdl: Source
     cases: Sequence[Case]
 
+    @cached_property
+    def remedies(self) -> list[tuple[Proposal, ...]]:
+        """Those that the most providers call for come first."""
+        counts = Counter(each for case in self.cases for each in _remedies(case))
+        return [each for each, _ in counts.most_common()]
+
 
 def _changes(
     cases: Sequence[Case], simulations: Sequence[Simulation], sdl: Source, reread: Reread
@@ -65,8 +72,7 @@ def _changes(
     tried: set[str] = set()
 
     def redrafts(draft: _Draft, size: int) -> Iterator[_Draft]:
-        remedies = Counter(each for case in draft.cases for each in _remedies(case))
-        candidates = [each for each, _ in remedies.most_common() if len(each) == size]
+        candidates = [each for each in draft.remedies if len(each) == size]
         for proposals in candidates[:_MOST_TRIED]:
             edited = edited_by(proposals, Editable(sdl=draft.sdl)).get(draft.sdl)
             if edited and edited.text not in tried and (order := reread(edited)):
@@ -79,9 +85,10 @@ def _changes(
         found = gain(listed(draft.titles), diff_of({sdl: draft.sdl}), before, after)
         return evolve(found, usd_per_month=None)
 
+    as_given = _Draft((), sdl, cases)
     in_vain: list[_Draft] = []
     for size in range(1, _MOST_CHANGES_AT_ONCE + 1):
-        drafts = list(redrafts(_Draft((), sdl, cases), size))
+        drafts = list(redrafts(as_given, size))
         if ranked := best_first(map(gain_of, drafts)):
             return ranked
         in_vain += drafts

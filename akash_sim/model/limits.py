@@ -108,14 +108,11 @@ def _unit_bounds(unit: Unit, limits: Limits) -> list[_Bound]:
 
 def _group_bounds(order: Order, limits: Limits) -> list[_Bound]:
     cpu = gpus = memory = 0
-    most_replicas = order.units[0]
     for unit in order.units:
         cpu += unit.cpu * unit.count
         gpus += unit.gpus * unit.count
         memory += unit.memory * unit.count
-        if unit.count > most_replicas.count:
-            most_replicas = unit
-    span = most_replicas.origin.count
+    span = max(order.units, key=lambda unit: unit.count).origin.count
     return [
         (Measure.UNITS, len(order.units), 1, limits.units, order.span),
         (Measure.CPU, cpu, 1, limits.total_cpu, span),

@@ -9,7 +9,6 @@ YES_WORDS = frozenset({"y", "Y", "yes", "Yes", "YES", "on", "On", "ON"})
 NO_WORDS = frozenset({"n", "N", "no", "No", "NO", "off", "Off", "OFF"})
 GO_TRUE = frozenset({"1", "t", "T", *TRUE_WORDS})  # what Go itself parses as true
 
-_DECIMAL = re.compile(r"[1-9][0-9]{0,19}")  # nearly every number is such
 _PREFIXED = re.compile(r"[-+]?0([xX][0-9a-fA-F]{1,16}|[oO][0-7]{1,22}|[bB][01]{1,64})")
 _OCTAL = re.compile(r"[-+]?0[0-7]{1,22}")
 _INTEGER = re.compile(r"[-+]?[0-9]{1,20}")
@@ -26,8 +25,6 @@ def yaml_boolean(text: str) -> bool | None:
 
 def yaml_number(text: str) -> int | float | None:
     """`010` is eight, `08` is eight too, `1_0` is ten and `1:30` is no number."""
-    if _DECIMAL.fullmatch(text):
-        return int(text)
     if text.startswith("_"):
         return None
     digits = text.replace("_", "")

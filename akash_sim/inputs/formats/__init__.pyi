@@ -8,6 +8,7 @@ from . import (
     operator_settings,
     orders,
     pci,
+    pods,
     status,
 )
 
@@ -21,5 +22,6 @@ __all__ = [
     "operator_settings",
     "orders",
     "pci",
+    "pods",
     "status",
 ]

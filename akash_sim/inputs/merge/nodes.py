@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve, fields
 
+from akash_sim.inputs import formats
 from akash_sim.inputs.discovery import mounted_classes
 from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, Stated
-from akash_sim.inputs.formats.kubectl import with_requests
-from akash_sim.inputs.formats.pods import usage_by_node
 from akash_sim.inputs.merge import ranks
 from akash_sim.inputs.merge.disagreements import Difference, disagreement, of_node, of_usage
 from akash_sim.model.finding import Code, Finding, Note, Severity
@@ -206,10 +205,13 @@ def _with_pods(
             )
         )
 
-    usage = usage_by_node(pods.value, rules)
+    usage = formats.pods.usage_by_node(pods.value, rules)
 
     def with_usage(view: _View) -> _View:
-        nodes = {n: with_requests(node, usage.get(n, {})) for n, node in view.nodes.items()}
+        nodes = {
+            n: formats.kubectl.with_requests(node, usage.get(n, {}))
+            for n, node in view.nodes.items()
+        }
         return evolve(view, nodes=nodes)
 
     # Some of the pods would show less in use than `describe` knows of.
