@@ -15,7 +15,7 @@ test: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto
 
 bench: $(VENV)/.runtime
 	$(BIN)/python benchmarks/speed.py $(SDLS)

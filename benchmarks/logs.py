@@ -5,8 +5,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from inputs import COMMAND, SAMPLES, measured
 from tabulate import tabulate
+
+from inputs import COMMAND, SAMPLES, measured
 
 SIZE = 10**9
 STYLES = {

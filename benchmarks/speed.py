@@ -14,14 +14,14 @@ import time
 from pathlib import Path
 from statistics import median
 
-import generated
 import yaml
-from inputs import COMMAND, measured
 from tabulate import tabulate
 
 import akash_sim
+import generated
 from akash_sim import Source
 from akash_sim.sdl import read_sdl
+from inputs import COMMAND, measured
 
 ROOT = Path(__file__).parent.parent
 FOUNDING_SDL = ROOT / "sdl_examples" / "a100-40gi.yaml"

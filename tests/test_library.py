@@ -5,10 +5,10 @@ import pickle
 import typing
 
 import pytest
-from build import ROOT
 
 import akash_sim
 from akash_sim import Code, RayDemand, Source, Verdict, testing
+from build import ROOT
 
 WEB = ROOT / "sdl_examples" / "web.yaml"
 A100 = ROOT / "sdl_examples" / "a100-40gi.yaml"

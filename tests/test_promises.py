@@ -3,11 +3,11 @@
 import shlex
 
 import pytest
-from build import ROOT, run
-from promises import commands, promises
 from typer.testing import CliRunner
 
 from akash_sim.cli import app
+from build import ROOT, run
+from promises import commands, promises
 
 PINNED = set((ROOT / "tests" / "stored" / "promises.txt").read_text().splitlines())
 COMMANDS = commands()

@@ -6,19 +6,13 @@ from collections import Counter
 from decimal import Decimal
 
 import pytest
-from build import ROOT, bid, faults, order, run
-from schema import assert_valid
 
 import akash_sim
 from akash_sim import to_json, to_text
+from build import RECORDINGS, bid, cases, faults, order, run
+from schema import assert_valid
 
-RECORDINGS = ROOT / "tests" / "recordings"
 DIFF_MARKS = ("  -  ", "  +  ")  # a file's own line is never wrapped
-
-
-def cases(name):
-    loaded = map(json.loads, (RECORDINGS / name).read_text(encoding="utf-8").splitlines())
-    return [pytest.param(case, id=case["id"]) for case in loaded]
 
 
 @pytest.mark.parametrize("case", cases("sdl.jsonl"))

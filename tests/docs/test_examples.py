@@ -1,0 +1,80 @@
+"""Every example in the docs runs, and shows what the product prints."""
+
+import doctest
+import re
+import shlex
+
+import pytest
+
+from akash_sim import Gate
+from build import ROOT, inventory, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=f"{page.name}-{number}")
+        for page in PAGES
+        for number, block in enumerate(
+            re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
+        )
+    ]
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def _in_the_checkout(monkeypatch):
+    monkeypatch.chdir(ROOT)
+
+
+@pytest.mark.parametrize("block", blocks("console"))
+def test_a_command_prints_what_is_shown(block):
+    command, _, shown = block.partition("\n")
+    assert run(*shlex.split(command.removeprefix("$ akash-sim"))).output == shown
+
+
+def other_files():
+    """A YAML block is a provider file, unless its first line names another."""
+    return [each for each in blocks("yaml") if re.match(r"# \S+\.ya?ml\n", each.values[0])]
+
+
+# Those of ci.md are run by test_ci_recipe.py.
+@pytest.mark.parametrize("block", [each for each in other_files() if "ci.md" not in each.id])
+def test_a_file_is_shown_as_it_is(block):
+    name, _, shown = block.removeprefix("# ").partition("\n")
+    assert shown == read(ROOT / name)
+
+
+@pytest.mark.parametrize("block", [each for each in blocks("yaml") if each not in other_files()])
+def test_a_provider_file_is_read_without_a_warning(block):
+    report = inventory(block)
+    assert report.provider.cluster.included_nodes
+    warnings = {finding.code for finding in report.findings if finding.severity != "note"}
+    assert warnings <= {"node-not-in-inventory"}  # which is what `in_inventory: false` states
+
+
+def test_the_library_examples_run():
+    failed, attempted = doctest.testfile("docs/library.md", module_relative=False)
+    assert attempted
+    assert not failed
+
+
+def test_every_gate_has_a_row():
+    rows = re.findall(r"^\| `([a-z-]+)` \|", read(ROOT / "docs" / "decision.md"), re.MULTILINE)
+    assert set(Gate) <= set(rows)
+
+
+def test_the_page_of_findings_ends_with_the_catalogue():
+    catalogue = run("explain", "--format", "markdown").stdout
+    assert read(ROOT / "docs" / "findings.md").endswith(catalogue)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", read(page)):
+        headings = re.findall("^#+ (.*)", read(page.parent / path), re.MULTILINE)
+        assert not anchor or anchor in (each.lower().replace(" ", "-") for each in headings)

@@ -1,0 +1,143 @@
+"""--kube, against a real API server on loopback."""
+
+import json
+import shutil
+
+import pytest
+
+import akash_sim
+from akash_sim import Remote, Source
+from akash_sim.model.cluster import Resource
+from akash_sim.model.quantity import GI
+from api_server import PROGRAMS, running
+from build import SAMPLES, codes, faults, given, known, nodes_of, run, sample, words
+from inputs.test_pods import SHARED_MEMORY, pod
+from server import serving
+
+FILES = "deploy.yaml", "provider-helm.yaml", "query-audit-get.json"
+OPERATOR = {"name": "operator-inventory", "namespace": "akash-services"}
+
+
+def add_pod(cluster, written, metadata, **status):
+    cluster.create(written | {"metadata": metadata})
+    change = json.dumps({"status": written["status"] | status})
+    place = metadata["name"], "-n", metadata["namespace"]
+    cluster.kubectl("patch", "pod", *place, "--subresource=status", "--type=merge", "-p", change)
+
+
+def add_operator(cluster, port):
+    cluster.kubectl("create", "namespace", OPERATOR["namespace"])
+    ports = {"ports": [{"name": "rest", "port": 8080}]}
+    cluster.create({"apiVersion": "v1", "kind": "Service", "metadata": OPERATOR, "spec": ports})
+    add_pod(cluster, pod({}, node="ctl-1"), OPERATOR, podIP="127.0.0.1")
+    address = {"ip": "127.0.0.1", "targetRef": {"kind": "Pod", **OPERATOR}}
+    subsets = [{"addresses": [address], "ports": [{"name": "rest", "port": port}]}]
+    cluster.store(
+        "/registry/services/endpoints/akash-services/operator-inventory",
+        {"apiVersion": "v1", "kind": "Endpoints", "metadata": OPERATOR, "subsets": subsets},
+    )
+
+
+def allow_reading(cluster):
+    """No more than the docs ask for, so a write would be refused."""
+    lists = "--verb=list", "--resource=nodes,pods,storageclasses"
+    cluster.kubectl("create", "clusterrole", "read", *lists)
+    cluster.kubectl("create", "clusterrolebinding", "read", "--clusterrole=read", "--user=reader")
+    here = "-n", OPERATOR["namespace"]
+    cluster.kubectl("create", "role", "proxy", *here, "--verb=get", "--resource=services/proxy")
+    cluster.kubectl("create", "rolebinding", "proxy", *here, "--role=proxy", "--user=reader")
+    cluster.wait_for("auth", "can-i", "list", "nodes", "--as=reader")
+    cluster.wait_for(
+        "auth", "can-i", "get", "services", "--subresource=proxy", *here, "--as=reader"
+    )
+
+
+@pytest.fixture(scope="module")
+def started(tmp_path_factory):
+    if absent := [name for name in PROGRAMS if not shutil.which(name)]:
+        pytest.skip(
+            f"needs {', '.join(absent)} on the PATH: conda-forge has them as "
+            "kubernetes-server, kubernetes-client and etcd"
+        )
+    with running(tmp_path_factory.mktemp("kube")) as cluster, serving({}) as operator:
+        for name in ("kubectl-nodes.yaml", "kubectl-storageclasses.yaml"):
+            cluster.kubectl("create", "-f", SAMPLES / name)
+        add_operator(cluster, operator.server_port)
+        lease = pod({"cpu": "8", "memory": "32Gi"}, volumes=SHARED_MEMORY)
+        lease["spec"]["containers"][0]["resources"]["limits"] = {"nvidia.com/gpu": "1"}
+        add_pod(cluster, lease, {"name": "app", "namespace": "default"})
+        allow_reading(cluster)
+        cluster.operator = operator
+        yield cluster
+
+
+@pytest.fixture
+def cluster(started, monkeypatch):
+    monkeypatch.setenv("KUBECONFIG", str(started.config))
+    monkeypatch.setenv("KUBECACHEDIR", str(started.folder / "cache"))
+    started.operator.answers["/v1/inventory"] = sample("inventory-rest.json").text
+    return started
+
+
+def test_the_cluster_is_read_with_no_more_than_the_rights_to_read_it(cluster):
+    result = run("bid", *(SAMPLES / name for name in FILES), "--kube", "--format", "json")
+    report = json.loads(result.stdout)
+    (group,) = report["groups"]
+    assert (result.exit_code, group["price"]["amount"], group["findings"]) == (0, "2110.795540", [])
+    assert [each["kind"] for each in report["sources"][3:]] == [*["kubectl"] * 3, "inventory"]
+
+
+def test_the_operators_figures_are_joined_with_kubectls_taints_and_classes(cluster):
+    files = "inventory-rest.json", "kubectl-describe-nodes.txt", "kubectl-storageclasses.yaml"
+    assert known(remote=Remote(kube=True)).provider == known(*files).provider
+
+
+def test_without_the_operator_the_pods_give_the_usage(cluster):
+    cluster.operator.answers["/v1/inventory"] = 503
+    report = known(remote=Remote(kube=True))
+    supplies = report.provider.cluster.nodes[1].supplies
+    assert (supplies[Resource.CPU].allocated, supplies[Resource.MEMORY].allocated) == (
+        8000,
+        33 * GI,
+    )
+    assert codes(report) == ["source-failed"]
+    assert report.findings[0].message.startswith("`kubectl:operator-inventory` failed")
+
+
+def test_a_context_without_rights_is_named_and_the_files_still_count(cluster):
+    report = akash_sim.bid(*given(*FILES), remote=Remote(kube=True, context="nobody"))
+    assert (report.verdict, report.groups[0].price.digits) == ("unknown", "2110.795540")
+    assert words(report).count("Forbidden") == 4
+
+
+@pytest.mark.parametrize(
+    "command", ["describe nodes", "get nodes -o yaml", "get nodes -o wide --show-labels"]
+)
+def test_what_the_real_kubectl_prints_is_read(command, cluster):
+    printed = nodes_of(Source("printed", cluster.kubectl(*command.split())))
+    assert [list(map(str, node.cards)) for node in printed.values()] == [
+        [],
+        ["2 x a100 80Gi sxm"],
+        ["2 x rtx4090 24Gi pcie"],
+    ]
+    used = printed["gpu-1"].supplies[Resource.CPU].allocated
+    assert used == (8000 if "describe" in command else None)
+
+
+def test_a_missing_kubectl_is_named_once(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (fault,) = faults(known, remote=Remote(kube=True))
+    assert fault.help[0].text == "`--kube` needs kubectl on the PATH"
+
+
+def test_a_kubectl_that_hangs_is_stopped(monkeypatch, tmp_path):
+    (tmp_path / "kubectl").write_text(f"#!/bin/sh\nexec {shutil.which('sleep')} 60\n")
+    (tmp_path / "kubectl").chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (fault,) = faults(known, remote=Remote(kube=True, timeout=0.05))
+    assert fault.message.endswith("kubectl did not finish in time")
+
+
+def test_a_context_needs_kube():
+    (fault,) = faults(known, "provider-helm.yaml", remote=Remote(context="prod"))
+    assert fault.code == "usage"
