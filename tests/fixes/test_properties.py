@@ -1,6 +1,7 @@
 """Laws of fixes and of `attributes`, on providers with slips in their attributes."""
 
 import re
+from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -70,31 +71,55 @@ def patched(texts, diff):
     return ["".join(lines) for lines in files.values()]
 
 
-@fewer_examples
-@for_all(sdls(), providers())
-def test_a_shown_fix_gives_the_verdict_that_it_claims(wanted, values):
-    for fix in bid(wanted, values).groups[0].fixes:
-        edited = patched({"deploy.yaml": wanted, "provider.yaml": values}, fix.diff)
-        assert edited != [wanted, values]
-        assert bid(*edited).verdict == fix.verdict_after
+def test_a_shown_fix_gives_the_verdict_that_it_claims():
+    tested = Counter()
+
+    @fewer_examples
+    @for_all(sdls(), providers())
+    def holds(wanted, values):
+        for fix in bid(wanted, values).groups[0].fixes:
+            edited = patched({"deploy.yaml": wanted, "provider.yaml": values}, fix.diff)
+            assert edited != [wanted, values]
+            assert bid(*edited).verdict == fix.verdict_after
+            tested.update([*fix.sides, fix.verdict_after])
+
+    holds()
+    # The law would also hold if no fix were offered.
+    assert min(tested[kind] for kind in ("operator", "tenant", "bid")) >= 5
 
 
 @fewer_examples
-@for_all(sdls(), providers(), st.sampled_from(["tenant", "operator", "check"]), st.booleans())
-def test_fixing_twice_is_fixing_once(wanted, values, who, unsafe):
-    with TemporaryDirectory() as folder:
-        deploy, operator = Path(folder, "deploy.yaml"), Path(folder, "provider.yaml")
-        deploy.write_text(wanted)
-        operator.write_text(values)
-        target = deploy if who == "tenant" else operator
-        call, files = (
-            (akash_sim.check, [operator]) if who == "check" else (akash_sim.bid, [deploy, operator])
-        )
+@for_all(cards, st.sampled_from([SPELLINGS[1], SPELLINGS[5]]))
+def test_a_misspelt_key_of_a_card_that_is_there_always_gets_a_safe_fix(card, spelling):
+    wanted = sdl(app=service(cards=[{"model": card[0], "ram": card[1]}]))
+    values = provider(node(cards=[card]), attributes={spelling.format(*card): True})
+    fix, *_ = bid(wanted, values).groups[0].fixes
+    assert (fix.safety, fix.verdict_after) == ("safe", "bid")
 
-        call(*files, fix=target, unsafe_fixes=unsafe)
-        once = target.read_text()
-        call(*files, fix=target, unsafe_fixes=unsafe)
-        assert target.read_text() == once
+
+def test_fixing_twice_is_fixing_once():
+    changed = []
+
+    @fewer_examples
+    @for_all(sdls(), providers(), st.sampled_from(["tenant", "operator", "check"]), st.booleans())
+    def holds(wanted, values, who, unsafe):
+        with TemporaryDirectory() as folder:
+            deploy, operator = Path(folder, "deploy.yaml"), Path(folder, "provider.yaml")
+            deploy.write_text(wanted)
+            operator.write_text(values)
+            target = deploy if who == "tenant" else operator
+            call, files = akash_sim.bid, [deploy, operator]
+            if who == "check":
+                call, files = akash_sim.check, [operator]
+
+            call(*files, fix=target, unsafe_fixes=unsafe)
+            once = target.read_text()
+            call(*files, fix=target, unsafe_fixes=unsafe)
+            assert target.read_text() == once
+            changed.append(once not in (wanted, values))
+
+    holds()
+    assert sum(changed) >= 5
 
 
 @for_all(nodes(), st.booleans())
