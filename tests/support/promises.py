@@ -1,10 +1,9 @@
-"""Every name that a program may rely on. Run this file to print `stored/promises.txt`."""
+"""Every name that a program may rely on. Run this file to add new ones to `promises.txt`."""
 
 import inspect
 import re
 import typing
 from enum import Enum
-from pathlib import Path
 
 import attrs
 import typer
@@ -12,15 +11,46 @@ import typer
 import akash_sim
 from akash_sim import testing
 from akash_sim.cli import app
-from akash_sim.model import comparison, log, market, ray, report, scenario
-from akash_sim.model.decision import Offer
-from akash_sim.model.placement import RoomLeft
+from build import ROOT
 from schema import SCHEMA
+
+PINNED = ROOT / "tests" / "stored" / "promises.txt"
+
+# The first release did not export the classes of a report's rows, so their names are no promise.
+# Each label in the pinned file stands for whatever a program finds at this path.
+ROWS = {
+    "Cause": "LogReport.causes",
+    "Cell": "MarketReport.cells",
+    "Configuration": "DiffReport.old",
+    "Consulted": "BidReport.sources",
+    "DemandReport": "RayReport.demands",
+    "Event": "LogReport.traces.events",
+    "Explanation": "ExplainReport.explanations",
+    "Fixing": "BidReport.fixing",
+    "Gain": "MarketReport.by_order.changes",
+    "Judged": "ScenarioReport.tests",
+    "LineCounts": "LogReport.lines",
+    "Listing": "MarketReport.listings",
+    "LoggedOrder": "LogReport.orders",
+    "Loss": "MarketReport.by_provider.losses",
+    "NearMiss": "MarketReport.by_order.near_misses",
+    "Offer": "Decision.offer",
+    "OrderView": "MarketReport.by_order",
+    "Outcome": "Difference.old",
+    "Probe": "CheckReport.probes",
+    "ProviderView": "MarketReport.by_provider",
+    "RoomLeft": "GroupReport.room_left",
+    "Seller": "MarketReport.sellers",
+    "Stage": "MarketReport.by_order.funnel",
+    "Tally": "MarketReport.by_order.funnel.alone",
+    "Trace": "LogReport.traces",
+    "Tried": "DiffReport.tried",
+}
 
 
 def _internal():
     """The attributes that the manual holds back, by class."""
-    manual = (Path(__file__).parents[2] / "docs" / "library.md").read_text()
+    manual = (ROOT / "docs" / "library.md").read_text()
     rows = re.findall(r"^\| `(\w+)` \| (.*) \|$", manual.partition("## What is promised")[2], re.M)
     return {name: re.findall(r"`(\w+)`", attributes) for name, attributes in rows}
 
@@ -46,17 +76,24 @@ def _of_the_library():
                 yield from (title + member for member in _of_a_class(value))
             elif inspect.isfunction(value):
                 yield from (title + member for member in _of_a_function(value))
-    for row in _rows():
-        yield from (f"row {row.__name__}{member}" for member in _of_a_class(row))
+    for label, path in ROWS.items():
+        yield from (f"row {label}{member}" for member in _of_a_class(_class_at(path)))
 
 
-def _rows():
-    """What the reports hold. A program reads these without naming them."""
-    for module in (comparison, log, market, ray, report, scenario):
-        own = (each for each in vars(module).values() if attrs.has(each))
-        own = (each for each in own if each.__module__ == module.__name__)
-        yield from (each for each in own if each.__name__ not in akash_sim.__all__)
-    yield from (Offer, RoomLeft)
+def _class_at(path):
+    first, *attributes = path.split(".")
+    kind = getattr(akash_sim, first)
+    for attribute in attributes:
+        (kind,) = classes_in(typing.get_type_hints(kind)[attribute])
+    return kind
+
+
+def classes_in(annotation):
+    """Return the project's classes in a type, such as `Unit` in `tuple[Unit, ...] | None`."""
+    if arguments := typing.get_args(annotation):
+        return {kind for argument in arguments for kind in classes_in(argument)}
+    is_ours = inspect.isclass(annotation) and annotation.__module__.startswith("akash_sim")
+    return {annotation} if is_ours else set()
 
 
 def _of_a_class(kind):
@@ -109,4 +146,6 @@ def _of_a_value(schema, path):
 
 
 if __name__ == "__main__":
-    print(*promises(), sep="\n")
+    pinned = PINNED.read_text().splitlines()
+    new = sorted(set(promises()) - set(pinned))
+    PINNED.write_text("".join(f"{line}\n" for line in (*pinned, *new)))
