@@ -30,8 +30,7 @@ from akash_sim.provider_log.scan import Scan
 from akash_sim.provider_log.story import payload_in
 from akash_sim.provider_log.traces import trace_of
 from akash_sim.reading import unreadable_as_input_error
-from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME, opened
-from akash_sim.source.log_file import blocks_of, start_of
+from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME, blocks_of, opened, start_of
 from akash_sim.source.text import Source, UnreadableError
 
 _DSEQ_OR_ID = re.compile(r"[0-9]+|\w+(?:/[0-9]+){3}")

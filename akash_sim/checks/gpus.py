@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from akash_sim.diagnose import slips
-from akash_sim.diagnose.capabilities import as_helm_values
 from akash_sim.diagnose.known_cards import Hardware
-from akash_sim.diagnose.obstacles import card_names
 from akash_sim.diagnose.spelling import advertising, meant_key
 from akash_sim.engine.gpus import may_suit
 from akash_sim.fixes.operator import advertising_keys, respelling
-from akash_sim.model.attributes import Attribute, value_of
+from akash_sim.model.attributes import Attribute, as_helm_values, value_of
 from akash_sim.model.finding import Code, Finding, Note, Severity
-from akash_sim.model.gpu import Cards, GpuKey, keys_of
+from akash_sim.model.gpu import Cards, GpuKey, card_names, keys_of
 from akash_sim.model.missing import Missing
 from akash_sim.model.wording import listed, nearest
 

@@ -9,7 +9,6 @@ from akash_sim.checks.gpus import cards_for_sale
 from akash_sim.checks.storage import claimed_classes, classes_for_sale
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.known_cards import Hardware
-from akash_sim.diagnose.obstacles import card_names
 from akash_sim.diagnose.spelling import meant_key
 from akash_sim.diagnose.storage_slots import slot_for_class
 from akash_sim.diagnose.summary import headline
@@ -18,7 +17,7 @@ from akash_sim.engine import decide
 from akash_sim.model.attributes import Attribute, Attributes
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code, Finding, Severity
-from akash_sim.model.gpu import ANY_MODEL, GpuKey, keys_of
+from akash_sim.model.gpu import ANY_MODEL, GpuKey, card_names, keys_of
 from akash_sim.model.limits import MAX_UNIT_PRICE
 from akash_sim.model.missing import Missing
 from akash_sim.model.money import UACT, Coin

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from akash_sim.diagnose.capabilities import as_helm_values
 from akash_sim.diagnose.capacity import why_no_pool
 from akash_sim.diagnose.storage_slots import incomplete_slot, plan_slots, slot_for_class
 from akash_sim.fixes.operator import finishing, offers_class
-from akash_sim.model.attributes import Attribute, storage_slots, unmet
+from akash_sim.model.attributes import Attribute, as_helm_values, storage_slots, unmet
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import PERSISTENT_CLASSES, RAM_CLASS

@@ -2,22 +2,11 @@
 
 from akash_sim.diagnose.case import Case
 from akash_sim.model import reasons
-from akash_sim.model.attributes import Attribute, Attributes
+from akash_sim.model.attributes import Attribute, Attributes, glob_match, pair, pairs
 from akash_sim.model.finding import Code, Finding, Note, Severity
-from akash_sim.model.glob import glob_match
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import TEE_TYPE
 from akash_sim.model.wording import nearest, ticked, where
-from akash_sim.source.secrets import shown_value
-
-
-def pair(attribute: Attribute) -> str:
-    value = shown_value(attribute.value, attribute.span)
-    return f"{attribute.key}: {value}" if value else f'{attribute.key}: ""'
-
-
-def pairs(attributes: Attributes) -> str:
-    return ticked(map(pair, attributes))
 
 
 def attribute_unmet(reason: reasons.AttributeUnmet, case: Case) -> Finding:

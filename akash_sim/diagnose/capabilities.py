@@ -1,18 +1,24 @@
 """Findings for a GPU that the provider does not advertise."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from attrs import evolve
 
 from akash_sim.diagnose import slips
-from akash_sim.diagnose.attributes import pair
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.spelling import advertising, meant_ram
 from akash_sim.engine.gpus import intended_keys, parse_key
-from akash_sim.model.attributes import GPU_CAPABILITY, Attribute, Attributes, unmet
+from akash_sim.model.attributes import (
+    GPU_CAPABILITY,
+    Attribute,
+    Attributes,
+    as_helm_values,
+    glob_match,
+    pair,
+    unmet,
+)
 from akash_sim.model.finding import Code, Finding, Note, Severity
-from akash_sim.model.glob import glob_match
 from akash_sim.model.gpu import ANY_MODEL, GpuKey, model_in
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit
@@ -161,9 +167,3 @@ def _gpu_keys_to_write(unit: Unit, held: list[GpuKey] | Missing, case: Case) -> 
     spelt = (f"{GPU_CAPABILITY}/{key}".replace(ANY_MODEL, "MODEL") for key in dict.fromkeys(keys))
     lacking = unmet(tuple(Attribute(key, "true") for key in spelt), case.advertised)
     return Note(text, as_helm_values(lacking)) if lacking else None
-
-
-def as_helm_values(attributes: Iterable[Attribute]) -> Iterator[str]:
-    for attribute in attributes:
-        yield f"- key: {attribute.key}"
-        yield f'  value: "{attribute.value}"'

@@ -3,15 +3,15 @@
 import shlex
 
 from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.obstacles import card_names
 from akash_sim.model import reasons
+from akash_sim.model.cluster import NoPoolCause, StorageClasses
 from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.gpu import card_names
 from akash_sim.model.limits import OutOfBounds
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import ARCHITECTURES, INTERCONNECT_GROUP, EndpointKind, Order, Unit
 from akash_sim.model.quantity import format_bytes_apart
 from akash_sim.model.rules import INTERCONNECT_PROVIDER, ProviderRules
-from akash_sim.model.storage import NoPoolCause, StorageClasses
 from akash_sim.model.wording import counted, listed, ticked, where
 from akash_sim.source.text import Span
 

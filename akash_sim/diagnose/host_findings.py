@@ -9,9 +9,8 @@ from akash_sim.diagnose.known_cards import Hardware
 from akash_sim.diagnose.node_findings import RESTART_ADVICE
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.host import HostReport, HostTool
 from akash_sim.model.missing import Missing
-from akash_sim.model.provider import Provider
+from akash_sim.model.provider import HostReport, HostTool, Provider
 from akash_sim.model.wording import listed, where
 
 _AMD = "1002:"

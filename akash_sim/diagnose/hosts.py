@@ -3,7 +3,7 @@
 from collections import Counter
 
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.host import HostCard, HostFault, HostReport
+from akash_sim.model.provider import HostCard, HostFault, HostReport
 from akash_sim.model.wording import listed
 
 FAULTS = {

@@ -8,9 +8,8 @@ from attrs import evolve
 from akash_sim.engine.gpus import may_suit
 from akash_sim.model.gpu import INTERFACES, Card, Cards, GpuKey, interface_family
 from akash_sim.model.gpu_table import GpuTable, only
-from akash_sim.model.host import HostCard
 from akash_sim.model.missing import Gap, Missing
-from akash_sim.model.provider import Provider
+from akash_sim.model.provider import HostCard, Provider
 from akash_sim.records import frozen
 
 

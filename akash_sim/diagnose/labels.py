@@ -1,17 +1,17 @@
 """A blocker in a few words that many orders share, so that orders can be counted by it."""
 
 from akash_sim.diagnose import findings_for
-from akash_sim.diagnose.attributes import pair
 from akash_sim.diagnose.capabilities import misspelt_in_order
 from akash_sim.diagnose.capacity import beyond_even_idle
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.causes import blockers
 from akash_sim.diagnose.nodes import nearest_visits
-from akash_sim.diagnose.obstacles import card_names
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.model import reasons
+from akash_sim.model.attributes import pair
 from akash_sim.model.cluster import Resource
 from akash_sim.model.finding import Code, Finding
+from akash_sim.model.gpu import card_names
 from akash_sim.model.limits import OutOfBounds
 from akash_sim.model.placement import Need
 from akash_sim.model.reasons import Reason

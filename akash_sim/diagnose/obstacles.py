@@ -1,7 +1,7 @@
 """Words for what a replica needs, and for what kept it off a node."""
 
 from akash_sim.model.cluster import Interconnect, Node, Resource
-from akash_sim.model.gpu import ANY_MODEL, GpuKey
+from akash_sim.model.gpu import card_names
 from akash_sim.model.missing import Missing
 from akash_sim.model.placement import (
     ClassNotMounted,
@@ -24,14 +24,6 @@ from akash_sim.source.text import Span
 class Worded:
     kind: str  # the same for every node that is stopped alike; it follows a count of nodes
     detail: str  # with this node's figures
-
-
-def card_names(keys: tuple[GpuKey, ...]) -> str:
-    def name(key: GpuKey) -> str:
-        model = f"any {key.vendor} card" if key.model == ANY_MODEL else key.model
-        return " ".join(filter(None, (model, key.ram, key.interface)))
-
-    return listed(map(name, keys), "or", most=5)
 
 
 def describe_need(need: Need) -> str:

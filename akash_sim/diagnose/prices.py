@@ -14,7 +14,7 @@ from akash_sim.model.decision import Gate, Status
 from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.gpu import interface_family
 from akash_sim.model.limits import MAX_UNIT_PRICE
-from akash_sim.model.money import UACT, Coin, plain
+from akash_sim.model.money import UACT, plain
 from akash_sim.model.order import Order, Unit
 from akash_sim.model.provider import (
     SCRIPT_SECONDS,
@@ -41,12 +41,6 @@ _STARTUP_CAUSES = {
     StartupError.NEGATIVE: "`{}` is negative",
     StartupError.ALL_ZERO: "`{}` and the other scales are all zero",
 }
-
-
-def per_block_and_month(price: Coin, akt_usd: Decimal | None) -> str:
-    usd = price.usd_per_month(akt_usd)
-    monthly = "" if usd is None else f" (~${usd} a month)"
-    return f"{price.digits} {price.denom} a block{monthly}"
 
 
 def above_ceiling(reason: reasons.AboveCeiling, case: Case) -> Finding:

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.obstacles import card_names
 from akash_sim.diagnose.spelling import meant_key
 from akash_sim.engine.gpus import choose, may_suit
 from akash_sim.engine.placement import Room
 from akash_sim.model.cluster import Node, Resource
 from akash_sim.model.finding import Code
-from akash_sim.model.gpu import ANY_MODEL, GpuKey
+from akash_sim.model.gpu import ANY_MODEL, GpuKey, card_names
 from akash_sim.model.missing import Missing
 from akash_sim.model.placement import (
     ClassNotMounted,

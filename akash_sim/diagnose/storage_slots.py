@@ -5,14 +5,14 @@ from itertools import count
 
 from attrs import evolve
 
-from akash_sim.diagnose.attributes import pairs
-from akash_sim.diagnose.capabilities import as_helm_values
 from akash_sim.diagnose.case import Case
 from akash_sim.model import reasons
 from akash_sim.model.attributes import (
     STORAGE_CAPABILITY,
     Attribute,
     Attributes,
+    as_helm_values,
+    pairs,
     storage_slots,
     unmet,
     value_of,

@@ -2,11 +2,11 @@
 
 from akash_sim.diagnose.assumptions import bid_conditions
 from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.prices import per_block_and_month
 from akash_sim.model import reasons
 from akash_sim.model.cluster import Resource
 from akash_sim.model.decision import Decision, Gate, Status
 from akash_sim.model.missing import Missing
+from akash_sim.model.money import per_block_and_month
 from akash_sim.model.placement import RoomLeft
 from akash_sim.model.provider import DoesNotStart, RandomPricing
 from akash_sim.model.wording import listed

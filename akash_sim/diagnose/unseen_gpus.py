@@ -11,9 +11,8 @@ from akash_sim.diagnose.node_findings import RESTART, RESTART_ADVICE, at_most_a_
 from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Node, Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.host import HostFault, HostReport, HostTool
 from akash_sim.model.missing import Missing
-from akash_sim.model.provider import Provider
+from akash_sim.model.provider import HostFault, HostReport, HostTool, Provider
 from akash_sim.model.wording import counted, listed, ticked, where
 from akash_sim.source.text import Span
 

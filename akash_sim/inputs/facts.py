@@ -15,6 +15,7 @@ from akash_sim.model.cluster import (
     Interconnect,
     KubernetesView,
     Label,
+    StorageClass,
     Supply,
     Taint,
     Totals,
@@ -22,12 +23,10 @@ from akash_sim.model.cluster import (
 from akash_sim.model.finding import Finding
 from akash_sim.model.gpu import Cards
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.host import HostReport
 from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap, Missing
-from akash_sim.model.provider import Setting
+from akash_sim.model.provider import HostReport, Setting
 from akash_sim.model.rules import ProviderRules
-from akash_sim.model.storage import StorageClass
 from akash_sim.reading import Field
 from akash_sim.records import frozen
 from akash_sim.source.text import Span

@@ -9,14 +9,13 @@ from akash_sim.inputs.merge import merge, rules_of
 from akash_sim.inputs.pricing import pricing_of, uses_container_variables
 from akash_sim.inputs.read import read_inputs
 from akash_sim.inputs.values import host_of
-from akash_sim.model.cluster import Cluster
+from akash_sim.model.cluster import Cluster, StorageClasses
 from akash_sim.model.gpu_table import GpuTable, built_in_table
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import Window
 from akash_sim.model.provider import DEFAULT_DEPOSIT, Overcommit, Provider, Setting
 from akash_sim.model.quantity import go_duration
 from akash_sim.model.rules import ProviderRules
-from akash_sim.model.storage import StorageClasses
 from akash_sim.reading import Findings
 from akash_sim.source.scalars import GO_TRUE
 from akash_sim.source.text import Source

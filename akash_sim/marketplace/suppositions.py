@@ -9,12 +9,11 @@ from attrs import evolve, field
 from akash_sim.diagnose.labels import Blocker
 from akash_sim.model import reasons
 from akash_sim.model.attributes import STORAGE_CAPABILITY, Attribute, storage_slots
-from akash_sim.model.cluster import Supply
+from akash_sim.model.cluster import StorageClasses, Supply
 from akash_sim.model.finding import Code
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import CONSOLE_AUDITOR
 from akash_sim.model.provider import Provider, Rate, StockScript
-from akash_sim.model.storage import StorageClasses
 from akash_sim.records import frozen
 
 _PRICE_CUTS = (10, 25, 50)  # percent

@@ -1,13 +1,15 @@
 """Attributes, how they match, and the capabilities that a provider's attributes spell."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from operator import attrgetter
 
 from attrs import evolve, field
 
-from akash_sim.model.glob import glob_match
+from akash_sim.model.wording import ticked
 from akash_sim.records import frozen
+from akash_sim.source.secrets import shown_value
 from akash_sim.source.text import Span
 
 PROVIDER_KEY = re.compile(r"[a-zA-Z][\w/.\-]{1,126}", re.ASCII)
@@ -66,3 +68,67 @@ def storage_slots(attributes: Attributes) -> dict[str, Attributes]:
             slot, key = attribute.key.split("/")[2:]
             slots[slot] = (*slots.get(slot, ()), evolve(attribute, key=key))
     return slots
+
+
+def pair(attribute: Attribute) -> str:
+    value = shown_value(attribute.value, attribute.span)
+    return f"{attribute.key}: {value}" if value else f'{attribute.key}: ""'
+
+
+def pairs(attributes: Attributes) -> str:
+    return ticked(map(pair, attributes))
+
+
+def as_helm_values(attributes: Iterable[Attribute]) -> Iterator[str]:
+    for attribute in attributes:
+        yield f"- key: {attribute.key}"
+        yield f'  value: "{attribute.value}"'
+
+
+_SPECIAL = frozenset("*?[\\")
+_MEMBER = r"(\\.|[^\\\]\-])"
+_RANGE = re.compile(rf"{_MEMBER}(?:-{_MEMBER})?", re.DOTALL)
+_TOKEN = re.compile(rf"\[\^?+(?:{_RANGE.pattern})++\]|\\.|.", re.DOTALL)
+
+
+def glob_match(pattern: str, name: str) -> bool:
+    """Match as Go's `filepath.Match` does.
+
+    `fnmatch` will not do: there `*` crosses `/`, `!` negates, and no pattern is malformed.
+    """
+    if _SPECIAL.isdisjoint(pattern):
+        return pattern == name
+    compiled = _compile(pattern)
+    return compiled is not None and compiled.fullmatch(name) is not None
+
+
+@lru_cache(maxsize=1024)
+def _compile(pattern: str) -> re.Pattern[str] | None:
+    chunks = [""]  # the stretches between stars
+    for token in (found.group() for found in _TOKEN.finditer(pattern)):
+        if token in ("[", "\\"):
+            return None
+        if token == "*":
+            chunks.append("")
+        elif token == "?":
+            chunks[-1] += "[^/]"
+        elif token.startswith("["):
+            chunks[-1] += _character_class(token[1:-1])
+        else:
+            chunks[-1] += re.escape(token[-1])
+
+    first, *rest = chunks
+    # Go takes the first place where a chunk fits and never goes back. So do atomic groups.
+    middle = "".join(f"(?>[^/]*?{chunk})" for chunk in rest[:-1])
+    last = f"[^/]*{rest[-1]}" if rest else ""
+    return re.compile(first + middle + last, re.DOTALL)
+
+
+def _character_class(members: str) -> str:
+    ranges = [
+        (low[-1], (high or low)[-1]) for low, high in _RANGE.findall(members.removeprefix("^"))
+    ]
+    spelt = "".join(f"{re.escape(low)}-{re.escape(high)}" for low, high in ranges if low <= high)
+    if members.startswith("^"):
+        return f"[^{spelt}]" if spelt else "."
+    return f"[{spelt}]" if spelt else "(?!)"

@@ -5,6 +5,7 @@ import re
 from attrs import frozen
 
 from akash_sim.model.quantity import BINARY_SUFFIXES, GI, sdl_size
+from akash_sim.model.wording import listed
 
 ANY_MODEL = "*"
 VENDORS = ("nvidia", "amd")
@@ -84,3 +85,11 @@ def label_with_ram_token(label: str) -> str | None:
     """`...a100.ram.40Gi` for `...a100.40Gi`. None if the label does not lack the token."""
     found = _BARE_SIZE_IN_LABEL.fullmatch(label)
     return f"{found[1]}.ram.{found[2]}" if found else None
+
+
+def card_names(keys: tuple[GpuKey, ...]) -> str:
+    def name(key: GpuKey) -> str:
+        model = f"any {key.vendor} card" if key.model == ANY_MODEL else key.model
+        return " ".join(filter(None, (model, key.ram, key.interface)))
+
+    return listed(map(name, keys), "or", most=5)

@@ -45,3 +45,9 @@ class Coin:
 def plain(amount: Decimal) -> str:
     """Every digit, with no exponent and no trailing zeros."""
     return f"{EXACT.normalize(amount):f}"
+
+
+def per_block_and_month(price: Coin, akt_usd: Decimal | None) -> str:
+    usd = price.usd_per_month(akt_usd)
+    monthly = "" if usd is None else f" (~${usd} a month)"
+    return f"{price.digits} {price.denom} a block{monthly}"

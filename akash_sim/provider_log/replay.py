@@ -9,13 +9,14 @@ from attrs import evolve, field
 from akash_sim.diagnose.case import Case
 from akash_sim.diagnose.labels import blockers_of
 from akash_sim.diagnose.nodes import nearest_visits
-from akash_sim.diagnose.obstacles import card_names, describe_need, describe_visit
+from akash_sim.diagnose.obstacles import describe_need, describe_visit
 from akash_sim.engine.placement import Room
 from akash_sim.engine.room_left import after_reserving
 from akash_sim.model import reasons
 from akash_sim.model.cluster import Cluster, Node, Resource
 from akash_sim.model.decision import Gate, Status, Step, Verdict
 from akash_sim.model.finding import Code, Finding, Note
+from akash_sim.model.gpu import card_names
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider

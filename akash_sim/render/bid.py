@@ -3,11 +3,11 @@
 from attrs import evolve
 
 from akash_sim.diagnose.obstacles import describe_need, describe_visit, evidence
-from akash_sim.diagnose.prices import per_block_and_month
 from akash_sim.diagnose.summary import describe_room_left
 from akash_sim.model.cluster import Node
 from akash_sim.model.decision import Gate, Offer, Status, Verdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.money import per_block_and_month
 from akash_sim.model.report import BidReport, GroupReport
 from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.model.wording import counted, listed, where

@@ -3,9 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-from akash_sim.diagnose.attributes import pair
 from akash_sim.diagnose.hosts import describe_host
-from akash_sim.model.cluster import UNLIMITED, Cluster, Interconnect, Node, Resource, Supply, Totals
+from akash_sim.model.attributes import pair
+from akash_sim.model.cluster import (
+    UNLIMITED,
+    Cluster,
+    Interconnect,
+    Node,
+    NoPoolCause,
+    Resource,
+    Supply,
+    Totals,
+)
 from akash_sim.model.gpu import Card
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Window
@@ -22,7 +31,6 @@ from akash_sim.model.provider import (
 )
 from akash_sim.model.quantity import format_bytes, format_duration
 from akash_sim.model.report import Consulted, InventoryReport
-from akash_sim.model.storage import NoPoolCause
 from akash_sim.model.wording import counted, listed
 from akash_sim.render.bars import EMPTY, FULL, bar
 from akash_sim.render.findings import write_findings

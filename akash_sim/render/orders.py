@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-from akash_sim.diagnose.attributes import pair
-from akash_sim.diagnose.prices import per_block_and_month
-from akash_sim.model.money import plain
+from akash_sim.model.attributes import pair
+from akash_sim.model.money import per_block_and_month, plain
 from akash_sim.model.order import EndpointKind, Order, Unit, Volume
 from akash_sim.model.quantity import format_bytes, format_cpu, format_duration
 from akash_sim.model.report import OrderReport

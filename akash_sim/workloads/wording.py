@@ -2,8 +2,7 @@
 
 import re
 
-from akash_sim.diagnose.obstacles import card_names
-from akash_sim.model.gpu import ANY_MODEL
+from akash_sim.model.gpu import ANY_MODEL, card_names
 from akash_sim.model.money import UACT, plain
 from akash_sim.model.quantity import format_bytes, format_cpu, format_duration
 from akash_sim.model.wording import counted, listed, ticked

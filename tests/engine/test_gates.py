@@ -4,7 +4,7 @@ import pytest
 
 import akash_sim
 from akash_sim import Gate
-from akash_sim.model.glob import glob_match
+from akash_sim.model.attributes import glob_match
 from build import bid, codes, decide, faults, inventory, node, order, provider, sdl, service, volume
 
 

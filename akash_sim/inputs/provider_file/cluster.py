@@ -7,10 +7,9 @@ from akash_sim.inputs.facts import CPU, EPHEMERAL_STORAGE, MEMORY, Facts, NodeFa
 from akash_sim.inputs.labels import read_labels
 from akash_sim.inputs.provider_file.nodes import read_cards, read_nodes
 from akash_sim.inputs.values import PCI_ID, read_count, read_flag, read_name, read_quantity
-from akash_sim.model.cluster import Resource, Supply, Totals
-from akash_sim.model.host import HostCard, HostFault, HostReport, HostTool
+from akash_sim.model.cluster import Resource, StorageClass, Supply, Totals
 from akash_sim.model.kinds import Kind
-from akash_sim.model.storage import StorageClass
+from akash_sim.model.provider import HostCard, HostFault, HostReport, HostTool
 from akash_sim.reading import Entries, Field
 
 TOTALS = {

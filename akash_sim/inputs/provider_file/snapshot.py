@@ -17,10 +17,9 @@ from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import Interconnect, KubernetesView, Supply, Totals
 from akash_sim.model.gpu import PCI_VENDORS, Cards
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.host import HostReport
 from akash_sim.model.missing import Missing
 from akash_sim.model.money import plain
-from akash_sim.model.provider import Provider, Setting, StockScript
+from akash_sim.model.provider import HostReport, Provider, Setting, StockScript
 from akash_sim.model.quantity import exact_size
 from akash_sim.source.secrets import masked, shown_value
 

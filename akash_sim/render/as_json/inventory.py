@@ -3,11 +3,11 @@
 from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Supply, Totals
 from akash_sim.model.gpu import Card
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.host import HostReport
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import (
     CustomScript,
     DoesNotStart,
+    HostReport,
     RandomPricing,
     ScalePricing,
     ScriptWithoutUact,
