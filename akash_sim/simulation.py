@@ -2,7 +2,7 @@
 
 from attrs import evolve, field
 
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.engine import decide
 from akash_sim.model.finding import InputError
 from akash_sim.model.gpu_table import GpuTable, built_in_table

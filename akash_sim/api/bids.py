@@ -25,10 +25,13 @@ from akash_sim.api.options import (
 )
 from akash_sim.api.sources import Sources
 from akash_sim.api.workbench import Workbench
-from akash_sim.diagnose import assumptions, capacity, diagnose, hardware, order_slips
-from akash_sim.diagnose.absent_nodes import absent_nodes
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.unseen_gpus import unseen_gpus
+from akash_sim.diagnose import assumptions
+from akash_sim.diagnose.bid import capacity, order_slips
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.diagnose.hardware import nodes
+from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
+from akash_sim.diagnose.running.cluster import absent_nodes
 from akash_sim.engine.room_left import room_left
 from akash_sim.fixes.search import Bench, Edited, Trial, search
 from akash_sim.inputs.read import Input
@@ -139,7 +142,7 @@ def _about_hardware(known: Known, groups: Sequence[GroupReport], wants_gpus: boo
     found += (e for e in absent_nodes(provider) if e.code is Code.NODE_NOT_IN_INVENTORY)
     if any(each.code is Code.TOO_FEW_HEALTHY_GPUS for group in groups for each in group.findings):
         found = [each for each in found if each.code is not Code.GPU_UNHEALTHY]
-    return [*as_warnings(found), *(hardware.about_gpus(provider, table) if wants_gpus else [])]
+    return [*as_warnings(found), *(nodes.about_gpus(provider, table) if wants_gpus else [])]
 
 
 @frozen

@@ -8,6 +8,7 @@ from pathlib import Path
 from attrs import evolve
 
 from akash_sim.api.options import Choices, checked_akt_usd, checked_rules, usage
+from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.merge import merge, rules_of
 from akash_sim.inputs.merge.owners import of_one_provider
@@ -33,6 +34,10 @@ class Known:
     facts: Facts
     table: GpuTable
     findings: tuple[Finding, ...]
+
+    @property
+    def hardware(self) -> Hardware:
+        return Hardware(self.provider, self.table)
 
     def simulation(self, client: ClientRules) -> Simulation:
         return Simulation(self.provider, client, self.table)

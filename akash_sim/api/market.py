@@ -12,7 +12,8 @@ from akash_sim.api.many_sources import ManySources
 from akash_sim.api.options import Choices, File, PricedOptions, checked_client, usage
 from akash_sim.api.progress import Progress, Steps
 from akash_sim.api.workbench import Workbench
-from akash_sim.diagnose import assumptions, order_slips
+from akash_sim.diagnose import assumptions
+from akash_sim.diagnose.bid import order_slips
 from akash_sim.fixes.search import Edited
 from akash_sim.inputs.merge.providers import Dossier
 from akash_sim.inputs.read import Input

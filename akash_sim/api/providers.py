@@ -6,7 +6,6 @@ from os import PathLike
 from typing import Unpack
 
 from akash_sim import checks
-from akash_sim.api.known import Known
 from akash_sim.api.options import (
     Choices,
     File,
@@ -20,11 +19,10 @@ from akash_sim.api.sources import Sources
 from akash_sim.api.workbench import Workbench
 from akash_sim.checks.attributes import attributes_for, doubts_about
 from akash_sim.checks.probes import what_it_sells
-from akash_sim.diagnose import assumptions, hardware, ram_token
-from akash_sim.diagnose.absent_nodes import absent_nodes
-from akash_sim.diagnose.known_cards import Hardware
-from akash_sim.diagnose.unseen_gpus import unseen_gpus
-from akash_sim.diagnose.will_not_run import tainted_nodes
+from akash_sim.diagnose import assumptions
+from akash_sim.diagnose.hardware.stock import Hardware
+from akash_sim.diagnose.running.cluster import about_the_cluster
+from akash_sim.diagnose.running.pending_pods import tainted_nodes
 from akash_sim.fixes.search import Edited, Trial, search
 from akash_sim.inputs.provider_file.snapshot import write_snapshot
 from akash_sim.model.finding import Finding, InputError, as_warnings
@@ -45,19 +43,6 @@ def workbench_of(files: Iterable[File], choices: Choices) -> Workbench:
     return Workbench(sources, choices)
 
 
-def _about_the_cluster(known: Known, about_inputs: list[Finding]) -> list[Finding]:
-    provider, table = known.provider, known.table
-    return [
-        *unseen_gpus(provider, table),
-        *absent_nodes(provider),
-        *about_inputs,
-        *known.findings,
-        *ram_token.label_warnings(provider),
-        *hardware.about_figures(provider, already=about_inputs),
-        *hardware.about_gpus(provider, table),
-    ]
-
-
 def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryReport:
     """What the provider believes that it has. Raises `InputError`."""
     choices = Choices(**options)
@@ -67,7 +52,9 @@ def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryRepo
     own_table = None if table is built_in_table() else table
     return InventoryReport(
         provider=provider,
-        findings=as_warnings(_about_the_cluster(known, workbench.sources.findings)),
+        findings=as_warnings(
+            about_the_cluster(known.hardware, [*workbench.sources.findings, *known.findings])
+        ),
         assumptions=tuple(assumptions.about_provider(provider, choices.idle)),
         sources=workbench.sources.consulted,
         gpu_table=table,
@@ -85,7 +72,10 @@ def attributes(*files: File, **options: Unpack[ProviderOptions]) -> AttributesRe
         remedy = "give the gRPC status, `kubectl describe nodes` or `lspci -nn`, or pass `--kube`"
         raise workbench.sources.lacking(usage("no input shows any hardware", remedy))
     shown = Hardware(provider, known.table)
-    findings = [*doubts_about(shown), *_about_the_cluster(known, workbench.sources.findings)]
+    findings = [
+        *doubts_about(shown),
+        *about_the_cluster(known.hardware, [*workbench.sources.findings, *known.findings]),
+    ]
     return AttributesReport(attributes=attributes_for(shown), findings=as_warnings(findings))
 
 
@@ -112,7 +102,9 @@ def check(
         known = workbench.known(edited, registered=registered)
         known.require_one_provider()
         read = [finding for each in workbench.inputs(edited) for finding in each.findings]
-        about = _about_the_cluster(known, [*workbench.sources.failures, *read])
+        about = about_the_cluster(
+            known.hardware, [*workbench.sources.failures, *read, *known.findings]
+        )
         about += tainted_nodes(known.provider)
         return checks.run_checks(
             Hardware(known.provider, known.table), known.facts, about, audit_ready

@@ -10,7 +10,7 @@ from akash_sim.checks.prices import check_prices
 from akash_sim.checks.probes import why_pods_would_wait
 from akash_sim.checks.settings import check_settings
 from akash_sim.checks.storage import check_storage
-from akash_sim.diagnose.known_cards import Hardware
+from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.fixes.editing import Editable
 from akash_sim.fixes.search import Trial
 from akash_sim.inputs.facts import Facts

@@ -2,23 +2,27 @@
 
 from attrs import evolve
 
-from akash_sim.checks.gpus import cards_for_sale
-from akash_sim.checks.storage import claimed_classes, classes_for_sale
-from akash_sim.diagnose.known_cards import Hardware
-from akash_sim.diagnose.spelling import advertising, meant_key
-from akash_sim.diagnose.storage_slots import slot_for_class
-from akash_sim.fixes.operator import is_switched_off
+from akash_sim.diagnose.hardware.spelling import advertising, meant_key
+from akash_sim.diagnose.hardware.stock import (
+    Hardware,
+    cards_for_sale,
+    claimed_classes,
+    classes_for_sale,
+    is_switched_off,
+)
 from akash_sim.model.attributes import (
+    RAM_CLASS,
     STORAGE_CAPABILITY,
     Attribute,
     Attributes,
+    slot_for_class,
     storage_slots,
     value_of,
 )
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.gpu import keys_of
 from akash_sim.model.missing import Missing
-from akash_sim.model.order import PERSISTENT_CLASSES, RAM_CLASS
+from akash_sim.model.order import PERSISTENT_CLASSES
 from akash_sim.model.provider import Provider
 from akash_sim.model.wording import listed
 

@@ -6,16 +6,12 @@ The list is that of the audit page of Akash's documentation, as of 2026.
 from collections.abc import Iterator
 
 from akash_sim.checks import probes
-from akash_sim.checks.gpus import cards_for_sale
-from akash_sim.checks.storage import classes_for_sale
-from akash_sim.diagnose.attributes import drifted, stale_signature
-from akash_sim.diagnose.known_cards import Hardware
-from akash_sim.diagnose.storage_slots import slot_for_class
-from akash_sim.model.attributes import storage_slots, unmet, value_of
+from akash_sim.diagnose.bid.attributes import drifted, stale_signature
+from akash_sim.diagnose.hardware.stock import Hardware, cards_for_sale, classes_for_sale
+from akash_sim.model.attributes import RAM_CLASS, slot_for_class, storage_slots, unmet, value_of
 from akash_sim.model.cluster import Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
-from akash_sim.model.order import RAM_CLASS
 from akash_sim.model.provider import Provider
 from akash_sim.model.quantity import GI
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from akash_sim.diagnose import slips
-from akash_sim.diagnose.known_cards import Hardware
-from akash_sim.diagnose.spelling import advertising, meant_key
+from akash_sim.diagnose.hardware import spelling
+from akash_sim.diagnose.hardware.spelling import advertising, meant_key
+from akash_sim.diagnose.hardware.stock import Hardware, cards_for_sale
 from akash_sim.engine.gpus import may_suit
 from akash_sim.fixes.operator import advertising_keys, respelling
 from akash_sim.model.attributes import Attribute, as_helm_values, value_of
 from akash_sim.model.finding import Code, Finding, Note, Severity
-from akash_sim.model.gpu import Cards, GpuKey, card_names, keys_of
+from akash_sim.model.gpu import GpuKey, card_names, keys_of
 from akash_sim.model.missing import Missing
 from akash_sim.model.wording import listed, nearest
 
@@ -25,10 +25,10 @@ def check_gpus(hardware: Hardware) -> Iterator[Finding]:
     absent = {each: key for each, key in claims.items() if _is_absent(key, hardware)}
 
     present = tuple(each for each in claims if each not in absent)
-    for mistakes in slips.by_cause(slips.mistakes_in(present, hardware)):
+    for mistakes in spelling.by_cause(spelling.mistakes_in(present, hardware)):
         # Beside the right key, a wrong one only clutters the list.
         is_sold = all(each.meant in attributes for each in mistakes)
-        finding = slips.misspelt(mistakes, Severity.WARNING if is_sold else Severity.ERROR)
+        finding = spelling.misspelt(mistakes, Severity.WARNING if is_sold else Severity.ERROR)
         if is_sold:
             finding = evolve(finding, help=["take it out, as the right key is there already"])
         yield evolve(finding, proposals=(respelling(mistakes),))
@@ -62,11 +62,6 @@ def _unmatchable(claims: dict[Attribute, GpuKey], hardware: Hardware) -> Iterato
             notes=[Note("nor these:", (each.key for each in wrong[1:])) if wrong[1:] else None],
             help=[Note("write the card's own vendor, and `sxm` or `pcie`, as in:", [form])],
         )
-
-
-def cards_for_sale(hardware: Hardware) -> Cards:
-    """Host tools stand in only where the provider's own inputs show no card."""
-    return hardware.cards_seen or hardware.host_cards
 
 
 def _is_absent(key: GpuKey, hardware: Hardware) -> bool:

@@ -6,10 +6,9 @@ from decimal import Decimal
 
 from attrs import evolve
 
-from akash_sim.checks.storage import claimed_classes
-from akash_sim.diagnose import prices
-from akash_sim.diagnose.known_cards import Hardware
-from akash_sim.diagnose.spelling import meant_key
+from akash_sim.diagnose.bid import prices
+from akash_sim.diagnose.hardware.spelling import meant_key
+from akash_sim.diagnose.hardware.stock import Hardware, claimed_classes
 from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.fixes.operator import NO_DEBUGGING, renaming_entries
 from akash_sim.inputs.helm import PRICE_TARGETS

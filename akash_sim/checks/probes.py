@@ -5,31 +5,25 @@ from decimal import Decimal
 
 from attrs import evolve
 
-from akash_sim.checks.gpus import cards_for_sale
-from akash_sim.checks.storage import claimed_classes, classes_for_sale
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.known_cards import Hardware
-from akash_sim.diagnose.spelling import meant_key
-from akash_sim.diagnose.storage_slots import slot_for_class
-from akash_sim.diagnose.summary import headline
-from akash_sim.diagnose.will_not_run import will_not_run
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.summary import headline
+from akash_sim.diagnose.hardware.spelling import meant_key
+from akash_sim.diagnose.hardware.stock import (
+    Hardware,
+    cards_for_sale,
+    claimed_classes,
+    classes_for_sale,
+)
+from akash_sim.diagnose.running.pending_pods import will_not_run
 from akash_sim.engine import decide
-from akash_sim.model.attributes import Attribute, Attributes
+from akash_sim.model.attributes import RAM_CLASS, Attribute, Attributes, slot_for_class
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.gpu import ANY_MODEL, GpuKey, card_names, keys_of
 from akash_sim.model.limits import MAX_UNIT_PRICE
 from akash_sim.model.missing import Missing
 from akash_sim.model.money import UACT, Coin
-from akash_sim.model.order import (
-    PERSISTENT_CLASSES,
-    RAM_CLASS,
-    Endpoint,
-    EndpointKind,
-    Order,
-    Unit,
-    Volume,
-)
+from akash_sim.model.order import PERSISTENT_CLASSES, Endpoint, EndpointKind, Order, Unit, Volume
 from akash_sim.model.quantity import GI
 from akash_sim.model.report import Probe
 from akash_sim.model.rules import TODAYS_CLIENT

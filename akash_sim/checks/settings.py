@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from akash_sim.diagnose import chain
+from akash_sim.diagnose.bid import chain
 from akash_sim.engine.gates import refusals_of_every_bid
 from akash_sim.fixes.operator import depositing_the_minimum
 from akash_sim.inputs.facts import Facts

@@ -4,31 +4,25 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from akash_sim.diagnose.capacity import why_no_pool
-from akash_sim.diagnose.storage_slots import incomplete_slot, plan_slots, slot_for_class
-from akash_sim.fixes.operator import finishing, offers_class
-from akash_sim.model.attributes import Attribute, as_helm_values, storage_slots, unmet
+from akash_sim.diagnose.bid.capacity import why_no_pool
+from akash_sim.diagnose.bid.storage import incomplete_slot, plan_slots
+from akash_sim.diagnose.hardware.stock import claimed_classes, classes_for_sale, offers_class
+from akash_sim.fixes.operator import finishing
+from akash_sim.model.attributes import (
+    RAM_CLASS,
+    Attribute,
+    as_helm_values,
+    slot_for_class,
+    storage_slots,
+    unmet,
+)
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
-from akash_sim.model.order import PERSISTENT_CLASSES, RAM_CLASS
+from akash_sim.model.order import PERSISTENT_CLASSES
 from akash_sim.model.provider import Provider
 from akash_sim.model.wording import ticked
 
 _CLASSES = (*PERSISTENT_CLASSES, RAM_CLASS)
-
-
-def claimed_classes(provider: Provider) -> dict[str, Attribute]:
-    held = (each for slot in storage_slots(provider.known_attributes).values() for each in slot)
-    return {each.value.lower(): each for each in held if each.key == "class"}
-
-
-def classes_for_sale(provider: Provider) -> list[str]:
-    """Those with a pool. Where the pools are not known, those whose StorageClass allows one."""
-    cluster = provider.cluster
-    if isinstance(cluster.pools, Missing):
-        known = (name for name in PERSISTENT_CLASSES if name in cluster.classes.known)
-        return [name for name in known if not cluster.classes.why_no_pool(name)]
-    return [name for name in PERSISTENT_CLASSES if offers_class(name, provider)]
 
 
 def check_storage(provider: Provider) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.model.cluster import UNLIMITED, Exclusion, Node, Resource, Supply
 from akash_sim.model.decision import Gate, Status
 from akash_sim.model.missing import Gap, Missing

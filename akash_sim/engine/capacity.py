@@ -11,10 +11,11 @@ from akash_sim.engine.gpus import choose, names_one_model, parse_key, placement_
 from akash_sim.engine.needs import need_of, pool_demand
 from akash_sim.engine.placement import Room
 from akash_sim.model import reasons
+from akash_sim.model.attributes import RAM_CLASS
 from akash_sim.model.cluster import Cluster, Node, Resource, Totals
 from akash_sim.model.decision import Gate, Offer, Status, Step
 from akash_sim.model.missing import Gap, Missing
-from akash_sim.model.order import ARCHITECTURES, RAM_CLASS, Order, Unit
+from akash_sim.model.order import ARCHITECTURES, Order, Unit
 from akash_sim.model.placement import Need, UnitPlacement, WrongCards
 from akash_sim.model.provider import Provider
 from akash_sim.model.reasons import Reason

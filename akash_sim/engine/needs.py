@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 
 from akash_sim.engine.gpus import last_of_each_model, parse_key, placement_keys
-from akash_sim.model.attributes import value_of
+from akash_sim.model.attributes import RAM_CLASS, value_of
 from akash_sim.model.cluster import Resource
 from akash_sim.model.gpu import GpuKey
-from akash_sim.model.order import RAM_CLASS, Order, Unit
+from akash_sim.model.order import Order, Unit
 from akash_sim.model.placement import Need
 from akash_sim.model.provider import Provider
 from akash_sim.model.quantity import MI

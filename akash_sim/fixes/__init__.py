@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.causes import blockers
-from akash_sim.diagnose.summary import headline
-from akash_sim.diagnose.will_not_run import will_not_run
+from akash_sim.diagnose.bid.case import Case, blockers
+from akash_sim.diagnose.bid.summary import headline
+from akash_sim.diagnose.running.pending_pods import will_not_run
 from akash_sim.fixes import operator, tenant
 from akash_sim.fixes.editing import Editable
 from akash_sim.fixes.search import Bench, Trial, safest

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from akash_sim.diagnose import slips
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.prices import misspelt_entries
-from akash_sim.diagnose.spelling import Mistake, advertising
-from akash_sim.diagnose.storage_slots import SlotPlan, plans_for
+from akash_sim.diagnose import bid
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.hardware import spelling
+from akash_sim.diagnose.hardware.spelling import Mistake, advertising
+from akash_sim.diagnose.hardware.stock import is_switched_off, offers_class
 from akash_sim.engine.gpus import intended_keys, may_suit
 from akash_sim.engine.stock_script import mapped_rate
 from akash_sim.model import reasons
-from akash_sim.model.attributes import Attribute, unmet, value_of
+from akash_sim.model.attributes import RAM_CLASS, Attribute, unmet, value_of
 from akash_sim.model.cluster import Supply
 from akash_sim.model.fix import (
     Advertise,
@@ -23,8 +23,7 @@ from akash_sim.model.fix import (
     Side,
 )
 from akash_sim.model.gpu import GpuKey, keys_of
-from akash_sim.model.missing import Missing
-from akash_sim.model.order import RAM_CLASS, Unit
+from akash_sim.model.order import Unit
 from akash_sim.model.provider import DEFAULT_DEPOSIT, Provider, ScalePricing, StockScript
 from akash_sim.model.quantity import format_duration
 from akash_sim.model.reasons import Reason
@@ -48,12 +47,12 @@ def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
         case reasons.GpuNotAdvertised(unit):
             yield from _for_gpus(unit, case)
         case reasons.VolumeNotAdvertised(_, volume):
-            yield from finishing(plans_for(case)[volume.attributes], provider)
+            yield from finishing(bid.storage.plans_for(case)[volume.attributes], provider)
         case reasons.AttributeUnmet(wanted):
             yield from _for_attribute(wanted, case)
         case reasons.AboveCeiling() if isinstance(provider.pricing, StockScript):
             models = {offer.gpu.model for offer in case.decision.offer or () if offer.gpu}
-            names = misspelt_entries(provider.pricing, case.hardware)
+            names = bid.prices.misspelt_entries(provider.pricing, case.hardware)
             used = {old: new for old, new in names.items() if new.partition(".")[0] in models}
             yield from renaming_entries(used, provider.pricing)
         case reasons.DebugOutput():
@@ -86,12 +85,6 @@ def is_priced(key: GpuKey, provider: Provider) -> bool:
     return bool(rate and rate.usd)
 
 
-def is_switched_off(model: str, provider: Provider) -> bool:
-    """Some key of the model says `false`."""
-    held = provider.advertised_gpus
-    return any(model in each.key.split("/") and each.value.lower() == "false" for each in held)
-
-
 def advertising_keys(keys: Sequence[GpuKey], provider: Provider) -> Iterator[Proposal]:
     """Of one model. Those that a price entry covers are safe."""
     attributes = provider.known_attributes
@@ -111,7 +104,7 @@ def advertising_keys(keys: Sequence[GpuKey], provider: Provider) -> Iterator[Pro
 
 
 def _for_gpus(unit: Unit, case: Case) -> Iterator[Proposal]:
-    if found := slips.in_the_way(unit.gpu_keys, case.advertised, case.hardware):
+    if found := spelling.in_the_way(unit.gpu_keys, case.advertised, case.hardware):
         yield respelling(found[1])
         return
 
@@ -130,20 +123,7 @@ def _for_gpus(unit: Unit, case: Case) -> Iterator[Proposal]:
             )
 
 
-def offers_class(name: str | None, provider: Provider) -> bool | None:
-    """None if the inputs do not say."""
-    cluster = provider.cluster
-    if name in (None, RAM_CLASS):
-        return True
-    if isinstance(cluster.pools, Missing):
-        return False if cluster.classes.why_no_pool(name or "") else None
-    mounts = (
-        n.storage_classes is None or name in n.storage_classes for n in cluster.included_nodes
-    )
-    return name in cluster.pools and (isinstance(cluster.nodes, Missing) or any(mounts))
-
-
-def finishing(plan: SlotPlan, provider: Provider) -> Iterator[Proposal]:
+def finishing(plan: "bid.storage.SlotPlan", provider: Provider) -> Iterator[Proposal]:
     """Where the pools are not known, a slot that is begun or a StorageClass is word enough."""
     name = value_of(plan.wanted, "class")
     is_offered = offers_class(name, provider)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from akash_sim.diagnose.capabilities import misspelt_in_order
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.nodes import nearest_visits
-from akash_sim.diagnose.order_slips import mistyped_auditor
-from akash_sim.diagnose.prices import least_amount
-from akash_sim.diagnose.spelling import advertising
+from akash_sim.diagnose import bid
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.obstacles import nearest_visits
+from akash_sim.diagnose.bid.order_slips import mistyped_auditor
+from akash_sim.diagnose.hardware.spelling import advertising
+from akash_sim.diagnose.hardware.stock import offers_class
 from akash_sim.engine.gpus import intended_keys
-from akash_sim.fixes.operator import is_same_but_for_spelling, offers_class
+from akash_sim.fixes.operator import is_same_but_for_spelling
 from akash_sim.model import reasons
 from akash_sim.model.attributes import Attribute, storage_slots, unmet, value_of
 from akash_sim.model.cluster import Resource
@@ -65,7 +65,7 @@ def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
             yield from _the_auditor_meant(case)
             yield _advice("accept a provider that is not audited", Drop(signed_by.span))
         case reasons.AboveCeiling():
-            unit, amount = least_amount(reason, case.order)
+            unit, amount = bid.prices.least_amount(reason, case.order)
             if unit.origin.price and amount <= MAX_UNIT_PRICE:
                 raised = Rewrite(unit.origin.price, str(amount))
                 yield _proposal(f"raise the ceiling to {amount}", Safety.UNSAFE, [raised])
@@ -89,7 +89,7 @@ def _respelling(unit: Unit, case: Case) -> Iterator[Proposal]:
     for span in (key.span for key in unit.gpu_keys):
         if span and (joined := _MODEL_WITH_RAM.fullmatch(span.text)):
             changes += Rewrite(span, joined[1]), AddBeside(span, "ram", joined[2])
-    for attribute, written, meant in misspelt_in_order(unit, case):
+    for attribute, written, meant in bid.gpus.misspelt_in_order(unit, case):
         if attribute.span and meant.model != written.model:
             changes.append(Rewrite(attribute.span, meant.model, beside="model"))
         if attribute.span and meant.ram and meant.ram != written.ram:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.model.decision import Status, Verdict
 from akash_sim.model.market import Cell
 from akash_sim.model.missing import Missing

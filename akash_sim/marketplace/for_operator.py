@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from attrs import evolve
 
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.labels import Blocker, blockers_of
+from akash_sim.diagnose.bid.blockers import Blocker, blockers_of
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.fixes import operator
 from akash_sim.fixes.editing import Editable
 from akash_sim.fixes.search import Edited

@@ -7,9 +7,8 @@ from itertools import product
 
 from attrs import evolve
 
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.causes import blockers
-from akash_sim.diagnose.labels import blockers_of
+from akash_sim.diagnose.bid.blockers import blockers_of
+from akash_sim.diagnose.bid.case import Case, blockers
 from akash_sim.fixes import tenant
 from akash_sim.fixes.editing import Editable
 from akash_sim.marketplace import cell_of, unsettled

@@ -6,7 +6,7 @@ from functools import partial
 
 from attrs import evolve, field
 
-from akash_sim.diagnose.labels import Blocker
+from akash_sim.diagnose.bid.blockers import Blocker
 from akash_sim.model import reasons
 from akash_sim.model.attributes import STORAGE_CAPABILITY, Attribute, storage_slots
 from akash_sim.model.cluster import StorageClasses, Supply

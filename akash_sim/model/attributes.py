@@ -17,6 +17,7 @@ WANTED_KEY = re.compile(PROVIDER_KEY.pattern + r"[\w*]?", re.ASCII)
 
 GPU_CAPABILITY = "capabilities/gpu"
 STORAGE_CAPABILITY = "capabilities/storage"
+RAM_CLASS = "ram"
 
 
 @frozen
@@ -132,3 +133,7 @@ def _character_class(members: str) -> str:
     if members.startswith("^"):
         return f"[^{spelt}]" if spelt else "."
     return f"[{spelt}]" if spelt else "(?!)"
+
+
+def slot_for_class(name: str) -> Attributes:
+    return Attribute("class", name), Attribute("persistent", str(name != RAM_CLASS).lower())

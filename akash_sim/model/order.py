@@ -14,7 +14,6 @@ from akash_sim.source.text import Span
 
 ARCHITECTURES = ("amd64", "arm64")
 PERSISTENT_CLASSES = ("default", "beta1", "beta2", "beta3")
-RAM_CLASS = "ram"
 INTERCONNECT_GROUP = "interconnect/group"
 INTERCONNECT_CAPABILITY = "capabilities/gpu-interconnect"
 TEE_TYPE = "tee/type"

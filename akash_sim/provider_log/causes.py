@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from akash_sim.diagnose.labels import LOWER_PRICE
+from akash_sim.diagnose.bid.blockers import LOWER_PRICE
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.log import Cause

@@ -4,8 +4,8 @@ from decimal import Decimal
 
 from attrs import evolve
 
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.labels import blockers_of
+from akash_sim.diagnose.bid.blockers import blockers_of
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.engine.gpus import names_one_model
 from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Code, Finding, Severity

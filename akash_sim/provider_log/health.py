@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from akash_sim.diagnose.node_findings import RESTART
+from akash_sim.diagnose.hardware.nodes import RESTART
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.wording import counted, span_of_minutes
 from akash_sim.provider_log.messages import Stage

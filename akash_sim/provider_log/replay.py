@@ -6,10 +6,9 @@ from contextlib import suppress
 
 from attrs import evolve, field
 
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.labels import blockers_of
-from akash_sim.diagnose.nodes import nearest_visits
-from akash_sim.diagnose.obstacles import describe_need, describe_visit
+from akash_sim.diagnose.bid.blockers import blockers_of
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.obstacles import describe_need, describe_visit, nearest_visits
 from akash_sim.engine.placement import Room
 from akash_sim.engine.room_left import after_reserving
 from akash_sim.model import reasons

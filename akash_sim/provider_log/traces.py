@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from akash_sim.diagnose import assumptions, diagnose
+from akash_sim.diagnose import assumptions
+from akash_sim.diagnose.bid.group import diagnose
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Finding
 from akash_sim.model.log import Event, Trace

@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from enum import Enum
 from functools import lru_cache
 
-from akash_sim.diagnose import diagnose
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.group import diagnose
 from akash_sim.model.comparison import Outcome
 from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Finding, InputError, Severity

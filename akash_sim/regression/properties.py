@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import ClassVar
 
-from akash_sim.diagnose import diagnose
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.will_not_run import PENDING_CODES
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.diagnose.running.pending_pods import PENDING_CODES
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.model.decision import Verdict
 from akash_sim.model.gpu import ANY_MODEL

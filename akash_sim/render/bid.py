@@ -2,8 +2,8 @@
 
 from attrs import evolve
 
-from akash_sim.diagnose.obstacles import describe_need, describe_visit, evidence
-from akash_sim.diagnose.summary import describe_room_left
+from akash_sim.diagnose.bid.obstacles import describe_need, describe_visit, evidence
+from akash_sim.diagnose.bid.summary import describe_room_left
 from akash_sim.model.cluster import Node
 from akash_sim.model.decision import Gate, Offer, Status, Verdict
 from akash_sim.model.finding import Code, Finding, Note, Severity

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
+from akash_sim.model.attributes import RAM_CLASS
 from akash_sim.model.finding import Code, Finding
-from akash_sim.model.order import RAM_CLASS
 from akash_sim.model.wording import ticked
 from akash_sim.reading import Field, suggestion
 from akash_sim.sdl.compute import Profile

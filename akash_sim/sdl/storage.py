@@ -1,8 +1,8 @@
 """The `storage` of a compute profile: its volumes, their attributes and their order."""
 
-from akash_sim.model.attributes import Attribute, Attributes
+from akash_sim.model.attributes import RAM_CLASS, Attribute, Attributes
 from akash_sim.model.finding import Code
-from akash_sim.model.order import PERSISTENT_CLASSES, RAM_CLASS, Volume
+from akash_sim.model.order import PERSISTENT_CLASSES, Volume
 from akash_sim.model.quantity import GI
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Field

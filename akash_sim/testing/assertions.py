@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from decimal import Decimal
 
-from akash_sim.diagnose import assumptions, diagnose
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose import assumptions
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.group import diagnose
 from akash_sim.model.comparison import Change
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code

@@ -7,9 +7,8 @@ from hypothesis import note
 from hypothesis import strategies as st
 
 from akash_sim.inputs.provider import provider_in
-from akash_sim.model.attributes import GPU_CAPABILITY, STORAGE_CAPABILITY
+from akash_sim.model.attributes import GPU_CAPABILITY, RAM_CLASS, STORAGE_CAPABILITY
 from akash_sim.model.gpu import Card, interface_family, keys_of
-from akash_sim.model.order import RAM_CLASS
 from akash_sim.model.provider import Provider
 from akash_sim.source.text import Source
 from akash_sim.testing import vocabulary

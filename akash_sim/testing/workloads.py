@@ -7,9 +7,10 @@ from typing import TypeVar
 from attrs import evolve
 from hypothesis import strategies as st
 
+from akash_sim.model.attributes import RAM_CLASS
 from akash_sim.model.cluster import Resource
 from akash_sim.model.gpu import GpuKey, keys_of
-from akash_sim.model.order import PERSISTENT_CLASSES, RAM_CLASS
+from akash_sim.model.order import PERSISTENT_CLASSES
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.quantity import GI, MI
 from akash_sim.model.rules import TODAYS_CLIENT

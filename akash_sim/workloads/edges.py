@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
+from akash_sim.model.attributes import RAM_CLASS
 from akash_sim.model.cluster import UNLIMITED, Resource, Supply
 from akash_sim.model.limits import MAX_VOLUME, MIN_CPU, MIN_MEMORY, MIN_VOLUME, MIN_WINDOW
 from akash_sim.model.money import EXACT, UACT, UAKT, Coin
@@ -16,7 +17,6 @@ from akash_sim.model.order import (
     CONSOLE_AUDITOR,
     INTERCONNECT_CAPABILITY,
     PERSISTENT_CLASSES,
-    RAM_CLASS,
     TEE_TYPE,
     Window,
 )

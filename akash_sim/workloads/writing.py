@@ -4,9 +4,9 @@ from typing import Any
 
 import yaml
 
+from akash_sim.model.attributes import RAM_CLASS
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.money import plain
-from akash_sim.model.order import RAM_CLASS
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.quantity import exact_size, format_duration
 from akash_sim.workloads.workload import NOT_PERSISTENT, SDL_VENDOR, Mount, Service, Workload

@@ -1,7 +1,7 @@
 """The answer of `bid`."""
 
-from akash_sim.diagnose.obstacles import describe_obstacle
-from akash_sim.diagnose.summary import names_of_supplies
+from akash_sim.diagnose.bid.obstacles import describe_obstacle
+from akash_sim.diagnose.bid.summary import names_of_supplies
 from akash_sim.model.cluster import Node
 from akash_sim.model.decision import Offer
 from akash_sim.model.finding import Finding

@@ -2,10 +2,16 @@
 
 from collections import Counter
 
-from akash_sim.diagnose.capabilities import unknown_models
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.obstacles import describe_need, describe_visit, evidence, worded
-from akash_sim.diagnose.shortage import cause_of
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.gpus import unknown_models
+from akash_sim.diagnose.bid.obstacles import (
+    describe_need,
+    describe_visit,
+    evidence,
+    nearest_visits,
+    worded,
+)
+from akash_sim.diagnose.bid.shortage import cause_of
 from akash_sim.model.cluster import Interconnect, Node, Resource
 from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.placement import (
@@ -19,8 +25,6 @@ from akash_sim.model.provider import Overcommit
 from akash_sim.model.reasons import Unplaced
 from akash_sim.model.wording import counted, listed, where
 from akash_sim.source.text import Span
-
-_NEAREST = 3
 
 
 def unplaced(reason: Unplaced, case: Case, *, in_full: bool) -> Finding:
@@ -54,10 +58,6 @@ def unplaced(reason: Unplaced, case: Case, *, in_full: bool) -> Finding:
     )
 
 
-def nearest_visits(placement: UnitPlacement) -> list[Visit]:
-    return sorted(placement.visits, key=_distance)[:_NEAREST]
-
-
 def _rows(heading: str, nearest: list[Visit]) -> Note | None:
     if not nearest:
         return None
@@ -81,12 +81,6 @@ def _tally(placement: UnitPlacement, nodes: tuple[Node, ...]) -> str:
         counts.append(f"{len(names)} left out as {exclusion.value} ({listed(names, most=2)})")
     overlap = ", some for several reasons" if kinds.total() > len(placement.visits) else ""
     return f"Of {counted(len(nodes), 'node')}{overlap}: {', '.join(counts)}."
-
-
-def _distance(visit: Visit) -> tuple[bool, int, float]:
-    """A node with the wrong cards will never do. Otherwise the less it lacks, the nearer."""
-    shortfall = sum(1 - each.free / each.asked for each in visit.shortages)
-    return visit.lacks_the_card, len(visit.obstacles), shortfall
 
 
 def _span(placement: UnitPlacement, nearest: list[Visit]) -> Span | None:

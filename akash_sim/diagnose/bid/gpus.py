@@ -1,13 +1,17 @@
-"""Findings for a GPU that the provider does not advertise."""
+"""Findings for a GPU key that the provider does not advertise, or that lacks the `ram` token.
+
+An order for a 40Gi A100 asks for `a100/ram/40Gi`. Early clients wrote `a100/40Gi`, operators
+copied that into their attributes and labels, and providers before 0.5 can place neither.
+"""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from attrs import evolve
 
-from akash_sim.diagnose import slips
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.spelling import advertising, meant_ram
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.hardware import spelling
+from akash_sim.diagnose.hardware.spelling import advertising, meant_ram
 from akash_sim.engine.gpus import intended_keys, parse_key
 from akash_sim.model.attributes import (
     GPU_CAPABILITY,
@@ -19,10 +23,16 @@ from akash_sim.model.attributes import (
     unmet,
 )
 from akash_sim.model.finding import Code, Finding, Note, Severity
-from akash_sim.model.gpu import ANY_MODEL, GpuKey, model_in
+from akash_sim.model.gpu import (
+    ANY_MODEL,
+    GpuKey,
+    key_with_ram_token,
+    model_in,
+)
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit
-from akash_sim.model.rules import DEFAULT_PROVIDER
+from akash_sim.model.reasons import MalformedGpuKey
+from akash_sim.model.rules import DEFAULT_PROVIDER, RAM_TOKEN_CLIENT, RAM_TOKEN_PROVIDER
 from akash_sim.model.wording import listed, ticked, where
 from akash_sim.source.edits import Editor, value_of
 from akash_sim.source.tree import Scalar
@@ -34,9 +44,9 @@ def gpu_not_advertised(unit: Unit, case: Case) -> Finding:
     wanted, held = unit.gpu_keys, case.keys_held(unit)
     asks = "the order asks for any of:" if len(wanted) > 1 else "the order asks for:"
     asked = Note(asks, (key.key for key in wanted))
-    if found := slips.in_the_way(wanted, case.advertised, case.hardware):
+    if found := spelling.in_the_way(wanted, case.advertised, case.hardware):
         blocked, mistakes = found
-        return slips.misspelt(mistakes, Severity.ERROR, blocked)
+        return spelling.misspelt(mistakes, Severity.ERROR, blocked)
     if present := _with_another_value(wanted, case.advertised):
         return Finding(
             Code.GPU_NOT_ADVERTISED,
@@ -167,3 +177,63 @@ def _gpu_keys_to_write(unit: Unit, held: list[GpuKey] | Missing, case: Case) -> 
     spelt = (f"{GPU_CAPABILITY}/{key}".replace(ANY_MODEL, "MODEL") for key in dict.fromkeys(keys))
     lacking = unmet(tuple(Attribute(key, "true") for key in spelt), case.advertised)
     return Note(text, as_helm_values(lacking)) if lacking else None
+
+
+def at_capabilities(unit: Unit, case: Case) -> list[Finding]:
+    """Empty unless the token is all that keeps the order's key and an attribute apart."""
+    offered = case.provider.advertised_gpus
+    mended = filter(None, map(_mended, unit.gpu_keys))
+    matches = any(not unmet((key,), offered) for key in mended)
+    return [_order_lacks_token(unit, case)] if matches else []
+
+
+def at_placement(reason: MalformedGpuKey, case: Case) -> list[Finding]:
+    """Empty unless the key's fault is about its memory size."""
+    key, rules = reason.attribute.key, case.provider.rules
+    lacks_token = key_with_ram_token(key) is not None
+    findings = [_order_lacks_token(reason.unit, case)] if lacks_token else []
+    if not rules.gpu_key_details and (lacks_token or "/ram/" in key):
+        findings.append(
+            Finding(
+                Code.PROVIDER_TOO_OLD,
+                f"provider {rules.version} cannot place a key with a memory size",
+                notes=[
+                    "With or without the `ram` token, every node fails on it, and the log says "
+                    "only `insufficient capacity`. No attribute or label changes that."
+                ],
+                help=[f"upgrade the provider to {RAM_TOKEN_PROVIDER} or later, or drop `ram`"],
+            )
+        )
+    return findings
+
+
+def _mended(attribute: Attribute) -> Attribute | None:
+    key = key_with_ram_token(attribute.key)
+    return evolve(attribute, key=key) if key else None
+
+
+def _order_lacks_token(unit: Unit, case: Case) -> Finding:
+    lacking = [key for key in unit.gpu_keys if _mended(key)]
+    mended = tuple(filter(None, map(_mended, lacking)))
+    notes = [Note("the order asks for:", (key.key for key in lacking))]
+    if not unmet(mended, case.provider.advertised_gpus):
+        notes.append(Note("the provider rightly advertises:", (key.key for key in mended)))
+    else:
+        notes.append(Note("it should ask for:", (key.key for key in mended)))
+
+    if not case.order.is_from_sdl:
+        message = "the order's key lacks the `ram` token"
+        remedy = (
+            f"the tenant needs client {RAM_TOKEN_CLIENT} or later, and `ram` as a key of its own"
+        )
+    elif case.client.ram_token:
+        message = "the SDL puts the memory size into `model`, so the key lacks the `ram` token"
+        remedy = "write the model and its `ram` as two keys"
+    else:
+        message = f"client {case.client.version} leaves out the `ram` token"
+        remedy = (
+            f"the tenant needs client {RAM_TOKEN_CLIENT} or later; no provider can place this key"
+        )
+    return Finding(
+        Code.ORDER_MISSING_RAM_TOKEN, message, lacking[0].span, notes=notes, help=[remedy]
+    )

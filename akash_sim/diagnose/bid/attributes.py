@@ -1,6 +1,6 @@
 """Findings for placement attributes, and for the auditors who must have signed them."""
 
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.model import reasons
 from akash_sim.model.attributes import Attribute, Attributes, glob_match, pair, pairs
 from akash_sim.model.finding import Code, Finding, Note, Severity

@@ -2,7 +2,7 @@
 
 import shlex
 
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.model import reasons
 from akash_sim.model.cluster import NoPoolCause, StorageClasses
 from akash_sim.model.finding import Code, Finding, Note, Severity

@@ -1,11 +1,10 @@
 """A blocker in a few words that many orders share, so that orders can be counted by it."""
 
-from akash_sim.diagnose import findings_for
-from akash_sim.diagnose.capabilities import misspelt_in_order
-from akash_sim.diagnose.capacity import beyond_even_idle
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.causes import blockers
-from akash_sim.diagnose.nodes import nearest_visits
+from akash_sim.diagnose.bid.capacity import beyond_even_idle
+from akash_sim.diagnose.bid.case import Case, blockers
+from akash_sim.diagnose.bid.gpus import misspelt_in_order
+from akash_sim.diagnose.bid.group import findings_for
+from akash_sim.diagnose.bid.obstacles import nearest_visits
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.model import reasons
 from akash_sim.model.attributes import pair

@@ -5,7 +5,7 @@ from itertools import count
 
 from attrs import evolve
 
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.model import reasons
 from akash_sim.model.attributes import (
     STORAGE_CAPABILITY,
@@ -20,7 +20,6 @@ from akash_sim.model.attributes import (
 from akash_sim.model.decision import Gate
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
-from akash_sim.model.order import RAM_CLASS
 from akash_sim.records import frozen
 
 _MOST_SLOTS_SHOWN = 6
@@ -35,10 +34,6 @@ class SlotPlan:
     begun: Attribute | None  # the slot's `class`, if it has one already
     respelt: tuple[tuple[Attribute, Attribute], ...]  # as it is, and as it should be
     added: Attributes
-
-
-def slot_for_class(name: str) -> Attributes:
-    return Attribute("class", name), Attribute("persistent", str(name != RAM_CLASS).lower())
 
 
 def plan_slots(kinds: Iterable[Attributes], advertised: Attributes) -> dict[Attributes, SlotPlan]:

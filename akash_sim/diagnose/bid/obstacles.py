@@ -11,6 +11,7 @@ from akash_sim.model.placement import (
     NoInterconnect,
     Obstacle,
     Shortage,
+    UnitPlacement,
     Visit,
     WrongArchitecture,
     WrongCards,
@@ -18,6 +19,8 @@ from akash_sim.model.placement import (
 from akash_sim.model.wording import counted, listed
 from akash_sim.records import frozen
 from akash_sim.source.text import Span
+
+_NEAREST = 3
 
 
 @frozen
@@ -98,3 +101,13 @@ def _of_total(resource: Resource, node: Node) -> str:
     supply = node.supplies[resource]
     total = f" of {resource.format(supply.total or 0)}"
     return f"{total} (overdrawn)" if supply.is_overdrawn else total
+
+
+def nearest_visits(placement: UnitPlacement) -> list[Visit]:
+    return sorted(placement.visits, key=_distance)[:_NEAREST]
+
+
+def _distance(visit: Visit) -> tuple[bool, int, float]:
+    """A node with the wrong cards will never do. Otherwise the less it lacks, the nearer."""
+    shortfall = sum(1 - each.free / each.asked for each in visit.shortages)
+    return visit.lacks_the_card, len(visit.obstacles), shortfall

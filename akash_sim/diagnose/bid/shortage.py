@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.spelling import meant_key
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.hardware.spelling import meant_key
 from akash_sim.engine.gpus import choose, may_suit
 from akash_sim.engine.placement import Room
 from akash_sim.model.cluster import Node, Resource

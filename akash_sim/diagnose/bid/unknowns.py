@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import Provider

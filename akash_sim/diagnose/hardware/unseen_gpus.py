@@ -4,10 +4,16 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from akash_sim.diagnose import host_findings
-from akash_sim.diagnose.host_findings import drm_not_loaded, seen_by
-from akash_sim.diagnose.known_cards import Hardware
-from akash_sim.diagnose.node_findings import RESTART, RESTART_ADVICE, at_most_a_few
+from akash_sim.diagnose.hardware.hosts import (
+    built_in_graphics,
+    drm_not_loaded,
+    not_in_the_table,
+    of_hosts,
+    on_no_node,
+    seen_by,
+)
+from akash_sim.diagnose.hardware.nodes import RESTART, RESTART_ADVICE, at_most_a_few
+from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Node, Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.gpu_table import GpuTable
@@ -21,8 +27,8 @@ _COUNTS_ONLY = "The provider counts only whole cards, under a name such as `nvid
 
 def unseen_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
     """An error is a card that cannot be sold until someone acts."""
-    built_in = host_findings.built_in_graphics(provider, table)
-    findings = list(host_findings.not_in_the_table(provider.hosts, table, built_in))
+    built_in = built_in_graphics(provider, table)
+    findings = list(not_in_the_table(provider.hosts, table, built_in))
     hosts = (
         evolve(host, cards=tuple(card for card in host.cards if card.pci_id not in built_in))
         for host in provider.hosts
@@ -32,9 +38,9 @@ def unseen_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
     for node in provider.cluster.known_nodes:
         if node.exclusion is None:
             findings += _of_node(node, provider, table)
-    findings += host_findings.of_hosts(provider, table, explained={each.code for each in findings})
+    findings += of_hosts(provider, table, explained={each.code for each in findings})
     if not any(e.severity is Severity.ERROR or e.code is Code.GPU_NOT_REGISTERED for e in findings):
-        findings += host_findings.on_no_node(Hardware(provider, table))
+        findings += on_no_node(Hardware(provider, table))
     findings += _held_by_nothing(provider)
     return at_most_a_few(findings)
 

@@ -1,13 +1,61 @@
-"""Which reasons only repeat another: one cause is one finding, however many gates it fails."""
+"""A decision with all that it was made from, and which of its reasons are root causes."""
+
+from functools import cached_property
 
 from attrs import evolve
 
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.hardware.stock import Hardware
+from akash_sim.engine.gpus import intended_keys, may_suit
 from akash_sim.engine.placement import Room
 from akash_sim.model import reasons
-from akash_sim.model.decision import Status
+from akash_sim.model.attributes import Attributes
+from akash_sim.model.decision import Decision, Status
+from akash_sim.model.gpu import Cards, GpuKey
+from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import Order, Unit
 from akash_sim.model.placement import Need
+from akash_sim.model.provider import Provider
 from akash_sim.model.reasons import Reason
+from akash_sim.model.rules import ClientRules
+from akash_sim.records import frozen
+
+
+@frozen
+class Case:
+    decision: Decision
+    provider: Provider
+    client: ClientRules
+    table: GpuTable
+
+    @property
+    def order(self) -> Order:
+        return self.decision.order
+
+    @property
+    def advertised(self) -> Attributes:
+        return self.provider.known_attributes
+
+    @cached_property
+    def hardware(self) -> Hardware:
+        return Hardware(self.provider, self.table)
+
+    @property
+    def cards(self) -> Cards | Missing:
+        return self.hardware.cards
+
+    def keys_held(self, unit: Unit) -> list[GpuKey] | Missing:
+        """The keys that `unit` would take and that some card may suit, with `*` spelt out."""
+        if isinstance(self.cards, Missing):
+            return self.cards
+        keys = intended_keys(unit)
+        held = (
+            GpuKey(card.vendor, card.model, key.ram, key.interface)
+            for card in self.cards
+            for key in keys
+            if may_suit(card, key)
+        )
+        return list(dict.fromkeys(held))
 
 
 def root_causes(case: Case) -> list[Reason]:

@@ -1,4 +1,4 @@
-"""The cards that the inputs show, and Akash's names for cards."""
+"""The cards and storage classes that the inputs show, and Akash's names for cards."""
 
 import re
 from functools import cached_property
@@ -6,9 +6,11 @@ from functools import cached_property
 from attrs import evolve
 
 from akash_sim.engine.gpus import may_suit
+from akash_sim.model.attributes import RAM_CLASS, Attribute, storage_slots
 from akash_sim.model.gpu import INTERFACES, Card, Cards, GpuKey, interface_family
 from akash_sim.model.gpu_table import GpuTable, only
 from akash_sim.model.missing import Gap, Missing
+from akash_sim.model.order import PERSISTENT_CLASSES
 from akash_sim.model.provider import HostCard, Provider
 from akash_sim.records import frozen
 
@@ -106,3 +108,41 @@ def _gibibytes(name: str, mebibytes: int | None) -> int | None:
         return mebibytes // 1024
     named = re.search("([0-9]{1,3})g", name)
     return int(named[1]) if named else None
+
+
+def cards_for_sale(hardware: Hardware) -> Cards:
+    """Host tools stand in only where the provider's own inputs show no card."""
+    return hardware.cards_seen or hardware.host_cards
+
+
+def is_switched_off(model: str, provider: Provider) -> bool:
+    """Some key of the model says `false`."""
+    held = provider.advertised_gpus
+    return any(model in each.key.split("/") and each.value.lower() == "false" for each in held)
+
+
+def offers_class(name: str | None, provider: Provider) -> bool | None:
+    """None if the inputs do not say."""
+    cluster = provider.cluster
+    if name in (None, RAM_CLASS):
+        return True
+    if isinstance(cluster.pools, Missing):
+        return False if cluster.classes.why_no_pool(name or "") else None
+    mounts = (
+        n.storage_classes is None or name in n.storage_classes for n in cluster.included_nodes
+    )
+    return name in cluster.pools and (isinstance(cluster.nodes, Missing) or any(mounts))
+
+
+def claimed_classes(provider: Provider) -> dict[str, Attribute]:
+    held = (each for slot in storage_slots(provider.known_attributes).values() for each in slot)
+    return {each.value.lower(): each for each in held if each.key == "class"}
+
+
+def classes_for_sale(provider: Provider) -> list[str]:
+    """Those with a pool. Where the pools are not known, those whose StorageClass allows one."""
+    cluster = provider.cluster
+    if isinstance(cluster.pools, Missing):
+        known = (name for name in PERSISTENT_CLASSES if name in cluster.classes.known)
+        return [name for name in known if not cluster.classes.why_no_pool(name)]
+    return [name for name in PERSISTENT_CLASSES if offers_class(name, provider)]

@@ -1,8 +1,12 @@
-"""Nodes that are left out of the inventory, though nobody chose to leave them out."""
+"""Findings about a whole cluster, and about nodes that nobody chose to leave out of it."""
 
 import shlex
+from collections.abc import Sequence
 
-from akash_sim.diagnose.node_findings import at_most_a_few
+from akash_sim.diagnose.hardware import nodes
+from akash_sim.diagnose.hardware.nodes import at_most_a_few
+from akash_sim.diagnose.hardware.stock import Hardware
+from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
 from akash_sim.model.cluster import Exclusion, Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.provider import Provider
@@ -29,3 +33,16 @@ def absent_nodes(provider: Provider) -> list[Finding]:
             Finding(code, message, node.span, severity=severity, help=[remedy], quotes_line=False)
         )
     return at_most_a_few(findings)
+
+
+def about_the_cluster(hardware: Hardware, about_inputs: Sequence[Finding]) -> list[Finding]:
+    """Return what looks wrong in the cluster, with the findings about its files in their place."""
+    provider, table = hardware.provider, hardware.table
+    return [
+        *unseen_gpus(provider, table),
+        *absent_nodes(provider),
+        *about_inputs,
+        *nodes.label_warnings(provider),
+        *nodes.about_figures(provider, already=about_inputs),
+        *nodes.about_gpus(provider, table),
+    ]

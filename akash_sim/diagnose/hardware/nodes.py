@@ -4,11 +4,29 @@ import re
 from collections.abc import Iterable
 
 from akash_sim.inputs.labels import gpu_labels
-from akash_sim.model.cluster import Node
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.cluster import Label, Node
+from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.gpu import label_with_ram_token, model_in
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.provider import Provider
-from akash_sim.model.wording import listed
+from akash_sim.model.wording import counted, listed
+
+RESTART = "kubectl -n akash-services rollout restart deployment/operator-inventory"
+RESTART_ADVICE = Note("restart the inventory operator:", [RESTART])
+
+_MOST_NODES = 5  # of each kind of finding; a cluster that has more has one cause for them all
+
+
+def at_most_a_few(findings: list[Finding]) -> list[Finding]:
+    kept = []
+    for code in dict.fromkeys(each.code for each in findings):
+        alike = [each for each in findings if each.code is code]
+        kept += alike[:_MOST_NODES]
+        if more := len(alike[_MOST_NODES:]):
+            message = f"the same holds of {counted(more, 'more node')}"
+            kept.append(Finding(code, message, severity=alike[-1].severity))
+    return kept
+
 
 _SPELT_LIKE_A_MODEL = re.compile(r"[a-z][a-z0-9]*")
 
@@ -87,3 +105,32 @@ _SET_BY_HAND = Finding(
         "operator replaces them with what it finds."
     ],
 )
+
+
+def label_warnings(provider: Provider, models: set[str | None] | None = None) -> list[Finding]:
+    """For the given GPU models, or for all."""
+    labelled = [
+        (node.name, label)
+        for node in provider.cluster.known_nodes
+        for label in node.labels
+        if label_with_ram_token(label.key) and (models is None or model_in(label.key) in models)
+    ]
+    return [_label_lacks_token(labelled, provider)] if labelled else []
+
+
+def _label_lacks_token(labelled: list[tuple[str, Label]], provider: Provider) -> Finding:
+    first = labelled[0][1]
+    nodes = len({name for name, _ in labelled})
+    mended = list(dict.fromkeys(label_with_ram_token(label.key) or "" for _, label in labelled))
+    others = f", on {counted(nodes, 'node')}" if nodes > 1 else ""
+    ignored = f"Provider {provider.rules.version} reads a label only up to the model."
+    return Finding(
+        Code.GPU_LABEL_MISSING_RAM_TOKEN,
+        f"this node label lacks the `ram` token{others}",
+        first.span and first.span.narrowed_to(first.key.rpartition(".")[2]),
+        severity=Severity.WARNING,
+        notes=[None if provider.rules.inventory_operator else ignored],
+        help=[
+            Note(f"write {'this label' if len(mended) == 1 else 'these labels'} instead:", mended)
+        ],
+    )

@@ -1,6 +1,6 @@
 """Findings for a bid that the provider sends and the chain refuses."""
 
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.model import reasons
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.limits import WINDOW_BOUNDS

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 
 from attrs import evolve
 
-from akash_sim.diagnose.case import Case
-from akash_sim.diagnose.node_findings import RESTART
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.hardware.nodes import RESTART
 from akash_sim.engine.capacity import reserve
 from akash_sim.engine.needs import TEE_PLATFORM_LABELS
 from akash_sim.model.cluster import PASSTHROUGH_GPU, Node, Resource, Taint

@@ -1,7 +1,7 @@
 """The first lines of a report: the headline, and what the provider logs."""
 
 from akash_sim.diagnose.assumptions import bid_conditions
-from akash_sim.diagnose.case import Case
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.model import reasons
 from akash_sim.model.cluster import Resource
 from akash_sim.model.decision import Decision, Gate, Status
