@@ -10,8 +10,8 @@ from akash_sim.diagnose.hardware.spelling import advertising, meant_key
 from akash_sim.diagnose.hardware.stock import Hardware, cards_for_sale
 from akash_sim.engine.gpus import may_suit
 from akash_sim.fixes.operator import advertising_keys, respelling
-from akash_sim.model.attributes import Attribute, as_helm_values, value_of
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.attributes import Attribute, value_of
+from akash_sim.model.finding import Code, Finding, Note, Severity, attributes_to_write
 from akash_sim.model.gpu import GpuKey, card_names, keys_of
 from akash_sim.model.missing import Missing
 from akash_sim.model.wording import listed, nearest
@@ -124,7 +124,7 @@ def _unsold(claimed: set[GpuKey], hardware: Hardware) -> Iterator[Finding]:
             message,
             next(spans, None),
             severity=Severity.WARNING if sells_some else Severity.ERROR,
-            help=[Note("add under `attributes`:", as_helm_values(map(advertising, lacking)))],
+            help=[attributes_to_write("add under `attributes`:", map(advertising, lacking))],
             quotes_line=False,
             proposals=tuple(advertising_keys(lacking, provider)),
         )

@@ -11,12 +11,11 @@ from akash_sim.fixes.operator import finishing
 from akash_sim.model.attributes import (
     RAM_CLASS,
     Attribute,
-    as_helm_values,
     slot_for_class,
     storage_slots,
     unmet,
 )
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Severity, attributes_to_write
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import PERSISTENT_CLASSES
 from akash_sim.model.provider import Provider
@@ -76,5 +75,5 @@ def _unsold(name: str, keys: tuple[Attribute, ...], is_claimed: bool) -> Finding
         Code.STORAGE_UNSOLD,
         message,
         severity=Severity.ERROR if is_claimed else Severity.WARNING,
-        help=[Note("add under `attributes`:", as_helm_values(keys))],
+        help=[attributes_to_write("add under `attributes`:", keys)],
     )

@@ -8,7 +8,7 @@ from akash_sim.model.decision import Verdict
 from akash_sim.model.fix import Fix, Proposal, Safety, Side
 from akash_sim.model.wording import listed
 from akash_sim.records import frozen
-from akash_sim.source.diff import unified_diff
+from akash_sim.source.diff import Edit, joined_edits
 from akash_sim.source.edits import EditError
 from akash_sim.source.text import Source
 
@@ -39,25 +39,24 @@ def search(bench: Bench, start: Trial, sides: Collection[Side], safety: Safety) 
     """None unless it ends better than `start`. It stops at the last round that helped."""
     best: Fix | None = None
     best_score, trial = start.score, bench({})
-    edited: dict[Source, Source] = {}
+    edits: tuple[Edit, ...] = ()
     made: dict[Proposal, Safety] = {}
     for _ in range(_MOST_ROUNDS + 1):
         if trial is None:
             break
         if trial.score < best_score:
-            best, best_score = _fix(made, edited, trial), trial.score
+            best, best_score = _fix(made, edits, trial), trial.score
         chosen = {} if trial.is_clear else _chosen(trial, sides, safety, made)
         try:
             changes = (change for proposal in chosen for change in proposal.changes)
-            results = {each.source: each.result() for each in editors_for(changes, trial.files)}
+            results = [editor.result() for editor in editors_for(changes, trial.files)]
         except EditError:
             break
         if not results:
             break
-        originals = {now: original for original, now in edited.items()}
-        edited |= {originals.get(source, source): result for source, result in results.items()}
+        edits = joined_edits(edits, results)
         made |= chosen
-        trial = bench(edited)
+        trial = bench({edit.before: edit.after for edit in edits})
     return best
 
 
@@ -79,7 +78,7 @@ def _chosen(
     return chosen
 
 
-def _fix(made: Mapping[Proposal, Safety], edited: Edited, trial: Trial) -> Fix:
+def _fix(made: Mapping[Proposal, Safety], edits: Sequence[Edit], trial: Trial) -> Fix:
     """With nothing made, the files were right all along, and the chain is behind them."""
     titles = dict.fromkeys(
         proposal.title + (_BY_HAND if safety is not proposal.safety else "")
@@ -90,11 +89,11 @@ def _fix(made: Mapping[Proposal, Safety], edited: Edited, trial: Trial) -> Fix:
         sides=tuple(side for side in Side if any(each.side is side for each in made))
         or (Side.OPERATOR,),
         safety=max(made.values(), key=list(Safety).index, default=Safety.SAFE),
-        diff="".join(unified_diff(before, after) for before, after in edited.items()),
+        diffs=tuple(edit.diff() for edit in edits),
         outcome=trial.outcome,
         verdict_after=trial.verdict,
         is_complete=trial.is_clear,
-        edited=dict(edited),
+        edited={edit.before: edit.after for edit in edits},
     )
 
 

@@ -11,7 +11,7 @@ from akash_sim.fixes import operator
 from akash_sim.fixes.editing import Editable
 from akash_sim.fixes.search import Edited
 from akash_sim.marketplace import cell_of, unsettled
-from akash_sim.marketplace.gains import best_first, diff_of, edited_by, gain
+from akash_sim.marketplace.gains import best_first, edits_for, gain
 from akash_sim.marketplace.suppositions import Supposition, suppositions_for
 from akash_sim.model.fix import Proposal
 from akash_sim.model.market import Cell, Gain, Listing, Loss, ProviderView, Seller
@@ -95,20 +95,20 @@ class _Trials:
 
     def of_upgrading(self) -> Iterator[Gain]:
         title = "run `helm upgrade`: the chain has other attributes than your values"
-        yield gain(title, None, self._now, self._after_upgrade)
+        yield gain(title, (), self._now, self._after_upgrade)
 
     def of(self, ideas: Sequence[Proposal | Supposition], title: str | None = None) -> Gain | None:
         """None if an edit cannot be written."""
         proposals = [each for each in ideas if isinstance(each, Proposal)]
-        edited = edited_by(proposals, self._owner.files)
+        edits = edits_for(proposals, self._owner.files)
+        edited = {edit.before: edit.after for edit in edits}
         simulation = self._owner.upgraded(edited) if edited else self._owner.simulation
         if simulation is None or (len(proposals) == len(ideas) and not edited):
             return None
         for idea in (each for each in ideas if isinstance(each, Supposition)):
             simulation = evolve(simulation, provider=idea.applied_to(simulation.provider))
         before = self._after_upgrade if edited else self._now
-        diff = diff_of(edited) if edited else None
-        return gain(title or ideas[0].title, diff, before, self._cells(simulation))
+        return gain(title or ideas[0].title, edits, before, self._cells(simulation))
 
     def _cells(self, simulation: Simulation) -> list[Cell]:
         cells = [cell_of(simulation.case(listing.order)) for listing in self._listings]

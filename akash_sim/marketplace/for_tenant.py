@@ -13,13 +13,14 @@ from akash_sim.fixes import tenant
 from akash_sim.fixes.editing import Editable
 from akash_sim.marketplace import cell_of, unsettled
 from akash_sim.marketplace.funnel import funnel
-from akash_sim.marketplace.gains import best_first, diff_of, edited_by, gain
+from akash_sim.marketplace.gains import best_first, edits_for, gain
 from akash_sim.model.fix import Proposal
 from akash_sim.model.market import Gain, Listing, NearMiss, OrderView, Seller
 from akash_sim.model.order import Order
 from akash_sim.model.wording import listed
 from akash_sim.records import frozen
 from akash_sim.simulation import Simulation
+from akash_sim.source.diff import Edit, joined_edits
 from akash_sim.source.text import Source
 
 Reread = Callable[[Source], Order | None]
@@ -55,6 +56,7 @@ class _Draft:
     titles: tuple[str, ...]
     sdl: Source
     cases: Sequence[Case]
+    edits: tuple[Edit, ...] = ()
 
     @cached_property
     def remedies(self) -> list[tuple[Proposal, ...]]:
@@ -73,15 +75,17 @@ def _changes(
     def redrafts(draft: _Draft, size: int) -> Iterator[_Draft]:
         candidates = [each for each in draft.remedies if len(each) == size]
         for proposals in candidates[:_MOST_TRIED]:
-            edited = edited_by(proposals, Editable(sdl=draft.sdl)).get(draft.sdl)
+            edits = edits_for(proposals, Editable(sdl=draft.sdl))
+            edited = edits[0].after if edits else None
             if edited and edited.text not in tried and (order := reread(edited)):
                 tried.add(edited.text)
                 titles = (*draft.titles, *(each.title for each in proposals))
-                yield _Draft(titles, edited, [each.case(order) for each in simulations])
+                cases = [simulation.case(order) for simulation in simulations]
+                yield _Draft(titles, edited, cases, joined_edits(draft.edits, edits))
 
     def gain_of(draft: _Draft) -> Gain:
         after = list(map(cell_of, draft.cases))
-        found = gain(listed(draft.titles), diff_of({sdl: draft.sdl}), before, after)
+        found = gain(listed(draft.titles), draft.edits, before, after)
         return evolve(found, usd_per_month=None)
 
     as_given = _Draft((), sdl, cases)

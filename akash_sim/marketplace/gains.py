@@ -4,28 +4,23 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from akash_sim.fixes.editing import Editable, editors_for
-from akash_sim.fixes.search import Edited
 from akash_sim.model.decision import Verdict
 from akash_sim.model.fix import Proposal
 from akash_sim.model.market import Cell, Gain, tally
-from akash_sim.source.diff import unified_diff
+from akash_sim.source.diff import Edit
 from akash_sim.source.edits import EditError
 
 
-def edited_by(proposals: Iterable[Proposal], files: Editable) -> Edited:
-    """Empty if they cannot be written."""
+def edits_for(proposals: Iterable[Proposal], files: Editable) -> list[Edit]:
+    """Return the edits that make the proposals, or none if they cannot be written."""
+    changes = (change for proposal in proposals for change in proposal.changes)
     try:
-        editors = editors_for((change for each in proposals for change in each.changes), files)
-        return {editor.source: editor.result() for editor in editors}
+        return [editor.result() for editor in editors_for(changes, files)]
     except EditError:
-        return {}
+        return []
 
 
-def diff_of(edited: Edited) -> str:
-    return "".join(unified_diff(before, after) for before, after in edited.items())
-
-
-def gain(title: str, diff: str | None, before: Sequence[Cell], after: Sequence[Cell]) -> Gain:
+def gain(title: str, edits: Iterable[Edit], before: Sequence[Cell], after: Sequence[Cell]) -> Gain:
     moved = [
         new.verdict
         for old, new in zip(before, after, strict=True)
@@ -34,7 +29,7 @@ def gain(title: str, diff: str | None, before: Sequence[Cell], after: Sequence[C
     old_sum, new_sum = _all_bids(before), _all_bids(after)
     return Gain(
         title=title,
-        diff=diff,
+        diffs=tuple(edit.diff() for edit in edits),
         gained=tally(moved),
         lost=moved.count(Verdict.DECLINE),
         usd_per_month=None if new_sum is None else new_sum - (old_sum or 0),

@@ -1,7 +1,7 @@
 """Attributes, how they match, and the capabilities that a provider's attributes spell."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from operator import attrgetter
 
@@ -78,12 +78,6 @@ def pair(attribute: Attribute) -> str:
 
 def pairs(attributes: Attributes) -> str:
     return ticked(map(pair, attributes))
-
-
-def as_helm_values(attributes: Iterable[Attribute]) -> Iterator[str]:
-    for attribute in attributes:
-        yield f"- key: {attribute.key}"
-        yield f'  value: "{attribute.value}"'
 
 
 _SPECIAL = frozenset("*?[\\")

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from attrs import evolve, field
 
+from akash_sim.model.attributes import Attribute
 from akash_sim.model.fix import Fix, Proposal
 from akash_sim.records import frozen
 from akash_sim.source.text import Span
@@ -177,6 +178,16 @@ class Note:
     text: str
     literals: tuple[str, ...] = field(default=(), converter=_as_tuple)
     rows: tuple[str, ...] = field(default=(), converter=_as_tuple, kw_only=True)
+    keys: tuple[str, ...] = field(default=(), converter=_as_tuple, kw_only=True)  # to be written
+
+
+def attributes_to_write(text: str, attributes: Iterable[Attribute]) -> Note:
+    """Return a note that spells attributes as items of Helm's list."""
+    keys, lines = [], []
+    for attribute in attributes:
+        keys.append(attribute.key)
+        lines += [f"- key: {attribute.key}", f'  value: "{attribute.value}"']
+    return Note(text, lines, keys=keys)
 
 
 def _as_notes(notes: Iterable[Note | str | None]) -> tuple[Note, ...]:
@@ -197,6 +208,11 @@ class Finding:
     # What might mend it, best first, and what was then seen to.
     proposals: tuple[Proposal, ...] = field(default=(), kw_only=True, eq=False, repr=False)
     fixes: tuple[Fix, ...] = field(default=(), kw_only=True, eq=False, repr=False)
+
+    @property
+    def keys_to_write(self) -> list[str]:
+        """The attribute keys that its help asks for."""
+        return [key for note in self.help for key in note.keys]
 
 
 def warning(code: Code, message: str, span: Span | None, remedy: str | None = None) -> Finding:

@@ -8,6 +8,7 @@ from attrs import field
 from akash_sim.model.attributes import Attribute
 from akash_sim.model.decision import RayVerdict, Verdict
 from akash_sim.records import frozen
+from akash_sim.source.diff import FileDiff, unified
 from akash_sim.source.text import Source, Span
 
 
@@ -101,9 +102,17 @@ class Fix:
     title: str
     sides: tuple[Side, ...]
     safety: Safety
-    diff: str  # unified, without context lines, and with secrets masked
+    diffs: tuple[FileDiff, ...]
     outcome: str  # what was seen with the change made
     verdict_after: Verdict | RayVerdict | None  # None in `check`, which has no order
     is_complete: bool  # nothing is left that it could have taken on
     file: str | None = None  # the one that `--fix` would edit, if it can apply this
     edited: Mapping[Source, Source] = field(factory=dict, eq=False, repr=False)
+
+    @property
+    def diff(self) -> str:
+        """The edits as a unified diff, without context lines and with secrets masked."""
+        return unified(self.diffs)
+
+    def writes(self, key: str) -> bool:
+        return any(diff.writes(key) for diff in self.diffs)

@@ -7,6 +7,7 @@ from akash_sim.model.finding import Finding
 from akash_sim.model.money import Coin
 from akash_sim.model.order import Order
 from akash_sim.records import frozen
+from akash_sim.source.diff import FileDiff, unified
 
 
 @frozen(eq=False)
@@ -73,10 +74,15 @@ class Gain:
     """A change, and what was seen with it made. It counts providers for a tenant, else orders."""
 
     title: str
-    diff: str | None  # None: it is no edit to a file, and was only supposed
+    diffs: tuple[FileDiff, ...]
     gained: Tally
     lost: int
     usd_per_month: Decimal | None = None  # more in all bids together, for an operator
+
+    @property
+    def diff(self) -> str | None:
+        """The edits as a unified diff. None if the change is no edit, and was only supposed."""
+        return unified(self.diffs) or None
 
 
 @frozen(kw_only=True)

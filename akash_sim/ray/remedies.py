@@ -14,7 +14,7 @@ from akash_sim.ray.cluster import Demand, Setup
 from akash_sim.ray.decision import autoscaling_helps, fit, refusal
 from akash_sim.ray.inputs import setup_in
 from akash_sim.records import frozen
-from akash_sim.source.diff import unified_diff
+from akash_sim.source.diff import FileDiff
 from akash_sim.source.edits import EditError
 
 
@@ -53,13 +53,13 @@ def tested(remedies: Iterable[Remedy], setup: Setup, demand: Demand) -> tuple[Fi
 
 
 def _tried(remedy: Remedy, setup: Setup, demand: Demand) -> Iterator[Fix]:
-    diff = ""
+    diffs: tuple[FileDiff, ...] = ()
     if remedy.edits and setup.plan:
         before = setup.plan.span.source
         try:
             (editor,) = editors_for(remedy.edits, Editable(values=[before]))
-            after = editor.result()
-            edited, diff = setup_in([after]), unified_diff(before, after)
+            edit = editor.result()
+            edited, diffs = setup_in([edit.after]), (edit.diff(),)
         except (EditError, InputError):
             return
         setup = edited if remedy.restarts_pods else evolve(setup, plan=edited.plan)
@@ -72,9 +72,9 @@ def _tried(remedy: Remedy, setup: Setup, demand: Demand) -> Iterator[Fix]:
         RayVerdict.PLACED: f"placed on {hosts}",
         RayVerdict.UNKNOWN: "no blocker is left, but the inputs cannot show that it fits",
     }
-    autoscales = diff and setup.plan and setup.plan.autoscales
+    autoscales = diffs and setup.plan and setup.plan.autoscales
     grows_enough = autoscales and autoscaling_helps(setup, demand)
-    if diff and not remedy.restarts_pods and not grows_enough:
+    if diffs and not remedy.restarts_pods and not grows_enough:
         return  # the pods that are there stay as they are, so only new ones could help
     if grows_enough:
         outcomes[RayVerdict.PENDING] = "placed once the autoscaler has added pods"
@@ -83,7 +83,7 @@ def _tried(remedy: Remedy, setup: Setup, demand: Demand) -> Iterator[Fix]:
             title=remedy.title,
             sides=(Side.OPERATOR,),
             safety=Safety.ADVICE,
-            diff=diff,
+            diffs=diffs,
             outcome=outcomes[found.verdict],
             verdict_after=found.verdict,
             is_complete=found.verdict is not RayVerdict.UNKNOWN,

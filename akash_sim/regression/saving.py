@@ -36,7 +36,7 @@ def with_example(scenario: Source, example: dict[str, Item]) -> Source:
         editor.append_list(editor.root, _EXAMPLES, example)
     elif examples.is_null:
         editor.remove(editor.root, examples)
-        return with_example(editor.result(), example)
+        return with_example(editor.result().after, example)
     else:
         editor.append(examples, example)
-    return editor.result()
+    return editor.result().after

@@ -12,7 +12,7 @@ from akash_sim.model.report import BidReport, GroupReport
 from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.model.wording import counted, listed, where
 from akash_sim.render.findings import write_findings, write_note
-from akash_sim.render.fixes import keys_to_write, write_fix, write_fixing
+from akash_sim.render.fixes import write_fix, write_fixing
 from akash_sim.render.inventory import write_sources
 from akash_sim.render.page import Page, Style
 
@@ -92,9 +92,10 @@ def _beside_its_fix(finding: Finding) -> Finding:
     """Help is left out where a tested diff says the same."""
     if not finding.fixes:
         return finding
-    diffs = "".join(fix.diff for fix in finding.fixes if fix.is_complete)
-    keys = keys_to_write(finding)
-    is_said = all(key in diffs for key in keys) if keys else bool(diffs) and finding.code in _MENDED
+    complete = [fix for fix in finding.fixes if fix.is_complete and fix.diffs]
+    is_said = bool(complete) and finding.code in _MENDED
+    if keys := finding.keys_to_write:
+        is_said = all(any(fix.writes(key) for fix in complete) for key in keys)
     return evolve(finding, help=()) if is_said else finding
 
 

@@ -7,7 +7,7 @@ from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.report import CheckReport, Probe
 from akash_sim.model.wording import counted
 from akash_sim.render.findings import write_findings
-from akash_sim.render.fixes import keys_to_write, write_fix, write_fixing
+from akash_sim.render.fixes import write_fix, write_fixing
 from akash_sim.render.inventory import write_sources
 from akash_sim.render.page import Page, Style
 
@@ -51,9 +51,12 @@ def write_check(page: Page, report: CheckReport) -> None:
 
 def _beside_the_fixes(finding: Finding, report: CheckReport) -> Finding:
     """A list of keys to add is left out where a tested diff has them all."""
-    added = {word.removesuffix(":") for fix in report.fixes for word in fix.diff.split()}
-    keys = keys_to_write(finding)
-    if finding.code in _UNSOLD and keys and added.issuperset(keys):
+    keys = finding.keys_to_write
+    if (
+        finding.code in _UNSOLD
+        and keys
+        and all(any(fix.writes(key) for fix in report.fixes) for key in keys)
+    ):
         return evolve(finding, help=["add the keys of the fix below"])
     return finding
 

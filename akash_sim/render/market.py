@@ -163,7 +163,7 @@ def _write_changes(
     for change in changes if verbose else changes[:_MOST_CHANGES]:
         _write_gain(page, change, noun)
         with page.indented("    "):
-            write_diff_lines(page, change.diff or "", None if verbose else _MOST_DIFF_LINES)
+            write_diff_lines(page, change.diffs, None if verbose else _MOST_DIFF_LINES)
     if len(changes) > _MOST_CHANGES and not verbose:
         page.line(f"and {len(changes) - _MOST_CHANGES} more, which -v shows")
 

@@ -44,4 +44,4 @@ def _write_demand(page: Page, demand: DemandReport, verbose: bool) -> None:
         page.gap()
         page.paragraph(fix.title, "fix: ", hang=2, style=Style.GOOD)
         page.paragraph(f"tested: {fix.outcome}", "  ")
-        write_diff_lines(page, fix.diff)
+        write_diff_lines(page, fix.diffs)

@@ -10,6 +10,7 @@ from typing import Any
 
 from attrs import evolve
 
+from akash_sim.source.diff import Edit, Splice
 from akash_sim.source.text import Source, Span, UnreadableError
 from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of, parse
 
@@ -144,9 +145,10 @@ class Editor:
         else:
             self._cut(start, entries[1][0].start if kept else end)
 
-    def result(self) -> Source:
+    def result(self) -> Edit:
+        splices = tuple(map(Splice._make, sorted(self._splices, key=lambda splice: splice[:2])))
         text, position = "", 0
-        for start, end, spelt in sorted(self._splices, key=lambda splice: splice[:2]):
+        for start, end, spelt in splices:
             if start < position:
                 raise EditError
             text += self.source.text[position:start] + spelt
@@ -158,7 +160,7 @@ class Editor:
             raise EditError from None
         if root is None or self._content(root) != self._content(self.root):
             raise EditError
-        return edited
+        return Edit(self.source, edited, (splices,))
 
     def _content(self, node: Node) -> object:
         """What `node` holds once the edits are made."""

@@ -13,7 +13,9 @@ from build import (
     ROOT,
     bid,
     decide,
+    dump,
     faults,
+    given,
     node,
     provider,
     run,
@@ -268,3 +270,23 @@ def test_a_safe_fix_does_not_advertise_storage_on_which_pricing_would_fail():
     assert RIGHT in path.read_text(encoding="utf-8")
     assert "storage/" not in path.read_text(encoding="utf-8")
     assert report.passed
+
+
+def test_a_diff_that_respells_and_adds_keeps_each_key_with_its_value():
+    keys = [f"{GPU_KEY}a100", f"{GPU_KEY}a100/interface/sxm", f"{GPU_KEY}a100/80Gi"]
+    keys.append(f"{GPU_KEY}a100/80Gi/interface/sxm")
+    values = "attributes:\n" + "".join(f'  - key: {key}\n    value: "true"\n' for key in keys)
+    values += "price_target_gpu_mappings: a100=900\n"
+    pools = {"beta3": {"allocatable": "1Ti"}}
+    cluster = dump(
+        {"cluster": {"nodes": [node(cards=["a100"], classes=["beta3"])], "storage": pools}}
+    )
+
+    (fix,) = akash_sim.check(*given(values, cluster)).fixes
+    assert fix.diff.splitlines()[-5:] == [
+        "@@ -9,0 +10,4 @@",
+        "+  - key: capabilities/storage/1/class",
+        '+    value: "beta3"',
+        "+  - key: capabilities/storage/1/persistent",
+        '+    value: "true"',
+    ]

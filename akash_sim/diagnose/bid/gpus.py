@@ -17,12 +17,11 @@ from akash_sim.model.attributes import (
     GPU_CAPABILITY,
     Attribute,
     Attributes,
-    as_helm_values,
     glob_match,
     pair,
     unmet,
 )
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity, attributes_to_write
 from akash_sim.model.gpu import (
     ANY_MODEL,
     GpuKey,
@@ -176,7 +175,7 @@ def _gpu_keys_to_write(unit: Unit, held: list[GpuKey] | Missing, case: Case) -> 
 
     spelt = (f"{GPU_CAPABILITY}/{key}".replace(ANY_MODEL, "MODEL") for key in dict.fromkeys(keys))
     lacking = unmet(tuple(Attribute(key, "true") for key in spelt), case.advertised)
-    return Note(text, as_helm_values(lacking)) if lacking else None
+    return attributes_to_write(text, lacking) if lacking else None
 
 
 def at_capabilities(unit: Unit, case: Case) -> list[Finding]:

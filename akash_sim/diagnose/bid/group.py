@@ -39,7 +39,7 @@ def diagnose(case: Case) -> GroupReport:
 def _spelling_warnings(case: Case, already: list[Finding]) -> list[Finding]:
     """Keys and labels of this order's models that lack the token, though that does not stop it."""
     models = {model_in(key.key) for unit in case.order.units for key in unit.gpu_keys}
-    written = {key for each in already for note in each.help for key in note.literals}
+    written = {key for finding in already for key in finding.keys_to_write}
     mistakes = [
         mistake
         for mistake in spelling.mistakes_in(case.advertised, case.hardware)

@@ -11,14 +11,13 @@ from akash_sim.model.attributes import (
     STORAGE_CAPABILITY,
     Attribute,
     Attributes,
-    as_helm_values,
     pairs,
     storage_slots,
     unmet,
     value_of,
 )
 from akash_sim.model.decision import Gate
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity, attributes_to_write
 from akash_sim.model.missing import Missing
 from akash_sim.records import frozen
 
@@ -79,7 +78,7 @@ def plans_for(case: Case) -> dict[Attributes, SlotPlan]:
 
 
 def incomplete_slot(plan: SlotPlan, severity: Severity = Severity.ERROR) -> Finding:
-    keys = as_helm_values((*(meant for _, meant in plan.respelt), *plan.added))
+    lacking = (*(meant for _, meant in plan.respelt), *plan.added)
     code, span = Code.STORAGE_SLOT_INCOMPLETE, plan.begun.span if plan.begun else None
     message = f"storage slot {plan.slot} has a `class`, but no `persistent`"
     for written, meant in plan.respelt[:1]:
@@ -94,7 +93,7 @@ def incomplete_slot(plan: SlotPlan, severity: Severity = Severity.ERROR) -> Find
         span,
         severity=severity,
         notes=[f"A volume needs one slot with {pairs(plan.wanted)}."],
-        help=[Note("write:", keys)],
+        help=[attributes_to_write("write:", lacking)],
     )
 
 
@@ -122,5 +121,5 @@ def volume_not_advertised(reason: reasons.VolumeNotAdvertised, case: Case) -> Fi
             advertised if rows else "The provider advertises no storage.",
             "Nor does the cluster have a pool of that class." if has_no_pool else None,
         ],
-        help=[Note(remedy, as_helm_values((*(new for _, new in plan.respelt), *plan.added)))],
+        help=[attributes_to_write(remedy, (*(new for _, new in plan.respelt), *plan.added))],
     )

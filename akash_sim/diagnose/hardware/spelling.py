@@ -178,13 +178,12 @@ def misspelt(
     span = first.attribute.span
     message, why = _words(first)
     keys = list(dict.fromkeys(each.meant.key for each in mistakes))
-    remedy: Note | str = Note(
-        f"write {'this key' if len(keys) == 1 else 'these keys'} instead:", keys
-    )
+    remedy = f"write {'this key' if len(keys) == 1 else 'these keys'} instead:"
     if first.slip is Slip.VALUE:
-        remedy = Note('give the value "true" to:', keys)
+        remedy = 'give the value "true" to:'
     elif first.slip is Slip.LABEL:
-        remedy = Note('write instead, each with the value "true":', keys)
+        remedy = 'write instead, each with the value "true":'
+
     since = f" from client {RAM_TOKEN_CLIENT} or later" if first.slip is Slip.RAM_TOKEN else ""
     unmatched = f"No order{since} matches it."
     asked = Note(f"the order asks for{where(blocked.span)}:", [blocked.key]) if blocked else None
@@ -194,7 +193,7 @@ def misspelt(
         span.narrowed_to(first.part) if span and first.slip is not Slip.VALUE else span,
         severity=severity,
         notes=[why or (None if blocked else unmatched), asked],
-        help=[remedy],
+        help=[Note(remedy, keys, keys=keys)],
     )
 
 
