@@ -13,7 +13,7 @@ from akash_sim.model.finding import Code, Finding, InputError, Note, Severity
 from akash_sim.model.wording import nearest, ticked
 from akash_sim.source import tree
 from akash_sim.source.secrets import is_secret, quote
-from akash_sim.source.text import Source, Span, UnreadableError
+from akash_sim.source.text import CutOffJsonError, Source, Span, UnreadableError
 
 MAX_FAULTS = 100
 
@@ -54,7 +54,7 @@ def _position(finding: Finding) -> tuple[bool, str, int, int]:
 
 
 def unreadable(error: UnreadableError) -> InputError:
-    code = Code.CUT_OFF if error.message == tree.CUT_OFF_JSON else Code.UNREADABLE_FILE
+    code = Code.CUT_OFF if isinstance(error, CutOffJsonError) else Code.UNREADABLE_FILE
     return InputError(Finding(code, error.message, error.span, help=[error.remedy]))
 
 

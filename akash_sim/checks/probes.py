@@ -65,12 +65,11 @@ def why_pods_would_wait(hardware: Hardware) -> Iterator[Finding]:
     found: dict[Code, Finding] = {}
     for _, _, unit in _small_units(hardware):
         case = Case(decide(Order("probe", (unit,), ()), idle), idle, TODAYS_CLIENT, hardware.table)
-        for finding in () if case.decision.stopped_at else will_not_run(case):
+        for finding in () if case.decision.stopped_at else will_not_run(case, "a tenant's pod"):
             found.setdefault(finding.code, finding)
     for code, severity in _WAITS.items():
         if code in found:
-            message = found[code].message.replace("the pod", "a tenant's pod")
-            yield evolve(found[code], message=message, severity=severity)
+            yield evolve(found[code], severity=severity)
 
 
 def _small_units(hardware: Hardware) -> Iterator[tuple[str, str, Unit]]:

@@ -9,8 +9,7 @@ from akash_sim.model.finding import Code, Finding, InputError
 from akash_sim.model.quantity import kubernetes_quantity, respelt_size
 from akash_sim.reading import Field, suggestion
 from akash_sim.source.scalars import yaml_boolean
-from akash_sim.source.text import Span
-from akash_sim.source.tree import SAVE_IT_WHOLE
+from akash_sim.source.text import SAVE_IT_WHOLE, Span
 
 ADDRESS = re.compile(r"akash1[a-z0-9]{1,84}")
 HOST_URI = re.compile(r"https://([A-Za-z0-9.-]{1,253})(:[0-9]{1,5})?/?")

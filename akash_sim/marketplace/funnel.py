@@ -50,7 +50,7 @@ def funnel(order: Order, decisions: Sequence[Decision]) -> tuple[Stage, ...]:
         verdicts = list(map(requirement.verdict, decisions))
         so_far = list(map(Verdict.overall, zip(so_far, verdicts, strict=True)))
         stage = Stage(requirement.name, requirement.gate, tally(verdicts), tally(so_far))
-        if requirement.name not in _RARE.values() or stage.alone != Tally(len(decisions)):
+        if requirement.gate not in _RARE or stage.alone != Tally(len(decisions)):
             stages.append(stage)
     return tuple(stages)
 

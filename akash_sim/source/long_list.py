@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from akash_sim.records import frozen
-from akash_sim.source.text import Source, Span, UnreadableError
-from akash_sim.source.tree import CUT_OFF_JSON, SAVE_IT_WHOLE, TOO_DEEP
+from akash_sim.source.text import CutOffJsonError, Source, Span, UnreadableError
+from akash_sim.source.tree import TOO_DEEP
 
 MAX_ITEM_LENGTH = 8 * 2**20  # Kubernetes stores no object above 1.5 MiB
 
@@ -73,7 +73,7 @@ class LongList:
     def _check_the_end(self) -> None:
         rest = self._buffer[self._position :]
         if rest.count("}") <= rest.count("{"):
-            raise UnreadableError(CUT_OFF_JSON, self._here(), SAVE_IT_WHOLE)
+            raise CutOffJsonError(self._here())
         if '"items"' in rest:
             raise UnreadableError("a second list follows the one that ends here", self._here())
 
@@ -123,5 +123,5 @@ class LongList:
             return UnreadableError(_TOO_LONG, self._here())
         self._advance(position)
         if ran_out:
-            return UnreadableError(CUT_OFF_JSON, self._here(), SAVE_IT_WHOLE)
+            return CutOffJsonError(self._here())
         return UnreadableError(f"not valid JSON: {problem.removesuffix(' at')}", self._here())

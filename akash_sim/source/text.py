@@ -9,6 +9,7 @@ from attrs import field
 
 from akash_sim.records import frozen
 
+SAVE_IT_WHOLE = "save the whole output again, as in `COMMAND > FILE`"
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 
@@ -99,3 +100,11 @@ class UnreadableError(Exception):
         self.message = message
         self.span = span
         self.remedy = remedy
+
+
+class CutOffJsonError(UnreadableError):
+    """JSON that ends too early."""
+
+    def __init__(self, span: Span) -> None:
+        message = "the JSON is cut off: it ends before its brackets are closed"
+        super().__init__(message, span, SAVE_IT_WHOLE)

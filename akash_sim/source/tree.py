@@ -13,15 +13,13 @@ from attrs import define, field
 from yaml import MappingEndEvent, ScalarEvent, SequenceEndEvent, SequenceStartEvent
 
 from akash_sim.records import frozen
-from akash_sim.source.text import Source, Span, UnreadableError
+from akash_sim.source.text import CutOffJsonError, Source, Span, UnreadableError
 
 MAX_DEPTH = 100
 MAX_ALIASED_NODES = 1_000_000
 MAX_LINES = 5_000_000  # and as many commas: a tree takes about 300 bytes for each
 
 TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
-CUT_OFF_JSON = "the JSON is cut off: it ends before its brackets are closed"
-SAVE_IT_WHOLE = "save the whole output again, as in `COMMAND > FILE`"
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _STRING_TAG = "tag:yaml.org,2002:str"
@@ -235,7 +233,7 @@ def _syntax_error(source: Source, error: yaml.MarkedYAMLError) -> UnreadableErro
     text = source.text.rstrip()
     ran_out = error.problem_mark and error.problem_mark.index >= len(text)
     if ran_out and text.lstrip().startswith(("{", "[")):
-        return UnreadableError(CUT_OFF_JSON, Span(source, len(text), len(text)), SAVE_IT_WHOLE)
+        return CutOffJsonError(Span(source, len(text), len(text)))
     message = f"not valid YAML: {problem}"
     if context and error.context_mark and not began_earlier:
         began = Span(source, error.context_mark.index, error.context_mark.index).line

@@ -1,5 +1,7 @@
 """Findings for a gate that the inputs cannot settle, each with the way to settle it."""
 
+from string import Template
+
 from attrs import evolve
 
 from akash_sim.diagnose.bid.case import Case
@@ -9,8 +11,8 @@ from akash_sim.model.provider import Provider
 from akash_sim.model.reasons import NodesInDoubt
 from akash_sim.model.wording import ticked
 
-_GRPC_STATUS = "grpcurl -insecure provider.DOMAIN:8444 akash.provider.v1.ProviderRPC.GetStatus"
-_STATUS = "curl -sk https://provider.DOMAIN:8443/status"
+_GRPC_STATUS = "grpcurl -insecure $host:8444 akash.provider.v1.ProviderRPC.GetStatus"
+_STATUS = "curl -sk https://$host:8443/status"
 
 
 def _saved(*commands: str) -> Note:
@@ -26,7 +28,7 @@ _FACTS: dict[Missing, tuple[str, tuple[Note, ...]]] = {
     Missing.ATTRIBUTES: (
         "the provider's attributes on the chain are not known",
         (
-            _saved("provider-services query provider get ADDRESS"),
+            _saved("provider-services query provider get $owner"),
             Note("or give Helm values with a valid `attributes` list, or pass `--live`"),
         ),
     ),
@@ -118,8 +120,8 @@ def missing_fact(fact: Missing, case: Case, where: str = "") -> Finding:
 
 
 def _filled_in(command: str, provider: Provider) -> str:
-    command = command.replace("ADDRESS", provider.owner or "ADDRESS")
-    return command.replace("provider.DOMAIN", provider.hostname or "provider.DOMAIN")
+    owner, host = provider.owner or "ADDRESS", provider.hostname or "provider.DOMAIN"
+    return Template(command).safe_substitute(owner=owner, host=host)
 
 
 def _missing_audits(case: Case) -> tuple[str, tuple[Note, ...]]:
@@ -127,7 +129,7 @@ def _missing_audits(case: Case) -> tuple[str, tuple[Note, ...]]:
     auditor = (*signed_by.all_of, *signed_by.any_of)[0]
     is_partial = case.provider.audits is not Missing.AUDITS
     return f"no input says {'all that' if is_partial else 'what'} auditors have signed", (
-        _saved("provider-services query audit get ADDRESS"),
+        _saved("provider-services query audit get $owner"),
         _written(
             "in the provider file (`{}` for none)", "audits:", f"  {auditor}: {{host: akash}}"
         ),

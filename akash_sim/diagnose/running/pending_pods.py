@@ -28,14 +28,14 @@ PENDING_CODES = (
 )
 
 _EXCLUDE_IT = "list it under `inventoryConfig.exclude.nodes` in the inventory operator's values"
-_PENDING = "the pod would stay Pending"
 _CORDON = "node.kubernetes.io/unschedulable"
 _KATA = "katacontainers.io/kata-runtime"
 
 AsKubernetesSees = Callable[[Node, Case], Node | None]
 
 
-def will_not_run(case: Case) -> list[Finding]:
+def will_not_run(case: Case, pod: str = "the pod") -> list[Finding]:
+    """Return why the pod of this bid would stay Pending. `pod` is what the messages call it."""
     if not case.decision.offer:
         return []
     causes = (
@@ -56,7 +56,8 @@ def will_not_run(case: Case) -> list[Finding]:
         affected = [node for node in nodes if seen(node, case) is not node]
         if affected:
             among_chosen = [node for node in affected if node.name in chosen]
-            findings.append(worded(among_chosen or affected, case))
+            cause = worded(among_chosen or affected, case)
+            findings.append(evolve(cause, message=f"{pod} would stay Pending: {cause.message}"))
     return findings
 
 
@@ -91,7 +92,7 @@ def _warning(code: Code, message: str, node: Node, note: str | None, remedy: Not
     span = node.kubernetes and node.kubernetes.span  # these causes are all Kubernetes' own
     return Finding(
         code,
-        f"{_PENDING}: {message}",
+        message,
         span or node.span,
         severity=Severity.WARNING,
         notes=[note],
