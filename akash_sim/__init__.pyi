@@ -3,11 +3,11 @@ from .api.diffs import diff
 from .api.explain import explain
 from .api.logs import logs
 from .api.market import market
-from .api.options import File, Remote
 from .api.providers import attributes, check, inventory
 from .api.ray import ray_placement, ray_sdl
 from .api.scenarios import run_scenarios
 from .engine import decide
+from .loading.options import File, Remote
 from .model.any_report import Report
 from .model.attributes import Attribute
 from .model.comparison import Change, Difference, DiffReport

@@ -1,7 +1,7 @@
 """The call for the catalogue of findings."""
 
-from akash_sim.api.options import checked_code
 from akash_sim.diagnose.catalogue import CATALOGUE
+from akash_sim.loading.options import checked_code
 from akash_sim.model.report import ExplainReport
 
 

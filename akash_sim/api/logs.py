@@ -9,19 +9,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Unpack
 
-from attrs import evolve
-
-from akash_sim.api.demand import deployment_in
-from akash_sim.api.options import Choices, File, PricedOptions, checked_client, checked_file, usage
 from akash_sim.api.progress import Progress, Steps
-from akash_sim.api.sources import Sources
-from akash_sim.api.workbench import Workbench
 from akash_sim.diagnose import assumptions
+from akash_sim.loading.inputs import LoadedInputs, load
+from akash_sim.loading.options import File, Options, PricedOptions, checked_file
+from akash_sim.loading.simulation import demand_in, deployment_of
 from akash_sim.model.decision import Verdict
-from akash_sim.model.finding import Code, Finding, InputError
+from akash_sim.model.finding import Code, Finding, InputError, usage
 from akash_sim.model.log import LogReport
 from akash_sim.model.order import Order
-from akash_sim.model.rules import DEFAULT_PROVIDER, PROVIDER_0_4_6, PROVIDER_0_6_9, ClientRules
+from akash_sim.model.rules import DEFAULT_PROVIDER, PROVIDER_0_4_6, PROVIDER_0_6_9
 from akash_sim.provider_log.causes import causes_and_disagreements
 from akash_sim.provider_log.health import about_health
 from akash_sim.provider_log.lines import looks_like_a_log
@@ -50,35 +47,35 @@ def logs(
     `files` are its log or logs, and anything else that is known of it or of the orders. `order` is
     the dseq or the id of one to trace in full. Raises `InputError`.
     """
-    client, choices = checked_client(client_version), Choices(**options)
+    choices = Options(client_version=client_version, **options)
     only = None if order is None else str(order).removeprefix("order/")
     if only is not None and not _DSEQ_OR_ID.fullmatch(only):
         raise usage("`--order` must be a dseq, or a whole id as the log has it")
     log_files = _logs_among(files)
-    sources = Sources(
-        (each for each in files if each not in log_files), choices.remote, choices.owner
-    )
-    known = Workbench(sources, choices).known({})
-    known.require_one_provider()
-    on_file, groups = _orders_among(sources, client, only)
+    loaded = load((file for file in files if file not in log_files), choices)
+    simulation = loaded.simulation()
+    on_file, groups = _orders_among(loaded, only)
 
-    scan = Scan(only, on_file, has_files=bool(sources.about_provider))
+    scan = Scan(only, on_file, has_files=loaded.has_provider)
     _read(log_files, scan, progress)
     if only and not scan.traced:
         raise usage(f"no line of the log tells of the order {only}")
     version = _version_of(scan)
     is_guessed = (
-        bool(version) and known.provider.rules is DEFAULT_PROVIDER and not choices.provider_version
+        bool(version)
+        and simulation.provider.rules is DEFAULT_PROVIDER
+        and not choices.provider_version
     )
     if is_guessed:
-        known = Workbench(sources, evolve(choices, provider_version=version)).known({})
+        loaded = loaded.with_only(loaded.inputs, provider_version=version)
+        simulation = loaded.simulation()
     for story in scan.traced:
         gseq = int(story.id.split("/")[2])
         if 0 < gseq <= len(groups):
             on_file[story.id] = groups[gseq - 1]
 
     attributes = payload_in(scan.last_attributes, "have")
-    replayer = Replayer(known.simulation(client), on_file, attributes, choices.idle)
+    replayer = Replayer(simulation, on_file, attributes, choices.idle)
     causes, disagreements = causes_and_disagreements(scan.ledger, replayer)
     verdicts: Counter[Verdict] = Counter()
     for (verdict, *_), count in scan.ledger.endings.items():
@@ -94,12 +91,12 @@ def logs(
         findings=(
             *about_health(scan),
             *([] if only else disagreements),
-            *sources.findings,
-            *known.findings,
+            *loaded.findings,
+            *loaded.merged.findings,
         ),
         assumptions=(
             *([f"provider {version}, by the style of its log"] if is_guessed else []),
-            *assumptions.about_provider(known.provider, choices.idle),
+            *assumptions.about_provider(simulation.provider, choices.idle),
             *_about_replays(scan),
         ),
     )
@@ -130,11 +127,11 @@ def _start(file: File) -> str:
 
 
 def _orders_among(
-    sources: Sources, client: ClientRules, only: str | None
+    loaded: LoadedInputs, only: str | None
 ) -> tuple[dict[str, Order], Sequence[Order]]:
     """Those from the chain by their ids, and the groups of an SDL for the order to trace."""
-    demands = (each for each in sources.inputs if each.kind.is_order)
-    orders = [order for each in demands for order in deployment_in(each, client, False).orders]
+    demands, client = map(demand_in, loaded.demands), loaded.options.client
+    orders = [order for demand in demands for order in deployment_of(demand, client, False).orders]
     groups = [order for order in orders if order.id is None]
     if groups and only is None:
         remedy = "say which order it made, with `--order DSEQ`"

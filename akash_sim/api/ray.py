@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from akash_sim.api.options import File, checked_file, usage
+from akash_sim.loading.options import File, checked_file
+from akash_sim.model.finding import usage
 from akash_sim.model.ray import RayReport, RaySdlReport
 from akash_sim.ray.answer import report_on
 from akash_sim.ray.inputs import documents_in, setup_in

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from akash_sim.api.options import usage
-from akash_sim.model.finding import Finding, InputError
+from akash_sim.model.finding import Finding, InputError, usage
 from akash_sim.model.scenario import Judged
 from akash_sim.reading import unreadable
 from akash_sim.records import frozen

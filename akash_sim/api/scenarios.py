@@ -10,18 +10,15 @@ from typing import Any, Unpack
 from attrs import evolve
 
 from akash_sim.api.bids import bid
-from akash_sim.api.known import Known
-from akash_sim.api.options import (
+from akash_sim.api.progress import Progress, Steps
+from akash_sim.api.scenario_files import Outcome, Unsaved, load_scenarios, save_counterexamples
+from akash_sim.loading.inputs import LoadedInputs, load_provider
+from akash_sim.loading.options import (
     DEFAULT_DRAWS,
-    Choices,
-    PricedOptions,
-    checked_client,
+    Options,
+    OrderOptions,
     checked_draws,
 )
-from akash_sim.api.progress import Progress, Steps
-from akash_sim.api.providers import workbench_of
-from akash_sim.api.scenario_files import Outcome, Unsaved, load_scenarios, save_counterexamples
-from akash_sim.api.workbench import Workbench
 from akash_sim.model.finding import Code, Finding, InputError
 from akash_sim.model.kinds import Kind
 from akash_sim.model.report import BidReport, GroupReport
@@ -48,23 +45,19 @@ def run_scenarios(
     seed: int = 0,
     draws: int = DEFAULT_DRAWS,
     save: bool = False,
-    client_version: str | None = None,
-    via_console: bool = False,
     progress: Progress | None = None,
-    **options: Unpack[PricedOptions],
+    **options: Unpack[OrderOptions],
 ) -> ScenarioReport:
     """Run the examples and properties in scenario files, or in the folders that hold them.
 
     An option beats the same setting in a file. `save` adds each counterexample to its file as an
     example. Raises `InputError` if a scenario file cannot be read.
     """
-    Choices(**options)  # a slip in an option is no fault of each test
-    checked_client(client_version)
-    given = {**options, "client_version": client_version, "via_console": via_console}
+    Options(**options)  # a slip in an option is no fault of each test
     scenarios = load_scenarios(paths)
     tests = [each.scenario.tests for each in scenarios]
     run = _Run(
-        options={name: value for name, value in given.items() if value not in (None, False)},
+        options={name: value for name, value in options.items() if value not in (None, False)},
         seed=seed,
         draws=checked_draws(draws),
         steps=Steps(progress, sum(_steps(test, draws) for test in chain(*tests))),
@@ -136,18 +129,14 @@ class _Run:
         return Outcome(judged)
 
     def _claim(self, claim: Claim, blank: Judged) -> Outcome:
-        options = self._options(claim)
-        client = checked_client(options.pop("client_version", None))
-        via_console = options.pop("via_console", False)
-        workbench = workbench_of((each.file for each in claim.provider), Choices(**options))
-        known = workbench.after_upgrade()
-        known.require_one_provider()
-        if isinstance(claim.law, EveryBidCanRun) and _is_blind_to_scheduling(known, workbench):
+        files = (reference.file for reference in claim.provider)
+        loaded = load_provider(files, Options(**self._options(claim))).upgraded
+        asker = Asker(loaded.simulation(), loaded.options.via_console)
+        if isinstance(claim.law, EveryBidCanRun) and _is_blind_to_scheduling(loaded):
             remark = "a status shows no taints or labels: add `kubectl describe nodes`"
             return Outcome(evolve(blank, result=Result.UNKNOWN, remarks=(remark,)))
 
-        asker = Asker(known.simulation(client), via_console)
-        found = survey(claim.law, asker, self._workloads(claim, Offering(known.provider)))
+        found = survey(claim.law, asker, self._workloads(claim, Offering(loaded.merged.provider)))
         judged = evolve(blank, result=found.result, orders=found.results.total())
         if found.result is Result.PASSED:
             return Outcome(judged)
@@ -173,10 +162,10 @@ class _Run:
         yield from self.steps.counting(drawn_workloads([offering], self.draws, self.seed))
 
 
-def _is_blind_to_scheduling(known: Known, workbench: Workbench) -> bool:
+def _is_blind_to_scheduling(loaded: LoadedInputs) -> bool:
     """A provider file that names no taints has none. A status cannot say."""
-    has_status = any(each.kind in _STATUSES for each in workbench.sources.inputs)
-    nodes = known.provider.cluster.known_nodes
+    has_status = any(each.kind in _STATUSES for each in loaded.inputs)
+    nodes = loaded.merged.provider.cluster.known_nodes
     return has_status and not any(node.kubernetes or node.taints for node in nodes)
 
 
@@ -196,7 +185,7 @@ def _groups_meant(example: Example, report: BidReport) -> Sequence[GroupReport]:
 def _placed(fault: Finding, test: Example | Claim) -> Finding:
     """At the line of the scenario that names the file, or else at the test."""
     references = [*test.provider, *([test.sdl] if isinstance(test, Example) else [])]
-    named = next((each for each in references if f"`{each.file}`" in fault.message), None)
+    named = next((each for each in references if str(each.file) == fault.file), None)
     if named and isinstance(named.file, Path) and not named.file.exists():
         fault = evolve(fault, help=["a path starts at the folder of the scenario file"])
     return evolve(fault, span=named.span if named else test.span)

@@ -11,9 +11,10 @@ from akash_sim.checks.probes import why_pods_would_wait
 from akash_sim.checks.settings import check_settings
 from akash_sim.checks.storage import check_storage
 from akash_sim.diagnose.hardware.stock import Hardware
-from akash_sim.fixes.editing import Editable
+from akash_sim.diagnose.running.cluster import about_the_cluster
+from akash_sim.diagnose.running.pending_pods import tainted_nodes
 from akash_sim.fixes.search import Trial
-from akash_sim.inputs.facts import Facts
+from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.model.finding import Code, Finding, Severity, gravest_first
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import CustomScript
@@ -23,11 +24,13 @@ from akash_sim.model.wording import counted
 _STOPS_SALES = (Code.ATTRIBUTES_REJECTED, Code.PROVIDER_OFFLINE)
 
 
-def run_checks(
-    hardware: Hardware, facts: Facts, about_inputs: Sequence[Finding], audit_ready: bool
-) -> list[Finding]:
-    """Errors first, and among them the hardware's: the attributes follow from it."""
-    provider = hardware.provider
+def run_checks(loaded: LoadedInputs, audit_ready: bool) -> list[Finding]:
+    """Return every finding. Errors come first, and first among them those of the hardware."""
+    provider, merged = loaded.simulation().provider, loaded.merged
+    hardware, facts = merged.hardware, merged.facts
+    about_inputs = about_the_cluster(hardware, [*loaded.findings, *merged.findings])
+    about_inputs += tainted_nodes(provider)
+
     findings = [
         *(
             evolve(e, severity=Severity.ERROR) if e.code in _STOPS_SALES else e
@@ -94,7 +97,7 @@ def not_checked(hardware: Hardware) -> Iterator[str]:
     yield "wallet balance, RPC node, certificates: no file shows them"
 
 
-def trial_of(findings: Sequence[Finding], files: Editable) -> Trial:
+def trial_of(findings: Sequence[Finding]) -> Trial:
     errors, warnings = (
         sum(each.severity is severity for each in findings)
         for severity in (Severity.ERROR, Severity.WARNING)
@@ -102,7 +105,6 @@ def trial_of(findings: Sequence[Finding], files: Editable) -> Trial:
     options = [each.proposals for each in findings if each.proposals]
     left = f"it leaves {counted(errors, 'error')} and {counted(warnings, 'warning')}"
     return Trial(
-        files=files,
         options=options,
         score=(errors, sum(len(each[-1].changes) for each in options), warnings),
         is_clear=not options,

@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import DEFAULT_TIMEOUT, Remote
 from akash_sim.cli import options
 from akash_sim.cli.live import with_live_sources
 from akash_sim.cli.output import ExitStatus, Format, print_report, refusing_bad_input
+from akash_sim.loading.options import DEFAULT_TIMEOUT, Remote
 from akash_sim.model.decision import Verdict
 
 _EXIT_STATUS = {

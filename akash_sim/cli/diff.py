@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import DEFAULT_DRAWS, Remote
 from akash_sim.cli import options
 from akash_sim.cli.hypothesis_cache import leaving_no_cache
 from akash_sim.cli.live import with_live_sources
 from akash_sim.cli.output import ExitStatus, Format, print_report, refusing_bad_input
 from akash_sim.cli.progress import progress_bar
+from akash_sim.loading.options import DEFAULT_DRAWS, Remote
 
 ForOneSide = Annotated[str | None, typer.Option(metavar="VERSION", help="For that side alone.")]
 

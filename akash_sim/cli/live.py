@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from akash_sim.api.options import ONLY_URLS, Remote
 from akash_sim.cli.options import Insecure, Timeout
+from akash_sim.loading.options import ONLY_URLS, Remote
 
 Command = Callable[..., None]
 

@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import Remote
 from akash_sim.cli import options
 from akash_sim.cli.live import with_live_sources
 from akash_sim.cli.output import Format, print_report, refusing_bad_input
 from akash_sim.cli.progress import progress_bar
+from akash_sim.loading.options import Remote
 
 
 @with_live_sources()

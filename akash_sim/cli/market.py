@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import Remote
 from akash_sim.cli import options
 from akash_sim.cli.live import with_live_sources
 from akash_sim.cli.output import print_file, print_report, refusing_bad_input
 from akash_sim.cli.progress import progress_bar, reading_shown
+from akash_sim.loading.options import Remote
 from akash_sim.render.market_csv import to_csv
 
 

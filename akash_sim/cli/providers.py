@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import Remote
 from akash_sim.cli import options
 from akash_sim.cli.live import with_live_sources
 from akash_sim.cli.output import (
@@ -18,6 +17,7 @@ from akash_sim.cli.output import (
     print_yaml_report,
     refusing_bad_input,
 )
+from akash_sim.loading.options import Remote
 from akash_sim.model.finding import InputError
 from akash_sim.model.report import CheckReport
 from akash_sim.render.for_ci import to_annotations, to_sarif

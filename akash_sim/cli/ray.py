@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import usage
 from akash_sim.cli import options
 from akash_sim.cli.output import (
     ExitStatus,
@@ -15,6 +14,7 @@ from akash_sim.cli.output import (
     refusing_bad_input,
 )
 from akash_sim.model.decision import RayVerdict
+from akash_sim.model.finding import usage
 
 _EXIT_STATUS = {
     RayVerdict.PLACED: ExitStatus.YES,

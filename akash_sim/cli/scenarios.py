@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 import akash_sim
-from akash_sim.api.options import DEFAULT_DRAWS, usage
 from akash_sim.cli import options
 from akash_sim.cli.hypothesis_cache import leaving_no_cache
 from akash_sim.cli.output import ExitStatus, Format, print_file, print_report
 from akash_sim.cli.progress import progress_bar
-from akash_sim.model.finding import InputError
+from akash_sim.loading.options import DEFAULT_DRAWS
+from akash_sim.model.finding import InputError, usage
 from akash_sim.model.scenario import Result, ScenarioReport
 from akash_sim.render.junit import to_junit
 

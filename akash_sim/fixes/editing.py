@@ -10,25 +10,19 @@ from akash_sim.model.fix import (
     Configure,
     Drop,
     DropPath,
+    EditableFiles,
+    Proposal,
     Respell,
     Rewrite,
 )
 from akash_sim.records import frozen
 from akash_sim.source import tree
+from akash_sim.source.diff import Edit
 from akash_sim.source.edits import EditError, Editor, Item, Plain, entries_of, value_of
 from akash_sim.source.text import Source
 
 
-@frozen
-class Editable:
-    """The files that may change, as they now stand."""
-
-    sdl: Source | None = None
-    attributes: Source | None = None  # Helm values, or a registration file
-    values: Sequence[Source] = ()
-
-
-def editors_for(changes: Iterable[Change], files: Editable) -> list[Editor]:
+def editors_for(changes: Iterable[Change], files: EditableFiles) -> list[Editor]:
     """Raises `EditError` if a change has no file to go to, or its layout does not allow it."""
     editors: dict[Source, Editor] = {}
 
@@ -154,3 +148,12 @@ def _item(attribute: Attribute, collection: tree.Node, entries: list[_Entry]) ->
     if isinstance(collection, tree.Mapping) or (last and not value_of(last, "key")):
         return {attribute.key: attribute.value}
     return {"key": attribute.key, "value": attribute.value}
+
+
+def edits_for(proposals: Iterable[Proposal], files: EditableFiles) -> list[Edit]:
+    """Return the edits that make the proposals, or none if they cannot be written."""
+    changes = (change for proposal in proposals for change in proposal.changes)
+    try:
+        return [editor.result() for editor in editors_for(changes, files)]
+    except EditError:
+        return []

@@ -1,19 +1,25 @@
 """Making proposals in memory, round after round, and keeping what is seen to help."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
 
-from akash_sim.fixes.editing import Editable, editors_for
+from attrs import evolve
+
+from akash_sim.fixes.editing import editors_for, edits_for
+from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.model.decision import Verdict
-from akash_sim.model.fix import Fix, Proposal, Safety, Side
+from akash_sim.model.finding import InputError, usage
+from akash_sim.model.fix import EditableFiles, Fix, Proposal, Safety, Side
+from akash_sim.model.report import FixResult
 from akash_sim.model.wording import listed
+from akash_sim.reading import unreadable_as_input_error
 from akash_sim.records import frozen
 from akash_sim.source.diff import Edit, joined_edits
 from akash_sim.source.edits import EditError
-from akash_sim.source.text import Source
-
-Edited = Mapping[Source, Source]
-"""Each file as it was read, and as it is after the edits."""
+from akash_sim.source.rewrite import rewrite
 
 _MOST_ROUNDS = 6  # a mended blocker can bring the next to light
 _BY_HAND = " (by hand, as it is under a YAML anchor that other places may share)"
@@ -23,7 +29,6 @@ _BY_HAND = " (by hand, as it is under a YAML anchor that other places may share)
 class Trial:
     """What is seen with some edits made."""
 
-    files: Editable
     options: Sequence[Sequence[Proposal]]  # for each fault, what might mend it, best first
     score: tuple[int, ...]  # lower is better
     is_clear: bool
@@ -31,81 +36,134 @@ class Trial:
     outcome: str
 
 
-Bench = Callable[[Edited], Trial | None]
-"""Reads the edited files afresh. None if they are refused."""
+@frozen
+class FixSearch:
+    """The search for edits that do better than `baseline`, starting from `loaded`."""
+
+    loaded: LoadedInputs
+    evaluate: Callable[[LoadedInputs], Trial]  # may raise `InputError`
+    baseline: Trial
+    sides: Collection[Side]
+    only: Path | None = None  # the one file that may be edited
+
+    def fix(self, safety: Safety) -> Fix | None:
+        """Return the best fix that is at least this safe."""
+        return self._search(safety)[0]
+
+    def safest_fix(self) -> Fix | None:
+        """Return the safest fix that clears everything, else the safest that helps and applies."""
+        partial = None
+        for fix in filter(None, map(self.fix, Safety)):
+            if fix.is_complete:
+                return fix
+            if not partial and fix.safety is not Safety.ADVICE:
+                partial = fix
+        return partial
+
+    def apply(self, safety: Safety) -> tuple[Fix | None, LoadedInputs]:
+        """Write the best fix to its file. Return it, and the inputs as they then are."""
+        fix, edits = self._search(safety)
+        for edit in edits:
+            assert self.only, "only a file that the user has named is written"
+            with unreadable_as_input_error():
+                rewrite(self.only, edit.before, edit.after)
+        return fix and evolve(fix, file=None), self.loaded.with_edits(edits)
+
+    @cached_property
+    def _first_trial(self) -> Trial | None:
+        with suppress(InputError):
+            return self.evaluate(self.loaded)
+        return None
+
+    def _search(self, safety: Safety) -> tuple[Fix | None, tuple[Edit, ...]]:
+        """Return the fix of the last round that helped, and its edits."""
+        best: tuple[Fix | None, tuple[Edit, ...]] = None, ()
+        best_score, loaded, trial = self.baseline.score, self.loaded, self._first_trial
+        edits: tuple[Edit, ...] = ()
+        made: dict[Proposal, Safety] = {}
+
+        for rounds_left in reversed(range(_MOST_ROUNDS + 1)):
+            if trial and trial.score < best_score:
+                best, best_score = (self._fix(made, edits, trial), edits), trial.score
+            if trial is None or trial.is_clear or not rounds_left:
+                break
+
+            files = loaded.editable(self.only)
+            chosen = self._chosen(trial, files, safety, made)
+            new_edits = edits_for(chosen, files)
+            if not new_edits:
+                break
+            edits, made = joined_edits(edits, new_edits), made | chosen
+            try:
+                loaded = loaded.with_edits(new_edits)
+                trial = self.evaluate(loaded)
+            except InputError:
+                break
+        return best
+
+    def _chosen(
+        self, trial: Trial, files: EditableFiles, safety: Safety, made: Collection[Proposal]
+    ) -> dict[Proposal, Safety]:
+        """Return, for each fault, the first proposal that is allowed and can be written."""
+        chosen = {}
+        for proposals in trial.options:
+            for proposal in proposals:
+                if proposal.side not in self.sides or proposal in made:
+                    continue
+                with suppress(EditError):
+                    editors = editors_for(proposal.changes, files)
+                    is_shared = any(editor.touches_anchor for editor in editors)
+                    actual = Safety.ADVICE if is_shared else proposal.safety
+                    if safety.allows(actual) and all(editor.result() for editor in editors):
+                        chosen[proposal] = actual
+                        break
+        return chosen
+
+    def _fix(self, made: Mapping[Proposal, Safety], edits: Sequence[Edit], trial: Trial) -> Fix:
+        """Describe the edits. With none, the files were right and the chain is behind them."""
+        titles = dict.fromkeys(
+            proposal.title + (_BY_HAND if safety is not proposal.safety else "")
+            for proposal, safety in made.items()
+        )
+        sides = {proposal.side for proposal in made} or {Side.OPERATOR}
+        safety = max(made.values(), key=list(Safety).index, default=Safety.SAFE)
+        is_one_file = len(edits) == 1 and self.loaded.path_of(edits[0].before)
+        return Fix(
+            title=listed(titles, most=4) or "register the attributes that the file already has",
+            sides=tuple(side for side in Side if side in sides),
+            safety=safety,
+            diffs=tuple(edit.diff() for edit in edits),
+            outcome=trial.outcome,
+            verdict_after=trial.verdict,
+            is_complete=trial.is_clear,
+            file=edits[0].before.name if is_one_file and safety is not Safety.ADVICE else None,
+            registered_by=self.loaded.registered_by,
+        )
 
 
-def search(bench: Bench, start: Trial, sides: Collection[Side], safety: Safety) -> Fix | None:
-    """None unless it ends better than `start`. It stops at the last round that helped."""
-    best: Fix | None = None
-    best_score, trial = start.score, bench({})
-    edits: tuple[Edit, ...] = ()
-    made: dict[Proposal, Safety] = {}
-    for _ in range(_MOST_ROUNDS + 1):
-        if trial is None:
-            break
-        if trial.score < best_score:
-            best, best_score = _fix(made, edits, trial), trial.score
-        chosen = {} if trial.is_clear else _chosen(trial, sides, safety, made)
-        try:
-            changes = (change for proposal in chosen for change in proposal.changes)
-            results = [editor.result() for editor in editors_for(changes, trial.files)]
-        except EditError:
-            break
-        if not results:
-            break
-        edits = joined_edits(edits, results)
-        made |= chosen
-        trial = bench({edit.before: edit.after for edit in edits})
-    return best
+def fix_file(
+    loaded: LoadedInputs,
+    file: str | PathLike[str],
+    evaluate: Callable[[LoadedInputs], Trial],
+    safety: Safety,
+) -> tuple[FixResult, LoadedInputs]:
+    """Do what `--fix` does. Return what was done, and the inputs with that file on the chain."""
+    name, path = _own_file(loaded, file)
+    upgraded = loaded.after_upgrade(loaded.editable(path).attributes)
+    search = FixSearch(upgraded, evaluate, evaluate(upgraded), list(Side), path)
+    loaded.simulation()  # inputs that disagree as they stand are refused before any is edited
+
+    applied, fixed = search.apply(safety)
+    awaits_upgrade = not upgraded.has_the_provider_of(loaded)
+    return FixResult(name, applied, awaits_upgrade, upgraded.registered_by), fixed
 
 
-def _chosen(
-    trial: Trial, sides: Collection[Side], safety: Safety, made: Collection[Proposal]
-) -> dict[Proposal, Safety]:
-    """For each fault, the first proposal that is allowed and can be written."""
-    chosen = {}
-    for options in trial.options:
-        allowed = (each for each in options if each.side in sides and each not in made)
-        for proposal in allowed:
-            with suppress(EditError):
-                editors = editors_for(proposal.changes, trial.files)
-                is_shared = any(editor.touches_anchor for editor in editors)
-                actual = Safety.ADVICE if is_shared else proposal.safety
-                if safety.allows(actual) and all(editor.result() for editor in editors):
-                    chosen[proposal] = actual
-                    break
-    return chosen
-
-
-def _fix(made: Mapping[Proposal, Safety], edits: Sequence[Edit], trial: Trial) -> Fix:
-    """With nothing made, the files were right all along, and the chain is behind them."""
-    titles = dict.fromkeys(
-        proposal.title + (_BY_HAND if safety is not proposal.safety else "")
-        for proposal, safety in made.items()
+def _own_file(loaded: LoadedInputs, file: str | PathLike[str]) -> tuple[str, Path]:
+    for given in loaded.inputs:
+        with suppress(OSError, ValueError):
+            if given.path and given.path.samefile(file):
+                return given.name, given.path
+    raise usage(
+        "`--fix` must name your own SDL or provider file, and one that is among the inputs",
+        "a command's output, a paste, a URL and standard input are never edited",
     )
-    return Fix(
-        title=listed(titles, most=4) or "register the attributes that the file already has",
-        sides=tuple(side for side in Side if any(each.side is side for each in made))
-        or (Side.OPERATOR,),
-        safety=max(made.values(), key=list(Safety).index, default=Safety.SAFE),
-        diffs=tuple(edit.diff() for edit in edits),
-        outcome=trial.outcome,
-        verdict_after=trial.verdict,
-        is_complete=trial.is_clear,
-        edited={edit.before: edit.after for edit in edits},
-    )
-
-
-def safest(
-    bench: Bench, start: Trial, sides: Collection[Side], levels: Iterable[Safety]
-) -> Fix | None:
-    """The safest that clears everything. Failing that, the safest that helps and is no advice."""
-    partial = None
-    for safety in levels:
-        fix = search(bench, start, sides, safety)
-        if fix and fix.is_complete:
-            return fix
-        if fix and not partial and fix.safety is not Safety.ADVICE:
-            partial = fix
-    return partial

@@ -118,6 +118,7 @@ class Facts:
     audits: Stated[Mapping[str, Attributes]] | None = None
     gpu_table: Stated[GpuTable] | None = None
     hosts: tuple[HostReport, ...] = ()
+    is_offline: bool = False  # as Console found it
     remarks: tuple[Finding, ...] = ()  # of interest only if this provider is the one wanted
 
     nodes: Stated[tuple[NodeFacts, ...]] | None = None

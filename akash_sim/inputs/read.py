@@ -1,6 +1,7 @@
 """From a file's text to what it holds: take off a paste's marks, recognise, and read."""
 
 import re
+from pathlib import Path
 
 from attrs import evolve
 
@@ -30,6 +31,8 @@ class Input:
     content: Content
     findings: tuple[Finding, ...] = ()
     own_text: Source | None = None  # of the kinds of file that a fix can be written for
+    argument: object = None  # the file or URL as the caller gave it
+    path: Path | None = None  # if it is the user's own file, which `--fix` may rewrite
 
 
 def read_inputs(loaded: Source | LongList, asked_for: str | None = None) -> list[Input]:

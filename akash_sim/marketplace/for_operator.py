@@ -1,45 +1,43 @@
 """One provider on the market: the orders that it loses, and the changes that would gain most."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
 
 from attrs import evolve
 
 from akash_sim.diagnose.bid.blockers import Blocker, blockers_of
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.fixes import operator
-from akash_sim.fixes.editing import Editable
-from akash_sim.fixes.search import Edited
+from akash_sim.fixes.editing import edits_for
+from akash_sim.loading.inputs import LoadedInputs
+from akash_sim.loading.simulation import Simulation
 from akash_sim.marketplace import cell_of, unsettled
-from akash_sim.marketplace.gains import best_first, edits_for, gain
+from akash_sim.marketplace.gains import best_first, gain
 from akash_sim.marketplace.suppositions import Supposition, suppositions_for
+from akash_sim.model.finding import InputError
 from akash_sim.model.fix import Proposal
 from akash_sim.model.market import Cell, Gain, Listing, Loss, ProviderView, Seller
 from akash_sim.model.missing import Gap
 from akash_sim.records import frozen
-from akash_sim.simulation import Simulation
 
 MOST_TRIED = 16  # each is put to every order
 _TOGETHER = "these changes together, with prices and leases as they are"
 
 
-@frozen(kw_only=True)
-class Operator:
-    simulation: Simulation
-    files: Editable
-    # As after `helm upgrade` with these edits. None if the edited files are refused.
-    upgraded: Callable[[Edited], Simulation | None]
-    each_round: Callable[[], None]  # is called when all orders have been decided once more
-
-
-def provider_view(seller: Seller, listings: Sequence[Listing], owner: Operator) -> ProviderView:
-    cases = [owner.simulation.case(listing.order) for listing in listings]
+def provider_view(
+    seller: Seller, listings: Sequence[Listing], loaded: LoadedInputs, on_round: Callable[[], None]
+) -> ProviderView:
+    """`on_round` is called each time that all orders have been decided once more."""
+    simulation = loaded.simulation()
+    cases = [simulation.case(listing.order) for listing in listings]
     stopped = list(map(blockers_of, cases))
-    trials = _Trials(listings, owner, list(map(cell_of, cases)))
+    trials = _Trials(listings, loaded, list(map(cell_of, cases)), on_round)
 
     ideas = Counter(idea for pair in zip(cases, stopped, strict=True) for idea in _ideas(*pair))
     tried = {idea: trials.of([idea]) for idea, _ in ideas.most_common(MOST_TRIED)}
-    changes = best_first([*trials.of_upgrading(), *filter(None, tried.values())])
+    changes = best_first([trials.of_upgrading(), *filter(None, tried.values())])
     compatible = [
         idea
         for idea, found in tried.items()
@@ -54,7 +52,7 @@ def provider_view(seller: Seller, listings: Sequence[Listing], owner: Operator) 
         unsettled=unsettled(cases),
         changes=changes,
         together=together if is_worth_it else None,
-        has_values=Gap.HELM_VALUES not in owner.simulation.provider.gaps,
+        has_values=Gap.HELM_VALUES not in simulation.provider.gaps,
         untried=tuple(dict.fromkeys(idea.title for idea, found in tried.items() if not found)),
     )
 
@@ -85,32 +83,48 @@ def _ideas(case: Case, found: Sequence[Blocker]) -> list[Proposal | Supposition]
     return list(dict.fromkeys(ideas))
 
 
+@frozen
 class _Trials:
-    def __init__(self, listings: Sequence[Listing], owner: Operator, now: list[Cell]) -> None:
-        self._listings, self._owner, self._now = listings, owner, now
-        # An edit takes effect with all else that the file has, which is no gain of its own.
-        self._upgraded = owner.upgraded({}) or owner.simulation
-        is_current = self._upgraded.provider == owner.simulation.provider
-        self._after_upgrade = now if is_current else self._cells(self._upgraded)
+    """Decides all orders again, with some changes made."""
 
-    def of_upgrading(self) -> Iterator[Gain]:
-        title = "run `helm upgrade`: the chain has other attributes than your values"
-        yield gain(title, (), self._now, self._after_upgrade)
+    listings: Sequence[Listing]
+    loaded: LoadedInputs
+    now: list[Cell]
+    on_round: Callable[[], None]
+
+    def of_upgrading(self) -> Gain:
+        command = self.loaded.upgraded.registered_by
+        title = f"run `{command}`: the chain has other attributes than your values"
+        return gain(title, (), self.now, self._after_upgrade)
 
     def of(self, ideas: Sequence[Proposal | Supposition], title: str | None = None) -> Gain | None:
-        """None if an edit cannot be written."""
-        proposals = [each for each in ideas if isinstance(each, Proposal)]
-        edits = edits_for(proposals, self._owner.files)
-        edited = {edit.before: edit.after for edit in edits}
-        simulation = self._owner.upgraded(edited) if edited else self._owner.simulation
-        if simulation is None or (len(proposals) == len(ideas) and not edited):
+        """Return what the ideas gain together, or None if an edit cannot be written."""
+        proposals = [idea for idea in ideas if isinstance(idea, Proposal)]
+        edits = edits_for(proposals, self.loaded.editable())
+        if len(proposals) == len(ideas) and not edits:
             return None
-        for idea in (each for each in ideas if isinstance(each, Supposition)):
-            simulation = evolve(simulation, provider=idea.applied_to(simulation.provider))
-        before = self._after_upgrade if edited else self._now
+        try:
+            loaded = self.loaded.upgraded.with_edits(edits) if edits else self.loaded
+            simulation = loaded.simulation()
+        except InputError:
+            return None
+
+        for idea in ideas:
+            if isinstance(idea, Supposition):
+                simulation = evolve(simulation, provider=idea.applied_to(simulation.provider))
+        # An edit takes effect with all else that the file has, which is no gain of its own.
+        before = self._after_upgrade if edits else self.now
         return gain(title or ideas[0].title, edits, before, self._cells(simulation))
 
+    @cached_property
+    def _after_upgrade(self) -> list[Cell]:
+        with suppress(InputError):
+            upgraded = self.loaded.upgraded.simulation()
+            if upgraded.provider != self.loaded.merged.provider:
+                return self._cells(upgraded)
+        return self.now
+
     def _cells(self, simulation: Simulation) -> list[Cell]:
-        cells = [cell_of(simulation.case(listing.order)) for listing in self._listings]
-        self._owner.each_round()
+        cells = [cell_of(simulation.case(listing.order)) for listing in self.listings]
+        self.on_round()
         return cells

@@ -10,16 +10,16 @@ from attrs import evolve
 from akash_sim.diagnose.bid.blockers import blockers_of
 from akash_sim.diagnose.bid.case import Case, blockers
 from akash_sim.fixes import tenant
-from akash_sim.fixes.editing import Editable
+from akash_sim.fixes.editing import edits_for
+from akash_sim.loading.simulation import Simulation
 from akash_sim.marketplace import cell_of, unsettled
 from akash_sim.marketplace.funnel import funnel
-from akash_sim.marketplace.gains import best_first, edits_for, gain
-from akash_sim.model.fix import Proposal
+from akash_sim.marketplace.gains import best_first, gain
+from akash_sim.model.fix import EditableFiles, Proposal
 from akash_sim.model.market import Gain, Listing, NearMiss, OrderView, Seller
 from akash_sim.model.order import Order
 from akash_sim.model.wording import listed
 from akash_sim.records import frozen
-from akash_sim.simulation import Simulation
 from akash_sim.source.diff import Edit, joined_edits
 from akash_sim.source.text import Source
 
@@ -75,7 +75,7 @@ def _changes(
     def redrafts(draft: _Draft, size: int) -> Iterator[_Draft]:
         candidates = [each for each in draft.remedies if len(each) == size]
         for proposals in candidates[:_MOST_TRIED]:
-            edits = edits_for(proposals, Editable(sdl=draft.sdl))
+            edits = edits_for(proposals, EditableFiles(sdl=draft.sdl))
             edited = edits[0].after if edits else None
             if edited and edited.text not in tried and (order := reread(edited)):
                 tried.add(edited.text)

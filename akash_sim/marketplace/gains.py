@@ -3,21 +3,9 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from akash_sim.fixes.editing import Editable, editors_for
 from akash_sim.model.decision import Verdict
-from akash_sim.model.fix import Proposal
 from akash_sim.model.market import Cell, Gain, tally
 from akash_sim.source.diff import Edit
-from akash_sim.source.edits import EditError
-
-
-def edits_for(proposals: Iterable[Proposal], files: Editable) -> list[Edit]:
-    """Return the edits that make the proposals, or none if they cannot be written."""
-    changes = (change for proposal in proposals for change in proposal.changes)
-    try:
-        return [editor.result() for editor in editors_for(changes, files)]
-    except EditError:
-        return []
 
 
 def gain(title: str, edits: Iterable[Edit], before: Sequence[Cell], after: Sequence[Cell]) -> Gain:

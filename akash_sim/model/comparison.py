@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from akash_sim.model.finding import Finding
 from akash_sim.model.money import Coin
-from akash_sim.model.report import Consulted, GroupReport
+from akash_sim.model.report import GroupReport, InputRead
 from akash_sim.model.rules import ClientRules, ProviderRules
 from akash_sim.records import frozen
 from akash_sim.source.text import Source
@@ -96,7 +96,7 @@ class DiffReport:
     findings: tuple[Finding, ...]
     assumptions: tuple[str, ...]
     not_compared: tuple[str, ...]
-    sources: tuple[Consulted, ...]
+    sources: tuple[InputRead, ...]
 
     def count(self, change: Change) -> int:
         return sum(each.change is change for each in self.differences)

@@ -205,6 +205,7 @@ class Finding:
     notes: tuple[Note, ...] = field(default=(), converter=_as_notes, kw_only=True)
     help: tuple[Note, ...] = field(default=(), converter=_as_notes, kw_only=True)
     quotes_line: bool = field(default=True, kw_only=True)  # else the text only names the place
+    file: str | None = field(default=None, kw_only=True, eq=False)  # that is at fault as a whole
     # What might mend it, best first, and what was then seen to.
     proposals: tuple[Proposal, ...] = field(default=(), kw_only=True, eq=False, repr=False)
     fixes: tuple[Fix, ...] = field(default=(), kw_only=True, eq=False, repr=False)
@@ -244,3 +245,8 @@ class InputError(Exception):
             f"{finding.span}: {finding.message}" if finding.span else finding.message
             for finding in self.findings
         )
+
+
+def usage(message: str, remedy: Note | str | None = None, file: str | None = None) -> InputError:
+    """Return the error for wrong files or options."""
+    return InputError(Finding(Code.USAGE, message, help=[remedy], file=file))

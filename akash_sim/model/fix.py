@@ -1,15 +1,16 @@
 """A change that may help, and a fix: changes that were made in memory and seen to help."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from enum import StrEnum
-
-from attrs import field
 
 from akash_sim.model.attributes import Attribute
 from akash_sim.model.decision import RayVerdict, Verdict
 from akash_sim.records import frozen
 from akash_sim.source.diff import FileDiff, unified
 from akash_sim.source.text import Source, Span
+
+HELM_UPGRADE = "helm upgrade"
+PROVIDER_UPDATE = "provider-services tx provider update"
 
 
 class Side(StrEnum):
@@ -107,7 +108,7 @@ class Fix:
     verdict_after: Verdict | RayVerdict | None  # None in `check`, which has no order
     is_complete: bool  # nothing is left that it could have taken on
     file: str | None = None  # the one that `--fix` would edit, if it can apply this
-    edited: Mapping[Source, Source] = field(factory=dict, eq=False, repr=False)
+    registered_by: str = HELM_UPGRADE  # the command that puts edited attributes on the chain
 
     @property
     def diff(self) -> str:
@@ -116,3 +117,12 @@ class Fix:
 
     def writes(self, key: str) -> bool:
         return any(diff.writes(key) for diff in self.diffs)
+
+
+@frozen
+class EditableFiles:
+    """The files that may change, as they now stand."""
+
+    sdl: Source | None = None
+    attributes: Source | None = None  # Helm values, or a registration file
+    values: Sequence[Source] = ()

@@ -20,7 +20,7 @@ from akash_sim.records import frozen
 
 
 @frozen
-class Consulted:
+class InputRead:
     """A file, URL or command that was read, and what it was taken for."""
 
     name: str
@@ -28,12 +28,13 @@ class Consulted:
 
 
 @frozen
-class Fixing:
+class FixResult:
     """What `--fix` did. The rest of the report is of the file as it is afterwards."""
 
     file: str
     applied: Fix | None
     awaits_upgrade: bool  # another input has the attributes that are on the chain now
+    registered_by: str  # the command that puts this file's there
 
 
 @frozen(kw_only=True)
@@ -82,8 +83,8 @@ class BidReport:
     not_checked: tuple[str, ...]
     client: ClientRules
     provider: Provider
-    sources: tuple[Consulted, ...]
-    fixing: Fixing | None = None
+    sources: tuple[InputRead, ...]
+    fixing: FixResult | None = None
 
     @property
     def verdict(self) -> Verdict:
@@ -106,7 +107,7 @@ class InventoryReport:
     provider: Provider
     findings: tuple[Finding, ...]
     assumptions: tuple[str, ...]
-    sources: tuple[Consulted, ...]
+    sources: tuple[InputRead, ...]
     gpu_table: GpuTable = field(repr=False)
     # The text of a provider file that decides as the sources do, and holds no secret.
     snapshot: Callable[[], str] = field(repr=False, eq=False)
@@ -138,8 +139,8 @@ class CheckReport:
     assumptions: tuple[str, ...]
     not_checked: tuple[str, ...]
     provider: Provider
-    sources: tuple[Consulted, ...]
-    fixing: Fixing | None = None
+    sources: tuple[InputRead, ...]
+    fixing: FixResult | None = None
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)

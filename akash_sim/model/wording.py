@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME
 from akash_sim.source.text import Span
 
 _LONGEST_NAME = 200  # comparing is quadratic, and nothing longer is a slip of the finger
@@ -52,3 +53,10 @@ def _squeezed(word: str) -> str:
 def not_an_option(path: str) -> str:
     """For a command that is suggested, which would take a name such as `-x.yaml` for a flag."""
     return f"./{path}" if path.startswith("-") else path
+
+
+def as_argument(name: str) -> str:
+    """An input's name, for a command that is suggested."""
+    if name == STANDARD_INPUT_NAME:
+        return STANDARD_INPUT
+    return not_an_option(name)

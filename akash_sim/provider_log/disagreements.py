@@ -7,13 +7,13 @@ from attrs import evolve
 from akash_sim.diagnose.bid.blockers import blockers_of
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.engine.gpus import names_one_model
+from akash_sim.loading.simulation import Simulation
 from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.money import plain
 from akash_sim.model.provider import RandomPricing
 from akash_sim.provider_log.messages import NEED_THE_WHOLE_ORDER, Stage
 from akash_sim.provider_log.story import Story
-from akash_sim.simulation import Simulation
 
 _GATES = list(Gate)
 _ATTRIBUTES = "the provider reads its attributes from the chain, and only when it starts"

@@ -11,6 +11,7 @@ from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.obstacles import describe_need, describe_visit, nearest_visits
 from akash_sim.engine.placement import Room
 from akash_sim.engine.room_left import after_reserving
+from akash_sim.loading.simulation import Simulation
 from akash_sim.model import reasons
 from akash_sim.model.cluster import Cluster, Node, Resource
 from akash_sim.model.decision import Gate, Status, Step, Verdict
@@ -31,7 +32,6 @@ from akash_sim.provider_log.payloads import (
 )
 from akash_sim.provider_log.story import Payload, Story, payload_in
 from akash_sim.records import frozen
-from akash_sim.simulation import Simulation
 
 
 @frozen(kw_only=True)

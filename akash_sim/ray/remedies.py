@@ -5,10 +5,10 @@ from functools import reduce
 
 from attrs import evolve
 
-from akash_sim.fixes.editing import Editable, editors_for
+from akash_sim.fixes.editing import editors_for
 from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import Finding, InputError
-from akash_sim.model.fix import Change, Fix, Safety, Side
+from akash_sim.model.fix import Change, EditableFiles, Fix, Safety, Side
 from akash_sim.model.wording import listed
 from akash_sim.ray.cluster import Demand, Setup
 from akash_sim.ray.decision import autoscaling_helps, fit, refusal
@@ -57,7 +57,7 @@ def _tried(remedy: Remedy, setup: Setup, demand: Demand) -> Iterator[Fix]:
     if remedy.edits and setup.plan:
         before = setup.plan.span.source
         try:
-            (editor,) = editors_for(remedy.edits, Editable(values=[before]))
+            (editor,) = editors_for(remedy.edits, EditableFiles(values=[before]))
             edit = editor.result()
             edited, diffs = setup_in([edit.after]), (edit.diff(),)
         except (EditError, InputError):

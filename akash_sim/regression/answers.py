@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.loading.simulation import Demand, Simulation, deployment_of
 from akash_sim.model.comparison import Outcome
 from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Finding, InputError, Severity
@@ -16,7 +17,6 @@ from akash_sim.model.order import Order
 from akash_sim.model.reasons import Reason
 from akash_sim.model.rules import ClientRules
 from akash_sim.records import frozen
-from akash_sim.simulation import Demand, Simulation, deployment_of
 from akash_sim.source.text import Source
 from akash_sim.workloads.workload import Workload
 from akash_sim.workloads.writing import sdl_text

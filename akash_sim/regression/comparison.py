@@ -6,6 +6,7 @@ from functools import partial
 
 from attrs import evolve
 
+from akash_sim.loading.simulation import Demand
 from akash_sim.model.comparison import Change, Difference
 from akash_sim.model.decision import Verdict
 from akash_sim.model.missing import Missing
@@ -15,7 +16,6 @@ from akash_sim.records import frozen
 from akash_sim.regression.answers import Answer, Asker
 from akash_sim.regression.contrast import Contrast, contrast
 from akash_sim.regression.kinds import ROUNDING, Kind, Traits, told_once
-from akash_sim.simulation import Demand
 from akash_sim.source.text import Source
 from akash_sim.workloads.edges import ceilings_around
 from akash_sim.workloads.offering import Offering

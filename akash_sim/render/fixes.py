@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable
 
 from akash_sim.model.fix import Fix, Safety
-from akash_sim.model.report import Fixing
+from akash_sim.model.report import FixResult
 from akash_sim.model.wording import counted, listed, not_an_option
 from akash_sim.render.page import Page, Style
 from akash_sim.source.diff import FileDiff
@@ -24,14 +24,16 @@ def write_fix(page: Page, fix: Fix, verbose: bool = True) -> None:
     is_brief = fix.safety is Safety.ADVICE and not verbose
     write_diff_lines(page, fix.diffs, _MOST_LINES_OF_ADVICE if is_brief else None)
     if not fix.diffs:
-        page.paragraph("the chain has another list: run `helm upgrade` with these values", "  ")
+        page.paragraph(
+            f"the chain has another list: run `{fix.registered_by}` with these values", "  "
+        )
     elif fix.file:
         unsafe = " --unsafe-fixes" if fix.safety is Safety.UNSAFE else ""
         path = not_an_option(fix.file)
         page.line(f"to apply it, add: --fix {shlex.quote(path)}{unsafe}", "  ")
 
 
-def write_fixing(page: Page, fixing: Fixing | None, still_offered: Iterable[Fix]) -> None:
+def write_fixing(page: Page, fixing: FixResult | None, still_offered: Iterable[Fix]) -> None:
     if fixing is None:
         return
     if fixing.applied:
@@ -43,7 +45,8 @@ def write_fixing(page: Page, fixing: Fixing | None, still_offered: Iterable[Fix]
         page.paragraph(f"{fixing.file}: {why}", "UNCHANGED  ", style=Style.INFO)
     if fixing.awaits_upgrade:
         page.paragraph(
-            "What follows holds once `helm upgrade` has put this file on the chain.", "  "
+            f"What follows holds once `{fixing.registered_by}` has put this file on the chain.",
+            "  ",
         )
     page.gap()
 

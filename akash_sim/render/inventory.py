@@ -30,7 +30,7 @@ from akash_sim.model.provider import (
     StockScript,
 )
 from akash_sim.model.quantity import format_bytes, format_duration
-from akash_sim.model.report import Consulted, InventoryReport
+from akash_sim.model.report import InputRead, InventoryReport
 from akash_sim.model.wording import counted, listed
 from akash_sim.render.bars import EMPTY, FULL, bar
 from akash_sim.render.findings import write_findings
@@ -85,7 +85,7 @@ def write_inventory(page: Page, report: InventoryReport) -> None:
     page.labelled("assumed", report.assumptions)
 
 
-def write_sources(page: Page, sources: Iterable[Consulted]) -> None:
+def write_sources(page: Page, sources: Iterable[InputRead]) -> None:
     page.labelled("read", (f"{each.name}: {each.kind.value}" for each in sources))
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.loading.simulation import Simulation
 from akash_sim.model.comparison import Change
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code
@@ -17,7 +18,6 @@ from akash_sim.regression.contrast import contrast
 from akash_sim.regression.expectation import Expectation, Range
 from akash_sim.render import to_text
 from akash_sim.sdl import read_sdl
-from akash_sim.simulation import Simulation
 from akash_sim.source.text import Source
 
 __tracebackhide__ = True  # pytest then points at the test, and not in here

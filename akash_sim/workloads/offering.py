@@ -10,6 +10,7 @@ from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine.gpus import parse_key
 from akash_sim.engine.needs import committed, need_of
 from akash_sim.engine.placement import Room
+from akash_sim.loading.simulation import Simulation
 from akash_sim.model.attributes import STORAGE_CAPABILITY, Attributes, gpu_capabilities
 from akash_sim.model.cluster import UNLIMITED, Node, Resource
 from akash_sim.model.decision import Verdict
@@ -23,7 +24,6 @@ from akash_sim.model.provider import Provider
 from akash_sim.model.rules import DEFAULT_PROVIDER
 from akash_sim.records import frozen
 from akash_sim.sdl import read_sdl
-from akash_sim.simulation import Simulation
 from akash_sim.source.text import Source
 from akash_sim.workloads.workload import ANY_CARD, SDL_VENDOR, Pairs, Service, Workload, pairs_of
 from akash_sim.workloads.writing import sdl_text

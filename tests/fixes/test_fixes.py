@@ -290,3 +290,39 @@ def test_a_diff_that_respells_and_adds_keeps_each_key_with_its_value():
         "+  - key: capabilities/storage/1/persistent",
         '+    value: "true"',
     ]
+
+
+@pytest.fixture
+def registration(tmp_path, monkeypatch):
+    """Values and a registration file that both lack the `ram` token, and an SDL that needs it."""
+    monkeypatch.chdir(tmp_path)
+    listed = f"attributes:\n  - key: {GPU_KEY}a100/80Gi\n    value: true\n"
+    Path("register.yaml").write_text(f"host: https://provider.gpus.example:8443\n{listed}")
+    cluster = dump({"cluster": {"nodes": [node(cards=["a100"], classes=["beta3"])]}})
+    Path("values.yaml").write_text(listed + cluster)
+    wanted = service(cards=[{"model": "a100", "ram": "80Gi"}])
+    Path("deploy.yaml").write_text(sdl(app=wanted))
+    return "values.yaml", "register.yaml"
+
+
+def test_a_fixed_registration_file_reaches_the_chain_by_its_own_command(registration):
+    report = akash_sim.bid("deploy.yaml", *registration, fix="register.yaml", unsafe_fixes=True)
+    assert report.verdict == "bid"
+    assert "once `provider-services tx provider update` has put this file" in words(report)
+    assert "helm upgrade" not in words(report)
+
+
+def test_after_fixing_a_registration_file_the_next_fix_is_for_that_file_too(registration):
+    report = akash_sim.check(*registration, fix="register.yaml")
+    (held_back,) = report.fixes  # the other forms of the key, which no price entry covers
+    assert (held_back.file, held_back.safety) == ("register.yaml", "unsafe")
+
+
+def test_fixing_the_sdl_keeps_the_values_on_the_chain(registration):
+    Path("deploy.yaml").write_text(sdl(app=service(amount=1)))
+    options = {"after_upgrade": True, "fix": "deploy.yaml", "unsafe_fixes": True}
+    report = akash_sim.bid("deploy.yaml", *registration, **options)
+    assert report.fixing.applied
+    assert [attribute.span.source.name for attribute in report.provider.attributes] == [
+        "values.yaml"
+    ]

@@ -42,7 +42,8 @@ def _provider(field: Field) -> Facts:
     record, remarks = field.entries(), Findings()
     attributes, audits = _attributes(record)
     is_online = record["isOnline"]
-    if read_flag(is_online) is False:
+    is_offline = read_flag(is_online) is False
+    if is_offline:
         evolve(is_online, findings=remarks).warn(
             Code.PROVIDER_OFFLINE,
             "Console found this provider offline, and one that is offline bids on nothing",
@@ -57,6 +58,7 @@ def _provider(field: Field) -> Facts:
         attributes=Stated(attributes, span) if has_attributes else None,
         audits=Stated(audits, span) if has_attributes else None,
         totals=_totals(record, remarks),
+        is_offline=is_offline,
         remarks=remarks.in_file_order(),
     )
 

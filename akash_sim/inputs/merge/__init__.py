@@ -62,6 +62,7 @@ def merge(
         audits=audits,
         gpu_table=sections.strongest(lambda file: file.gpu_table, "`gpu_table`"),
         hosts=_hosts(files, known_nodes, host_node, findings),
+        is_offline=any(file.is_offline for file in files),
         nodes=nodes,
         pools=pools,
         leased_ips=sections.strongest(lambda file: file.leased_ips, "the leased IPs"),

@@ -8,7 +8,7 @@ from akash_sim.model.cluster import Resource
 from akash_sim.model.finding import Finding, Note
 from akash_sim.model.fix import Fix, Safety
 from akash_sim.model.money import Coin
-from akash_sim.model.report import Consulted, Fixing
+from akash_sim.model.report import FixResult, InputRead
 from akash_sim.source.secrets import shown_value
 from akash_sim.source.text import Span
 
@@ -48,14 +48,14 @@ def fix(tested: Fix) -> Json:
     }
 
 
-def fixing(done: Fixing | None) -> Json | None:
+def fixing(done: FixResult | None) -> Json | None:
     if done is None:
         return None
     applied = done.applied and fix(done.applied)
     return {"file": done.file, "applied": applied, "awaits_upgrade": done.awaits_upgrade}
 
 
-def sources(consulted: tuple[Consulted, ...]) -> list[Json]:
+def sources(consulted: tuple[InputRead, ...]) -> list[Json]:
     return [
         {"name": each.name, "kind": each.kind.name.lower().replace("_", "-")} for each in consulted
     ]

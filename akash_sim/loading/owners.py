@@ -16,7 +16,7 @@ from akash_sim.records import frozen
 
 
 @define(eq=False)
-class Dossier:
+class InputsOfProvider:
     owner: str | None
     files: list[Input] = Factory(list)  # those that tell of no other provider
     lists: list[Input] = Factory(list)
@@ -60,21 +60,21 @@ def folder_of(name: str) -> Path:
     return Path(name).absolute().parent
 
 
-def dossiers_of(
+def by_provider(
     inputs: Sequence[Input], folders: Folders, chosen: str | None = None
-) -> tuple[list[Dossier], list[Stray]]:
+) -> tuple[list[InputsOfProvider], list[Stray]]:
     """Joined by address, or else by host. The rest goes with the `chosen` or the only provider."""
-    dossiers, nameless = _by_address(inputs)
-    dossiers += _standing_alone(nameless, dossiers, folders, chosen)
-    strays = _hand_out(nameless, dossiers, folders, chosen)
+    providers, nameless = _by_address(inputs)
+    providers += _standing_alone(nameless, providers, folders, chosen)
+    strays = _hand_out(nameless, providers, folders, chosen)
 
     lists = [(each, each.content) for each in inputs if isinstance(each.content, Directory)]
-    for dossier in dossiers:
-        dossier.lists += (given for given, each in lists if _tells_of(each, dossier, dossiers))
-    return dossiers, strays
+    for provider in providers:
+        provider.lists += (given for given, each in lists if _tells_of(each, provider, providers))
+    return providers, strays
 
 
-def _by_address(inputs: Sequence[Input]) -> tuple[list[Dossier], list[Input]]:
+def _by_address(inputs: Sequence[Input]) -> tuple[list[InputsOfProvider], list[Input]]:
     """Also the files that neither an address nor a host ties to one of them."""
     files = [(each, each.content) for each in inputs if isinstance(each.content, Facts)]
     records = [facts for _, facts in files]
@@ -83,7 +83,9 @@ def _by_address(inputs: Sequence[Input]) -> tuple[list[Dossier], list[Input]]:
         if isinstance(given.content, Directory) and given.kind is not Kind.AUDITS:
             records += given.content.by_owner.values()
 
-    by_owner = {each.owner.value: Dossier(each.owner.value) for each in records if each.owner}
+    by_owner = {
+        each.owner.value: InputsOfProvider(each.owner.value) for each in records if each.owner
+    }
     owners_at: dict[str, set[str]] = defaultdict(set)
     for facts in records:
         if facts.owner and facts.host_uri and (host := host_of(facts.host_uri)):
@@ -113,30 +115,35 @@ def _is_values(given: Input) -> bool:
     return given.kind is Kind.PROVIDER_FILE and has_attributes
 
 
-def _the_one_meant(dossiers: Sequence[Dossier], chosen: str | None) -> Dossier | None:
-    if len(dossiers) == 1:
-        return dossiers[0]
-    return next((each for each in dossiers if chosen and each.owner == chosen), None)
+def _the_one_meant(
+    providers: Sequence[InputsOfProvider], chosen: str | None
+) -> InputsOfProvider | None:
+    if len(providers) == 1:
+        return providers[0]
+    return next((each for each in providers if chosen and each.owner == chosen), None)
 
 
-def _why_of_another(given: Input, dossier: Dossier, folders: Folders) -> str | None:
+def _why_of_another(given: Input, provider: InputsOfProvider, folders: Folders) -> str | None:
     """None unless the file is plainly of another provider."""
     host = _host_in(given)
-    if host and dossier.hosts:
-        theirs = listed(sorted(dossier.hosts))
-        return None if host in dossier.hosts else f"is of the host {host}, not {theirs}"
-    if folders.set_apart(folder_of(given.name), {folder_of(each.name) for each in dossier.files}):
-        return f"is in another folder than `{dossier.files[0].name}`"
+    if host and provider.hosts:
+        theirs = listed(sorted(provider.hosts))
+        return None if host in provider.hosts else f"is of the host {host}, not {theirs}"
+    if folders.set_apart(folder_of(given.name), {folder_of(each.name) for each in provider.files}):
+        return f"is in another folder than `{provider.files[0].name}`"
     return None
 
 
 def _standing_alone(
-    nameless: Sequence[Input], named: Sequence[Dossier], folders: Folders, chosen: str | None
-) -> list[Dossier]:
+    nameless: Sequence[Input],
+    named: Sequence[InputsOfProvider],
+    folders: Folders,
+    chosen: str | None,
+) -> list[InputsOfProvider]:
     """Two sets of Helm values are two providers, whether or not they give an address."""
     values = list(filter(_is_values, nameless))
     if not values and not named and nameless:
-        return [Dossier(None)]
+        return [InputsOfProvider(None)]
 
     meant = _the_one_meant(named, chosen)
     if meant and not any(map(_is_values, meant.files)):
@@ -145,27 +152,30 @@ def _standing_alone(
             meant.take(its_own[0])
             values = [each for each in values if each is not its_own[0]]
 
-    alone = [Dossier(None) for _ in values]
-    for dossier, given in zip(alone, values, strict=True):
-        dossier.take(given)
+    alone = [InputsOfProvider(None) for _ in values]
+    for provider, given in zip(alone, values, strict=True):
+        provider.take(given)
     return alone
 
 
 def _hand_out(
-    nameless: Iterable[Input], dossiers: Sequence[Dossier], folders: Folders, chosen: str | None
+    nameless: Iterable[Input],
+    providers: Sequence[InputsOfProvider],
+    folders: Folders,
+    chosen: str | None,
 ) -> list[Stray]:
     """To the only provider at the same host, else in the same folder, else to the one meant."""
-    placed = {id(each) for dossier in dossiers for each in dossier.files}
-    in_folder: dict[Path, set[Dossier]] = defaultdict(set)
-    for dossier in dossiers:
-        for each in dossier.files:
-            in_folder[folder_of(each.name)].add(dossier)
-    meant = _the_one_meant(dossiers, chosen)
+    placed = {id(each) for provider in providers for each in provider.files}
+    in_folder: dict[Path, set[InputsOfProvider]] = defaultdict(set)
+    for provider in providers:
+        for each in provider.files:
+            in_folder[folder_of(each.name)].add(provider)
+    meant = _the_one_meant(providers, chosen)
 
     strays = []
     for given in (each for each in nameless if id(each) not in placed):
         host = _host_in(given)
-        at_host = {each for each in dossiers if host in each.hosts}
+        at_host = {each for each in providers if host in each.hosts}
         near = at_host if len(at_host) == 1 else in_folder[folder_of(given.name)]
         if meant and (meant in near or not near):
             near = {meant}
@@ -173,15 +183,17 @@ def _hand_out(
         if len(near) != 1:
             strays.append(Stray(given, "it names no owner, and there are several providers"))
             continue
-        (dossier,) = near
-        if why := _why_of_another(given, dossier, folders):
+        (provider,) = near
+        if why := _why_of_another(given, provider, folders):
             strays.append(Stray(given, f"it names no owner, and {why}"))
         else:
-            dossier.take(given)
+            provider.take(given)
     return strays
 
 
-def _tells_of(directory: Directory, dossier: Dossier, dossiers: Sequence[Dossier]) -> bool:
-    if dossier.owner is None:
-        return len(dossiers) == 1  # the merge then takes a list of one to be about it
-    return dossier.owner in directory.by_owner or directory.otherwise is not None
+def _tells_of(
+    directory: Directory, provider: InputsOfProvider, providers: Sequence[InputsOfProvider]
+) -> bool:
+    if provider.owner is None:
+        return len(providers) == 1  # the merge then takes a list of one to be about it
+    return provider.owner in directory.by_owner or directory.otherwise is not None

@@ -1,6 +1,7 @@
 """The options that the calls share, and their checks."""
 
 from decimal import Decimal
+from functools import cached_property
 from os import PathLike
 from typing import TypedDict
 
@@ -9,7 +10,7 @@ from attrs import evolve
 from akash_sim.inputs.provider_file import parse_akt_usd
 from akash_sim.inputs.values import ADDRESS
 from akash_sim.model.decision import Gate
-from akash_sim.model.finding import Code, Finding, InputError, Note
+from akash_sim.model.finding import Code, usage
 from akash_sim.model.fix import Safety
 from akash_sim.model.rules import (
     TODAYS_CLIENT,
@@ -18,11 +19,8 @@ from akash_sim.model.rules import (
     client_rules,
     provider_rules,
 )
-from akash_sim.model.wording import not_an_option
 from akash_sim.reading import suggestion
 from akash_sim.records import frozen
-from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME
-from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source
 
 File = str | PathLike[str] | Source
@@ -50,13 +48,13 @@ class Remote:
 ONLY_URLS = Remote()
 
 
-def with_only_urls(remote: Remote) -> Remote:
-    """For reading orders, of which the provider and its cluster have nothing to tell."""
+def for_orders(remote: Remote) -> Remote:
+    """Return `remote` without the provider and its cluster, which know nothing of orders."""
     return evolve(remote, live=False, kube=False, context=None)
 
 
 class ProviderOptions(TypedDict, total=False):
-    """The keywords of every call that takes a provider. `Choices` has their defaults."""
+    """The keywords of every call that takes a provider. `Options` has their defaults."""
 
     provider_version: str | None
     idle: bool
@@ -73,8 +71,17 @@ class PricedOptions(ProviderOptions, total=False):
     tenant: str | None
 
 
+class OrderOptions(PricedOptions, total=False):
+    client_version: str | None
+    via_console: bool
+
+
 @frozen(kw_only=True)
-class Choices:
+class Options:
+    """The keywords that the calls share. A slip in one is reported before any source is asked."""
+
+    client_version: str | None = None
+    via_console: bool = False
     provider_version: str | None = None
     idle: bool = False
     akt_usd: Decimal | float | str | None = None
@@ -87,7 +94,7 @@ class Choices:
     tenant: str | None = None
 
     def __attrs_post_init__(self) -> None:
-        """A slip in an option is reported before any source is asked."""
+        checked_client(self.client_version)
         checked_rules(self.provider_version)
         checked_akt_usd(self.akt_usd)
         for option, address in (("--owner", self.owner), ("--tenant", self.tenant)):
@@ -95,10 +102,18 @@ class Choices:
                 raise usage(f"`{option}` must be an address that starts with `akash1`")
         if self.price_script is not None and self.run_embedded_script:
             raise usage("give `--price-script` or `--run-embedded-script`, not both")
+        if self.remote.context is not None and not self.remote.kube:
+            raise usage("`--context` has no effect without `--kube`")
+        if not 0 < self.remote.timeout <= 3600:
+            raise usage("`--timeout` must be above 0 and at most 3600 seconds")
 
+    @cached_property
+    def client(self) -> ClientRules:
+        return checked_client(self.client_version)
 
-def usage(message: str, remedy: Note | str | None = None) -> InputError:
-    return InputError(Finding(Code.USAGE, message, help=[remedy]))
+    @property
+    def runs_script(self) -> bool:
+        return self.price_script is not None or self.run_embedded_script
 
 
 def checked_file(file: File) -> File:
@@ -142,36 +157,6 @@ def checked_draws(draws: int) -> int:
     return draws
 
 
-def as_argument(name: str) -> str:
-    """An input's name, for a command that is suggested."""
-    if name == STANDARD_INPUT_NAME:
-        return STANDARD_INPUT
-    return not_an_option(name)
-
-
-def as_flags(choices: Choices, client: ClientRules, via_console: bool) -> list[str]:
-    """Those with which `bid` decides alike. The addresses of live sources are left out."""
-    table, remote = choices.gpu_table, choices.remote
-    values = {
-        "provider-version": choices.provider_version,
-        "client-version": None if client is TODAYS_CLIENT else client.version,
-        "idle": choices.idle,
-        "akt-usd": choices.akt_usd,
-        "gpu-table": table.name if isinstance(table, Source) else table and masked(str(table)),
-        "via-console": via_console,
-        "owner": choices.owner,
-        "node": choices.node,
-        "price-script": choices.price_script,
-        "run-embedded-script": choices.run_embedded_script,
-        "tenant": choices.tenant,
-        "live": remote.live,
-        "kube": remote.kube,
-        "context": remote.context,
-        "insecure": remote.insecure,
-    }
-    return [f"--{name}" if v is True else f"--{name}={v}" for name, v in values.items() if v]
-
-
 def checked_code(name: str) -> Code:
     if name in list(Gate) and name not in list(Code):
         remedy = "give the name in brackets, as in `error[no-node-fits]`; `bid -v` shows each gate"
@@ -180,10 +165,3 @@ def checked_code(name: str) -> Code:
         remedy = suggestion(name, list(Code)) or "`akash-sim explain` lists them"
         raise usage(f"`{name}` is not the code of a finding", remedy)
     return Code(name)
-
-
-def check_remote(remote: Remote) -> None:
-    if remote.context is not None and not remote.kube:
-        raise usage("`--context` has no effect without `--kube`")
-    if not 0 < remote.timeout <= 3600:
-        raise usage("`--timeout` must be above 0 and at most 3600 seconds")

@@ -1,17 +1,25 @@
-"""The chain's lists of orders, as a market takes them: each order once, and no odd one."""
+"""Many SDLs and lists of orders: each order once, and without those that cannot be read."""
 
 from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
 
 from attrs import evolve
 
 from akash_sim.inputs.formats.orders import read_orders
 from akash_sim.inputs.read import Input
-from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.loading.inputs import load
+from akash_sim.loading.options import File, Options, Remote, for_orders
+from akash_sim.loading.simulation import Demand, demand_in
+from akash_sim.model.finding import Code, Finding, InputError, Severity, usage
 from akash_sim.model.kinds import Kind
 from akash_sim.model.order import Order, OrderId
 from akash_sim.model.wording import counted
 from akash_sim.reading import Field, Findings, read_document
+from akash_sim.source.files import files_in, is_folder
 from akash_sim.source.paste import ellipses
+from akash_sim.source.text import Source
 
 
 def without_odd_orders(refusal: InputError) -> Input | None:
@@ -75,3 +83,47 @@ def each_order_once(inputs: Iterable[Input]) -> tuple[list[Input], list[Finding]
             message = f"`{given.name}` repeats {counted(repeats, 'order')}; each counts once"
             warnings.append(Finding(Code.IGNORED, message, severity=Severity.WARNING))
     return kept, warnings
+
+
+class NamedDemand(NamedTuple):
+    name: str
+    demand: Demand
+
+
+def demands_in(
+    given: Iterable[File] | File, remote: Remote
+) -> tuple[list[NamedDemand], list[Finding]]:
+    """Files and folders of SDLs and orders. Only in a folder is any other file passed over."""
+    options = Options(remote=for_orders(remote))
+    found: list[NamedDemand] = []
+    skipped: list[Finding] = []
+    for file in dict.fromkeys([given] if isinstance(given, str | PathLike | Source) else given):
+        if isinstance(file, Source) or not is_folder(file):
+            found += _demands_of(file, options)
+            continue
+        found_before = len(found)
+        for path in files_in(Path(file)):
+            try:
+                found += _demands_of(path, options)
+            except InputError as error:
+                skipped.append(as_skipped(str(path), error.findings[0]))
+        if len(found) == found_before:
+            raise usage(f"`{file}` holds no SDL and no orders")
+    return found, skipped
+
+
+def _demands_of(file: File, options: Options) -> list[NamedDemand]:
+    loaded = load([file], options)
+    if not loaded.demands:
+        held = (
+            f"`{given.name}` holds {given.kind.value}, and no orders" for given in loaded.inputs
+        )
+        raise loaded.lacking(usage(next(held, "no orders are given")))
+    return [NamedDemand(given.name, demand_in(given)) for given in loaded.demands]
+
+
+def as_skipped(name: str, fault: Finding) -> Finding:
+    message = f"`{name}` is left out: {fault.message}"
+    return Finding(
+        Code.FILE_SKIPPED, message, fault.span, severity=Severity.WARNING, quotes_line=False
+    )

@@ -4,6 +4,7 @@ from attrs import evolve, field
 
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.engine import decide
+from akash_sim.inputs.read import Input
 from akash_sim.model.finding import InputError
 from akash_sim.model.gpu_table import GpuTable, built_in_table
 from akash_sim.model.order import Order
@@ -41,3 +42,8 @@ class Simulation:
     def case(self, order: Order) -> Case:
         on_chain = chain.as_on_chain(order, self.provider.rules)
         return Case(decide(on_chain, self.provider), self.provider, self.client, self.table)
+
+
+def demand_in(given: Input) -> Demand:
+    assert isinstance(given.content, Source | tuple), "the input is an SDL or orders"
+    return given.content

@@ -1,0 +1,76 @@
+"""The fixes for an order that a provider declines."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from attrs import evolve
+
+from akash_sim.diagnose.bid.case import Case, blockers
+from akash_sim.diagnose.bid.summary import headline
+from akash_sim.diagnose.running.pending_pods import will_not_run
+from akash_sim.fixes import operator, tenant
+from akash_sim.fixes.search import FixSearch, Trial
+from akash_sim.loading.inputs import LoadedInputs
+from akash_sim.model.decision import Gate, Verdict
+from akash_sim.model.finding import Severity
+from akash_sim.model.fix import Fix, Side
+from akash_sim.model.report import GroupReport
+from akash_sim.model.wording import listed
+
+
+def trial_of(cases: Sequence[Case]) -> Trial:
+    failures = [(reason, case) for case in cases for reason in blockers(case)]
+    stops = [case.decision.stopped_at for case in cases if case.decision.stopped_at]
+    verdict = Verdict.overall(case.decision.verdict for case in cases)
+    worst = next(case for case in cases if case.decision.verdict is verdict)
+    return Trial(
+        options=[
+            [*operator.for_reason(reason, case), *tenant.for_reason(reason, case)]
+            for reason, case in failures
+        ],
+        score=(len(stops), len(failures), -sum(map(list(Gate).index, stops))),
+        is_clear=not stops,
+        verdict=verdict,
+        outcome=_outcome(worst),
+    )
+
+
+def _outcome(case: Case) -> str:
+    decision = case.decision
+    if decision.verdict is Verdict.DECLINE:
+        return f"still declines, as {headline(case)}"
+    if decision.verdict is Verdict.UNKNOWN:
+        return headline(case)
+    nodes = dict.fromkeys(name for offer in decision.offer or () for name in offer.nodes)
+    doubt = ", though the pod would stay Pending" if will_not_run(case) else ""
+    return f"bids on {listed(nodes, most=3)} at {headline(case)}{doubt}"
+
+
+def evaluate(loaded: LoadedInputs, group: int | None = None) -> Trial:
+    """Decide one group again, or all of them."""
+    return trial_of(loaded.cases(group))
+
+
+def with_fixes(group: GroupReport, index: int, case: Case, loaded: LoadedInputs) -> GroupReport:
+    """Return the report with tested fixes. Each blocker carries them, as a fix takes on all."""
+    fixes = _fixes_for(loaded, partial(evaluate, group=index), trial_of([case]))
+    findings = (
+        evolve(finding, fixes=fixes) if finding.severity is Severity.ERROR else finding
+        for finding in group.findings
+    )
+    return evolve(group, findings=tuple(findings), fixes=fixes)
+
+
+def _fixes_for(
+    loaded: LoadedInputs, evaluate: Callable[[LoadedInputs], Trial], baseline: Trial
+) -> tuple[Fix, ...]:
+    """Return a fix for each side. If neither clears every blocker alone, one for both together."""
+    searches = (
+        FixSearch(loaded.upgraded, evaluate, baseline, [Side.OPERATOR]),
+        FixSearch(loaded, evaluate, baseline, [Side.TENANT]),
+    )
+    alone = [fix for search in searches if (fix := search.safest_fix())]
+    if complete := tuple(fix for fix in alone if fix.is_complete):
+        return complete
+    together = FixSearch(loaded.upgraded, evaluate, baseline, list(Side)).safest_fix()
+    return (together,) if together and together.is_complete else tuple(alone)

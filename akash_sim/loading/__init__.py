@@ -1,0 +1,1 @@
+"""The one way from a command's arguments to orders and providers."""

@@ -1,0 +1,237 @@
+"""All that a command was given. It never changes: a fix is tried on another one with edits."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.inputs.facts import Directory, Facts
+from akash_sim.inputs.read import Input, read_inputs
+from akash_sim.loading.options import File, Options, checked_file
+from akash_sim.loading.provider import LoadedProvider, merge_provider
+from akash_sim.loading.simulation import Simulation, demand_in, deployment_of
+from akash_sim.loading.sources import Fetcher, about_providers, gpu_table_from, is_url, read_files
+from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
+from akash_sim.model.fix import HELM_UPGRADE, PROVIDER_UPDATE, EditableFiles
+from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.kinds import Kind
+from akash_sim.model.missing import Missing
+from akash_sim.model.report import InputRead
+from akash_sim.records import frozen
+from akash_sim.sdl import Deployment
+from akash_sim.source.diff import Edit
+from akash_sim.source.text import Source
+
+
+def load(files: Iterable[File], options: Options) -> "LoadedInputs":
+    """Read the files, and ask the live sources that `options` name. Raises `InputError`."""
+    given = list(dict.fromkeys(map(checked_file, files)))
+    # Nothing is asked of the network while a file is still to be mended.
+    fetcher = Fetcher(read_files(file for file in given if not is_url(file)), options.remote)
+    fetcher.fetch_given(filter(is_url, given))
+    if options.remote.live:
+        fetcher.look_up(options.owner)
+    return LoadedInputs.of(fetcher, options)
+
+
+def load_provider(files: Iterable[File], options: Options) -> "LoadedInputs":
+    """Load inputs that must tell of a provider, and hold no order. Raises `InputError`."""
+    loaded = load(files, options)
+    loaded.refuse_orders("`akash-sim order` shows the orders in it")
+    if not loaded.has_provider:
+        raise loaded.lacking(usage("no provider file is given"))
+    return loaded
+
+
+@frozen(eq=False, kw_only=True)
+class LoadedInputs:
+    """The inputs of one call. The provider is merged from them when it is first asked for."""
+
+    options: Options
+    inputs: tuple[Input, ...]
+    failures: tuple[Finding, ...] = ()  # of live sources
+    gpu_table: GpuTable | None = None  # of `--gpu-table`
+    registered: Source | None = None  # a file whose attributes are taken to be on the chain
+    made_from: "LoadedInputs | None" = None  # its merge is used, if the provider is the same
+
+    @classmethod
+    def of(cls, fetcher: Fetcher, options: Options) -> "LoadedInputs":
+        file = options.gpu_table
+        return cls(
+            options=options,
+            inputs=tuple(fetcher.inputs),
+            failures=fetcher.failures,
+            gpu_table=None if file is None else gpu_table_from(file, options.remote),
+        )
+
+    # What was read
+
+    @property
+    def demands(self) -> list[Input]:
+        """The SDLs and the files of orders."""
+        return [given for given in self.inputs if given.kind.is_order]
+
+    @property
+    def has_provider(self) -> bool:
+        return len(self.demands) < len(self.inputs)
+
+    @property
+    def sources(self) -> tuple[InputRead, ...]:
+        return tuple(InputRead(given.name, given.kind) for given in self.inputs)
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The warnings of the live sources and of each input's reader."""
+        return [*self.failures, *(finding for given in self.inputs for finding in given.findings)]
+
+    def inputs_of(self, file: File) -> list[Input]:
+        return [given for given in self.inputs if given.argument == file]
+
+    def lacking(self, refusal: InputError) -> InputError:
+        """Return the error for a missing input: a source that has failed, or else `refusal`."""
+        failures = [evolve(failure, severity=Severity.ERROR) for failure in self.failures]
+        return InputError(*failures) if failures else refusal
+
+    def refuse_orders(self, remedy: str) -> None:
+        """Raise `InputError` if an input is an SDL or holds orders."""
+        if demand := next(iter(self.demands), None):
+            message = f"`{demand.name}` holds {demand.kind.value}, and nothing of a provider"
+            raise usage(message, remedy, demand.name)
+
+    # What it comes to
+
+    @cached_property
+    def merged(self) -> LoadedProvider:
+        """The provider, even if a list leaves open which one is meant. Raises `InputError`."""
+        if self.made_from and self.has_the_provider_of(self.made_from):
+            return self.made_from.merged
+        return merge_provider(self._provider_contents, self.options, self.gpu_table)
+
+    def simulation(self) -> Simulation:
+        """Return the provider, ready for orders. Raises `InputError` if a list leaves it open."""
+        for finding in self.merged.findings:
+            if finding.code is Code.WHICH_PROVIDER:
+                raise InputError(evolve(finding, severity=Severity.ERROR))
+        return Simulation(self.merged.provider, self.options.client, self.merged.table)
+
+    @cached_property
+    def deployment(self) -> Deployment:
+        """The orders of the first demand. Raises `InputError` if the client refuses it."""
+        demand, options = self.demands[0], self.options
+        deployment = deployment_of(demand_in(demand), options.client, options.via_console)
+        if not options.via_console or demand.kind is Kind.SDL:
+            return deployment
+        message = (
+            f"`--via-console` changes nothing: `{demand.name}` holds the orders as they were sent"
+        )
+        return evolve(deployment, findings=(warning(Code.IGNORED, message, None),))
+
+    def cases(self, only: int | None = None) -> list[Case]:
+        """Decide each of those orders, or the one at an index. Raises `InputError`."""
+        orders, simulation = self.deployment.orders, self.simulation()
+        simulation.admit(orders)
+        return list(map(simulation.case, orders if only is None else orders[only : only + 1]))
+
+    def has_the_provider_of(self, other: "LoadedInputs") -> bool:
+        """Tell whether both merge the very same facts."""
+        pairs = zip_longest(self._provider_contents, other._provider_contents)
+        return all(ours is theirs for ours, theirs in pairs)
+
+    @cached_property
+    def _provider_contents(self) -> list[Facts | Directory]:
+        contents = about_providers(self.inputs)
+        holder = self._input_with(self.registered)
+        if holder is None or _is_rejected(holder.content):  # the chain then keeps its old list
+            return contents
+        return [
+            content if content is holder.content else _without_attributes(content)
+            for content in contents
+        ]
+
+    # Other inputs, made from these
+
+    def with_edits(self, edits: Iterable[Edit]) -> "LoadedInputs":
+        """Return the inputs with these files edited. Raises `InputError` if one is then refused."""
+        edited: dict[Source | None, Source] = {edit.before: edit.after for edit in edits}
+        inputs = (
+            _read_again(given, edited[given.own_text]) if given.own_text in edited else given
+            for given in self.inputs
+        )
+        registered = edited.get(self.registered, self.registered)
+        return evolve(self, inputs=tuple(inputs), registered=registered, made_from=self)
+
+    def after_upgrade(self, attributes: Source | None) -> "LoadedInputs":
+        """Return the inputs as they are once that file's attributes are on the chain."""
+        if attributes in (None, self.registered):
+            return self
+        return evolve(self, registered=attributes, made_from=self)
+
+    def with_only(self, inputs: Iterable[Input], **options: Any) -> "LoadedInputs":
+        """Return some of the inputs, perhaps under other options. Nothing is read again."""
+        changed = evolve(self.options, **options)
+        return evolve(self, inputs=tuple(inputs), options=changed, made_from=None)
+
+    @cached_property
+    def upgraded(self) -> "LoadedInputs":
+        """The inputs once the file that a fix would edit is on the chain."""
+        return self.after_upgrade(self.editable().attributes)
+
+    # For fixes
+
+    def editable(self, only: Path | None = None) -> EditableFiles:
+        """Return the files that a fix may edit: all of them, or the one at a path.
+
+        Attributes go to the file that is on the chain, else to Helm values, else to a registration.
+        """
+        texts = [
+            (given, given.own_text)
+            for given in self.inputs
+            if given.own_text and only in (None, given.path)
+        ]
+        holders = [(given, text) for given, text in texts if _has_attributes(given.content)]
+        holders.sort(key=lambda it: (it[1] is not self.registered, it[0].kind is Kind.REGISTRATION))
+        return EditableFiles(
+            sdl=next((text for given, text in texts if given.kind is Kind.SDL), None),
+            attributes=next((text for _, text in holders), None),
+            values=[text for given, text in texts if given.kind is Kind.PROVIDER_FILE],
+        )
+
+    @property
+    def registered_by(self) -> str:
+        """The command that puts the attributes of the registered file on the chain."""
+        holder = self._input_with(self.registered)
+        return PROVIDER_UPDATE if holder and holder.kind is Kind.REGISTRATION else HELM_UPGRADE
+
+    def path_of(self, text: Source) -> Path | None:
+        """Return where an input is saved, if `--fix` may rewrite it."""
+        given = self._input_with(text)
+        return given.path if given else None
+
+    def _input_with(self, text: Source | None) -> Input | None:
+        return next((given for given in self.inputs if text and given.own_text is text), None)
+
+
+def _read_again(given: Input, text: Source) -> Input:
+    return evolve(read_inputs(text)[0], argument=given.argument, path=given.path)
+
+
+def _has_attributes(content: object) -> bool:
+    return isinstance(content, Facts) and content.attributes is not None
+
+
+def _is_rejected(content: object) -> bool:
+    stated = content.attributes if isinstance(content, Facts) else None
+    return stated is not None and stated.value is Missing.ATTRIBUTES
+
+
+def _without_attributes(content: Facts | Directory) -> Facts | Directory:
+    if isinstance(content, Facts):
+        return evolve(content, attributes=None) if content.attributes else content
+    if not any(record.attributes for record in content.by_owner.values()):
+        return content
+    records = {owner: evolve(record, attributes=None) for owner, record in content.by_owner.items()}
+    return evolve(content, by_owner=records)

@@ -1,0 +1,201 @@
+"""Many orders and providers: folders are opened, and a file that cannot be used is left out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from attrs import evolve
+
+from akash_sim.inputs.read import Input, read_inputs
+from akash_sim.loading.inputs import LoadedInputs
+from akash_sim.loading.options import File, Options, checked_file
+from akash_sim.loading.orders import as_skipped, each_order_once, without_odd_orders
+from akash_sim.loading.owners import Folders, InputsOfProvider, Stray, by_provider, folder_of
+from akash_sim.loading.simulation import Demand, demand_in, deployment_of
+from akash_sim.loading.sources import Fetcher, is_url, name_of, read_file
+from akash_sim.model.finding import Code, Finding, InputError, Note, usage, warning
+from akash_sim.records import frozen
+from akash_sim.sdl import Deployment
+from akash_sim.source.files import files_in, is_folder
+from akash_sim.source.long_list import LongList
+from akash_sim.source.paste import pieces_of
+from akash_sim.source.text import Source
+
+_AT_ODDS = {  # the faults that leaving out one file cures, each with its remedy
+    Code.CONFLICT: "give only the file that is right",
+    Code.WHICH_PROVIDER: "give the provider's address as `from` in its values, or with `--owner`",
+}
+_ONLY_ITS_FILES = "give only that provider's files"
+_TO_LIST_PROVIDERS = Note("give provider files or lists, or take Console's list with `--live`")
+
+
+@frozen
+class LoadedMarket:
+    """At least one order and one provider."""
+
+    deployments: tuple[tuple[Input, Deployment], ...]
+    providers: tuple[LoadedInputs, ...]
+    findings: tuple[Finding, ...]  # about the files
+
+
+def load_market(files: Iterable[File], options: Options) -> LoadedMarket:
+    """Read many files and folders. Raises `InputError` if no order or no provider is left."""
+    loader = _MarketLoader(files, options)
+    providers = tuple(loader.providers())
+    deployments = tuple(loader.deployments(providers))
+
+    if not deployments:
+        raise loader.lacking(usage("no SDL or order is given", "`market` needs at least one"))
+    if not providers:
+        raise loader.lacking(usage("no provider is given", _TO_LIST_PROVIDERS))
+    return LoadedMarket(deployments, providers, (*loader.left_out, *loader.loaded.findings))
+
+
+def admitted(demand: Demand, options: Options, providers: Sequence[LoadedInputs]) -> Deployment:
+    """Return the orders that reach the market. The first provider's version selects the chain."""
+    deployment = deployment_of(demand, options.client, options.via_console)
+    if providers:
+        providers[0].simulation().admit(deployment.orders)
+    return deployment
+
+
+class _MarketLoader:
+    """Reads the inputs and sorts them by provider, noting what it leaves out on the way."""
+
+    def __init__(self, files: Iterable[File], options: Options) -> None:
+        self._options = options
+        self._skipped: list[Finding] = []
+        self._at_odds: list[Finding] = []
+        self._faults: list[Finding] = []  # of the files that could not be read
+        self._opened: set[Path] = set()
+        self._spoilt: set[Path] = set()
+
+        given = self._each_file(files)
+        inputs = [read for file in given if not is_url(file) for read in self._read(file)]
+        fetcher = Fetcher(inputs, options.remote, _read_leniently)
+        fetcher.fetch_given(filter(is_url, given))
+        if options.remote.live and (options.owner or len(self._sorted(fetcher.inputs)[0]) == 1):
+            fetcher.look_up(options.owner)
+        elif options.remote.live:
+            fetcher.ask_console("providers")
+        self.loaded = LoadedInputs.of(fetcher, options)
+
+    @property
+    def left_out(self) -> list[Finding]:
+        """Those that change what is said of a provider come first, as a long list is cut short."""
+        return [*self._at_odds, *self._skipped]
+
+    def lacking(self, refusal: InputError) -> InputError:
+        """Return the error for a missing input, with the files that were left out."""
+        if self._faults and not self._opened:
+            return InputError(*self._faults)  # each was named, so it is no stray file
+        return InputError(*self.loaded.lacking(refusal).findings, *self.left_out)
+
+    def providers(self) -> Iterator[LoadedInputs]:
+        options = self._options
+        providers, strays = self._sorted(self.loaded.inputs)
+        for given, why in strays:
+            self._skipped.append(as_skipped(given.name, Finding(Code.WHICH_PROVIDER, why)))
+        if options.owner and providers:
+            providers = [self._chosen(providers, options.owner)]
+        if len(providers) > 1 and options.runs_script:
+            has_address = any(provider.owner for provider in providers)
+            remedy = "choose it with `--owner ADDRESS`" if has_address else _ONLY_ITS_FILES
+            raise usage("a price script is that of one provider", remedy)
+
+        for provider in providers:
+            loaded = self.loaded.with_only(provider.inputs, owner=provider.owner or options.owner)
+            try:
+                yield self._reconciled(loaded)
+            except InputError as error:
+                if len(providers) == 1 or error.findings[0].code is Code.USAGE:
+                    raise
+                self._at_odds.append(
+                    as_skipped(provider.owner or provider.inputs[0].name, error.findings[0])
+                )
+
+    def deployments(self, providers: Sequence[LoadedInputs]) -> Iterator[tuple[Input, Deployment]]:
+        demands, repeats = each_order_once(self.loaded.demands)
+        self._skipped += repeats
+        for given in demands:
+            try:
+                yield given, admitted(demand_in(given), self._options, providers)
+            except InputError as error:
+                if len(demands) == 1:
+                    raise
+                self._skipped.append(as_skipped(given.name, error.findings[0]))
+
+    def _each_file(self, files: Iterable[File]) -> list[File]:
+        """Return each file once, though it may be named and lie in a folder too."""
+        by_place: dict[Source | Path, File] = {}
+        for given in map(checked_file, files):
+            for file in self._files_of(given):
+                place = file if isinstance(file, Source) else Path(file).absolute()
+                by_place.setdefault(place, file)
+        return list(by_place.values())
+
+    def _files_of(self, given: File) -> Sequence[File]:
+        if isinstance(given, Source) or not is_folder(given):
+            return [given]
+        found = list(map(str, files_in(Path(given), also=(".txt",))))
+        self._opened.update(map(folder_of, found))
+        return found
+
+    def _read(self, file: File) -> list[Input]:
+        try:
+            return read_file(file, _read_leniently)
+        except InputError as error:
+            self._skipped.append(as_skipped(name_of(file), error.findings[0]))
+            self._faults += error.findings
+            self._spoilt.add(folder_of(name_of(file)))
+            return []
+
+    def _sorted(self, inputs: Iterable[Input]) -> tuple[list[InputsOfProvider], list[Stray]]:
+        folders = Folders(frozenset(self._opened), frozenset(self._spoilt))
+        about = [given for given in inputs if not given.kind.is_order]
+        return by_provider(about, folders, self._options.owner)
+
+    def _chosen(self, providers: Sequence[InputsOfProvider], owner: str) -> InputsOfProvider:
+        if found := next((provider for provider in providers if provider.owner == owner), None):
+            return found
+        if any(provider.owner for provider in providers):
+            raise self.lacking(usage(f"no input tells of {owner}"))
+        if len(providers) > 1:
+            message = (
+                f"`--owner` cannot choose: none of the {len(providers)} providers has an address"
+            )
+            raise usage(message, f"{_ONLY_ITS_FILES}, or put its address in its values as `from`")
+
+        # As in `bid`, the address is taken to be that of the only provider, and looked up in lists.
+        if not providers[0].lists:
+            message = (
+                "`--owner` changes nothing: there is one provider, and no input names an address"
+            )
+            self._skipped.append(warning(Code.IGNORED, message, None))
+        return providers[0]
+
+    def _reconciled(self, loaded: LoadedInputs) -> LoadedInputs:
+        """Leave out each file that is at odds with the others. Raises `InputError` if none is."""
+        while True:
+            try:
+                loaded.simulation()
+            except InputError as error:
+                fault = error.findings[0]
+                file = fault.span.source.name if fault.span and fault.code in _AT_ODDS else ""
+                others = [given for given in loaded.inputs if given.name != file]
+                if not 0 < len(others) < len(loaded.inputs):
+                    raise
+                self._at_odds.append(evolve(as_skipped(file, fault), help=[_AT_ODDS[fault.code]]))
+                loaded = loaded.with_only(others)
+            else:
+                return loaded
+
+
+def _read_leniently(loaded: Source | LongList) -> list[Input]:
+    try:
+        return read_inputs(loaded)
+    except InputError as error:
+        # Of a paste with several outputs, the others would be lost without a word.
+        is_one_output = isinstance(loaded, Source) and len(pieces_of(loaded)) == 1
+        if is_one_output and (rest := without_odd_orders(error)):
+            return [rest]
+        raise

@@ -1,0 +1,205 @@
+"""Files, URLs and the cluster, read into inputs.
+
+A file that cannot be read ends the run. A live source that fails is named, and the run goes on.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TypeGuard
+
+from attrs import evolve
+
+from akash_sim.inputs.facts import Directory, Facts
+from akash_sim.inputs.gpu_table import read_gpu_table
+from akash_sim.inputs.merge.owners import owner_of
+from akash_sim.inputs.read import Input, read_inputs
+from akash_sim.inputs.values import HOST_URI
+from akash_sim.live import SourceError
+from akash_sim.loading.options import File, Remote
+from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
+from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.wording import listed
+from akash_sim.reading import unreadable, unreadable_as_input_error
+from akash_sim.source.files import STANDARD_INPUT, load, loaded_from, opened
+from akash_sim.source.long_list import LongList
+from akash_sim.source.secrets import masked
+from akash_sim.source.text import Source, UnreadableError
+
+_HELM_OUTPUT = re.compile(r"\s*(?:USER-SUPPLIED|COMPUTED) VALUES:")
+
+Reader = Callable[[Source | LongList], list[Input]]
+
+
+def is_url(file: File) -> TypeGuard[str]:
+    return isinstance(file, str) and file.lower().startswith(("http://", "https://"))
+
+
+def name_of(file: File) -> str:
+    return file.name if isinstance(file, Source) else fspath(file)
+
+
+def read_file(file: File, read: Reader = read_inputs) -> list[Input]:
+    """Return what a file holds. Raises `InputError`."""
+    try:
+        inputs = read(file) if isinstance(file, Source) else _read_path(file, read)
+    except InputError as error:
+        raise InputError(*(evolve(fault, file=name_of(file)) for fault in error.findings)) from None
+    return [evolve(given, argument=file) for given in inputs]
+
+
+def _read_path(path: str | PathLike[str], read: Reader) -> list[Input]:
+    with unreadable_as_input_error(), opened(path) as (name, stream):
+        loaded = load(name, stream)
+        first, *others = read(loaded)
+
+    text = first.own_text
+    is_as_written = text and text is loaded and not _HELM_OUTPUT.match(text.text)
+    if is_as_written and path != STANDARD_INPUT and Path(path).is_file():
+        first = evolve(first, path=Path(path))
+    return [first, *others]
+
+
+def read_files(files: Iterable[File]) -> list[Input]:
+    """Return what the files hold. Raises `InputError` with the faults of them all."""
+    inputs: list[Input] = []
+    faults: list[Finding] = []
+    for file in files:
+        try:
+            inputs += read_file(file)
+        except InputError as error:
+            faults += error.findings
+    if faults:
+        raise InputError(*faults)
+    return inputs
+
+
+def about_providers(inputs: Iterable[Input]) -> list[Facts | Directory]:
+    return [given.content for given in inputs if isinstance(given.content, Facts | Directory)]
+
+
+class Fetcher:
+    """Adds the answers of live sources to `inputs`, and notes the sources that fail."""
+
+    def __init__(self, inputs: Iterable[Input], remote: Remote, read: Reader = read_inputs) -> None:
+        self.inputs = list(inputs)
+        self._remote, self._read = remote, read
+        self._failed: dict[tuple[str, str | None], list[str]] = defaultdict(list)
+        self._unusable: list[Finding] = []
+
+    @property
+    def failures(self) -> tuple[Finding, ...]:
+        """A warning for each cause, which names all the sources that it stopped."""
+        failed = (
+            warning(Code.SOURCE_FAILED, f"{listed(names)} failed: {cause}", None, remedy)
+            for (cause, remedy), names in self._failed.items()
+        )
+        return (*failed, *self._unusable)
+
+    def fetch_given(self, urls: Iterable[str]) -> None:
+        """Fetch the URLs among the arguments, and ask the cluster if `--kube` says so."""
+        for url in urls:
+            self._fetch(url, self._remote.insecure)
+        if self._remote.kube:
+            self._ask_the_cluster()
+
+    def look_up(self, chosen: str | None) -> None:
+        """Fetch one provider's status and its record in Console.
+
+        The status names the provider's address, and Console its host, so either will do.
+        """
+        host = self._remote.provider_url or self._host_uri(chosen)
+        if host:
+            self._fetch_status(host)
+        owner = chosen or owner_of(about_providers(self.inputs))
+        if not host and not owner:
+            raise usage(
+                "`--live` needs to know the provider",
+                "give Helm values with its `domain` or its address in `from`, or `--owner ADDRESS`;"
+                " `akash-sim market SDL --live` asks every provider",
+            )
+
+        if owner:
+            self.ask_console(f"providers/{owner}")
+        else:
+            cause, remedy = "the provider's address is not known", "pass `--owner ADDRESS`"
+            self._failed[cause, remedy].append("the request to Console")
+        if not host and (host := self._host_uri(owner)):
+            self._fetch_status(host)
+        elif not host:
+            cause, remedy = "no input gives a usable `domain`", "pass `--provider-url URL`"
+            self._failed[cause, remedy].append("the request for the provider's status")
+
+    def ask_console(self, path: str) -> None:
+        self._fetch(f"{self._remote.console_url.rstrip('/')}/v1/{path}", insecure=False)
+
+    def _fetch_status(self, host: str) -> None:
+        self._fetch(host.rstrip("/").removesuffix("/status") + "/status", self._remote.insecure)
+
+    def _fetch(self, url: str, insecure: bool) -> None:
+        from akash_sim.live.http import download  # httpx is slow to import
+
+        name = masked(url)
+        with self._noting_failure(name):
+            answer = download(url, timeout=self._remote.timeout, insecure=insecure)
+            if answer.stopped_by:
+                self._failed[answer.stopped_by.cause, answer.stopped_by.remedy].append(f"`{name}`")
+            inputs = self._read(load(name, BytesIO(answer.body)))
+            self.inputs += (evolve(given, argument=url) for given in inputs)
+
+    def _ask_the_cluster(self) -> None:
+        from akash_sim.live.kube import QUERIES, answer_to
+
+        context, timeout = self._remote.context, self._remote.timeout
+        for query in QUERIES:
+            with self._noting_failure(query.name), answer_to(query, context, timeout) as answer:
+                self.inputs += read_inputs(load(query.name, answer), query.listed)
+
+    @contextmanager
+    def _noting_failure(self, name: str) -> Iterator[None]:
+        try:
+            with unreadable_as_input_error():
+                yield
+        except SourceError as error:
+            self._failed[error.cause, error.remedy].append(f"`{name}`")
+        except InputError as error:
+            fault = error.findings[0]
+            message = f"the answer of `{name}` cannot be used: {fault.message}"
+            self._unusable.append(
+                evolve(fault, code=Code.SOURCE_FAILED, message=message, severity=Severity.WARNING)
+            )
+
+    def _host_uri(self, chosen: str | None) -> str | None:
+        contents = about_providers(self.inputs)
+        owner = chosen or owner_of(contents) or ""
+        records = (
+            content if isinstance(content, Facts) else content.by_owner.get(owner)
+            for content in contents
+        )
+        uris = (record.host_uri.value for record in records if record and record.host_uri)
+        return next(filter(HOST_URI.fullmatch, uris), None)
+
+
+def gpu_table_from(file: File, remote: Remote) -> GpuTable:
+    """Read the table of `--gpu-table`. Raises `InputError`, even if it is a URL that fails."""
+    loaded: Source | LongList
+    try:
+        if is_url(file):
+            from akash_sim.live.http import download
+
+            body = download(file, timeout=remote.timeout, insecure=remote.insecure).body
+            loaded = load(masked(file), BytesIO(body))
+        else:
+            loaded = file if isinstance(file, Source) else loaded_from(file)
+    except UnreadableError as error:
+        raise unreadable(error) from None
+    except SourceError as error:
+        message = f"the GPU table cannot be fetched: {error.cause}"
+        raise InputError(Finding(Code.SOURCE_FAILED, message, help=[error.remedy])) from None
+    if isinstance(loaded, LongList):
+        raise usage(f"`{loaded.name}` is a list from kubectl, not a GPU table")
+    return read_gpu_table(loaded)
