@@ -1,11 +1,15 @@
-from .api.bids import bid, order
-from .api.diffs import diff
-from .api.explain import explain
-from .api.logs import logs
-from .api.market import market
-from .api.providers import attributes, check, inventory
-from .api.ray import ray_placement, ray_sdl
-from .api.scenarios import run_scenarios
+from .commands.attributes.run import attributes
+from .commands.bid.run import bid
+from .commands.check.run import check
+from .commands.diff.run import diff
+from .commands.explain.run import explain
+from .commands.inventory.run import inventory
+from .commands.logs.run import logs
+from .commands.market.run import market
+from .commands.order.run import order
+from .commands.ray.options import RayDemand
+from .commands.ray.run import ray_placement, ray_sdl
+from .commands.test.run import run_scenarios
 from .engine import decide
 from .loading.options import File, Remote
 from .model.any_report import Report
@@ -31,7 +35,6 @@ from .model.report import (
     OrderReport,
 )
 from .model.scenario import Result, ScenarioReport
-from .ray.options import RayDemand
 from .render import to_text
 from .render.as_json import to_json
 from .render.for_ci import to_annotations, to_sarif

@@ -8,7 +8,7 @@ from threading import Event, Thread
 
 import typer
 
-from akash_sim.api.progress import Progress
+from akash_sim.commands.progress import Progress
 
 _PATIENCE = 1.0  # seconds
 _TICK = 1.0  # seconds

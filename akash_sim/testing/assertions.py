@@ -13,12 +13,11 @@ from akash_sim.model.finding import Code
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
 from akash_sim.model.report import BidReport, OrderReport
-from akash_sim.regression.answers import Answer
-from akash_sim.regression.contrast import contrast
-from akash_sim.regression.expectation import Expectation, Range
 from akash_sim.render import to_text
 from akash_sim.sdl import read_sdl
 from akash_sim.source.text import Source
+from akash_sim.workloads.answers import Answer, contrast
+from akash_sim.workloads.expectation import Expectation, Range
 
 __tracebackhide__ = True  # pytest then points at the test, and not in here
 

@@ -27,7 +27,7 @@ def test_bid_imports_no_heavy_library_and_no_other_command():
     )
     assert "akash_sim.fixes.search" in modules
     assert modules.isdisjoint(["hypothesis", "httpx", "tabulate", "orjson", "rich", "hashlib"])
-    others = "checks", "marketplace", "provider_log", "regression", "ray", "render.workflows"
+    others = "commands.check", "commands.market", "commands.logs", "commands.diff", "commands.ray"
     assert modules.isdisjoint(f"akash_sim.{name}" for name in (*others, "inputs.formats.status"))
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import akash_sim
 from akash_sim import Source
-from akash_sim.provider_log import ledger, scan
+from akash_sim.commands.logs import ledger, scan
 from build import SAMPLES, cases, codes, edited, faults, given, run, sample, sdl, service, words
 from schema import assert_valid
 

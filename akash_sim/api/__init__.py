@@ -1,1 +1,0 @@
-"""Files in, reports out: all that the command line can do."""

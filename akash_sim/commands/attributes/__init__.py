@@ -1,0 +1,1 @@
+"""`akash-sim attributes`: which attributes should this hardware advertise?"""

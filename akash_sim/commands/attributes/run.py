@@ -1,0 +1,122 @@
+"""The complete list of attributes for the hardware that the inputs show."""
+
+from typing import Unpack
+
+from attrs import evolve
+
+from akash_sim.diagnose.hardware.spelling import advertising, meant_key
+from akash_sim.diagnose.hardware.stock import (
+    Hardware,
+    cards_for_sale,
+    claimed_classes,
+    classes_for_sale,
+    is_switched_off,
+)
+from akash_sim.diagnose.running.cluster import about_the_cluster
+from akash_sim.loading.inputs import load_provider
+from akash_sim.loading.options import File, Options, ProviderOptions
+from akash_sim.model.attributes import (
+    RAM_CLASS,
+    STORAGE_CAPABILITY,
+    Attribute,
+    Attributes,
+    slot_for_class,
+    storage_slots,
+    value_of,
+)
+from akash_sim.model.finding import Code, Finding, Severity, as_warnings, usage
+from akash_sim.model.gpu import keys_of
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import PERSISTENT_CLASSES
+from akash_sim.model.provider import Provider
+from akash_sim.model.report import AttributesReport
+from akash_sim.model.wording import listed
+
+
+def attributes(*files: File, **options: Unpack[ProviderOptions]) -> AttributesReport:
+    """The attributes that the hardware in `files` should advertise. Raises `InputError`."""
+    loaded = load_provider(files, Options(**options))
+    known = loaded.merged
+    provider = known.provider
+    has_nodes = not isinstance(provider.cluster.nodes, Missing)
+    if not (has_nodes or provider.hosts or provider.cluster.totals):
+        remedy = "give the gRPC status, `kubectl describe nodes` or `lspci -nn`, or pass `--kube`"
+        raise loaded.lacking(usage("no input shows any hardware", remedy))
+    shown = Hardware(provider, known.table)
+    findings = [
+        *doubts_about(shown),
+        *about_the_cluster(known.hardware, [*loaded.findings, *known.findings]),
+    ]
+    return AttributesReport(attributes=attributes_for(shown), findings=as_warnings(findings))
+
+
+def attributes_for(hardware: Hardware) -> Attributes:
+    """What the provider says of other things than its hardware stays as it is."""
+    provider = hardware.provider
+    others = [
+        evolve(each, value=each.meant or each.value)
+        for each in provider.known_attributes
+        if not each.key.startswith((STORAGE_CAPABILITY, "akash.network", "capabilities/gpu/"))
+        and not meant_key(each, hardware)
+    ]
+    # The auditor wants `ram` in slot 2, after the first persistent class.
+    persistent = _persistent_classes(provider)
+    slots = {2: RAM_CLASS, **dict(zip((1, 3, 4, 5), persistent, strict=False))}
+    storage = [
+        Attribute(f"{STORAGE_CAPABILITY}/{slot}/{each.key}", each.value)
+        for slot, name in sorted(slots.items())
+        for each in slot_for_class(name)
+    ]
+    keys = dict.fromkeys(key for card in cards_for_sale(hardware) for key in keys_of(card))
+    # Where some cards are not known, keys for them may be right, and are only respelt.
+    if isinstance(hardware.cards, Missing):
+        claimed = (meant_key(each, hardware) for each in provider.known_attributes)
+        keys |= dict.fromkeys(key for key in claimed if key)
+    return (*(others or [Attribute("host", "akash")]), *storage, *map(advertising, keys))
+
+
+def _persistent_classes(provider: Provider) -> list[str]:
+    cluster = provider.cluster
+    if not isinstance(cluster.pools, Missing) or cluster.classes.are_all:
+        return classes_for_sale(provider)
+    mounted = {name for node in cluster.included_nodes for name in node.storage_classes or ()}
+    claimed = {
+        value_of(slot, "class") for slot in storage_slots(provider.known_attributes).values()
+    }
+    shown = {*mounted, *claimed, *classes_for_sale(provider)}
+    possible = (name for name in PERSISTENT_CLASSES if name in shown)
+    return [name for name in possible if not cluster.classes.why_no_pool(name)]
+
+
+def doubts_about(hardware: Hardware) -> list[Finding]:
+    """Why the list may not be complete, or not what the operator wants."""
+    provider, cards = hardware.provider, cards_for_sale(hardware)
+    messages = [
+        f"the memory or interface of the {card.model} is not known, so some keys are left out"
+        for card in cards
+        if not (card.ram and card.interface)
+    ]
+    unknown = [n.name for n in provider.cluster.known_nodes if n.card_readings is Missing.CARDS]
+    if unknown and not hardware.host_cards:
+        messages.append(f"no input gives the model of the GPUs on {listed(unknown, most=3)}")
+    seen = [card for host in provider.hosts for card in host.cards]
+    if seen and not hardware.cards_seen and not any(card.pci_id for card in seen):
+        how = "are known only by nvidia-smi's name" if cards else "have a name that the table lacks"
+        messages.append(f"these cards {how}; only a PCI id is sure")
+    remedy = "give the gRPC status, or the output of `lspci -nn`"
+    findings = [
+        Finding(Code.MISSING_FACT, each, severity=Severity.WARNING, help=[remedy])
+        for each in messages
+    ]
+    for model in dict.fromkeys(card.model for card in cards):
+        if is_switched_off(model, provider):
+            message = f"the provider has switched the {model} off, and this list advertises it"
+            findings.append(Finding(Code.GPU_UNSOLD, message, severity=Severity.WARNING))
+    kept = _persistent_classes(provider)
+    for name, attribute in claimed_classes(provider).items():
+        if name in PERSISTENT_CLASSES and name not in kept:
+            message = f"`{name}` is left out, as the cluster cannot sell it now; `check` says why"
+            findings.append(
+                Finding(Code.NO_STORAGE_POOL, message, attribute.span, severity=Severity.WARNING)
+            )
+    return findings

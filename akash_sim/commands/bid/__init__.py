@@ -1,0 +1,1 @@
+"""`akash-sim bid`: would this provider bid, at what price, and if not, why?"""

@@ -1,0 +1,139 @@
+"""Deciding the orders of one SDL at one provider."""
+
+import shlex
+from collections.abc import Sequence
+from os import PathLike
+from typing import Unpack
+
+from attrs import evolve
+
+from akash_sim.diagnose import assumptions
+from akash_sim.diagnose.bid import order_slips
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.diagnose.hardware import nodes
+from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
+from akash_sim.diagnose.running.cluster import absent_nodes
+from akash_sim.inputs.read import Input
+from akash_sim.loading.inputs import LoadedInputs, load
+from akash_sim.loading.options import (
+    File,
+    Options,
+    OrderOptions,
+    checked_safety,
+)
+from akash_sim.loading.provider import LoadedProvider
+from akash_sim.model.decision import Verdict
+from akash_sim.model.finding import Code, Finding, InputError, Note, as_warnings, usage
+from akash_sim.model.report import BidReport, GroupReport
+from akash_sim.model.wording import as_argument, ticked
+from akash_sim.sdl import chain
+
+_BID_USAGE = Note("run:", ["akash-sim bid deploy.yaml provider.yaml"])
+_MOST_FIXED = 20  # groups of one report: each fix takes the files through the merge again
+
+
+def bid(
+    *files: File,
+    after_upgrade: bool = False,
+    fix: str | PathLike[str] | None = None,
+    unsafe_fixes: bool = False,
+    **options: Unpack[OrderOptions],
+) -> BidReport:
+    """Would the provider bid on the SDL, at what price, and if not, why?
+
+    `files` are one SDL or file of orders, and what is known of the provider, in any order. `fix`
+    is one of them to edit; the report is then of the edited file. With `after_upgrade`, the
+    attributes in the Helm values beat those on the chain. Raises `InputError`.
+    """
+    safety = checked_safety(fix, unsafe_fixes)
+    loaded = load(files, Options(**options))
+    _check_one_demand(loaded)
+    if after_upgrade:
+        loaded = loaded.upgraded
+    if fix is None:
+        return report_on(loaded)
+
+    from akash_sim.commands.bid.fixes import evaluate
+    from akash_sim.fixes.search import fix_file
+
+    fixing, fixed = fix_file(loaded, fix, evaluate, safety)
+    return evolve(report_on(fixed), fixing=fixing)
+
+
+def report_on(loaded: LoadedInputs) -> BidReport:
+    """Decide the orders of `loaded`, and find fixes for those that are declined."""
+    cases = loaded.cases()
+    groups = list(map(_group_report, cases))
+    declined = [index for index, group in enumerate(groups) if group.verdict is Verdict.DECLINE]
+    for index in declined[:_MOST_FIXED]:
+        from akash_sim.commands.bid.fixes import with_fixes
+
+        groups[index] = with_fixes(groups[index], index, cases[index], loaded)
+
+    options, provider, orders = loaded.options, loaded.merged.provider, loaded.deployment.orders
+    wants_gpus = any(unit.gpus for order in orders for unit in order.units)
+    has_no_tenant = options.runs_script and not options.tenant
+    return BidReport(
+        groups=tuple(groups),
+        findings=(
+            *_about_hardware(loaded.merged, groups, wants_gpus),
+            *chain.denom_warnings(orders, provider.rules),
+            *order_slips.misspelt_auditors(orders),
+            *loaded.deployment.findings,
+            *loaded.findings,
+            *loaded.merged.findings,
+        ),
+        assumptions=(
+            *assumptions.about_orders(orders, provider.rules, options.client),
+            *(assumptions.about_tenant(orders) if has_no_tenant else ()),
+            *assumptions.about_provider(provider, options.idle),
+            *assumptions.about_cases(cases),
+        ),
+        not_checked=assumptions.NOT_CHECKED,
+        client=options.client,
+        provider=provider,
+        sources=loaded.sources,
+    )
+
+
+def _group_report(case: Case) -> GroupReport:
+    group = diagnose(case)
+    if group.verdict is Verdict.DECLINE:
+        return group
+
+    from akash_sim.engine.room_left import room_left  # which a decline does not need
+
+    return evolve(group, room_left=room_left(case.decision, case.provider))
+
+
+def _check_one_demand(loaded: LoadedInputs) -> None:
+    demands = loaded.demands
+    if len(demands) > 1:
+        names = ticked(demand.name for demand in demands)
+        message = f"{names} each hold an SDL or orders; give only one of them"
+        raise usage(message, _BID_USAGE, demands[1].name)
+    if not demands or not loaded.has_provider:
+        lacking = "no provider file is given" if demands else "no SDL is given"
+        message = f"{lacking}; `bid` needs an SDL and a provider file"
+        refusal = Finding(Code.USAGE, message, help=[_BID_USAGE, _market_usage(demands)])
+        raise loaded.lacking(InputError(refusal))
+
+
+def _market_usage(demands: Sequence[Input]) -> Note | None:
+    if not demands:
+        return None
+    command = shlex.join(["akash-sim", "market", as_argument(demands[0].name), "--live"])
+    return Note("or ask which of the providers that Console lists would bid:", [command])
+
+
+def _about_hardware(
+    known: LoadedProvider, groups: Sequence[GroupReport], wants_gpus: bool
+) -> list[Finding]:
+    """Never as errors: the verdict has its own."""
+    provider, table = known.provider, known.table
+    found = unseen_gpus(provider, table) if wants_gpus else []
+    found += (e for e in absent_nodes(provider) if e.code is Code.NODE_NOT_IN_INVENTORY)
+    if any(each.code is Code.TOO_FEW_HEALTHY_GPUS for group in groups for each in group.findings):
+        found = [each for each in found if each.code is not Code.GPU_UNHEALTHY]
+    return [*as_warnings(found), *(nodes.about_gpus(provider, table) if wants_gpus else [])]

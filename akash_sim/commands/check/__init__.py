@@ -1,0 +1,1 @@
+"""`akash-sim check`: is this provider ready to earn?"""

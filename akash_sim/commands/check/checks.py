@@ -1,0 +1,113 @@
+"""The checks in their order. Each does what it can with the inputs that it has."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from akash_sim.commands.check.audits import check_audit_readiness, check_signatures
+from akash_sim.commands.check.gpus import check_gpus
+from akash_sim.commands.check.prices import check_prices
+from akash_sim.commands.check.probes import why_pods_would_wait
+from akash_sim.commands.check.settings import check_settings
+from akash_sim.commands.check.storage import check_storage
+from akash_sim.diagnose.hardware.stock import Hardware
+from akash_sim.diagnose.running.cluster import about_the_cluster
+from akash_sim.diagnose.running.pending_pods import tainted_nodes
+from akash_sim.fixes.search import Trial
+from akash_sim.loading.inputs import LoadedInputs
+from akash_sim.model.finding import Code, Finding, Severity, gravest_first
+from akash_sim.model.missing import Gap, Missing
+from akash_sim.model.provider import CustomScript
+from akash_sim.model.wording import counted
+
+# To `bid` these are warnings beside the verdict. To a provider they mean that it cannot sell.
+_STOPS_SALES = (Code.ATTRIBUTES_REJECTED, Code.PROVIDER_OFFLINE)
+
+
+def run_checks(loaded: LoadedInputs, audit_ready: bool) -> list[Finding]:
+    """Return every finding. Errors come first, and first among them those of the hardware."""
+    provider, merged = loaded.simulation().provider, loaded.merged
+    hardware, facts = merged.hardware, merged.facts
+    about_inputs = about_the_cluster(hardware, [*loaded.findings, *merged.findings])
+    about_inputs += tainted_nodes(provider)
+
+    findings = [
+        *(
+            evolve(e, severity=Severity.ERROR) if e.code in _STOPS_SALES else e
+            for e in about_inputs
+        ),
+        *why_pods_would_wait(hardware),
+        *check_gpus(hardware),
+        *check_storage(provider),
+        *check_prices(hardware, facts.settings),
+        *check_settings(provider, facts),
+        *check_signatures(provider),
+        *(check_audit_readiness(hardware) if audit_ready else ()),
+        *_without_nodes(hardware),
+        *_without_attributes(hardware, about_inputs),
+    ]
+    return gravest_first(findings)
+
+
+def _without_nodes(hardware: Hardware) -> Iterator[Finding]:
+    cluster = hardware.provider.cluster
+    if not isinstance(cluster.nodes, Missing) and not cluster.included_nodes:
+        yield Finding(
+            Code.NODE_NOT_IN_INVENTORY,
+            "the inventory has no node, so every order gets `insufficient capacity`",
+            help=[
+                "check that the inventory operator runs, and that a node is Ready and uncordoned"
+            ],
+        )
+
+
+def _without_attributes(hardware: Hardware, about_inputs: Sequence[Finding]) -> Iterator[Finding]:
+    """Otherwise values whose list is commented out would pass `--strict`."""
+    is_said = any(each.code is Code.ATTRIBUTES_REJECTED for each in about_inputs)
+    if isinstance(hardware.provider.attributes, Missing) and not is_said:
+        yield Finding(
+            Code.MISSING_FACT,
+            "no input lists any attribute, so nothing is known to be on sale",
+            severity=Severity.WARNING,
+            help=["`akash-sim attributes` writes the list for the hardware"],
+        )
+
+
+def not_checked(hardware: Hardware) -> Iterator[str]:
+    """What more could be checked, and with what."""
+    provider, cluster = hardware.provider, hardware.provider.cluster
+    if isinstance(provider.attributes, Missing):
+        yield "attributes: give a valid list in the Helm values, or the provider's chain record"
+    if isinstance(hardware.cards, Missing):
+        yield "attributes against the cards: give the gRPC status, or pass `--kube`"
+    if isinstance(cluster.pools, Missing):
+        yield "storage pools: give a status, or pass `--kube`"
+    if not any(node.kubernetes for node in cluster.known_nodes):
+        yield "taints and GPU health: give `kubectl describe nodes`, or pass `--kube`"
+    if not provider.hosts:
+        yield "cards that Kubernetes does not see: give `lspci -nn` of a GPU node"
+    if isinstance(provider.pricing, Missing):
+        yield "prices: give the Helm values"
+    elif provider.pricing == CustomScript():
+        yield "the custom price script: pass `--price-script PATH` or `--run-embedded-script`"
+    if isinstance(provider.audits, Missing):
+        yield "signatures: give `provider-services query audit get ADDRESS`"
+    elif Gap.OLD_SIGNATURES in provider.gaps:
+        yield "stale signatures: give `provider-services query audit get ADDRESS`"
+    yield "wallet balance, RPC node, certificates: no file shows them"
+
+
+def trial_of(findings: Sequence[Finding]) -> Trial:
+    errors, warnings = (
+        sum(each.severity is severity for each in findings)
+        for severity in (Severity.ERROR, Severity.WARNING)
+    )
+    options = [each.proposals for each in findings if each.proposals]
+    left = f"it leaves {counted(errors, 'error')} and {counted(warnings, 'warning')}"
+    return Trial(
+        options=options,
+        score=(errors, sum(len(each[-1].changes) for each in options), warnings),
+        is_clear=not options,
+        verdict=None,
+        outcome=left if errors or warnings else "no error or warning is left",
+    )

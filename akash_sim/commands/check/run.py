@@ -1,0 +1,78 @@
+"""Running every check on a provider, and testing fixes for what they find."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from os import PathLike
+from typing import Unpack
+
+from akash_sim.commands.check import checks
+from akash_sim.commands.check.probes import what_it_sells
+from akash_sim.diagnose import assumptions
+from akash_sim.fixes.search import FixSearch, Trial, fix_file
+from akash_sim.loading.inputs import LoadedInputs, load_provider
+from akash_sim.loading.options import (
+    File,
+    Options,
+    PricedOptions,
+    checked_code,
+    checked_safety,
+)
+from akash_sim.model.finding import InputError
+from akash_sim.model.fix import Fix, Safety, Side
+from akash_sim.model.report import CheckReport
+
+
+def check(
+    *files: File,
+    strict: bool = False,
+    ignore: Iterable[str] = (),
+    audit_ready: bool = False,
+    after_upgrade: bool = False,
+    fix: str | PathLike[str] | None = None,
+    unsafe_fixes: bool = False,
+    **options: Unpack[PricedOptions],
+) -> CheckReport:
+    """Is the provider ready to earn?
+
+    `fix` is a file to edit first. With `after_upgrade`, the attributes in the Helm values beat
+    those on the chain. Raises `InputError`.
+    """
+    safety = checked_safety(fix, unsafe_fixes)
+    ignored = frozenset(map(checked_code, [ignore] if isinstance(ignore, str) else ignore))
+    loaded = load_provider(files, Options(**options))
+
+    def evaluate(candidate: LoadedInputs) -> Trial:
+        found = checks.run_checks(candidate, audit_ready)
+        return checks.trial_of([finding for finding in found if finding.code not in ignored])
+
+    fixing = None
+    if after_upgrade:
+        loaded = loaded.upgraded
+    if fix is not None:
+        fixing, loaded = fix_file(loaded, fix, evaluate, safety)
+
+    found, hardware = checks.run_checks(loaded, audit_ready), loaded.merged.hardware
+    heeded = tuple(finding for finding in found if finding.code not in ignored)
+    has_proposals = any(finding.proposals for finding in heeded)
+    return CheckReport(
+        findings=heeded,
+        fixes=_fixes(loaded.upgraded, evaluate) if has_proposals else (),
+        probes=tuple(what_it_sells(hardware)),
+        strict=strict,
+        ignored=len(found) - len(heeded),
+        assumptions=tuple(assumptions.about_settings(hardware.provider)),
+        not_checked=tuple(checks.not_checked(hardware)),
+        provider=hardware.provider,
+        sources=loaded.sources,
+        fixing=fixing,
+    )
+
+
+def _fixes(loaded: LoadedInputs, evaluate: Callable[[LoadedInputs], Trial]) -> tuple[Fix, ...]:
+    """Return the best fix at each level of safety, unless a safer level has the same."""
+    by_diff: dict[str, Fix] = {}
+    with suppress(InputError):
+        search = FixSearch(loaded, evaluate, evaluate(loaded), [Side.OPERATOR])
+        for fix in filter(None, map(search.fix, Safety)):
+            by_diff.setdefault(fix.diff, fix)
+    return tuple(by_diff.values())

@@ -1,0 +1,1 @@
+"""`akash-sim diff`: does a change of configuration alter any decision?"""

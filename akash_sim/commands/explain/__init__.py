@@ -1,0 +1,1 @@
+"""`akash-sim explain`: what does a finding mean?"""

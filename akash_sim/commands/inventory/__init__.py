@@ -1,0 +1,1 @@
+"""`akash-sim inventory`: what does the provider believe it has?"""

@@ -1,0 +1,1 @@
+"""`akash-sim logs`: what became of each order in a log, and why?"""

@@ -1,0 +1,109 @@
+"""Where the log says one thing, and the simulation of the other inputs another."""
+
+from decimal import Decimal
+
+from attrs import evolve
+
+from akash_sim.commands.logs.messages import NEED_THE_WHOLE_ORDER, Stage
+from akash_sim.commands.logs.story import Story
+from akash_sim.diagnose.bid.blockers import blockers_of
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.engine.gpus import names_one_model
+from akash_sim.loading.simulation import Simulation
+from akash_sim.model.decision import Gate, Status, Verdict
+from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.money import plain
+from akash_sim.model.provider import RandomPricing
+
+_GATES = list(Gate)
+_ATTRIBUTES = "the provider reads its attributes from the chain, and only when it starts"
+_PRICES = "the running provider may have other values, or another script, than these files"
+_WHY = {
+    Gate.PROVIDER_ATTRIBUTES: _ATTRIBUTES,
+    Gate.CAPABILITIES: _ATTRIBUTES,
+    Gate.AUDITORS: "the signatures may have changed since",
+    Gate.LEASED_IPS: "the IPs in use may have changed since, or the IP operator was off",
+    Gate.CAPACITY: "the load may have been higher then, or no node with room mounts the class; "
+    "if it stays so, restart the inventory operator",
+    Gate.PRICING: _PRICES,
+    Gate.MAX_PRICE: _PRICES,
+}
+
+
+def disagreement(
+    story: Story, as_it_was: Case, files: Simulation, is_whole: bool, is_excused: bool
+) -> Finding | None:
+    """`as_it_was` has what the log shows of the provider too.
+
+    A decline `is_excused` if a load that the simulation lacks would account for it.
+    """
+    # Load comes and goes, so only an order that could never fit speaks against a bid.
+    idle = evolve(files, provider=evolve(files.provider, cluster=files.provider.cluster.idle()))
+    by_files = idle.case(as_it_was.order)
+    known = [gate for gate in Gate if is_whole or gate not in NEED_THE_WHOLE_ORDER]
+
+    for gate in (each for each in _passed(story) if each in known):
+        if by_files.decision.step(gate).status is Status.FAIL:
+            labels = (each.label for each in blockers_of(by_files))
+            note = f"By the files it is stopped as it asks for {next(labels, 'more')}."
+            message = f"an order passed `{gate}` in the log, and fails there by the files"
+            return _finding(message, gate, note)
+
+    failed = story.course.gate if story.course.verdict is Verdict.DECLINE else None
+    if failed and failed in known and failed is not Gate.CHAIN_BID:
+        case = by_files if failed in (Gate.CAPABILITIES, Gate.PROVIDER_ATTRIBUTES) else as_it_was
+        if _passes(failed, case) and not is_excused:
+            by = "the files" if case is by_files else "the simulation"
+            message = f"an order failed `{failed}` in the log, and passes there by {by}"
+            return _finding(message, failed, story.error)
+    return _other_price(story, as_it_was)
+
+
+def _passed(story: Story) -> list[Gate]:
+    """The chain has its own reasons, such as an empty wallet, which no file shows."""
+    if story.course.verdict is Verdict.DECLINE and story.course.gate:
+        return _GATES[: _GATES.index(min(story.course.gate, Gate.PRICING, key=_GATES.index))]
+    first_open = {
+        Stage.RESERVING: Gate.LEASED_IPS,
+        Stage.RESERVED: Gate.PRICING,
+        Stage.SUBMITTED: Gate.CHAIN_BID,
+    }.get(story.course.stage, _GATES[0])
+    return _GATES if story.course.stage is Stage.BID else _GATES[: _GATES.index(first_open)]
+
+
+def _passes(gate: Gate, case: Case) -> bool:
+    return all(case.decision.step(each).status is Status.PASS for each in gate.with_its_twin)
+
+
+def _other_price(story: Story, case: Case) -> Finding | None:
+    price = case.decision.price
+    if not story.price or price is None or isinstance(case.provider.pricing, RandomPricing):
+        return None
+    amount = story.price.removesuffix(price.denom)
+    # With a choice of cards, the price moves with what is free.
+    has_a_choice = any(
+        not names_one_model(each.need.gpu_keys)
+        for each in case.decision.placements
+        if each.need.unit.gpus
+    )
+    if (
+        not amount[-1:].isdigit()
+        or amount == story.price
+        or has_a_choice
+        or Decimal(amount) == price.amount
+    ):
+        return None
+    note = (
+        f"It is {plain(Decimal(amount))} {price.denom} in the log, and {price.digits} by the files."
+    )
+    return _finding("a price in the log is not the one that the files give", Gate.PRICING, note)
+
+
+def _finding(message: str, gate: Gate, note: str) -> Finding:
+    return Finding(
+        Code.LOG_DISAGREES,
+        message,
+        severity=Severity.WARNING,
+        notes=[note],
+        help=[_WHY.get(gate, "the provider may be of another version: see `--provider-version`")],
+    )

@@ -1,0 +1,204 @@
+"""Deciding a logged order again, on what the log and the other inputs show of the provider."""
+
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+
+from attrs import evolve, field
+
+from akash_sim.commands.logs.disagreements import disagreement
+from akash_sim.commands.logs.messages import NEED_THE_WHOLE_ORDER
+from akash_sim.commands.logs.payloads import (
+    Respelt,
+    UnreadablePayloadError,
+    attributes_in,
+    cluster_in,
+    order_in,
+)
+from akash_sim.commands.logs.story import Payload, Story, payload_in
+from akash_sim.diagnose.bid.blockers import blockers_of
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.obstacles import describe_need, describe_visit, nearest_visits
+from akash_sim.engine.placement import Room
+from akash_sim.engine.room_left import after_reserving
+from akash_sim.loading.simulation import Simulation
+from akash_sim.model import reasons
+from akash_sim.model.cluster import Cluster, Node, Resource
+from akash_sim.model.decision import Gate, Status, Step, Verdict
+from akash_sim.model.finding import Code, Finding, Note
+from akash_sim.model.gpu import card_names
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import Order
+from akash_sim.model.provider import Provider
+from akash_sim.model.wording import counted, listed, ticked
+from akash_sim.records import frozen
+
+
+@frozen(kw_only=True)
+class Replay:
+    case: Case
+    is_whole: bool  # the order's requirements are known too
+    blockers: tuple[tuple[str, Finding], ...]  # at the gate that the log names, each with its label
+    disagreement: Finding | None
+
+
+@frozen
+class Replayer:
+    simulation: Simulation  # of the other inputs alone
+    on_file: Mapping[str, Order]
+    last_attributes: Payload | None
+    is_idle: bool  # the user asked to leave the load out
+    # Most orders that lack room have the same open bids before them.
+    _open_bids: dict[Payload, Order] = field(factory=dict, init=False)
+
+    @property
+    def has_a_status(self) -> bool:
+        """The other inputs show the load and the cards of every node."""
+        cluster = self.simulation.provider.cluster
+        readings = (node.card_readings for node in cluster.included_nodes)
+        return _has_load(cluster) and not any(isinstance(each, Missing) for each in readings)
+
+    def replay(self, story: Story) -> Replay | None:
+        """None if nothing that can be read shows what the order asks for."""
+        try:
+            order = self.on_file.get(story.id) or order_in(story.group, story.units)
+        except UnreadablePayloadError:
+            return None
+        is_whole = story.id in self.on_file or story.group is not None
+        gate = story.course.gate if story.course.verdict is Verdict.DECLINE else None
+        provider = self._as_it_was(story)
+        case = evolve(self.simulation, provider=provider).case(order)
+
+        blockers = _blockers_at(gate, case) if is_whole or gate not in NEED_THE_WHOLE_ORDER else []
+        if gate is Gate.CAPACITY and not blockers:
+            fits = case.decision.step(gate).status is Status.PASS
+            blockers = self._held_by_other_orders(case, story) if fits else _other_cards(case)
+        lack_is_explained = gate is Gate.CAPACITY and bool(blockers)
+        is_excused = lack_is_explained or self._assumes_no_load(gate, story)
+        differs = disagreement(story, case, self.simulation, is_whole, is_excused)
+        return Replay(
+            case=case,
+            is_whole=is_whole,
+            blockers=tuple((label, in_the_log(each, story)) for label, each in blockers),
+            disagreement=differs and in_the_log(differs, story),
+        )
+
+    def _as_it_was(self, story: Story) -> Provider:
+        """What the provider logged of itself beats any file."""
+        provider = self.simulation.provider
+        lacks_attributes = isinstance(provider.attributes, Missing)
+        have = story.attributes or (self.last_attributes if lacks_attributes else None)
+        with suppress(UnreadablePayloadError):
+            if have:
+                # A finding then points into the file that can be edited, where that has the same.
+                on_file = {each: each for each in provider.known_attributes}
+                logged = tuple(on_file.get(each, each) for each in attributes_in(have))
+                provider = evolve(provider, attributes=logged)
+        with suppress(UnreadablePayloadError):
+            if dump := payload_in(story.dump, "dump"):
+                dumped = cluster_in(dump, provider.rules)
+                provider = evolve(provider, cluster=_with_figures_of(dumped, provider.cluster))
+        return provider
+
+    def _held_by_other_orders(self, case: Case, story: Story) -> list[tuple[str, Finding]]:
+        """A dump is printed before open bids are subtracted, and lacks the leases won since."""
+        provider = case.provider
+        held: Counter[str] = Counter()
+        for units, has_won in story.held_since_the_dump() if story.dump else ():
+            with suppress(UnreadablePayloadError):
+                other = self._open_bids.get(units) or order_in(None, units)
+                self._open_bids[units] = other
+                decision = evolve(self.simulation, provider=provider).case(other).decision
+                if decision.offer:
+                    provider = after_reserving(decision, provider)
+                    held["new lease" if has_won else "open bid"] += 1
+        if not held:
+            return []
+        again = evolve(self.simulation, provider=provider).case(case.order)
+        holders = listed(counted(number, kind) for kind, number in held.items())
+        note = f"It would have fitted but for {holders} that held room then."
+        label = f"room that {listed(f'{kind}s' for kind in sorted(held))} held"
+        return [
+            (label, evolve(finding, notes=[*finding.notes, note], help=()))
+            for _, finding in _blockers_at(Gate.CAPACITY, again)[:1]
+        ]
+
+    def _assumes_no_load(self, gate: Gate | None, story: Story) -> bool:
+        """Then it says nothing against the log that the order fits."""
+        cluster = self.simulation.provider.cluster
+        if gate is Gate.LEASED_IPS:
+            ips = cluster.leased_ips
+            return self.is_idle or (not isinstance(ips, Missing) and ips.allocated is None)
+        return gate is Gate.CAPACITY and not story.dump and (self.is_idle or not _has_load(cluster))
+
+
+def _has_load(cluster: Cluster) -> bool:
+    cpus = [node.supplies[Resource.CPU] for node in cluster.included_nodes]
+    return bool(cpus) and all(each.allocated is not None for each in cpus)
+
+
+def _with_figures_of(dumped: Cluster, known: Cluster) -> Cluster:
+    """A dump has the figures of that moment, and a status or kubectl the cards and the classes."""
+    by_name = {node.name: node for node in known.known_nodes}
+
+    def joined(node: Node) -> Node:
+        other = by_name.get(node.name)
+        if other is None:
+            return node
+        supplies = {**other.supplies, **node.supplies}
+        return evolve(other, supplies=supplies, exclusion=None, span=node.span)
+
+    return evolve(
+        known, nodes=tuple(map(joined, dumped.known_nodes)), pools=dumped.pools, totals=None
+    )
+
+
+def _blockers_at(gate: Gate | None, case: Case) -> list[tuple[str, Finding]]:
+    if gate is None:
+        return []
+    gates = gate.with_its_twin
+    # With only this gate left, no failure before it is taken for its cause.
+    steps = (e if e.gate in gates else Step(e.gate, Status.PASS) for e in case.decision.steps)
+    alone = evolve(case, decision=evolve(case.decision, steps=tuple(steps)))
+    return [(each.label, each.finding) for each in blockers_of(alone)]
+
+
+def _other_cards(case: Case) -> list[tuple[str, Finding]]:
+    """The provider found no room, so the nodes that had some must have had the wrong cards."""
+    doubts = case.decision.step(Gate.CAPACITY).reasons
+    in_doubt = [
+        e for e in doubts if isinstance(e, reasons.NodesInDoubt) and e.fact is Missing.CARDS
+    ]
+    placement = next(
+        (e for e in case.decision.placements if e.need.unit.gpus and not e.is_complete), None
+    )
+    if not in_doubt or placement is None:
+        return []
+    need, nodes = placement.need, in_doubt[0].nodes
+    others = (visit for visit in nearest_visits(placement) if visit.node not in nodes)
+    rows = list(map(describe_visit, others))
+    cards, names = card_names(need.gpu_keys), ticked((node.name for node in nodes), most=3)
+    idle = case.provider.cluster.idle().included_nodes
+    had_room = {node.name for node in nodes}
+    when_idle = Room(tuple(node for node in idle if node.name not in had_room))
+    finding = Finding(
+        Code.NODES_BUSY if when_idle.most_replicas(need) >= need.unit.count else Code.NO_NODE_FITS,
+        f"only {names} had room, and most likely no {cards}",
+        need.unit.origin.gpu,
+        notes=[
+            f"Each replica needs {describe_need(need)}.",
+            Note("the other nodes:", rows=rows) if rows else None,
+            "No input names their cards. Or else open bids held them at that moment.",
+        ],
+        help=["to be sure, give the gRPC status or `kubectl describe nodes` too"],
+    )
+    return [(f"{cards}, which the nodes with room seem to lack", finding)]
+
+
+def in_the_log(finding: Finding, story: Story) -> Finding:
+    """A line of the log is too long to quote, and its data was respelt, so it has no columns."""
+    span = finding.span
+    if span and not isinstance(span.source, Respelt):
+        return finding
+    name, line = (span.source.name, span.line) if span else story.place
+    return evolve(finding, span=Respelt(name, "", starts_at=(line, 1)).whole, quotes_line=False)

@@ -1,0 +1,188 @@
+"""Reading a provider's own log."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import islice
+from pathlib import Path
+from typing import Unpack
+
+from akash_sim.commands.logs.causes import causes_and_disagreements
+from akash_sim.commands.logs.health import about_health
+from akash_sim.commands.logs.lines import looks_like_a_log
+from akash_sim.commands.logs.replay import Replayer
+from akash_sim.commands.logs.scan import Scan
+from akash_sim.commands.logs.story import payload_in
+from akash_sim.commands.logs.traces import trace_of
+from akash_sim.commands.progress import Progress, Steps
+from akash_sim.diagnose import assumptions
+from akash_sim.loading.inputs import LoadedInputs, load
+from akash_sim.loading.options import File, Options, PricedOptions, checked_file
+from akash_sim.loading.simulation import demand_in, deployment_of
+from akash_sim.model.decision import Verdict
+from akash_sim.model.finding import Code, Finding, InputError, usage
+from akash_sim.model.log import LogReport
+from akash_sim.model.order import Order
+from akash_sim.model.rules import DEFAULT_PROVIDER, PROVIDER_0_4_6, PROVIDER_0_6_9
+from akash_sim.reading import unreadable_as_input_error
+from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME, blocks_of, opened, start_of
+from akash_sim.source.text import Source, UnreadableError
+
+_DSEQ_OR_ID = re.compile(r"[0-9]+|\w+(?:/[0-9]+){3}")
+_GZIP = "\x1f\ufffd\x08"  # its first bytes, read as text
+_HOW_TO_SAVE = "kubectl -n akash-services logs akash-provider-0"
+
+
+def logs(
+    *files: File,
+    order: str | int | None = None,
+    client_version: str | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[PricedOptions],
+) -> LogReport:
+    """Which orders did the provider lose, and why?
+
+    `files` are its log or logs, and anything else that is known of it or of the orders. `order` is
+    the dseq or the id of one to trace in full. Raises `InputError`.
+    """
+    choices = Options(client_version=client_version, **options)
+    only = None if order is None else str(order).removeprefix("order/")
+    if only is not None and not _DSEQ_OR_ID.fullmatch(only):
+        raise usage("`--order` must be a dseq, or a whole id as the log has it")
+    log_files = _logs_among(files)
+    loaded = load((file for file in files if file not in log_files), choices)
+    simulation = loaded.simulation()
+    on_file, groups = _orders_among(loaded, only)
+
+    scan = Scan(only, on_file, has_files=loaded.has_provider)
+    _read(log_files, scan, progress)
+    if only and not scan.traced:
+        raise usage(f"no line of the log tells of the order {only}")
+    version = _version_of(scan)
+    is_guessed = (
+        bool(version)
+        and simulation.provider.rules is DEFAULT_PROVIDER
+        and not choices.provider_version
+    )
+    if is_guessed:
+        loaded = loaded.with_only(loaded.inputs, provider_version=version)
+        simulation = loaded.simulation()
+    for story in scan.traced:
+        gseq = int(story.id.split("/")[2])
+        if 0 < gseq <= len(groups):
+            on_file[story.id] = groups[gseq - 1]
+
+    attributes = payload_in(scan.last_attributes, "have")
+    replayer = Replayer(simulation, on_file, attributes, choices.idle)
+    causes, disagreements = causes_and_disagreements(scan.ledger, replayer)
+    verdicts: Counter[Verdict] = Counter()
+    for (verdict, *_), count in scan.ledger.endings.items():
+        verdicts[verdict] += count.orders
+    return LogReport(
+        orders=scan.ledger,
+        verdicts={verdict: verdicts[verdict] for verdict in Verdict},
+        fates=dict(scan.ledger.fates),
+        causes=tuple(causes),
+        traces=tuple(trace_of(each, scan.events[each.id], replayer) for each in scan.traced),
+        lines=scan.lines,
+        minutes=scan.clock.elapsed,
+        findings=(
+            *about_health(scan),
+            *([] if only else disagreements),
+            *loaded.findings,
+            *loaded.merged.findings,
+        ),
+        assumptions=(
+            *([f"provider {version}, by the style of its log"] if is_guessed else []),
+            *assumptions.about_provider(simulation.provider, choices.idle),
+            *_about_replays(scan),
+        ),
+    )
+
+
+def _logs_among(files: Sequence[File]) -> list[File]:
+    """A pipe cannot be looked into beforehand, so it is the log if no file is."""
+    if not files:
+        raise usage("no log is given", f"`{_HOW_TO_SAVE}` prints it")
+
+    starts = {each: _start(each) for each in map(checked_file, files)}
+    found = [
+        each for each, start in starts.items() if start.startswith(_GZIP) or looks_like_a_log(start)
+    ]
+    if STANDARD_INPUT in files and (files[0] == STANDARD_INPUT or not found):
+        return [*found, STANDARD_INPUT]
+    return found or [files[0]]
+
+
+def _start(file: File) -> str:
+    if isinstance(file, Source):
+        return file.text[: 2**16]
+    with suppress(UnreadableError, OSError, ValueError):
+        if file != STANDARD_INPUT and Path(file).is_file():
+            with opened(file) as (_, stream):
+                return start_of(stream)
+    return ""
+
+
+def _orders_among(
+    loaded: LoadedInputs, only: str | None
+) -> tuple[dict[str, Order], Sequence[Order]]:
+    """Those from the chain by their ids, and the groups of an SDL for the order to trace."""
+    demands, client = map(demand_in, loaded.demands), loaded.options.client
+    orders = [order for demand in demands for order in deployment_of(demand, client, False).orders]
+    groups = [order for order in orders if order.id is None]
+    if groups and only is None:
+        remedy = "say which order it made, with `--order DSEQ`"
+        raise usage("an SDL has no dseq by which to find it in the log", remedy)
+    return {str(order.id): order for order in orders if order.id}, groups
+
+
+def _read(files: Sequence[File], scan: Scan, progress: Progress | None) -> None:
+    paths = [Path(each) for each in files if not isinstance(each, Source) and _start(each)]
+    steps = Steps(progress if paths else None, sum(path.stat().st_size for path in paths))
+    for file in files:
+        before = scan.lines
+        name = _read_one(file, scan, steps)
+        if scan.is_tendermint is None and scan.lines.cut_short == before.cut_short:
+            what = "is empty" if scan.lines.total == before.total else "is no provider's log"
+            remedy = f"`{_HOW_TO_SAVE}` prints one"
+            raise InputError(Finding(Code.UNRECOGNISED_FILE, f"`{name}` {what}", help=[remedy]))
+    scan.finish()
+    steps.finish()
+
+
+def _read_one(file: File, scan: Scan, steps: Steps) -> str:
+    if isinstance(file, Source):
+        scan.read(file.name, [file.text.replace("\r\n", "\n")] if file.text else [])
+        return file.name
+    earlier = steps.done
+    with unreadable_as_input_error(), opened(file) as (name, stream):
+        blocks = blocks_of(stream, has_read=lambda size: steps.reach(earlier + size))
+        with closing(blocks):
+            scan.read(name, _unless_compressed(name, blocks))
+    return name
+
+
+def _unless_compressed(name: str, blocks: Iterator[str]) -> Iterator[str]:
+    for first in islice(blocks, 1):
+        if first.startswith(_GZIP):
+            file = "FILE" if name == STANDARD_INPUT_NAME else shlex.quote(name)
+            remedy = f"unpack it on the way: `zcat {file} | akash-sim logs -`"
+            message = f"`{name}` is compressed with gzip"
+            raise InputError(Finding(Code.UNRECOGNISED_FILE, message, help=[remedy]))
+        yield first
+    yield from blocks
+
+
+def _version_of(scan: Scan) -> str | None:
+    """The last preset that logs in this style, unless that is today's."""
+    if not scan.is_tendermint:
+        return None
+    return (PROVIDER_0_4_6 if scan.prints_unquoted_json else PROVIDER_0_6_9).version
+
+
+def _about_replays(scan: Scan) -> Iterator[str]:
+    if count := scan.ledger.not_replayed.total():
+        yield f"only the latest orders are replayed; {count:,} older ones count by the log's words"

@@ -1,0 +1,196 @@
+"""Reading a log from first line to last, and giving each line to the story of its order."""
+
+from collections import Counter, OrderedDict, deque
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from itertools import count, repeat
+
+from akash_sim.commands.logs import messages
+from akash_sim.commands.logs.clock import Clock
+from akash_sim.commands.logs.fields import check_whole, message_of, value_of
+from akash_sim.commands.logs.ledger import Ledger
+from akash_sim.commands.logs.lines import (
+    CutShortError,
+    is_tendermint,
+    json_row,
+    pasted_row,
+    rows_in,
+)
+from akash_sim.commands.logs.story import LONGEST_ERROR, Entry, Story
+from akash_sim.model.decision import Gate
+from akash_sim.model.log import Event, LineCounts
+from akash_sim.source.secrets import masked
+
+# An order is closed once so much has come after it. A later line about it starts a new story.
+_MOST_OPEN = 5000
+_MOST_CHARACTERS = 32 * 2**20
+
+_MOST_EARLIER_BIDS = 20
+_MOST_EVENTS = 200
+_SHOWN_FIELDS = ("price", "max-price", "calculated", "err")
+_SHOW_THEIR_CAUSE = (Gate.CAPABILITIES, Gate.CAPACITY)
+_NEED_A_LOOK = frozenset(
+    (
+        messages.REQUESTED,
+        messages.WANTED,
+        messages.RESERVED,
+        messages.NO_ROOM,
+        messages.RESERVING_FAILED,
+    )
+)
+
+
+class Scan:
+    def __init__(self, only: str | None, on_file: Collection[str], has_files: bool) -> None:
+        """`only` is a dseq or a whole id. `on_file` are the ids of orders that other inputs have.
+
+        Without files about the provider, there is nothing to hold a bid against.
+        """
+        self.ledger, self.clock = Ledger(), Clock()
+        self.last_arrival: int | None = None  # the minute at which an order was last first seen
+        self.last_attributes: Entry | None = None  # a line with `have`
+        self.is_tendermint: bool | None = None  # None: no line is in any known style
+        self.prints_unquoted_json = False
+        self.events: dict[str, list[Event]] = {}
+        self.traced: list[Story] = []
+
+        self._only, self._on_file, self._replays_all = only, on_file, has_files or bool(only)
+        self._open: OrderedDict[str, Story] = OrderedDict()
+        self._characters = 0
+        self._dump: Entry | None = None
+        self._bids: deque[list[Entry]] = deque(maxlen=_MOST_EARLIER_BIDS)
+        self._lines: Counter[str] = Counter()
+        self._lines_of_earlier_files = 0
+        self._first_skipped: str | None = None
+
+    @property
+    def lines(self) -> LineCounts:
+        return LineCounts(
+            total=self._lines["total"],
+            unknown_style=self._lines["unknown"],
+            cut_short=self._lines["cut"],
+            first_skipped=self._first_skipped,
+        )
+
+    def read(self, name: str, blocks: Iterable[str]) -> None:
+        first, self._lines_of_earlier_files = 1, self._lines["total"]
+        for block in blocks:
+            rows = rows_in(block)
+            self._take(zip(repeat(name), count(first), rows))
+            first += len(rows)
+            self._lines["total"] += len(rows)
+            self._characters += len(block)
+            while self._open and self._is_old(next(iter(self._open.values()))):
+                self._close_the_oldest()
+
+    def finish(self) -> None:
+        while self._open:
+            self._close_the_oldest()
+
+    def _take(self, entries: Iterable[Entry]) -> None:
+        """This runs for every line, so the usual one needs no further call."""
+        clock, stories = self.clock, self._open
+        for entry in entries:
+            try:
+                if not entry[2][1] and not (entry := self._in_another_style(entry))[2][1]:
+                    continue
+                _, head, message, order_id, _ = row = entry[2]
+                if clock.time not in head:
+                    clock.see(head)
+                    self.is_tendermint = is_tendermint(row)
+                if self._only:
+                    self._note_event(entry)
+                if message and order_id and message != messages.DUMP:
+                    story = stories.get(order_id) or self._begin(order_id, message)
+                    story.entries.append(entry)
+                    story.minute = clock.elapsed
+                    if message in _NEED_A_LOOK:
+                        self._look_at(entry, story)
+                elif message:
+                    self._without_an_order(entry)
+            except CutShortError:
+                self._skip("cut", entry)
+
+    def _in_another_style(self, entry: Entry) -> Entry:
+        name, number, row = entry
+        other = json_row(row[0]) or pasted_row(row[0])
+        if other is None and row[0].strip():
+            self._skip("unknown", entry)
+        return name, number, other or row
+
+    def _skip(self, why: str, entry: Entry) -> None:
+        self._lines[why] += 1
+        self._first_skipped = self._first_skipped or f"{entry[0]}:{entry[1]}"
+
+    def _without_an_order(self, entry: Entry) -> None:
+        row = entry[2]
+        if row[2] == messages.DUMP:
+            self._dump = None  # an older one would mislead, if this one is cut short
+            check_whole(row, "dump")
+            self._dump = entry
+        elif row[2] == messages.WANTED and value_of(row, "wanted") and value_of(row, "have"):
+            stand_in = f"line {self._lines_of_earlier_files + entry[1]}"  # for the order's id
+            story = self._begin(stand_in, row[2])
+            story.entries.append(entry)
+            self._look_at(entry, story)
+        elif row[2] not in messages.MAY_NAME_NO_ORDER:
+            raise CutShortError
+
+    def _begin(self, order_id: str, message: str) -> Story:
+        if message in messages.OPENING:
+            self.last_arrival = self.clock.elapsed
+        story = self._open[order_id] = Story(order_id, [], self._characters, 0)
+        return story
+
+    def _look_at(self, entry: Entry, story: Story) -> None:
+        """The message holds even if the data after it is cut short."""
+        name, number, row = entry
+        text, head, message, order_id, fields = row
+        if message == messages.REQUESTED:
+            self.prints_unquoted_json = text.endswith("=(MISSING)")
+            check_whole(row, "resources")
+        elif message == messages.WANTED:
+            check_whole(row, "wanted", "have")
+            self.last_attributes = entry
+        elif message == messages.RESERVED:
+            self._bids.append(story.entries)
+        elif (
+            message == messages.RESERVING_FAILED
+            and (why := messages.why_reserving_failed(str(fields or text))) != message
+        ):
+            story.entries[-1] = name, number, (text, head, why, order_id, fields)
+        else:
+            story.dump, story.earlier_bids = self._dump, tuple(self._bids)
+
+    def _note_event(self, entry: Entry) -> None:
+        name, number, row = entry
+        order_id = row[3]
+        if not order_id or self._only not in (order_id, order_id.split("/")[1]):
+            return
+        words = [message_of(row)[:LONGEST_ERROR]]
+        with suppress(CutShortError):
+            values = ((key, value_of(row, key)) for key in _SHOWN_FIELDS)
+            words += (f"{key}={value[:LONGEST_ERROR]}" for key, value in values if value)
+        events = self.events.setdefault(order_id, [])
+        if len(events) < _MOST_EVENTS:
+            events.append(Event(name, number, self.clock.shown, masked(" ".join(words))))
+
+    def _is_old(self, story: Story) -> bool:
+        return len(self._open) > _MOST_OPEN or self._characters - story.begins_at > _MOST_CHARACTERS
+
+    def _close_the_oldest(self) -> None:
+        _, story = self._open.popitem(last=False)
+        if self._only and story.id not in self.events:
+            if self.ledger.stalls.at:
+                story.close()
+                self.ledger.stalls.forget_those_passed_by(story)
+            return
+        story.close()
+        if self._only:
+            self.traced.append(story)
+        evidence: tuple[str, str] | None = None
+        if story.id in self._on_file:
+            evidence = story.id, ""
+        elif self._replays_all or story.course.gate in _SHOW_THEIR_CAUSE:
+            evidence = story.evidence()
+        self.ledger.enter(story, evidence, self.clock.elapsed)

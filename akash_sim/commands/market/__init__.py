@@ -1,0 +1,1 @@
+"""`akash-sim market`: of many orders and providers, who bids on what?"""

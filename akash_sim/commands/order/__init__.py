@@ -1,0 +1,1 @@
+"""`akash-sim order`: which orders and attribute keys does this SDL make?"""

@@ -1,0 +1,1 @@
+"""`akash-sim ray`: why does a demand on a Ray cluster stay pending? Ray is not needed."""

@@ -1,0 +1,200 @@
+"""Why a demand is not placed, and what is odd about a cluster whatever the demand."""
+
+import json
+import shlex
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from attrs import evolve
+
+from akash_sim.commands.ray.cluster import CPU, GPU, MEMORY, ONE, Demand, Extent, Node, Plan, Setup
+from akash_sim.commands.ray.decision import Fit, autoscaling_helps, fit
+from akash_sim.commands.ray.lack_of_room import lack_of_room
+from akash_sim.commands.ray.remedies import Diagnosis, Remedy
+from akash_sim.model.decision import RayVerdict
+from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.fix import AddBeside, Rewrite
+from akash_sim.model.wording import counted, listed, nearest, not_an_option, ticked
+
+_MOST_UNDECLARED = 10
+_HAND_MADE = "accelerator_type_"
+_OWN_NAMES = {  # by what people write for them, after Ray's options or Kubernetes
+    **dict.fromkeys(("cpu", "cpus", "num_cpus"), CPU),
+    **dict.fromkeys(("gpu", "gpus", "num_gpus", "nvidia.com/gpu"), GPU),
+    **dict.fromkeys(("memory", "mem", "ram"), MEMORY),
+}
+
+
+def diagnose(setup: Setup, demand: Demand, found: Fit) -> list[Diagnosis]:
+    """`found` is not placed, or else Ray says that the demand waits all the same."""
+    causes = list(islice(_undeclared(setup, demand, found), _MOST_UNDECLARED))
+    if causes:
+        return causes
+    missing, lack = list(_missing_workers(setup, demand)), lack_of_room(setup, demand, found)
+    # The manifest is not to blame if it would do as it stands, or if nothing is known to be short.
+    would_do = missing and fit(evolve(setup, live=None), demand).verdict is RayVerdict.PLACED
+    if would_do or (found.verdict is RayVerdict.UNKNOWN and not demand.said):
+        return [*missing, lack]
+    return [*_hidden_gpus(setup, demand), *missing, lack, *_no_autoscaling(setup, demand)]
+
+
+def about_the_cluster(setup: Setup) -> list[Finding]:
+    causes = [
+        *_hidden_gpus(setup, None),
+        *_missing_workers(setup, None),
+        *_no_autoscaling(setup, None),
+    ]
+    return [evolve(finding, severity=Severity.WARNING) for finding, _ in causes]
+
+
+def _undeclared(setup: Setup, demand: Demand, found: Fit) -> Iterator[Diagnosis]:
+    if not found.nodes or found.extent is Extent.ONE:
+        return
+    nodes = [*found.nodes, *(group.shape for group in (setup.plan.groups if setup.plan else ()))]
+    declared = sorted({name for node in nodes for name, total in node.total.items() if total})
+    for name in demand.names:
+        if name in (CPU, GPU, MEMORY, *declared) or any(node.may_have(name) for node in nodes):
+            continue
+        own_name = _OWN_NAMES.get(name.lower().replace("-", "_"))
+        if meant := own_name or nearest(name, declared, cutoff=0.85):
+            yield _misspelt(demand, name, meant, is_declared=meant in declared)
+        else:
+            yield _declared_nowhere(setup, demand, name)
+
+
+def _misspelt(demand: Demand, name: str, meant: str, *, is_declared: bool) -> Diagnosis:
+    there = "there is" if is_declared else "Ray's own name is"
+    finding = Finding(
+        Code.RAY_RESOURCE_MISSPELT,
+        f"no node declares `{name}`, but {there} `{meant}`",
+        demand.span,
+        notes=["Names must match exactly, capitals too."],
+    )
+    title = f"ask for `{meant}`, if that is meant"
+    return finding, [Remedy(title, of_demand=_renaming(name, meant), combines=True)]
+
+
+def _declared_nowhere(setup: Setup, demand: Demand, name: str) -> Diagnosis:
+    notes = []
+    rest_fits = fit(setup, demand.renaming(name, None)).verdict is RayVerdict.PLACED
+    others = listed(each for each in demand.names if each != name)
+    if rest_fits and others:
+        notes.append(f"There is enough {others}.")
+    if name.startswith(_HAND_MADE):
+        notes.append(
+            "It is a label made by hand. What Ray detects has a colon, as in "
+            "`accelerator_type:A100`."
+        )
+
+    needed = max(1, -(-demand.total[name] // ONE))  # rounded up
+    command = f"ray start --resources={shlex.quote(json.dumps({name: needed}))}"
+    finding = Finding(
+        Code.RAY_RESOURCE_UNDECLARED,
+        f"no node declares the resource `{name}`",
+        demand.span,
+        notes=notes,
+        help=[Note("on each node that has it, or as `resources` in its group:", [command])],
+    )
+    declaring = Remedy(f"declare `{name}`", of_setup=_declaring(name, needed * ONE), combines=True)
+    dropping = Remedy(f"drop `{name}` from the demand", of_demand=_renaming(name, None))
+    return finding, [declaring, dropping]
+
+
+def _renaming(old: str, new: str | None) -> Callable[[Demand], Demand]:
+    return lambda demand: demand.renaming(old, new)
+
+
+def _declaring(name: str, units: int) -> Callable[[Setup], Setup]:
+    def with_it(node: Node) -> Node:
+        return evolve(node, total={**node.total, name: units})
+
+    def change(setup: Setup) -> Setup:
+        live, plan = setup.live, setup.plan
+        if live:
+            live = evolve(live, nodes=tuple(map(with_it, live.nodes)))
+        if plan:
+            groups = tuple(evolve(each, shape=with_it(each.shape)) for each in plan.groups)
+            plan = evolve(plan, groups=groups)
+        return evolve(setup, live=live, plan=plan)
+
+    return change
+
+
+def _hidden_gpus(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
+    if setup.plan is None or (demand and GPU not in demand.names):
+        return
+    for group in setup.plan.groups:
+        seen, pods = group.shape.total.get(GPU, 0) // ONE, max(1, group.count)
+        if group.gpus_span and seen < group.gpus_held:
+            finding = Finding(
+                Code.RAY_GPUS_HIDDEN,
+                f"Ray sees {seen * pods} of the {group.gpus_held * pods} GPUs that the pods of "
+                f"`{group.shape.name}` hold",
+                group.gpus_span,
+                notes=["This setting overrides the container's limit."],
+                help=[f"delete it, or set it to {group.gpus_held}"],
+            )
+            edit = Rewrite(group.gpus_span, str(group.gpus_held), quoted=True)
+            title = f"let Ray see all GPUs of `{group.shape.name}`"
+            yield finding, [Remedy(title, (edit,), combines=True, restarts_pods=True)]
+
+
+def _no_autoscaling(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
+    plan = setup.plan
+    if plan is None or plan.autoscales or plan.autoscaling_span is None:
+        return
+    groups = [each for each in plan.groups if each.most_span and each.most > each.count]
+    if not groups:
+        return
+
+    names = ticked(each.shape.name for each in groups)
+    would_help = demand is not None and autoscaling_helps(setup, demand)
+    notes = []
+    if demand and would_help is False:
+        notes.append("More such pods would not place this demand either.")
+    finding = Finding(
+        Code.RAY_AUTOSCALING_OFF,
+        f"autoscaling is off, so `maxReplicas` adds nothing to {names}",
+        groups[0].most_span,
+        severity=Severity.ERROR if would_help else Severity.WARNING,
+        notes=notes,
+        help=["a group grows only with `enableInTreeAutoscaling: true`"],
+    )
+    span, key = plan.autoscaling_span, "enableInTreeAutoscaling"
+    edit = (
+        Rewrite(span, "true", beside=key)
+        if span.text.strip("\"'") == key
+        else AddBeside(span, key, "true", plain=True)
+    )
+    yield finding, [Remedy("turn on autoscaling", (edit,), combines=True)]
+
+
+def _missing_workers(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
+    live, plan = setup.live, setup.plan
+    if not (live and plan) or plan.size == 1 or (live.size or 0) >= plan.size:
+        return
+    if live.size is None and (demand is None or live.extent is not Extent.ONE):
+        return
+    expected, up = counted(plan.size - 1, "worker"), max(0, (live.size or 0) - 1)
+    message = f"{expected} should be up, and there {'is' if up == 1 else 'are'} {up}"
+    if live.size is None:
+        message = f"{expected} should be up, and the warning shows only one node"
+    remedy = Note(
+        "compare with `ray status`, and read why a launch failed:", [_where_launches_fail(plan)]
+    )
+    finding = Finding(
+        Code.RAY_WORKERS_MISSING,
+        message,
+        plan.span,
+        severity=Severity.ERROR if live.size else Severity.WARNING,
+        notes=[Note("Ray reports:", rows=live.trouble[:5]) if live.trouble else None],
+        help=[remedy],
+    )
+    yield finding, [Remedy("bring up every worker", of_setup=lambda each: evolve(each, live=None))]
+
+
+def _where_launches_fail(plan: Plan) -> str:
+    if plan.is_kuberay:
+        return "kubectl describe pods -l ray.io/node-type=worker"
+    name = plan.span.source.name
+    return shlex.join(["ray", "monitor", not_an_option(name)])

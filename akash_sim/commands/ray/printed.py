@@ -1,0 +1,234 @@
+"""What Ray prints: `ray status` in each of its layouts, and its warnings about waiting work."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping
+
+from akash_sim.commands.ray.cluster import (
+    MAX_BUNDLES,
+    ONE,
+    Amounts,
+    Demand,
+    Extent,
+    Live,
+    Node,
+    Said,
+    Setup,
+    Strategy,
+    in_units,
+)
+from akash_sim.commands.ray.stated import is_amount
+from akash_sim.inputs.values import cut_off
+from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.quantity import BINARY_SUFFIXES
+from akash_sim.reading import Findings
+from akash_sim.source.secrets import masked
+from akash_sim.source.text import Source, Span
+
+_STATUS = re.compile(r"\s*(?:=+ Autoscaler status|(?:Total )?Usage:\s*$)")
+_HEADING = re.compile(
+    r"(Healthy|Active|Idle|Pending|Recent failures|(?:Total )?Usage|(?:Total |Pending )?Demands"
+    r"|Total Constraints|From request_resources|Activity|Labels):|Node: (\S+).*"
+)
+_SIZE = r"([0-9.]{1,30}(?:e[-+]?\d\d?)?) ?(?:([KMGT]i)?B)?"
+_USAGE = re.compile(
+    rf"{_SIZE}/{_SIZE} (\S+)(?: \({_SIZE} used of {_SIZE} reserved in placement groups\))?"
+)
+_NODES = re.compile(r"(\d{1,6}) (\S+)")
+_DICT = r"\{[^{}]{0,2000}\}"
+_TASKS = re.compile(
+    rf"({_DICT}): (\d{{1,9}})\+ pending tasks/actors(?: \((\d{{1,9}})\+ using placement groups\))?"
+)
+_GROUP = re.compile(r"(.*) \((\w+)\): \d+\+ pending placement groups")
+_COUNTED_DICT = re.compile(rf"({_DICT})(?: ?\* ?(\d{{1,9}}))?")
+
+_NO_TYPE = re.compile(r"can fulfill (?:resource requests?|cluster constraint)(.*)")
+_NO_TYPE_FOR_GROUP = re.compile(r"can fulfill placement group requests(.*)")
+_STRATEGY = re.compile(r"\b(?:STRICT_)?(?:PACK|SPREAD)\b")
+_BUSY = re.compile(r"cannot be scheduled right now:(.*)")
+_REQUIRES = re.compile(
+    r"It requires (.*?) for (?:execution and (.*?) for )?placement(?:.*?only has remaining (.*))?"
+)
+_INFEASIBLE = re.compile(r"infeasible resource requests(.*)")
+_OLD_AMOUNT = re.compile(r"\{([^{} ]{1,200}): ([0-9.]{1,30})(?: ([KMGT]i)B)?\}")
+_LONGEST_LINE = 100_000
+
+
+def read_printed(source: Source, findings: Findings) -> Setup | None:
+    """None if it holds neither a status nor a warning."""
+    lines = [line for line in source.lines() if 0 < len(line.text.strip()) < _LONGEST_LINE]
+    if any(_STATUS.match(line.text) for line in lines):
+        live, demands = _status(lines, source, findings)
+    else:  # people often paste the demands alone
+        rows = (
+            e for e in lines if _TASKS.fullmatch(e.text.strip()) or _GROUP.fullmatch(e.text.strip())
+        )
+        live, demands = None, [demand for row in rows for demand in _waiting(row)]
+    for line in lines:
+        demands += _warned_of(line)
+        live = live or _remaining(line)
+    has_warning = any(_INFEASIBLE.search(line.text) for line in lines)
+    return Setup(live=live, demands=tuple(demands)) if live or demands or has_warning else None
+
+
+def _status(lines: list[Span], source: Source, findings: Findings) -> tuple[Live, list[Demand]]:
+    """Of several in a row, as from a monitor's log, the last one counts."""
+    sections: dict[tuple[str, str], list[Span]] = {}
+    node = heading = ""
+    for line in lines:
+        if "Autoscaler status" in line.text:
+            sections, node, heading = {}, "", ""
+        elif found := _HEADING.fullmatch(line.text.strip()):
+            node, heading = found[2] or node, (found[1] or "").split(" ")[-1]
+            sections.setdefault((node, heading), [])
+        elif heading and not line.text.strip().startswith(("(", "---", "Resources")):
+            sections[node, heading].append(line)
+
+    def texts(*headings: str) -> list[str]:
+        return [line.text.strip() for each in headings for line in sections.get(("", each), [])]
+
+    if not texts("Usage"):
+        raise cut_off(source.whole, "this status has no figures under `Usage`")
+    if ("", "Demands") not in sections:
+        message = "this status ends before its demands, so it may lack resources too"
+        findings.add(
+            Finding(
+                Code.PARTIAL_INPUT,
+                message,
+                lines[-1],
+                severity=Severity.WARNING,
+                help=["give all that `ray status` prints"],
+                quotes_line=False,
+            )
+        )
+    counts = [
+        found for text in texts("Healthy", "Active", "Idle") if (found := _NODES.fullmatch(text))
+    ]
+    size = sum(int(found[1]) for found in counts) or None
+    each_node = [
+        _node(f"node {name[:8]}", rows, False)
+        for (name, part), rows in sections.items()
+        if name and part == "Usage"
+    ]
+    summed = _node("the node" if size == 1 else "the cluster", sections["", "Usage"], not each_node)
+    is_whole = len(each_node) >= (size or 1) and _add_up_to(summed, each_node)
+    live = Live(
+        nodes=tuple(each_node) if is_whole else (summed,),
+        extent=Extent.ALL if is_whole or size == 1 else Extent.SUM,
+        size=size or len(each_node) or None,
+        trouble=tuple(masked(text)[:200] for text in texts("Pending", "failures")),
+        span=source.whole,
+    )
+    waiting = (demand for line in sections.get(("", "Demands"), []) for demand in _waiting(line))
+    return live, list(waiting)
+
+
+def _add_up_to(summed: Node, nodes: list[Node]) -> bool:
+    """Not if the paste ends within a node's block. Sizes are rounded, so they are left out."""
+    return all(
+        sum(node.total.get(name, 0) for node in nodes) > total - ONE
+        for name, total in summed.total.items()
+        if not name.endswith("memory")
+    )
+
+
+def _node(name: str, rows: list[Span], hides_types: bool) -> Node:
+    total, held = {}, {}
+    for row in rows:
+        if found := _USAGE.fullmatch(row.text.strip()):
+            parts = found.groups()
+            used, whole, in_groups, reserved = (
+                _units(row, *parts[n : n + 2]) for n in (0, 2, 5, 7)
+            )
+            # What a group has reserved and does not use is not free either.
+            total[parts[4]], held[parts[4]] = whole, used + max(0, reserved - in_groups)
+        elif re.match(r"\s*[0-9]", row.text) and "/" in row.text:
+            raise _unreadable(row, "a line of usage, such as `2.0/8.0 CPU`")
+    return Node(name=name, total=total, held=(held,), hides_types=hides_types, is_summed=True)
+
+
+def _units(line: Span, number: str | None, suffix: str | None) -> int:
+    try:
+        return in_units(float(number or 0) * BINARY_SUFFIXES.get(suffix or "", 1))
+    except ValueError:
+        raise _unreadable(line, "a line with numbers") from None
+
+
+def _waiting(line: Span) -> Iterator[Demand]:
+    text = line.text.strip()
+    if tasks := _TASKS.fullmatch(text):
+        if int(tasks[2]) > int(tasks[3] or 0):  # the others wait for their group, which has a line
+            yield Demand(asked=(_amounts(tasks[1], line),), said=Said.WAITS, span=line)
+    elif (group := _GROUP.fullmatch(text)) and group[2] in list(Strategy):
+        yield Demand(
+            asked=_bundles(group[1], line), strategy=Strategy(group[2]), said=Said.WAITS, span=line
+        )
+    elif text.startswith("{") and "request_resources" not in text:
+        raise _unreadable(line, "a demand, such as `{'CPU': 1.0}: 1+ pending tasks/actors`")
+
+
+def _bundles(text: str, line: Span) -> tuple[Mapping[str, float], ...]:
+    runs = [(_amounts(each, line), int(count or 1)) for each, count in _COUNTED_DICT.findall(text)]
+    if sum(count for _, count in runs) > MAX_BUNDLES:
+        raise _unreadable(line, f"a group within the limit of {MAX_BUNDLES:,} bundles")
+    return tuple(bundle for bundle, count in runs for _ in range(count))
+
+
+def _amounts(literal: str, line: Span) -> dict[str, float]:
+    try:
+        amounts = ast.literal_eval(literal)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        amounts = None
+    if not isinstance(amounts, dict) or not all(
+        isinstance(k, str) and is_amount(v) for k, v in amounts.items()
+    ):
+        raise _unreadable(line, "resources, such as `{'CPU': 1.0}`")
+    return amounts
+
+
+def _warned_of(line: Span) -> Iterator[Demand]:
+    if requires := _REQUIRES.search(line.text):
+        if asked := _old_amounts(requires[2] or requires[1], line):
+            yield Demand(asked=(asked,), said=Said.WAITS, span=line)
+        return
+    if group := _NO_TYPE_FOR_GROUP.search(line.text):
+        named = _STRATEGY.search(group[1])
+        strategy = Strategy(named[0]) if named else Strategy.PACK  # Ray's default
+        if bundles := _bundles(group[1], line):
+            yield Demand(asked=bundles, strategy=strategy, said=Said.FITS_NO_TYPE, span=line)
+        return
+    for pattern, said in (
+        (_NO_TYPE, Said.FITS_NO_TYPE),
+        (_BUSY, Said.ALL_BUSY),
+        (_INFEASIBLE, Said.FITS_NO_TYPE),
+    ):
+        found = pattern.search(line.text)
+        for literal, _ in _COUNTED_DICT.findall(found[1]) if found else ():
+            asked = _old_amounts(literal, line) or _amounts(literal, line)
+            yield Demand(asked=(asked,), said=said, span=line)
+
+
+def _old_amounts(text: str, line: Span) -> dict[str, float]:
+    found = _OLD_AMOUNT.findall(text)
+    amounts = {
+        name.strip("'\""): _units(line, number, suffix) / in_units(1)
+        for name, number, suffix in found
+    }
+    return amounts or next((_amounts(each, line) for each, _ in _COUNTED_DICT.findall(text)), {})
+
+
+def _remaining(line: Span) -> Live | None:
+    requires = _REQUIRES.search(line.text)
+    if not requires or requires[3] is None:
+        return None
+    free: Amounts = {k: in_units(v) for k, v in _old_amounts(requires[3], line).items()}
+    name = next(
+        (each.removeprefix("node:") for each in free if each.startswith("node:")), "the node"
+    )
+    return Live(nodes=(Node(name=name, total=free, is_summed=True),), extent=Extent.ONE, span=line)
+
+
+def _unreadable(line: Span, expected: str) -> InputError:
+    return InputError(
+        Finding(Code.INVALID_VALUE, f"this is not {expected}", line, quotes_line=False)
+    )

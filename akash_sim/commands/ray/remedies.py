@@ -1,0 +1,90 @@
+"""What might help a demand, and trying it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+
+from attrs import evolve
+
+from akash_sim.commands.ray.cluster import Demand, Setup
+from akash_sim.commands.ray.decision import autoscaling_helps, fit, refusal
+from akash_sim.commands.ray.inputs import setup_in
+from akash_sim.fixes.editing import editors_for
+from akash_sim.model.decision import RayVerdict
+from akash_sim.model.finding import Finding, InputError
+from akash_sim.model.fix import Change, EditableFiles, Fix, Safety, Side
+from akash_sim.model.wording import listed
+from akash_sim.records import frozen
+from akash_sim.source.diff import FileDiff
+from akash_sim.source.edits import EditError
+
+
+@frozen
+class Remedy:
+    """Edits to the manifest, or else a change that is supposed. It is shown only if it helps."""
+
+    title: str
+    edits: tuple[Change, ...] = ()
+    of_setup: Callable[[Setup], Setup] = lambda setup: setup
+    of_demand: Callable[[Demand], Demand] = lambda demand: demand
+    combines: bool = False  # with the remedies for other causes, if none is enough alone
+    restarts_pods: bool = False  # so what runs now says nothing of them
+
+    def then(self, other: "Remedy") -> "Remedy":
+        return Remedy(
+            f"{self.title}, and {other.title}",
+            self.edits + other.edits,
+            lambda setup: other.of_setup(self.of_setup(setup)),
+            lambda demand: other.of_demand(self.of_demand(demand)),
+            restarts_pods=self.restarts_pods or other.restarts_pods,
+        )
+
+
+Diagnosis = tuple[Finding, list[Remedy]]
+
+
+def tested(remedies: Iterable[Remedy], setup: Setup, demand: Demand) -> tuple[Fix, ...]:
+    """Each alone. If none is enough, all that combine, together."""
+    remedies = list(remedies)
+    fixes = [fix for remedy in remedies for fix in _tried(remedy, setup, demand)]
+    parts = [each for each in remedies if each.combines]
+    if len(parts) > 1 and {fix.title for fix in fixes}.isdisjoint(each.title for each in parts):
+        fixes += _tried(reduce(Remedy.then, parts), setup, demand)
+    return tuple(fixes)
+
+
+def _tried(remedy: Remedy, setup: Setup, demand: Demand) -> Iterator[Fix]:
+    diffs: tuple[FileDiff, ...] = ()
+    if remedy.edits and setup.plan:
+        before = setup.plan.span.source
+        try:
+            (editor,) = editors_for(remedy.edits, EditableFiles(values=[before]))
+            edit = editor.result()
+            edited, diffs = setup_in([edit.after]), (edit.diff(),)
+        except (EditError, InputError):
+            return
+        setup = edited if remedy.restarts_pods else evolve(setup, plan=edited.plan)
+    setup, demand = remedy.of_setup(setup), evolve(remedy.of_demand(demand), said=None)
+    found = None if refusal(demand) else fit(setup, demand)
+    if found is None:
+        return
+    hosts = listed((found.nodes[index].name for index in found.placement.hosts or ()), most=3)
+    outcomes = {
+        RayVerdict.PLACED: f"placed on {hosts}",
+        RayVerdict.UNKNOWN: "no blocker is left, but the inputs cannot show that it fits",
+    }
+    autoscales = diffs and setup.plan and setup.plan.autoscales
+    grows_enough = autoscales and autoscaling_helps(setup, demand)
+    if diffs and not remedy.restarts_pods and not grows_enough:
+        return  # the pods that are there stay as they are, so only new ones could help
+    if grows_enough:
+        outcomes[RayVerdict.PENDING] = "placed once the autoscaler has added pods"
+    if found.verdict in outcomes:
+        yield Fix(
+            title=remedy.title,
+            sides=(Side.OPERATOR,),
+            safety=Safety.ADVICE,
+            diffs=diffs,
+            outcome=outcomes[found.verdict],
+            verdict_after=found.verdict,
+            is_complete=found.verdict is not RayVerdict.UNKNOWN,
+        )

@@ -1,0 +1,167 @@
+"""Properties of a provider. Each says what is expected of an order, and is tried on many."""
+
+from collections import Counter
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import ClassVar
+
+from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.diagnose.running.pending_pods import PENDING_CODES
+from akash_sim.engine.gpus import intended_keys
+from akash_sim.model.decision import Verdict
+from akash_sim.model.gpu import ANY_MODEL
+from akash_sim.model.missing import Missing
+from akash_sim.model.order import Unit
+from akash_sim.model.scenario import Result
+from akash_sim.model.wording import counted
+from akash_sim.records import frozen
+from akash_sim.workloads.answers import Answer, Asker
+from akash_sim.workloads.expectation import Expectation, Miss, Range, result_of
+from akash_sim.workloads.offering import Offering
+from akash_sim.workloads.shrinking import shrunk
+from akash_sim.workloads.workload import Service, Workload
+
+ANY_GPU = "any"
+
+
+@frozen
+class EveryCardGetsABid:
+    key: ClassVar = "every-card-gets-a-bid"
+    title: ClassVar = "one replica of any card that the nodes hold gets a bid"
+    nothing_to_judge: ClassVar = "no input shows a card that an SDL can ask for"
+
+    @staticmethod
+    def workloads(offering: Offering) -> list[Workload]:
+        return [offering.base.running(Service(gpus=1, cards=(key,))) for key in offering.keys_held]
+
+    def expectation(self, case: Case) -> Expectation | None:
+        return Expectation(verdict=Verdict.BID) if case.order.units[0].gpus else None
+
+
+@frozen
+class NoBidBelow:
+    key: ClassVar = "no-bid-below"
+
+    floor: Decimal
+    in_dollars: bool  # a month; else in the order's denomination a block
+    per_gpu: str | None  # a model, or ANY_GPU
+
+    @property
+    def title(self) -> str:
+        floor = f"${self.floor:f} a month" if self.in_dollars else f"{self.floor:f} a block"
+        card = "GPU" if self.per_gpu == ANY_GPU else self.per_gpu
+        return f"no bid is below {floor}" + (f" for each {card}" if card else "")
+
+    @property
+    def nothing_to_judge(self) -> str:
+        what = "order" if self.per_gpu is None else f"order for {self.per_gpu} GPU"
+        return f"no {what.replace('for any', 'for a')} gets a bid at a price that is known"
+
+    def expectation(self, case: Case) -> Expectation | None:
+        units = case.order.units
+        times = sum(self._cards(unit, case) for unit in units) if self.per_gpu else 1
+        if not times or case.decision.verdict is Verdict.DECLINE:
+            return None
+        floor = Range(least=self.floor * times)
+        if self.in_dollars:
+            return Expectation(usd_per_month=floor, may_decline=True)
+        return Expectation(price=floor, may_decline=True)
+
+    def _cards(self, unit: Unit, case: Case) -> int:
+        """Those of the model that it is given, or that it must be given."""
+        chosen = [each.gpu for each in case.decision.offer or () if each.unit is unit and each.gpu]
+        models = {key.model for key in chosen or intended_keys(unit)}
+        is_meant = self.per_gpu in (ANY_GPU, ANY_MODEL) or models == {self.per_gpu}
+        return unit.gpus * unit.count if is_meant else 0
+
+
+@frozen
+class EveryBidCanRun:
+    key: ClassVar = "every-bid-can-run"
+    title: ClassVar = "no bid is made whose pods cannot be scheduled"
+    nothing_to_judge: ClassVar = "no order is known to get a bid"
+
+    def expectation(self, case: Case) -> Expectation | None:
+        if case.decision.stopped_at or not case.decision.offer:
+            return None
+        return Expectation(no_findings=PENDING_CODES, may_decline=True)
+
+
+Property = EveryCardGetsABid | NoBidBelow | EveryBidCanRun
+
+
+@frozen
+class Witness:
+    """An order that does not pass."""
+
+    workload: Workload
+    expectation: Expectation
+    misses: list[Miss]
+
+
+@frozen
+class Survey:
+    results: Counter[Result]
+    witness: Witness | None  # the smallest that fails, or else the first that is in doubt
+    doubt: str | None = None
+
+    @property
+    def result(self) -> Result:
+        if self.results[Result.FAILED]:
+            return Result.FAILED
+        return Result.UNKNOWN if self.doubt else Result.PASSED
+
+
+def survey(law: Property, asker: Asker, workloads: Iterable[Workload]) -> Survey:
+    """It ends at the first order that fails."""
+    results: Counter[Result] = Counter()
+    in_doubt: Witness | None = None
+    tried: set[Workload] = set()
+    for workload in workloads:
+        if workload in tried:
+            continue
+        tried.add(workload)
+        answer = asker.answer(workload)
+        witness = _judged(law, workload, answer)
+        if witness is None:
+            continue
+        result = result_of(witness.misses)
+        results[result] += 1
+        if result is Result.FAILED:
+            return Survey(results, _smallest(law, asker, workload, answer))
+        if result is Result.UNKNOWN:
+            in_doubt = in_doubt or witness
+    return Survey(results, in_doubt, _doubt(law, asker, results))
+
+
+def _doubt(law: Property, asker: Asker, results: Counter[Result]) -> str | None:
+    if not isinstance(law, EveryCardGetsABid):
+        # An order for any card may have no known price. Each card is tried by name too.
+        return None if results[Result.PASSED] else law.nothing_to_judge
+    if results[Result.UNKNOWN]:
+        return f"the inputs cannot settle {counted(results[Result.UNKNOWN], 'order')}"
+    if not results[Result.PASSED]:
+        return law.nothing_to_judge
+    if Offering(asker.simulation.provider).hardware.cards is Missing.CARDS:
+        return "the cards of some nodes are not known"
+    return None
+
+
+def _judged(law: Property, workload: Workload, answer: Answer) -> Witness | None:
+    """None if the property says nothing of this order."""
+    expectation = answer.case and law.expectation(answer.case)
+    if not answer.case or not expectation:
+        return None
+    return Witness(workload, expectation, expectation.misses(diagnose(answer.case)))
+
+
+def _smallest(law: Property, asker: Asker, workload: Workload, first: Answer) -> Witness | None:
+    def fails_alike(candidate: Workload) -> bool:
+        answer = asker.answer(candidate)
+        witness = _judged(law, candidate, answer)
+        fails = witness is not None and result_of(witness.misses) is Result.FAILED
+        return fails and answer.cause == first.cause
+
+    smallest = shrunk(workload, fails_alike)
+    return _judged(law, smallest, asker.answer(smallest))

@@ -1,0 +1,191 @@
+"""Running scenario files."""
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any, Unpack
+
+from attrs import evolve
+
+from akash_sim.commands.bid.run import bid
+from akash_sim.commands.progress import Progress, Steps
+from akash_sim.commands.test.files import Outcome, Unsaved, load_scenarios, save_counterexamples
+from akash_sim.commands.test.properties import EveryBidCanRun, EveryCardGetsABid, survey
+from akash_sim.commands.test.scenario import Claim, Example
+from akash_sim.loading.inputs import LoadedInputs, load_provider
+from akash_sim.loading.options import (
+    DEFAULT_DRAWS,
+    Options,
+    OrderOptions,
+    checked_draws,
+)
+from akash_sim.model.finding import Code, Finding, InputError
+from akash_sim.model.kinds import Kind
+from akash_sim.model.report import BidReport, GroupReport
+from akash_sim.model.scenario import Judged, Result, ScenarioReport
+from akash_sim.model.wording import ticked
+from akash_sim.records import frozen
+from akash_sim.source.text import Source
+from akash_sim.testing.search import drawn_workloads
+from akash_sim.workloads.answers import Asker
+from akash_sim.workloads.edges import edge_workloads
+from akash_sim.workloads.expectation import result_of
+from akash_sim.workloads.offering import Offering
+from akash_sim.workloads.wording import describe, slug
+from akash_sim.workloads.workload import Workload
+from akash_sim.workloads.writing import sdl_text
+
+_STATUSES = (Kind.GRPC_STATUS, Kind.INVENTORY, Kind.STATUS)
+
+
+def run_scenarios(
+    *paths: str | PathLike[str] | Source,
+    seed: int = 0,
+    draws: int = DEFAULT_DRAWS,
+    save: bool = False,
+    progress: Progress | None = None,
+    **options: Unpack[OrderOptions],
+) -> ScenarioReport:
+    """Run the examples and properties in scenario files, or in the folders that hold them.
+
+    An option beats the same setting in a file. `save` adds each counterexample to its file as an
+    example. Raises `InputError` if a scenario file cannot be read.
+    """
+    Options(**options)  # a slip in an option is no fault of each test
+    scenarios = load_scenarios(paths)
+    tests = [each.scenario.tests for each in scenarios]
+    run = _Run(
+        options={name: value for name, value in options.items() if value not in (None, False)},
+        seed=seed,
+        draws=checked_draws(draws),
+        steps=Steps(progress, sum(_steps(test, draws) for test in chain(*tests))),
+    )
+
+    judged: list[Judged] = []
+    for loaded, own in zip(scenarios, tests, strict=True):
+        outcomes = [run.judge(test) for test in own]
+        judged += save_counterexamples(loaded, outcomes) if save else (e.judged for e in outcomes)
+    return ScenarioReport(tests=tuple(judged), seed=seed)
+
+
+def _steps(test: Example | Claim, draws: int) -> int:
+    """An example takes about as long as ten orders do."""
+    searches = isinstance(test, Claim) and not isinstance(test.law, EveryCardGetsABid)
+    return 10 + (draws if searches else 0)
+
+
+@frozen(kw_only=True)
+class _Run:
+    options: dict[str, Any]
+    seed: int
+    draws: int
+    steps: Steps
+
+    def judge(self, test: Example | Claim) -> Outcome:
+        started, end = time.monotonic(), self.steps.done + _steps(test, self.draws)
+        blank = Judged(
+            name=test.name, span=test.span, is_property=isinstance(test, Claim), result=Result.ERROR
+        )
+        try:
+            if isinstance(test, Example):
+                outcome = self._example(test, blank)
+            else:
+                outcome = self._claim(test, blank)
+        except InputError as error:
+            faults = (each if each.span else _placed(each, test) for each in error.findings)
+            outcome = Outcome(evolve(blank, faults=tuple(faults)))
+        self.steps.reach(end)
+        return evolve(outcome, judged=evolve(outcome.judged, seconds=time.monotonic() - started))
+
+    def _options(self, test: Example | Claim) -> dict[str, Any]:
+        return {**test.settings, **self.options}
+
+    def _bid(self, sdl: Path | Source, test: Example | Claim) -> BidReport:
+        files = (each.file for each in test.provider)
+        return bid(sdl, *files, after_upgrade=True, **self._options(test))
+
+    def _example(self, example: Example, blank: Judged) -> Outcome:
+        report = self._bid(example.sdl.file, example)
+        groups = _groups_meant(example, report)
+        missed = {
+            index: misses
+            for index, group in enumerate(groups)
+            if (misses := example.expectation.misses(group, report.findings))
+        }
+        remarks = (
+            f"{groups[index].decision.order.title}: {miss.text}" if report.groups[1:] else miss.text
+            for index, misses in missed.items()
+            for miss in misses
+        )
+        judged = evolve(
+            blank,
+            result=result_of(list(chain(*missed.values()))),
+            remarks=tuple(remarks),
+            orders=len(groups),
+            bid=evolve(report, groups=tuple(groups[n] for n in missed)) if missed else None,
+        )
+        return Outcome(judged)
+
+    def _claim(self, claim: Claim, blank: Judged) -> Outcome:
+        files = (reference.file for reference in claim.provider)
+        loaded = load_provider(files, Options(**self._options(claim))).upgraded
+        asker = Asker(loaded.simulation(), loaded.options.via_console)
+        if isinstance(claim.law, EveryBidCanRun) and _is_blind_to_scheduling(loaded):
+            remark = "a status shows no taints or labels: add `kubectl describe nodes`"
+            return Outcome(evolve(blank, result=Result.UNKNOWN, remarks=(remark,)))
+
+        found = survey(claim.law, asker, self._workloads(claim, Offering(loaded.merged.provider)))
+        judged = evolve(blank, result=found.result, orders=found.results.total())
+        if found.result is Result.PASSED:
+            return Outcome(judged)
+        if found.witness is None:
+            return Outcome(evolve(judged, remarks=(found.doubt or "",)))
+
+        title = describe(found.witness.workload)
+        sdl = Source(f"{slug(title)}.yaml", sdl_text(found.witness.workload))
+        remarks = [f"{title}: {miss.text}" for miss in found.witness.misses]
+        judged = evolve(judged, remarks=tuple(remarks), bid=self._bid(sdl, claim))
+        if found.result is Result.UNKNOWN:
+            return Outcome(judged)
+        example = Unsaved(
+            f"{claim.law.key}: {title}", sdl, claim.own_settings, found.witness.expectation
+        )
+        return Outcome(evolve(judged, counterexample=sdl), example)
+
+    def _workloads(self, claim: Claim, offering: Offering) -> Iterator[Workload]:
+        if isinstance(claim.law, EveryCardGetsABid):
+            yield from claim.law.workloads(offering)  # there are no others
+            return
+        yield from edge_workloads([offering])
+        yield from self.steps.counting(drawn_workloads([offering], self.draws, self.seed))
+
+
+def _is_blind_to_scheduling(loaded: LoadedInputs) -> bool:
+    """A provider file that names no taints has none. A status cannot say."""
+    has_status = any(each.kind in _STATUSES for each in loaded.inputs)
+    nodes = loaded.merged.provider.cluster.known_nodes
+    return has_status and not any(node.kubernetes or node.taints for node in nodes)
+
+
+def _groups_meant(example: Example, report: BidReport) -> Sequence[GroupReport]:
+    def names(group: GroupReport) -> list[str]:
+        order = group.decision.order
+        return [order.id.dseq, order.name] if order.id else [order.name]
+
+    groups = [each for each in report.groups if example.group in (None, *names(each))]
+    if not groups:
+        message = f"the SDL has no group `{example.group}`"
+        remedy = f"it has {ticked(names(each)[0] for each in report.groups)}"
+        raise InputError(Finding(Code.UNDEFINED_NAME, message, help=[remedy]))
+    return groups
+
+
+def _placed(fault: Finding, test: Example | Claim) -> Finding:
+    """At the line of the scenario that names the file, or else at the test."""
+    references = [*test.provider, *([test.sdl] if isinstance(test, Example) else [])]
+    named = next((each for each in references if str(each.file) == fault.file), None)
+    if named and isinstance(named.file, Path) and not named.file.exists():
+        fault = evolve(fault, help=["a path starts at the folder of the scenario file"])
+    return evolve(fault, span=named.span if named else test.span)

@@ -1,1 +1,0 @@
-"""A provider's own log: what became of each order, and why."""

@@ -1,1 +1,0 @@
-"""Why a demand on a Ray cluster stays pending. Ray itself is not needed."""
