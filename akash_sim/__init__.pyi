@@ -1,46 +1,42 @@
-from .commands.attributes.run import attributes
+from .commands.attributes.run import AttributesReport, attributes
+from .commands.bid.report import BidReport
 from .commands.bid.run import bid
+from .commands.check.report import CheckReport
 from .commands.check.run import check
+from .commands.diff.report import Difference, DiffReport
 from .commands.diff.run import diff
-from .commands.explain.run import explain
+from .commands.explain.run import ExplainReport, explain
+from .commands.inventory.report import InventoryReport
 from .commands.inventory.run import inventory
+from .commands.logs.report import Fate, LogReport
 from .commands.logs.run import logs
+from .commands.market.csv import to_csv
+from .commands.market.report import MarketReport
 from .commands.market.run import market
-from .commands.order.run import order
+from .commands.order.run import OrderReport, order
 from .commands.ray.options import RayDemand
+from .commands.ray.report import RayReport, RaySdlReport
 from .commands.ray.run import ray_placement, ray_sdl
+from .commands.test.junit import to_junit
+from .commands.test.report import ScenarioReport
 from .commands.test.run import run_scenarios
 from .engine import decide
 from .loading.options import File, Remote
-from .model.any_report import Report
 from .model.attributes import Attribute
-from .model.comparison import Change, Difference, DiffReport
 from .model.decision import Decision, Gate, RayVerdict, Status, Step, Verdict
-from .model.finding import Code, Finding, InputError, Note, Severity
+from .model.finding import Code, Finding, InputError, Note, Report, Severity
 from .model.fix import Fix, Safety, Side
-from .model.log import Fate, LogReport
-from .model.market import MarketReport
 from .model.missing import Missing
 from .model.money import Coin
 from .model.order import Order
 from .model.provider import Provider
-from .model.ray import RayReport, RaySdlReport
-from .model.report import (
-    AttributesReport,
-    BidReport,
-    CheckReport,
-    ExplainReport,
-    GroupReport,
-    InventoryReport,
-    OrderReport,
-)
-from .model.scenario import Result, ScenarioReport
-from .render import to_text
-from .render.as_json import to_json
-from .render.for_ci import to_annotations, to_sarif
-from .render.junit import to_junit
-from .render.market_csv import to_csv
+from .model.report import GroupReport
+from .output import to_markdown, to_text
+from .output.ci import to_annotations, to_sarif
+from .output.json import to_json
 from .source.text import Source, Span
+from .workloads.answers import Change
+from .workloads.expectation import Result
 
 __all__ = [
     "Attribute",
@@ -102,6 +98,7 @@ __all__ = [
     "to_csv",
     "to_json",
     "to_junit",
+    "to_markdown",
     "to_sarif",
     "to_text",
 ]

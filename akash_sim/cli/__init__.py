@@ -2,27 +2,31 @@
 
 import atexit
 import gc
+import sys
+import traceback
+from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from akash_sim.cli.faults import guarded
+from akash_sim.cli.output import ExitStatus
 
-# In the order of --help: each with its module, its function there, and its summary.
+# In the order of --help, each with its summary. The rest is in `commands/NAME/cli.py`.
 _COMMANDS = {
-    "bid": ("bids", "bid", "Would this provider bid, and if not, why?"),
-    "order": ("bids", "order", "Which orders and attribute keys does this SDL make?"),
-    "inventory": ("providers", "inventory", "What does the provider believe it has?"),
-    "check": ("providers", "check", "Is this provider ready to earn?"),
-    "attributes": ("providers", "attributes", "Which attributes should this hardware advertise?"),
-    "market": ("market", "market", "Who bids on what, and which change gains most?"),
-    "logs": ("logs", "logs", "Which orders did this log lose, and why?"),
-    "diff": ("diff", "diff", "Does a change of configuration lose any order?"),
-    "test": ("scenarios", "run_scenarios", "Do these examples and properties hold?"),
-    "ray": ("ray", "ray", "Why does this Ray demand stay pending?"),
-    "explain": ("explain", "explain", "What does this finding mean?"),
+    "bid": "Would this provider bid, and if not, why?",
+    "order": "Which orders and attribute keys does this SDL make?",
+    "inventory": "What does the provider believe it has?",
+    "check": "Is this provider ready to earn?",
+    "attributes": "Which attributes should this hardware advertise?",
+    "market": "Who bids on what, and which change gains most?",
+    "logs": "Which orders did this log lose, and why?",
+    "diff": "Does a change of configuration lose any order?",
+    "test": "Do these examples and properties hold?",
+    "ray": "Why does this Ray demand stay pending?",
+    "explain": "What does this finding mean?",
 }
 
 
@@ -41,11 +45,9 @@ class _LazyCommands(TyperGroup):
 
 
 def _built(name: str) -> Any:
-    module, function, summary = _COMMANDS[name]
+    function = import_module(f"akash_sim.commands.{name}.cli").command
     alone = typer.Typer(add_completion=False, rich_markup_mode=None)
-    alone.command(name, short_help=summary)(
-        getattr(import_module(f"{__name__}.{module}"), function)
-    )
+    alone.command(name, short_help=_COMMANDS[name])(function)
     return typer.main.get_command(alone)
 
 
@@ -86,3 +88,18 @@ def main() -> None:
     gc.set_threshold(200_000, 100, 100)
     atexit.register(gc.freeze)  # the last collection then has nothing to walk
     guarded(app)
+
+
+def guarded(command: Callable[[], object]) -> None:
+    """Run a command. A fault of ours must never read as a decline, nor print what files hold."""
+    try:
+        command()
+    except Exception as fault:
+        frames = traceback.extract_tb(fault.__traceback__)[-3:]
+        places = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+        typer.echo(
+            f"akash-sim failed through a fault of its own: {type(fault).__name__} at {places}\n"
+            "This says nothing about the bid. Please report it.",
+            err=True,
+        )
+        sys.exit(ExitStatus.OUR_FAULT)

@@ -1,87 +1,142 @@
-"""The options, each declared once for all the commands that take it."""
+"""The options that commands share, each declared once. Typer has no groups of options."""
 
-from typing import Annotated
+from collections.abc import Callable, Mapping
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, Literal, NamedTuple
 
 import typer
+from attrs import fields_dict
 
-from akash_sim.cli.output import Format
-from akash_sim.model.finding import Code
+from akash_sim.cli.output import WRITERS, ExitStatus, Output, OwnFormat
+from akash_sim.loading.options import CONSOLE_URL, DEFAULT_DRAWS, DEFAULT_TIMEOUT, Remote
+from akash_sim.model.finding import Code, InputError, usage
 
-FormatOption = Annotated[
-    Format, typer.Option("--format", help="Text for people, JSON for programs.")
-]
-ClientVersion = Annotated[
-    str | None,
-    typer.Option(metavar="VERSION", help="The tenant's client, such as 0.26.1.  [default: today]"),
-]
-ProviderVersion = Annotated[
-    str | None,
-    typer.Option(
-        metavar="VERSION",
-        help="The provider, and with it the chain.  [default: the provider file's, else 0.16.2]",
-    ),
-]
-Idle = Annotated[bool, typer.Option("--idle", help="Ignore current load: all capacity is free.")]
-AktUsd = Annotated[
-    str | None,
-    typer.Option(metavar="DOLLARS", help="The price of one AKT, for orders priced in uakt."),
-]
-GpuTable = Annotated[
-    str | None,
-    typer.Option(metavar="FILE", help="Akash's current gpus.json, in place of the built-in table."),
-]
-ViaConsole = Annotated[
-    bool, typer.Option("--via-console", help="Add Console's auditor to the SDL, as Console does.")
-]
-Owner = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="The provider that is meant, in a list or for --live."),
-]
-Node = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="The node on which nvidia-smi, lspci or psutil was run."),
-]
-AfterUpgrade = Annotated[
-    bool,
-    typer.Option("--after-upgrade", help="Let the attributes in the values beat the chain's."),
-]
-Fix = Annotated[
-    str | None,
-    typer.Option(metavar="FILE", help="Apply the safe fixes to this file, one of those given."),
-]
-UnsafeFixes = Annotated[
-    bool,
-    typer.Option("--unsafe-fixes", help="With --fix: also those that change what is paid or sold."),
-]
-ProviderFiles = Annotated[
+Command = Callable[..., None]
+
+Files = Annotated[
     list[str] | None,
     typer.Argument(metavar="FILE...", help="Files or URLs in any order; - is standard input."),
 ]
 
-Draws = Annotated[
-    int, typer.Option(metavar="N", help="How many orders to draw after those on the edges.")
-]
 
-PriceScript = Annotated[
-    str | None, typer.Option(metavar="PATH", help="Run this script to get the price.")
-]
-RunEmbeddedScript = Annotated[
-    bool,
-    typer.Option("--run-embedded-script", help="Run the script in the values' bidpricescript."),
-]
-Tenant = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="The SDL's owner, for a price script that asks."),
-]
+class _Option(NamedTuple):
+    help: str
+    metavar: str | None = None  # None: a flag, which takes no value
+    default: object = None
+    envvar: str | None = None
 
-Insecure = Annotated[
-    bool, typer.Option("--insecure", help="Accept a provider's self-signed certificate.")
-]
-Timeout = Annotated[
-    float, typer.Option(metavar="SECONDS", help="For each request to a live source.")
-]
+
+# By the keywords of the library's calls, and from `live` on by the fields of `Remote`.
+_OPTIONS = {
+    "draws": _Option("How many orders to draw after those on the edges.", "N", DEFAULT_DRAWS),
+    "client_version": _Option("The tenant's client, such as 0.26.1.  [default: today]", "VERSION"),
+    "provider_version": _Option(
+        "The provider, and with it the chain.  [default: the provider file's, else 0.16.2]",
+        "VERSION",
+    ),
+    "idle": _Option("Ignore current load: all capacity is free."),
+    "akt_usd": _Option("The price of one AKT, for orders priced in uakt.", "DOLLARS"),
+    "gpu_table": _Option("Akash's current gpus.json, in place of the built-in table.", "FILE"),
+    "via_console": _Option("Add Console's auditor to the SDL, as Console does."),
+    "after_upgrade": _Option("Let the attributes in the values beat the chain's."),
+    "fix": _Option("Apply the safe fixes to this file, one of those given.", "FILE"),
+    "unsafe_fixes": _Option("With --fix: also those that change what is paid or sold."),
+    "owner": _Option("The provider that is meant, in a list or for --live.", "ADDRESS"),
+    "node": _Option("The node on which nvidia-smi, lspci or psutil was run.", "NAME"),
+    "price_script": _Option("Run this script to get the price.", "PATH"),
+    "run_embedded_script": _Option("Run the script in the values' bidpricescript."),
+    "tenant": _Option("The SDL's owner, for a price script that asks.", "ADDRESS"),
+    "live": _Option("Fetch the provider's status and its record in Console."),
+    "provider_url": _Option(
+        "Where --live finds /status.  [default: https://provider.DOMAIN:8443]",
+        "URL",
+        envvar="AKASH_SIM_PROVIDER_URL",
+    ),
+    "console_url": _Option(
+        "Where --live finds Console.", "URL", CONSOLE_URL, "AKASH_SIM_CONSOLE_URL"
+    ),
+    "kube": _Option("Read the cluster with your kubectl, changing nothing."),
+    "context": _Option("kubectl's context, for --kube.", "NAME"),
+    "insecure": _Option("Accept a provider's self-signed certificate."),
+    "timeout": _Option("For each request to a live source.", "SECONDS", DEFAULT_TIMEOUT),
+}
+
+CLIENT = ("client_version", "via_console")
+PROVIDER = ("provider_version", "idle", "akt_usd", "gpu_table")
+SCRIPT = ("price_script", "run_embedded_script")
+FIXES = ("after_upgrade", "fix", "unsafe_fixes")
+LIVE = ("owner", *fields_dict(Remote))
+
+_BRIEF = _Option("Only the verdict, the causes and the top fix, in under 2,000 characters.")
+
+
+def with_options(
+    *names: str, formats: Mapping[str, OwnFormat] | None = None, **helps: str
+) -> Callable[[Command], Command]:
+    """Give a command the shared options `names`, and `--format` with its own `formats` too.
+
+    The command gets an `Output` as `output`, and the options as keywords for its library call.
+    `helps` reword options, and `verbose` among them adds `-v`. Bad input ends it with status 2.
+    """
+    own_formats = formats or {}
+    choices = list(dict.fromkeys([*WRITERS, "json", *own_formats]))
+    about_formats = "Text for a terminal, Markdown for an issue or a chat; the rest for programs."
+    format_option = typer.Option("--format", help=about_formats)
+    of_output = [_keyword("format", Literal[*choices], format_option, "text")]
+    if "verbose" in helps:
+        option = typer.Option("-v", "--verbose", help=helps["verbose"])
+        of_output.append(_keyword("verbose", bool, option, False))
+    of_output.append(_parameter("brief", _BRIEF))
+    shared = [
+        _parameter(name, option._replace(help=helps.get(name, option.help)))
+        for name, option in _OPTIONS.items()
+        if name in names
+    ]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(format: str, brief: bool, verbose: bool = False, **arguments: Any) -> None:
+            output = Output(format, verbose, brief, own_formats.get(format))
+            if remote := {
+                name: arguments.pop(name) for name in fields_dict(Remote) if name in names
+            }:
+                arguments["remote"] = Remote(**remote)
+            try:
+                if brief and (verbose or format not in WRITERS):
+                    raise usage("`--brief` goes with text or Markdown, and not with `-v`")
+                command(output=output, **arguments)
+            except InputError as error:
+                output.print(error)
+                raise typer.Exit(ExitStatus.BAD_INPUT) from None
+
+        own = [
+            parameter.replace(kind=Parameter.KEYWORD_ONLY)
+            for name, parameter in signature(command).parameters.items()
+            if name not in ("output", "options")
+        ]
+        parameters = [*of_output, *own, *shared]
+        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def _parameter(name: str, option: _Option) -> Parameter:
+    flag = "--" + name.replace("_", "-")
+    declared = typer.Option(flag, metavar=option.metavar, envvar=option.envvar, help=option.help)
+    if option.metavar is None:
+        return _keyword(name, bool, declared, False)
+    kind = str | None if option.default is None else type(option.default)
+    return _keyword(name, kind, declared, option.default)
+
+
+def _keyword(name: str, kind: Any, option: Any, default: object) -> Parameter:
+    annotation = Annotated[kind, option]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 def codes() -> list[str]:
-    """For a shell to complete."""
+    """Return the codes of findings, for a shell to complete."""
     return [code.value for code in Code]

@@ -1,29 +1,22 @@
-"""Printing an answer or a refusal."""
+"""Printing an answer or a refusal, and the exit statuses."""
 
 import json
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from enum import IntEnum, StrEnum
-from typing import TextIO
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple, TextIO
 
 import typer
 
-import akash_sim
-from akash_sim.model.finding import Finding, InputError
-from akash_sim.render import to_text
-from akash_sim.render.page import DEFAULT_WIDTH
+from akash_sim.model.finding import Finding, InputError, Report
+from akash_sim.output import to_markdown, to_text
+from akash_sim.output.json import to_json
+from akash_sim.output.text import DEFAULT_WIDTH
+from akash_sim.records import frozen
 
 _NARROWEST, _WIDEST = 60, 100
-
-
-class Format(StrEnum):
-    """Those that every command has."""
-
-    TEXT = "text"
-    JSON = "json"
 
 
 class ExitStatus(IntEnum):
@@ -31,52 +24,63 @@ class ExitStatus(IntEnum):
     NO = 1
     BAD_INPUT = 2
     UNKNOWN = 3
+    OUR_FAULT = 70
 
 
-@contextmanager
-def refusing_bad_input(output: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        print_report(error, output)
-        raise typer.Exit(ExitStatus.BAD_INPUT) from None
+class OwnFormat(NamedTuple):
+    """A format that only one command has."""
+
+    write: Callable[[Any], str]
+    holds_findings: bool = False  # if not, warnings and errors go to standard error as text
 
 
-def print_report(report: "akash_sim.Report", output: str, verbose: bool = False) -> None:
-    """As JSON if `output` says so, and otherwise as text."""
-    if output == Format.JSON:
-        print_json(akash_sim.to_json(report))
-    else:
-        _write_text(sys.stderr if isinstance(report, InputError) else sys.stdout, report, verbose)
+AS_A_FILE = OwnFormat(to_text)
+"""For text that is to be saved, and so has its warnings on standard error."""
 
 
-def print_json(document: object) -> None:
-    print_file(json.dumps(document, indent=2) + "\n")
+def as_json_text(document: object) -> str:
+    return json.dumps(document, indent=2) + "\n"
 
 
-def print_file(text: str, warnings: Sequence[Finding] = ()) -> None:
-    _write(sys.stdout, text)
-    _warn(warnings)
+def _text(report: Report, stream: TextIO, **detail: bool) -> str:
+    colour = stream.isatty() and not os.environ.get("NO_COLOR")
+    return to_text(report, width=_width(stream), colour=colour, **detail)
 
 
-def print_yaml_report(
-    report: "akash_sim.AttributesReport | akash_sim.RaySdlReport", output: str
-) -> None:
-    """The text of these is a file too. Their JSON holds its own warnings."""
-    print_report(report, output)
-    if output == Format.TEXT:
-        _warn(report.findings)
+def _markdown(report: Report, stream: TextIO, **detail: bool) -> str:
+    return to_markdown(report, **detail)
+
+
+# The writers of documents, which every command has beside JSON.
+WRITERS = {"text": _text, "markdown": _markdown}
+
+
+@frozen
+class Output:
+    """The way to print that the options ask for."""
+
+    format: str = "text"
+    verbose: bool = False
+    brief: bool = False
+    own_format: OwnFormat | None = None
+
+    def print(self, report: Report) -> None:
+        is_refusal, own = isinstance(report, InputError), self.own_format
+        if self.format == "json":
+            _write(sys.stdout, as_json_text(to_json(report)))
+        elif own and not self.brief and (own.holds_findings or not is_refusal):
+            _write(sys.stdout, own.write(report))
+            _warn(() if own.holds_findings else getattr(report, "findings", ()))
+        else:
+            stream = sys.stderr if is_refusal else sys.stdout
+            write = _text if own and is_refusal else WRITERS[self.format]
+            _write(stream, write(report, stream, verbose=self.verbose, brief=self.brief))
 
 
 def _warn(findings: Sequence[Finding]) -> None:
-    """Where standard output is a file to keep, the warnings go to standard error."""
+    """Print the warnings about an answer that is a file to keep."""
     if findings:
-        _write_text(sys.stderr, InputError(*findings))
-
-
-def _write_text(stream: TextIO, report: "akash_sim.Report", verbose: bool = False) -> None:
-    colour = stream.isatty() and not os.environ.get("NO_COLOR")
-    _write(stream, to_text(report, verbose=verbose, width=_width(stream), colour=colour))
+        Output().print(InputError(*findings))
 
 
 def _width(stream: TextIO) -> int:

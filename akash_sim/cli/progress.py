@@ -1,69 +1,55 @@
 """Progress on standard error, for a terminal and only once a run has proved long."""
 
+import shutil
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from threading import Event, Thread
 
-import typer
-
-from akash_sim.commands.progress import Progress
+from akash_sim.loading.progress import Progress
 
 _PATIENCE = 1.0  # seconds
-_TICK = 1.0  # seconds
-_STEPS = 200
+_TICK = 0.5  # seconds
+_WHILE_READING = "reading the inputs: {elapsed}"
+_WITH_A_TOTAL = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
 
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress | None]:
+    """Yield the `progress` of a library call. Until its first step, only the time is shown."""
     if not sys.stderr.isatty():
         yield None
         return
 
-    shows_from, bar = time.monotonic() + _PATIENCE, None
-    with ExitStack() as stack:
+    from tqdm import tqdm  # slow to import
 
-        def show(done: int, total: int) -> None:
-            nonlocal bar
-            if bar is None and time.monotonic() >= shows_from:
-                bar = stack.enter_context(
-                    typer.progressbar(length=_STEPS, label=label, file=sys.stderr, show_eta=False)
-                )
-            if bar is not None:
-                bar.update(done * _STEPS // total - bar.pos)
-
-        yield show
-
-
-@contextmanager
-def reading_shown(bar: Progress | None) -> Iterator[Progress | None]:
-    """A long list is parsed in one step, so a thread counts the seconds until `bar` takes over."""
-    if bar is None:
-        yield None
-        return
-    is_read, started = Event(), time.monotonic()
-
-    def count_seconds() -> None:
-        line = ""
-        while not is_read.wait(_TICK):
-            line = f"reading the inputs: {time.monotonic() - started:.0f} s"
-            typer.echo(f"\r{line}", nl=False, err=True)
-        if line:
-            typer.echo(f"\r{' ' * len(line)}\r", nl=False, err=True)
-
-    clock = Thread(target=count_seconds, daemon=True)
-
-    def stop() -> None:
-        is_read.set()
-        clock.join()
+    columns, rows = shutil.get_terminal_size()  # tqdm draws nothing if a terminal gives no size
+    bar = tqdm(
+        desc=label,
+        bar_format=_WHILE_READING,
+        ncols=columns - 1,
+        nrows=rows,
+        delay=_PATIENCE,
+        mininterval=_PATIENCE / 10,
+        miniters=0,
+        leave=False,
+    )
+    is_done = Event()
 
     def show(done: int, total: int) -> None:
-        stop()
-        bar(done, total)
+        bar.total, bar.bar_format = total, _WITH_A_TOTAL
+        bar.update(done - bar.n)
 
+    def keep_time() -> None:
+        """A long list is parsed in one step, during which nothing else would move."""
+        while not is_done.wait(_TICK):
+            bar.update(0)
+
+    clock = Thread(target=keep_time, daemon=True)
     clock.start()
     try:
         yield show
     finally:
-        stop()
+        is_done.set()
+        clock.join()
+        bar.close()

@@ -23,9 +23,9 @@ from akash_sim.model.cluster import (
 from akash_sim.model.finding import Finding
 from akash_sim.model.gpu import Cards
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import HostReport, Setting
+from akash_sim.model.report import Kind
 from akash_sim.model.rules import ProviderRules
 from akash_sim.reading import Field
 from akash_sim.records import frozen

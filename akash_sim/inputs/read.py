@@ -10,7 +10,7 @@ from akash_sim.inputs.readers import Content, content_of
 from akash_sim.inputs.recognise import kind_of_document, kind_of_text, near_miss, unrecognised
 from akash_sim.inputs.values import cut_off
 from akash_sim.model.finding import Code, Finding, InputError, Severity
-from akash_sim.model.kinds import Kind
+from akash_sim.model.report import Kind
 from akash_sim.reading import Findings, read_document, unreadable_as_input_error
 from akash_sim.records import frozen
 from akash_sim.source import tree

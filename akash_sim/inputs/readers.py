@@ -6,8 +6,8 @@ from akash_sim.inputs.helm import PRICE_TARGETS
 from akash_sim.inputs.provider_file import read_provider_file
 from akash_sim.inputs.recognise import peek
 from akash_sim.model.finding import Code, Finding, InputError
-from akash_sim.model.kinds import Kind
 from akash_sim.model.order import Order
+from akash_sim.model.report import Kind
 from akash_sim.reading import Field, Findings, read_document
 from akash_sim.source.text import Source
 

@@ -5,7 +5,7 @@ import re
 from akash_sim.inputs import formats
 from akash_sim.inputs.provider_file import OWN_KEYS, READ_KEYS
 from akash_sim.model.finding import Code, Finding, InputError, Note
-from akash_sim.model.kinds import Kind
+from akash_sim.model.report import Kind
 from akash_sim.model.wording import nearest
 from akash_sim.reading import Entries, Field, Findings
 from akash_sim.source import tree

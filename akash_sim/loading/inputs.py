@@ -18,9 +18,8 @@ from akash_sim.loading.sources import Fetcher, about_providers, gpu_table_from, 
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
 from akash_sim.model.fix import HELM_UPGRADE, PROVIDER_UPDATE, EditableFiles
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Missing
-from akash_sim.model.report import InputRead
+from akash_sim.model.report import InputRead, Kind
 from akash_sim.records import frozen
 from akash_sim.sdl import Deployment
 from akash_sim.source.diff import Edit

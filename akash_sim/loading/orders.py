@@ -13,8 +13,8 @@ from akash_sim.loading.inputs import load
 from akash_sim.loading.options import File, Options, Remote, for_orders
 from akash_sim.loading.simulation import Demand, demand_in
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage
-from akash_sim.model.kinds import Kind
 from akash_sim.model.order import Order, OrderId
+from akash_sim.model.report import Kind
 from akash_sim.model.wording import counted
 from akash_sim.reading import Field, Findings, read_document
 from akash_sim.source.files import files_in, is_folder

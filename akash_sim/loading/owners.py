@@ -10,7 +10,7 @@ from attrs import Factory, define
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.read import Input
 from akash_sim.inputs.values import host_of
-from akash_sim.model.kinds import Kind
+from akash_sim.model.report import Kind
 from akash_sim.model.wording import listed
 from akash_sim.records import frozen
 

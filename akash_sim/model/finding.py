@@ -1,6 +1,6 @@
 """A finding: one cause, where it stands, and what to do about it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 from attrs import evolve, field
@@ -167,7 +167,7 @@ class Code(StrEnum):
     NOTHING_COMPARED = "nothing-compared"
 
 
-def _as_tuple(literals: Iterable[str]) -> tuple[str, ...]:
+def as_tuple(literals: Iterable[str]) -> tuple[str, ...]:
     return tuple(literals)
 
 
@@ -176,9 +176,9 @@ class Note:
     """A sentence, then `literals` (keys and commands, never broken) or `rows` (which wrap)."""
 
     text: str
-    literals: tuple[str, ...] = field(default=(), converter=_as_tuple)
-    rows: tuple[str, ...] = field(default=(), converter=_as_tuple, kw_only=True)
-    keys: tuple[str, ...] = field(default=(), converter=_as_tuple, kw_only=True)  # to be written
+    literals: tuple[str, ...] = field(default=(), converter=as_tuple)
+    rows: tuple[str, ...] = field(default=(), converter=as_tuple, kw_only=True)
+    keys: tuple[str, ...] = field(default=(), converter=as_tuple, kw_only=True)  # to be written
 
 
 def attributes_to_write(text: str, attributes: Iterable[Attribute]) -> Note:
@@ -233,7 +233,21 @@ def as_warnings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     )
 
 
-class InputError(Exception):
+class Report:
+    """What a call of the library answers, or the `InputError` that it raises."""
+
+    __slots__ = ()
+
+    @property
+    def all_findings(self) -> tuple[Finding, ...]:
+        """Every finding, each once: those of its groups, tests or other rows, and its own."""
+        return tuple(dict.fromkeys([*self._findings_of_rows(), *getattr(self, "findings", ())]))
+
+    def _findings_of_rows(self) -> Iterator[Finding]:
+        return iter(())
+
+
+class InputError(Report, Exception):
     """Input that cannot be decided. `findings` holds every fault."""
 
     def __init__(self, *findings: Finding) -> None:

@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from decimal import Decimal
 
+from akash_sim.commands.bid.report import BidReport
+from akash_sim.commands.order.run import OrderReport
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.group import diagnose
 from akash_sim.loading.simulation import Simulation
-from akash_sim.model.comparison import Change
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
-from akash_sim.model.report import BidReport, OrderReport
-from akash_sim.render import to_text
+from akash_sim.output import to_text
 from akash_sim.sdl import read_sdl
 from akash_sim.source.text import Source
-from akash_sim.workloads.answers import Answer, contrast
+from akash_sim.workloads.answers import Answer, Change, contrast
 from akash_sim.workloads.expectation import Expectation, Range
 
 __tracebackhide__ = True  # pytest then points at the test, and not in here

@@ -2,13 +2,11 @@
 
 from collections.abc import Hashable
 from decimal import Decimal
-from enum import Enum
+from enum import Enum, StrEnum
 from functools import lru_cache
 
 from akash_sim.diagnose.bid.case import Case
-from akash_sim.diagnose.bid.group import diagnose
 from akash_sim.loading.simulation import Demand, Simulation, deployment_of
-from akash_sim.model.comparison import Change, Outcome
 from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Finding, InputError, Severity
 from akash_sim.model.limits import OutOfBounds
@@ -21,6 +19,14 @@ from akash_sim.records import frozen
 from akash_sim.source.text import Source
 from akash_sim.workloads.workload import Workload
 from akash_sim.workloads.writing import sdl_text
+
+
+class Change(StrEnum):
+    """What becomes of an order from the old side to the new."""
+
+    LOST = "lost"  # further from a bid: declined, or in a new doubt
+    GAINED = "gained"
+    REPRICED = "repriced"
 
 
 @frozen
@@ -66,9 +72,6 @@ class Answer:
     def cause_of_no_price(self) -> Hashable:
         reasons = self.case.decision.step(Gate.PRICING).reasons if self.case else ()
         return next((each for each in reasons if isinstance(each, Missing)), None)
-
-    def outcome(self) -> Outcome:
-        return Outcome(diagnose(self.case) if self.case else None, self.refusal)
 
 
 @frozen

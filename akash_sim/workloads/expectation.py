@@ -2,14 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from enum import StrEnum
 
 from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.money import plain
 from akash_sim.model.report import GroupReport
-from akash_sim.model.scenario import Result
 from akash_sim.model.wording import ticked
 from akash_sim.records import frozen
+
+
+class Result(StrEnum):
+    """Worst first."""
+
+    ERROR = "error"  # its input cannot be used
+    FAILED = "failed"
+    UNKNOWN = "unknown"
+    PASSED = "passed"
+
+    @classmethod
+    def worst(cls, *results: "Result") -> "Result":
+        return min(results, key=list(cls).index, default=cls.PASSED)
+
 
 _VERDICTS = {
     Verdict.BID: "a bid",

@@ -33,7 +33,7 @@ def test_bid_imports_no_heavy_library_and_no_other_command():
 
 def test_help_does_without_hypothesis():
     modules = imported_by("--help")
-    assert "akash_sim.cli.diff" in modules
+    assert "akash_sim.commands.diff.cli" in modules
     assert "hypothesis" not in modules
 
 

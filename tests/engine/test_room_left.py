@@ -2,12 +2,10 @@
 
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 import akash_sim
 from akash_sim.engine.room_left import after_reserving
 from akash_sim.model.cluster import Resource
-from akash_sim.render.bars import bar
 from build import bid, decide, inventory, node, provider, sdl, service, volume, words
 from engine.test_properties import clusters, selling, workloads
 
@@ -103,14 +101,6 @@ def test_inventory_draws_a_bar_for_each_node():
         ["busy", "###.........", "#...........", "............", "############"],
         ["idle", "............", "............", "............"],
     ]
-
-
-@given(st.lists(st.integers(0, 10**6), min_size=3, max_size=3))
-def test_a_bar_has_its_width_and_shows_every_share(shares):
-    drawn = bar(shares[0], sum(shares), 10, doubtful=shares[1])
-    assert len(drawn) == 10
-    assert [mark in drawn for mark in "#?"] == [share > 0 for share in shares[:2]]
-    assert ("." in drawn) == (shares[2] > 0 or not any(shares))
 
 
 def test_reserving_adds_to_what_is_in_use_on_nodes_and_in_pools():

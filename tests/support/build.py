@@ -17,6 +17,26 @@ RECORDINGS = ROOT / "tests" / "recordings"
 GPU_KEY = "capabilities/gpu/vendor/nvidia/model/"
 GPU_LABEL = "akash.network/capabilities.gpu.vendor.nvidia.model."
 
+# A run of each command, from the root of the checkout.
+RUNS = [
+    "bid sdl_examples/a100-40gi.yaml provider_examples/ram-token-missing.yaml",
+    "bid sdl_examples/web.yaml provider_examples/small-cluster.yaml",
+    "order sdl_examples/database.yaml",
+    "inventory provider_examples/small-cluster.yaml",
+    "check provider_examples/ram-token-missing.yaml",
+    "attributes provider_examples/ram-token-missing.yaml",
+    "market sdl_examples/a100-40gi.yaml market_examples",
+    "market sdl_examples provider_examples/ram-token-missing.yaml",
+    "market sdl_examples market_examples",
+    "logs tests/samples/logs/log-console.txt",
+    "logs tests/samples/logs/log-console.txt --order 24000103",
+    "diff provider_examples/ram-token-fixed.yaml provider_examples/ram-token-missing.yaml --seed 1"
+    " --draws 0",
+    "test tests/stored/scenario-1.yaml --draws 0",
+    "ray ray_examples/num-gpus.yaml --train-workers 3 --resources CPU=3,GPU=1",
+    "ray ray_examples/num-gpus.yaml --sdl",
+]
+
 
 def service(*, cpu=1, memory="1Gi", volumes=(), gpus=0, cards=(), count=1, amount=100_000, **more):
     """`more` may hold `interconnect`, `arch`, `tee` and `ip`."""

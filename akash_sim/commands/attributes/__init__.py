@@ -1,1 +1,3 @@
 """`akash-sim attributes`: which attributes should this hardware advertise?"""
+
+from . import view  # noqa: F401 - for `output` to find

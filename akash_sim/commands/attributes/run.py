@@ -24,13 +24,21 @@ from akash_sim.model.attributes import (
     storage_slots,
     value_of,
 )
-from akash_sim.model.finding import Code, Finding, Severity, as_warnings, usage
+from akash_sim.model.finding import Code, Finding, Report, Severity, as_warnings, usage
 from akash_sim.model.gpu import keys_of
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import PERSISTENT_CLASSES
 from akash_sim.model.provider import Provider
-from akash_sim.model.report import AttributesReport
 from akash_sim.model.wording import listed
+from akash_sim.records import frozen
+
+
+@frozen(kw_only=True)
+class AttributesReport(Report):
+    """What `attributes` answers: the list for the hardware, and doubts about it."""
+
+    attributes: Attributes
+    findings: tuple[Finding, ...]
 
 
 def attributes(*files: File, **options: Unpack[ProviderOptions]) -> AttributesReport:

@@ -7,6 +7,7 @@ from typing import Unpack
 
 from attrs import evolve
 
+from akash_sim.commands.bid.report import BidReport
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid import order_slips
 from akash_sim.diagnose.bid.case import Case
@@ -25,7 +26,7 @@ from akash_sim.loading.options import (
 from akash_sim.loading.provider import LoadedProvider
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Note, as_warnings, usage
-from akash_sim.model.report import BidReport, GroupReport
+from akash_sim.model.report import GroupReport
 from akash_sim.model.wording import as_argument, ticked
 from akash_sim.sdl import chain
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from attrs import evolve
 
+from akash_sim.commands.check.report import Probe
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.summary import headline
 from akash_sim.diagnose.hardware.spelling import meant_key
@@ -25,7 +26,6 @@ from akash_sim.model.missing import Missing
 from akash_sim.model.money import UACT, Coin
 from akash_sim.model.order import PERSISTENT_CLASSES, Endpoint, EndpointKind, Order, Unit, Volume
 from akash_sim.model.quantity import GI
-from akash_sim.model.report import Probe
 from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.sdl.chain import with_console_auditor
 

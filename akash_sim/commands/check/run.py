@@ -7,6 +7,7 @@ from typing import Unpack
 
 from akash_sim.commands.check import checks
 from akash_sim.commands.check.probes import what_it_sells
+from akash_sim.commands.check.report import CheckReport
 from akash_sim.diagnose import assumptions
 from akash_sim.fixes.search import FixSearch, Trial, fix_file
 from akash_sim.loading.inputs import LoadedInputs, load_provider
@@ -19,7 +20,6 @@ from akash_sim.loading.options import (
 )
 from akash_sim.model.finding import InputError
 from akash_sim.model.fix import Fix, Safety, Side
-from akash_sim.model.report import CheckReport
 
 
 def check(

@@ -7,15 +7,16 @@ from functools import partial
 from attrs import evolve
 
 from akash_sim.commands.diff.kinds import ROUNDING, Kind, Traits, told_once
+from akash_sim.commands.diff.report import Difference, Outcome
+from akash_sim.diagnose.bid.group import diagnose
 from akash_sim.loading.simulation import Demand
-from akash_sim.model.comparison import Change, Difference
 from akash_sim.model.decision import Verdict
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.reasons import AboveCeiling, NodesInDoubt
 from akash_sim.records import frozen
 from akash_sim.source.text import Source
-from akash_sim.workloads.answers import Answer, Asker, Contrast, contrast
+from akash_sim.workloads.answers import Answer, Asker, Change, Contrast, contrast
 from akash_sim.workloads.edges import ceilings_around
 from akash_sim.workloads.offering import Offering
 from akash_sim.workloads.shrinking import shrunk
@@ -172,7 +173,7 @@ class Comparison:
         assert first.contrast.change, "a kind is of a change"
         title = describe(first.example)
         sdl = Source(f"{first.contrast.change}-{slug(title)}.yaml", sdl_text(first.example))
-        old, new = (each.answers(sdl)[0].outcome() for each in self._askers)
+        old, new = (_outcome(each.answers(sdl)[0]) for each in self._askers)
         keys = dict.fromkeys(str(kind.card) for kind in family if kind.card)
         return Difference(
             change=first.contrast.change,
@@ -196,7 +197,7 @@ class Comparison:
             change, key = given.contrast.change, (given.contrast.change, given.contrast.cause)
             assert change, "only orders that differ are kept"
             if key not in alike:
-                old, new = (answer.outcome() for answer in given.answers)
+                old, new = map(_outcome, given.answers)
                 title = f"the order in {given.name}"
                 alike[key] = Difference(change=change, title=title, sdl=None, old=old, new=new)
             alike[key] = evolve(alike[key], given_orders=(*alike[key].given_orders, given.name))
@@ -212,3 +213,7 @@ def _has_a_price(trait: Trait) -> bool:
 def _facts_lacking(answer: Answer) -> set[Missing]:
     facts = (each.fact if isinstance(each, NodesInDoubt) else each for each in answer.reasons)
     return {fact for fact in facts if isinstance(fact, Missing)}
+
+
+def _outcome(answer: Answer) -> Outcome:
+    return Outcome(diagnose(answer.case) if answer.case else None, answer.refusal)

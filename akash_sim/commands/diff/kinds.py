@@ -7,10 +7,9 @@ all those traits, and fares alike, is explained by it.
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from akash_sim.model.comparison import Change
 from akash_sim.model.gpu import GpuKey
 from akash_sim.records import frozen
-from akash_sim.workloads.answers import ADMITTING_FACTS, Contrast
+from akash_sim.workloads.answers import ADMITTING_FACTS, Change, Contrast
 from akash_sim.workloads.traits import Aspect, Trait
 from akash_sim.workloads.workload import ANY_CARD, Workload
 

@@ -14,7 +14,7 @@ from attrs import evolve
 
 from akash_sim.commands.diff import limits
 from akash_sim.commands.diff.comparison import Comparison
-from akash_sim.commands.progress import Progress, Steps
+from akash_sim.commands.diff.report import Configuration, Difference, DiffReport, Tried
 from akash_sim.diagnose import assumptions
 from akash_sim.inputs.facts import Facts
 from akash_sim.inputs.read import Input
@@ -28,7 +28,7 @@ from akash_sim.loading.options import (
     checked_draws,
 )
 from akash_sim.loading.orders import NamedDemand, as_skipped, demands_in
-from akash_sim.model.comparison import Configuration, Difference, DiffReport, Tried
+from akash_sim.loading.progress import Progress, Steps
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage
 from akash_sim.model.rules import TODAYS_CLIENT

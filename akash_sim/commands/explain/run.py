@@ -2,7 +2,16 @@
 
 from akash_sim.diagnose.catalogue import CATALOGUE
 from akash_sim.loading.options import checked_code
-from akash_sim.model.report import ExplainReport
+from akash_sim.model.finding import Report
+from akash_sim.model.report import Explanation
+from akash_sim.records import frozen
+
+
+@frozen
+class ExplainReport(Report):
+    """What `explain` answers."""
+
+    explanations: tuple[Explanation, ...]
 
 
 def explain(code: str | None = None) -> ExplainReport:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Unpack
 
+from akash_sim.commands.inventory.report import InventoryReport
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.running.cluster import about_the_cluster
 from akash_sim.inputs.provider_file.snapshot import write_snapshot
@@ -10,7 +11,6 @@ from akash_sim.loading.inputs import load_provider
 from akash_sim.loading.options import File, Options, ProviderOptions
 from akash_sim.model.finding import as_warnings
 from akash_sim.model.gpu_table import built_in_table
-from akash_sim.model.report import InventoryReport
 
 
 def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryReport:

@@ -7,11 +7,11 @@ from attrs import evolve
 
 from akash_sim.commands.logs.ledger import Ending, Ledger
 from akash_sim.commands.logs.replay import Replay, Replayer, in_the_log
+from akash_sim.commands.logs.report import Cause
 from akash_sim.commands.logs.story import Story
 from akash_sim.diagnose.bid.blockers import LOWER_PRICE
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
-from akash_sim.model.log import Cause
 from akash_sim.model.wording import counted
 
 _LOW_CEILING = "requested rate is too low"
@@ -92,6 +92,7 @@ def _cause(story: Story, orders: int, label: str | None, findings: tuple[Finding
         blocker=label,
         orders=orders,
         example=story.id,
+        dseq=story.id.split("/")[1] if "/" in story.id else None,
         findings=findings,
     )
 

@@ -12,8 +12,8 @@ from akash_sim.commands.logs.messages import (
     Other,
     Stage,
 )
+from akash_sim.commands.logs.report import Fate
 from akash_sim.model.decision import Gate, Verdict
-from akash_sim.model.log import Fate
 
 
 @define(eq=False)

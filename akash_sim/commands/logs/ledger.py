@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from attrs import define
 
+from akash_sim.commands.logs.report import Fate, LoggedOrder
 from akash_sim.commands.logs.stalls import Stalls
 from akash_sim.commands.logs.story import Story
 from akash_sim.model.decision import Gate, Verdict
-from akash_sim.model.log import Fate, LoggedOrder
 
 Ending = tuple[Verdict, Gate | None, str, str]
 """The verdict, the gate, the message, and the start of any error without its figures."""

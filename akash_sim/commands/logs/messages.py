@@ -3,8 +3,8 @@
 import re
 from enum import Enum, IntEnum, auto
 
+from akash_sim.commands.logs.report import Fate
 from akash_sim.model.decision import Gate
-from akash_sim.model.log import Fate
 
 
 class Stage(IntEnum):

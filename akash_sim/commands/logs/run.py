@@ -13,17 +13,17 @@ from akash_sim.commands.logs.causes import causes_and_disagreements
 from akash_sim.commands.logs.health import about_health
 from akash_sim.commands.logs.lines import looks_like_a_log
 from akash_sim.commands.logs.replay import Replayer
+from akash_sim.commands.logs.report import LogReport
 from akash_sim.commands.logs.scan import Scan
 from akash_sim.commands.logs.story import payload_in
 from akash_sim.commands.logs.traces import trace_of
-from akash_sim.commands.progress import Progress, Steps
 from akash_sim.diagnose import assumptions
 from akash_sim.loading.inputs import LoadedInputs, load
 from akash_sim.loading.options import File, Options, PricedOptions, checked_file
+from akash_sim.loading.progress import Progress, Steps
 from akash_sim.loading.simulation import demand_in, deployment_of
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, usage
-from akash_sim.model.log import LogReport
 from akash_sim.model.order import Order
 from akash_sim.model.rules import DEFAULT_PROVIDER, PROVIDER_0_4_6, PROVIDER_0_6_9
 from akash_sim.reading import unreadable_as_input_error

@@ -16,9 +16,9 @@ from akash_sim.commands.logs.lines import (
     pasted_row,
     rows_in,
 )
+from akash_sim.commands.logs.report import Event, LineCounts
 from akash_sim.commands.logs.story import LONGEST_ERROR, Entry, Story
 from akash_sim.model.decision import Gate
-from akash_sim.model.log import Event, LineCounts
 from akash_sim.source.secrets import masked
 
 # An order is closed once so much has come after it. A later line about it starts a new story.

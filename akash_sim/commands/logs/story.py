@@ -10,7 +10,7 @@ from akash_sim.commands.logs import messages
 from akash_sim.commands.logs.course import Course, course_of
 from akash_sim.commands.logs.fields import body_of, value_of
 from akash_sim.commands.logs.lines import CutShortError, Row
-from akash_sim.model.log import LoggedOrder
+from akash_sim.commands.logs.report import LoggedOrder
 from akash_sim.records import frozen
 from akash_sim.source.secrets import masked
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from akash_sim.commands.bid.report import BidReport
 from akash_sim.commands.logs.causes import findings_of, without_a_replay
 from akash_sim.commands.logs.replay import Replay, Replayer, in_the_log
+from akash_sim.commands.logs.report import Event, Trace
 from akash_sim.commands.logs.story import Story
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid.group import diagnose
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Finding
-from akash_sim.model.log import Event, Trace
-from akash_sim.model.report import BidReport
 
 _ONLY_UNITS = "the order requires no attribute or signature: the log shows only its resources"
 _AS_IN_THE_FILES = "the provider was then as the log and the other inputs show it"

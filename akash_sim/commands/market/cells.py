@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+from akash_sim.commands.market.report import Cell, Gain, tally
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.model.decision import Status, Verdict
-from akash_sim.model.market import Cell, Gain, tally
 from akash_sim.model.missing import Missing
 from akash_sim.model.reasons import NodeOrderVaries, NodesInDoubt
 from akash_sim.source.diff import Edit

@@ -8,6 +8,7 @@ from functools import cached_property
 from attrs import evolve
 
 from akash_sim.commands.market.cells import best_first, cell_of, gain, unsettled
+from akash_sim.commands.market.report import Cell, Gain, Listing, Loss, ProviderView, Seller
 from akash_sim.commands.market.suppositions import Supposition, suppositions_for
 from akash_sim.diagnose.bid.blockers import Blocker, blockers_of
 from akash_sim.diagnose.bid.case import Case
@@ -17,7 +18,6 @@ from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.loading.simulation import Simulation
 from akash_sim.model.finding import InputError
 from akash_sim.model.fix import Proposal
-from akash_sim.model.market import Cell, Gain, Listing, Loss, ProviderView, Seller
 from akash_sim.model.missing import Gap
 from akash_sim.records import frozen
 

@@ -9,13 +9,13 @@ from attrs import evolve
 
 from akash_sim.commands.market.cells import best_first, cell_of, gain, unsettled
 from akash_sim.commands.market.funnel import funnel
+from akash_sim.commands.market.report import Gain, Listing, NearMiss, OrderView, Seller
 from akash_sim.diagnose.bid.blockers import blockers_of
 from akash_sim.diagnose.bid.case import Case, blockers
 from akash_sim.fixes import tenant
 from akash_sim.fixes.editing import edits_for
 from akash_sim.loading.simulation import Simulation
 from akash_sim.model.fix import EditableFiles, Proposal
-from akash_sim.model.market import Gain, Listing, NearMiss, OrderView, Seller
 from akash_sim.model.order import Order
 from akash_sim.model.wording import listed
 from akash_sim.records import frozen

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from akash_sim.commands.market.report import Stage, Tally, tally
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.model import reasons
 from akash_sim.model.attributes import Attribute, Attributes, pair
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
 from akash_sim.model.gpu import card_names
-from akash_sim.model.market import Stage, Tally, tally
 from akash_sim.model.order import Order
 from akash_sim.model.reasons import Reason
 from akash_sim.model.wording import counted

@@ -7,14 +7,14 @@ from typing import Unpack
 from akash_sim.commands.market.cells import cell_of
 from akash_sim.commands.market.for_operator import MOST_TRIED, provider_view
 from akash_sim.commands.market.for_tenant import order_view
-from akash_sim.commands.progress import Progress, Steps
+from akash_sim.commands.market.report import Listing, MarketReport, OrderView, Seller
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid import order_slips
 from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.loading.market import LoadedMarket, admitted, load_market
 from akash_sim.loading.options import File, Options, OrderOptions
+from akash_sim.loading.progress import Progress, Steps
 from akash_sim.model.finding import Finding, InputError
-from akash_sim.model.market import Listing, MarketReport, OrderView, Seller
 from akash_sim.model.money import UACT
 from akash_sim.model.order import Order
 from akash_sim.model.wording import counted

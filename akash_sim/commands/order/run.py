@@ -4,12 +4,22 @@ from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid import capacity, order_slips
 from akash_sim.loading.inputs import load
 from akash_sim.loading.options import ONLY_URLS, File, Options, Remote, checked_rules, for_orders
-from akash_sim.model.finding import as_warnings, usage
+from akash_sim.model.finding import Finding, Report, as_warnings, usage
 from akash_sim.model.gpu_table import built_in_table
-from akash_sim.model.report import OrderReport
+from akash_sim.model.order import Order
 from akash_sim.model.rules import DEFAULT_PROVIDER
 from akash_sim.model.wording import listed
+from akash_sim.records import frozen
 from akash_sim.sdl import chain
+
+
+@frozen(kw_only=True)
+class OrderReport(Report):
+    """What `order` answers: an order for each placement group."""
+
+    orders: tuple[Order, ...]
+    findings: tuple[Finding, ...]
+    assumptions: tuple[str, ...]
 
 
 def order(

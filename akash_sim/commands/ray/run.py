@@ -11,12 +11,12 @@ from akash_sim.commands.ray.inputs import documents_in, setup_in
 from akash_sim.commands.ray.kuberay import CLUSTER_KEYS
 from akash_sim.commands.ray.options import RayDemand, demand_of
 from akash_sim.commands.ray.remedies import tested
+from akash_sim.commands.ray.report import DemandReport, RayReport, RaySdlReport
 from akash_sim.commands.ray.to_sdl import sdl_for
 from akash_sim.commands.ray.wording import by_node, describe_demand
 from akash_sim.loading.options import File, checked_file
 from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import Code, Finding, Severity, gravest_first, usage
-from akash_sim.model.ray import DemandReport, RayReport, RaySdlReport
 from akash_sim.reading import Findings, unreadable_as_input_error
 from akash_sim.source.files import loaded_from
 from akash_sim.source.paste import pieces_of

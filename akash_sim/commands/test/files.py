@@ -6,10 +6,10 @@ from pathlib import Path
 
 from attrs import evolve
 
+from akash_sim.commands.test.report import Judged
 from akash_sim.commands.test.scenario import Scenario, Settings, holds_a_scenario, read_scenario
 from akash_sim.model.finding import Finding, InputError, usage
 from akash_sim.model.money import plain
-from akash_sim.model.scenario import Judged
 from akash_sim.reading import unreadable
 from akash_sim.records import frozen
 from akash_sim.source.edits import EditError, Editor, Item, value_of

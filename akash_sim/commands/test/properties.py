@@ -13,11 +13,10 @@ from akash_sim.model.decision import Verdict
 from akash_sim.model.gpu import ANY_MODEL
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit
-from akash_sim.model.scenario import Result
 from akash_sim.model.wording import counted
 from akash_sim.records import frozen
 from akash_sim.workloads.answers import Answer, Asker
-from akash_sim.workloads.expectation import Expectation, Miss, Range, result_of
+from akash_sim.workloads.expectation import Expectation, Miss, Range, Result, result_of
 from akash_sim.workloads.offering import Offering
 from akash_sim.workloads.shrinking import shrunk
 from akash_sim.workloads.workload import Service, Workload

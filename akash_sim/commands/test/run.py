@@ -9,10 +9,11 @@ from typing import Any, Unpack
 
 from attrs import evolve
 
+from akash_sim.commands.bid.report import BidReport
 from akash_sim.commands.bid.run import bid
-from akash_sim.commands.progress import Progress, Steps
 from akash_sim.commands.test.files import Outcome, Unsaved, load_scenarios, save_counterexamples
 from akash_sim.commands.test.properties import EveryBidCanRun, EveryCardGetsABid, survey
+from akash_sim.commands.test.report import Judged, ScenarioReport
 from akash_sim.commands.test.scenario import Claim, Example
 from akash_sim.loading.inputs import LoadedInputs, load_provider
 from akash_sim.loading.options import (
@@ -21,17 +22,16 @@ from akash_sim.loading.options import (
     OrderOptions,
     checked_draws,
 )
+from akash_sim.loading.progress import Progress, Steps
 from akash_sim.model.finding import Code, Finding, InputError
-from akash_sim.model.kinds import Kind
-from akash_sim.model.report import BidReport, GroupReport
-from akash_sim.model.scenario import Judged, Result, ScenarioReport
+from akash_sim.model.report import GroupReport, Kind
 from akash_sim.model.wording import ticked
 from akash_sim.records import frozen
 from akash_sim.source.text import Source
 from akash_sim.testing.search import drawn_workloads
 from akash_sim.workloads.answers import Asker
 from akash_sim.workloads.edges import edge_workloads
-from akash_sim.workloads.expectation import result_of
+from akash_sim.workloads.expectation import Result, result_of
 from akash_sim.workloads.offering import Offering
 from akash_sim.workloads.wording import describe, slug
 from akash_sim.workloads.workload import Workload

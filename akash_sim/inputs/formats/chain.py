@@ -10,8 +10,8 @@ from akash_sim.inputs.provider_file.attributes import read_registered_attributes
 from akash_sim.inputs.values import cut_off, read_count, read_owner, read_plain_attributes
 from akash_sim.model.attributes import Attributes, by_key
 from akash_sim.model.finding import Code
-from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
+from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field
 from akash_sim.source.text import Span
 

@@ -11,9 +11,9 @@ from akash_sim.model.attributes import Attribute, Attributes, by_key
 from akash_sim.model.cluster import Resource, Supply, Totals
 from akash_sim.model.finding import Code, InputError, Severity
 from akash_sim.model.gpu import Card, interface_family
-from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
 from akash_sim.model.order import CONSOLE_AUDITOR
+from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field, Findings
 
 

@@ -21,9 +21,9 @@ from akash_sim.inputs.values import read_name, read_quantity
 from akash_sim.model.cluster import Interconnect, Resource, Supply
 from akash_sim.model.finding import Code
 from akash_sim.model.gpu import Card, Cards, interface_family
-from akash_sim.model.kinds import Kind
 from akash_sim.model.provider import Setting
 from akash_sim.model.quantity import go_duration
+from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field
 
 

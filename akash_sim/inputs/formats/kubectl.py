@@ -20,8 +20,8 @@ from akash_sim.inputs.labels import MANAGED, cards_span
 from akash_sim.inputs.values import cut_off, read_flag, read_name, read_quantity, read_taint
 from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Label, StorageClass
 from akash_sim.model.finding import Code, Finding, InputError, Severity
-from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
+from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field, Findings
 from akash_sim.source import tree
 from akash_sim.source.long_list import LongList

@@ -11,8 +11,8 @@ from akash_sim.inputs.formats.kubectl import kubernetes_node, with_figures, with
 from akash_sim.inputs.values import cut_off, parse_quantity, parse_taint
 from akash_sim.model.cluster import Label, Taint
 from akash_sim.model.finding import Code, Finding, InputError, Severity
-from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
+from akash_sim.model.report import Kind
 from akash_sim.reading import Findings
 from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span

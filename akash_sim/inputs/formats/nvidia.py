@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from akash_sim.inputs.facts import Facts
 from akash_sim.model.finding import Code, Finding, Severity
-from akash_sim.model.kinds import Kind
 from akash_sim.model.provider import HostCard, HostFault, HostReport, HostTool
+from akash_sim.model.report import Kind
 from akash_sim.reading import Findings
 from akash_sim.source.text import Source, Span
 

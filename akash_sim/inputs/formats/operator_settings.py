@@ -4,7 +4,7 @@ import re
 
 from akash_sim.inputs.facts import Facts, OperatorSettings, Stated
 from akash_sim.model.finding import Code
-from akash_sim.model.kinds import Kind
+from akash_sim.model.report import Kind
 from akash_sim.reading import Field
 
 _CHART_CLASSES = frozenset({"default", "beta3", "ram"})

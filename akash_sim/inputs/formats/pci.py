@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from akash_sim.inputs.facts import Facts
 from akash_sim.inputs.values import PCI_ID
 from akash_sim.model.gpu import PCI_VENDORS
-from akash_sim.model.kinds import Kind
 from akash_sim.model.provider import HostCard, HostReport, HostTool
+from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field, Findings, read_document
 from akash_sim.source.text import Source, Span
 

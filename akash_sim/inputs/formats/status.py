@@ -20,10 +20,10 @@ from akash_sim.inputs.formats.figures import Figures, read_number
 from akash_sim.inputs.values import read_name, read_owner
 from akash_sim.model.cluster import Resource, Supply
 from akash_sim.model.finding import Code
-from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
 from akash_sim.model.provider import Setting
 from akash_sim.model.quantity import format_duration
+from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field
 from akash_sim.source.text import Span
 

@@ -11,9 +11,9 @@ from akash_sim.inputs.merge.nodes import may_lack_nodes, merge_nodes
 from akash_sim.inputs.merge.sections import Sections
 from akash_sim.model.cluster import Totals
 from akash_sim.model.finding import Code, Finding
-from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
 from akash_sim.model.provider import HostReport
+from akash_sim.model.report import Kind
 from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
 from akash_sim.model.wording import ticked
 from akash_sim.reading import Findings

@@ -10,8 +10,8 @@ from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, Stated
 from akash_sim.inputs.merge import ranks
 from akash_sim.inputs.merge.disagreements import Difference, disagreement, of_node, of_usage
 from akash_sim.model.finding import Code, Finding, Note, Severity
-from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap
+from akash_sim.model.report import Kind
 from akash_sim.model.rules import ProviderRules
 from akash_sim.reading import Findings
 from akash_sim.records import frozen

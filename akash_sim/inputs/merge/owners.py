@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.values import host_of
 from akash_sim.model.finding import Code, Finding, Note, Severity
-from akash_sim.model.kinds import Kind
+from akash_sim.model.report import Kind
 from akash_sim.reading import Findings
 
 _MOST_SHOWN = 5

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from akash_sim.inputs.facts import Facts, Stated
 from akash_sim.model.finding import Code, Finding
-from akash_sim.model.kinds import Kind
+from akash_sim.model.report import Kind
 from akash_sim.reading import Findings
 from akash_sim.source.text import Span
 

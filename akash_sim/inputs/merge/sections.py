@@ -16,10 +16,10 @@ from akash_sim.inputs.merge.disagreements import (
 )
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import StorageClass, Supply
-from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import Setting
 from akash_sim.model.quantity import go_duration
+from akash_sim.model.report import Kind
 from akash_sim.reading import Findings
 from akash_sim.records import frozen
 from akash_sim.source.scalars import GO_TRUE

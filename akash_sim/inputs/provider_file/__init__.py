@@ -15,8 +15,8 @@ from akash_sim.inputs.provider_file.nodes import read_gaps
 from akash_sim.inputs.values import read_count, read_flag, read_owner, read_plain_attributes
 from akash_sim.model.attributes import Attributes, by_key
 from akash_sim.model.finding import Code, InputError
-from akash_sim.model.kinds import Kind
 from akash_sim.model.missing import NODE_GAPS, Gap
+from akash_sim.model.report import Kind
 from akash_sim.model.rules import ProviderRules, provider_rules
 from akash_sim.model.wording import nearest, ticked
 from akash_sim.reading import Entries, Field

@@ -8,8 +8,8 @@ from akash_sim.inputs.labels import read_labels
 from akash_sim.inputs.provider_file.nodes import read_cards, read_nodes
 from akash_sim.inputs.values import PCI_ID, read_count, read_flag, read_name, read_quantity
 from akash_sim.model.cluster import Resource, StorageClass, Supply, Totals
-from akash_sim.model.kinds import Kind
 from akash_sim.model.provider import HostCard, HostFault, HostReport, HostTool
+from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field
 
 TOTALS = {

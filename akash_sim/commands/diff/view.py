@@ -1,0 +1,150 @@
+"""What `diff` shows: how many kinds of difference, then each with its smallest order."""
+
+import shlex
+from collections.abc import Iterator
+
+from akash_sim.commands.diff.report import Configuration, Difference, DiffReport, Outcome
+from akash_sim.model.decision import Verdict
+from akash_sim.model.finding import Finding, Note, Severity
+from akash_sim.model.wording import counted, listed, not_an_option
+from akash_sim.output import document_of
+from akash_sim.output.document import (
+    Content,
+    Entry,
+    Headline,
+    Indented,
+    Labelled,
+    Paragraph,
+    Rank,
+    Remark,
+    Section,
+    Tone,
+)
+from akash_sim.output.sections import (
+    finding_sections,
+    footer,
+    inputs_read,
+    pass_or_fail,
+    sdl_section,
+)
+from akash_sim.workloads.answers import Change
+
+_MOST_NAMED = 5
+_TONES = {Change.LOST: Tone.BAD, Change.GAINED: Tone.GOOD, Change.REPRICED: Tone.DOUBT}
+
+
+@document_of.register(DiffReport)
+def diff_view(report: DiffReport, verbose: bool) -> Iterator[Content]:
+    yield pass_or_fail(report.passed, _summary(report))
+    yield (_difference(difference, verbose) for difference in report.differences)
+    yield finding_sections(report.findings)
+
+    tried = {
+        "on the edges": report.tried.edges,
+        f"drawn with `--seed {report.seed}`": report.tried.drawn,
+        "given": report.tried.given,
+    }
+    yield footer(
+        [
+            Labelled("old", [_describe_side(report.old, report.new)]),
+            Labelled("new", [_describe_side(report.new, report.old)]),
+            Labelled("tried", [listed(f"{count} {how}" for how, count in tried.items() if count)]),
+            inputs_read(report.sources) if verbose else None,
+        ],
+        Labelled("assumed", report.assumptions),
+        Labelled("not compared", report.not_compared),
+    )
+    yield _next_command(report)
+
+
+def _difference(difference: Difference, verbose: bool) -> Iterator[Content]:
+    change, is_lost = difference.change, difference.change is Change.LOST
+    sides = [
+        Entry(["old"], _describe(difference.old, is_worse=False)),
+        Entry(["new"], _describe(difference.new, is_worse=is_lost)),
+    ]
+    headline = Headline(change.upper(), difference.title, _TONES[change])
+    yield Section([headline, Indented(sides)], Rank.ERROR if is_lost else Rank.WARNING)
+
+    if change is Change.REPRICED:
+        yield Indented(Paragraph(_about_the_price(difference)))
+    if difference.other_keys:
+        yield Remark(Note("the same with:", difference.other_keys))
+    if names := difference.given_orders:
+        shown = list(names if verbose else names[:_MOST_NAMED])
+        if unnamed := len(names) - len(shown):
+            shown.append(f"and {unnamed} more, which -v names")
+        yield Remark(Note(f"it affects {len(names)} of the given orders:", shown))
+    if is_lost:
+        yield Indented(finding_sections(_causes(difference.new)))
+    if difference.sdl:
+        yield Indented(sdl_section(difference.sdl, difference.saved_as))
+
+
+def _next_command(report: DiffReport) -> Content:
+    first = next((difference for difference in report.differences if difference.sdl), None)
+    if first is None or first.sdl is None:
+        return None
+    path = not_an_option(first.saved_as or first.sdl.name)
+    command = shlex.join(["akash-sim", "bid", path, *report.new.arguments])
+    how = "" if first.saved_as else "save an SDL, or pass `--save DIR`, and "
+    note = Note(f"For the whole answer and its fixes, {how}run:", [command])
+    return Section(Remark(note, is_alone=True))
+
+
+def _summary(report: DiffReport) -> str:
+    tried = counted(report.tried.total, "order")
+    if not report.differences:
+        return f"No difference in {tried}"
+    counts = [f"{report.count(change)} {change}" for change in Change if report.count(change)]
+    summary = f"{counted(len(report.differences), 'kind')} of difference in {tried}: "
+    summary += ", ".join(counts)
+    if report.count(Change.LOST):
+        return summary
+    if report.strict:
+        return f"{summary}; --strict allows none"
+    return f"{summary}, none lost"
+
+
+def _causes(outcome: Outcome) -> list[Finding]:
+    """For a verdict that has become unknown, that is a note."""
+    errors = [each for each in outcome.findings if each.severity is Severity.ERROR]
+    return errors or [each for each in outcome.findings if each.severity is Severity.NOTE]
+
+
+def _describe(outcome: Outcome, is_worse: bool) -> str:
+    if outcome.group is None:
+        return f"the SDL is refused: {outcome.refusal[0].message}"
+    group, price = outcome.group, outcome.price
+    if group.verdict is Verdict.BID:
+        return f"bids {group.headline}"
+    if group.verdict is Verdict.DECLINE:
+        return f"declines: {group.headline}"
+    if is_worse:
+        return f"is in doubt: {group.headline}"
+    if price is None:
+        return "no blocker found, and the price is not known"
+    monthly = "" if group.usd_per_month is None else f" (~${group.usd_per_month} a month)"
+    return f"no blocker found; would bid {price.digits} {price.denom} a block{monthly}"
+
+
+def _about_the_price(difference: Difference) -> str:
+    old, new = difference.old.price, difference.new.price
+    if old is None or new is None:
+        return f"The {'old' if old is None else 'new'} price is not known."
+    if old.denom != new.denom:
+        return "The denomination has changed."
+    part = difference.repriced_part
+    subject = f"The price of {part}" if part else "Its price"
+    fate = "lost" if new.amount > old.amount else "gained"
+    return f"{subject} has changed. An order with a ceiling between the two prices is {fate}."
+
+
+def _describe_side(side: Configuration, other: Configuration) -> str:
+    client = f", client {side.client.version}" if side.client != other.client else ""
+    verdicts = []
+    if side.bids or not side.unknowns:
+        verdicts.append(f"bids on {side.bids}")
+    if side.unknowns:
+        verdicts.append(f"might bid on {side.unknowns}")
+    return f"{side.name}, provider {side.provider.version}{client}: {listed(verdicts)}"

@@ -1,0 +1,38 @@
+"""The answer of `market` as CSV, with a row for each order and provider."""
+
+import csv
+from io import StringIO
+
+from akash_sim.commands.market.report import MarketReport
+from akash_sim.output.json import dollars
+from akash_sim.output.text import inert
+
+_COLUMNS = (
+    *("file", "group", "order_id", "provider", "owner", "online"),
+    *("verdict", "stopped_at", "price", "denom", "usd_per_month"),
+)
+_STARTS_A_FORMULA = ("=", "+", "-", "@")
+
+
+def to_csv(report: MarketReport) -> str:
+    """What `market --format csv` prints."""
+    text = StringIO()
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    writer.writerow(_COLUMNS)
+    for listing, row in zip(report.listings, report.cells, strict=True):
+        for seller, cell in zip(report.sellers, row, strict=True):
+            order, price = listing.order, cell.price
+            values = (
+                *(listing.file, order.name, order.id),
+                *(seller.name, seller.owner, str(seller.is_online).lower()),
+                *(cell.verdict, cell.stopped_at, price and price.digits, price and price.denom),
+                dollars(cell.usd_per_month),
+            )
+            writer.writerow(_as_text(str(each or "")) for each in values)
+    return text.getvalue()
+
+
+def _as_text(value: str) -> str:
+    """After an apostrophe a spreadsheet sees text. Tabs and line breaks are spelt out."""
+    shown = inert(value)
+    return f"'{shown}" if shown.lstrip().startswith(_STARTS_A_FORMULA) else shown

@@ -1,0 +1,140 @@
+"""What `market` answers."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from akash_sim.model.decision import Gate, Verdict
+from akash_sim.model.finding import Finding, Report
+from akash_sim.model.money import Coin
+from akash_sim.model.order import Order
+from akash_sim.records import frozen
+from akash_sim.source.diff import FileDiff, unified
+
+
+@frozen(eq=False)
+class Listing:
+    """An order on the market."""
+
+    file: str
+    order: Order
+    is_alone: bool  # in its file
+
+    @property
+    def name(self) -> str:
+        return self.file if self.is_alone else f"{self.file}: {self.order.title}"
+
+
+@frozen(eq=False)
+class Seller:
+    """A provider on the market."""
+
+    name: str  # its host, or else its address or its file
+    owner: str | None
+    is_online: bool  # unless Console found it offline
+
+
+@frozen
+class Cell:
+    """One order at one provider, as `bid` has it."""
+
+    verdict: Verdict
+    stopped_at: Gate | None
+    price: Coin | None
+    usd_per_month: Decimal | None
+
+
+@frozen
+class Tally:
+    certain: int = 0
+    open: int = 0  # those that the inputs cannot settle
+
+    @property
+    def total(self) -> int:
+        return self.certain + self.open
+
+
+@frozen
+class Stage:
+    """One requirement of an order, and how many of the providers that are online pass it."""
+
+    requirement: str
+    gate: Gate
+    alone: Tally
+    in_turn: Tally  # with all the requirements before it
+
+
+@frozen
+class NearMiss:
+    seller: Seller
+    blocker: str
+    finding: Finding
+
+
+@frozen(kw_only=True)
+class Gain:
+    """A change, and what was seen with it made. It counts providers for a tenant, else orders."""
+
+    title: str
+    diffs: tuple[FileDiff, ...]
+    gained: Tally
+    lost: int
+    usd_per_month: Decimal | None = None  # more in all bids together, for an operator
+
+    @property
+    def diff(self) -> str | None:
+        """The edits as a unified diff. None if the change is no edit, and was only supposed."""
+        return unified(self.diffs) or None
+
+
+@frozen(kw_only=True)
+class OrderView:
+    listing: Listing
+    funnel: tuple[Stage, ...]
+    near_misses: tuple[NearMiss, ...]
+    unsettled: tuple[tuple[str, int], ...]  # each fact that is lacking, and for how many providers
+    changes: tuple[Gain, ...]
+
+
+@frozen(kw_only=True)
+class Loss:
+    blocker: str
+    finding: Finding  # of the first of the orders
+    listings: tuple[Listing, ...]
+    alone: int  # the orders that have no other blocker
+    cards: tuple[tuple[str, int], ...]  # those that they ask for in vain, the most wanted first
+
+
+@frozen(kw_only=True)
+class ProviderView:
+    seller: Seller
+    losses: tuple[Loss, ...]
+    unsettled: tuple[tuple[str, int], ...]
+    changes: tuple[Gain, ...]
+    together: Gain | None  # every change that lowers no price
+    has_values: bool  # without Helm values, there is nothing to edit and no price to lower
+    untried: tuple[str, ...]  # the titles of the edits that could not be written
+
+
+@frozen(kw_only=True)
+class MarketReport(Report):
+    """What `market` answers."""
+
+    listings: tuple[Listing, ...]
+    sellers: tuple[Seller, ...]
+    cells: tuple[tuple[Cell, ...], ...]  # a row for each listing, and in it a cell for each seller
+    by_order: tuple[OrderView, ...]  # where there is one SDL, or one order
+    by_provider: ProviderView | None  # where there is one provider, or only one is online
+    findings: tuple[Finding, ...]
+    assumptions: tuple[str, ...]
+
+    def row(self, listing: Listing) -> list[tuple[Seller, Cell]]:
+        return list(zip(self.sellers, self.cells[self.listings.index(listing)], strict=True))
+
+    def _findings_of_rows(self) -> Iterator[Finding]:
+        yield from (miss.finding for view in self.by_order for miss in view.near_misses)
+        if self.by_provider:
+            yield from (loss.finding for loss in self.by_provider.losses)
+
+
+def tally(verdicts: list[Verdict]) -> Tally:
+    return Tally(verdicts.count(Verdict.BID), verdicts.count(Verdict.UNKNOWN))

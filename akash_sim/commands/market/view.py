@@ -1,0 +1,302 @@
+"""What `market` shows: for one order, for one provider, or in sum."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import takewhile
+
+from akash_sim.commands.market.report import (
+    Cell,
+    Gain,
+    Listing,
+    Loss,
+    MarketReport,
+    OrderView,
+    ProviderView,
+    Seller,
+    Tally,
+    tally,
+)
+from akash_sim.model.decision import Verdict
+from akash_sim.model.finding import Code
+from akash_sim.model.wording import counted, listed
+from akash_sim.output import document_of
+from akash_sim.output.document import (
+    DOUBTFUL,
+    FULL,
+    Bar,
+    Content,
+    Entry,
+    Heading,
+    Headline,
+    Indented,
+    Labelled,
+    Line,
+    Paragraph,
+    Rank,
+    Section,
+    Table,
+    Tone,
+)
+from akash_sim.output.sections import diff_blocks, finding_sections, footer
+
+_BAR = 12
+_MOST_ROWS = 10
+_MOST_CHANGES = 5
+_MOST_SKIPPED = 3
+_MOST_DIFF_LINES = 8
+_GET_VALUES = "helm -n akash-services get values akash-provider > values.yaml"
+_MOST_IN_BRIEF = 3
+
+
+@document_of.register(MarketReport)
+def market_view(report: MarketReport, verbose: bool) -> Iterator[Content]:
+    yield (_for_the_tenant(view, report, verbose) for view in report.by_order)
+    if report.by_provider and (not report.by_order or report.by_provider.changes):
+        yield _for_the_operator(report.by_provider, report, verbose)
+    if not report.by_order and not report.by_provider:
+        yield _in_sum(report, verbose)
+
+    skipped = [finding for finding in report.findings if finding.code is Code.FILE_SKIPPED]
+    unnamed = [] if verbose else skipped[_MOST_SKIPPED:]
+    yield finding_sections(finding for finding in report.findings if finding not in unnamed)
+    more = [f"{counted(len(unnamed), 'more file')}, which -v names"] if unnamed else []
+    yield footer(None, Labelled("left out", more), Labelled("assumed", report.assumptions))
+
+
+def _for_the_tenant(view: OrderView, report: MarketReport, verbose: bool) -> Iterator[Content]:
+    row = _by_price(report.row(view.listing))
+    online = [(seller, cell) for seller, cell in row if seller.is_online]
+    count = tally([cell.verdict for _, cell in online])
+    summary = f"{view.listing.name}: of {counted(len(online), 'provider')}"
+    summary += " online" if len(online) < len(row) else ""
+    summary += f", {_three_ways(count, len(online), 'bid')}"
+    yield Section(Headline("ORDER", summary, Tone.GOOD if count.total else Tone.BAD), Rank.VERDICT)
+
+    def bar(passing: Tally) -> Bar:
+        return Bar(passing.certain, len(online), _BAR, passing.open, _count(passing))
+
+    if online:
+        stages = [
+            (stage.requirement, bar(stage.alone), bar(stage.in_turn)) for stage in view.funnel
+        ]
+        headers = [f"{FULL} passes, {DOUBTFUL} not known", "alone", "in turn"]
+        yield Section(Table(headers, stages), Rank.DETAIL)
+    for heading, verdict in (("would bid", Verdict.BID), ("might bid", Verdict.UNKNOWN)):
+        offers = [_offer(seller, cell) for seller, cell in online if cell.verdict is verdict]
+        yield _table([heading, "a block", "a month"], offers, verbose)
+
+    yield _unsettled(view.unsettled)
+    yield _offline([(seller, cell) for seller, cell in row if not seller.is_online], verbose)
+    yield _near_misses(view, verbose)
+    yield _changes(view.changes, "changes to the SDL", "provider", verbose)
+    if not view.changes and count.total < len(online) and view.listing.order.is_from_sdl:
+        yield Section(Paragraph("No small change to the SDL was found to gain a provider."))
+
+
+def _for_the_operator(view: ProviderView, report: MarketReport, verbose: bool) -> Iterator[Content]:
+    column = report.sellers.index(view.seller)
+    total = len(report.cells)
+    count = tally([row[column].verdict for row in report.cells])
+    summary = f"{view.seller.name}: of {counted(total, 'order')}, "
+    summary += _three_ways(count, total, "get a bid")
+    summary += "" if view.seller.is_online else ", once back online"
+    bar = Bar(count.certain, total, 4 * _BAR, count.open)
+    yield Section(Headline("PROVIDER", summary, details=bar), Rank.VERDICT)
+
+    yield _unsettled(view.unsettled)
+    if view.losses and not report.by_order:
+        yield _losses(view.losses, _short_names(report.listings), verbose)
+    yield _changes(view.changes, "changes for the operator", "order", verbose)
+    yield _gain(view.together, "order") if view.together else None
+    if view.losses and not view.has_values:
+        such_as = f", such as: {'; '.join(view.untried[:_MOST_CHANGES])}" if view.untried else ""
+        advice = f"Give the provider's Helm values too, to have edits to them tried{such_as}."
+        yield Section([Paragraph(advice), Indented(Line(literal=_GET_VALUES))])
+    if view.seller.is_online and not report.by_order:
+        yield _not_counted(report.sellers, verbose)
+
+
+def _in_sum(report: MarketReport, verbose: bool) -> Iterator[Content]:
+    online = [index for index, seller in enumerate(report.sellers) if seller.is_online]
+    rows = [[row[index] for index in online] for row in report.cells]
+    counts = [tally([cell.verdict for cell in row]) for row in rows]
+    certain = sum(bool(count.certain) for count in counts)
+    answered = Tally(certain, sum(bool(count.total) for count in counts) - certain)
+    summary = f"of {counted(len(rows), 'order')} to {counted(len(online), 'provider')}, "
+    summary += _three_ways(answered, len(rows), "get a bid")
+    yield Section(Headline("MARKET", summary), Rank.VERDICT)
+
+    ranked = sorted(zip(report.listings, rows, counts, strict=True), key=lambda row: row[2].total)
+    names = _short_names(report.listings)
+    by_order = [[names[listing], *_order_sums(row, count)] for listing, row, count in ranked]
+    headers = ["order, fewest first", "bids", "might", "cheapest", "commonest gate"]
+    yield _table(headers, by_order, verbose)
+
+    columns = {report.sellers[index]: [row[index] for row in report.cells] for index in online}
+    sums = {seller: tally([cell.verdict for cell in cells]) for seller, cells in columns.items()}
+    by_seller = [
+        [seller.name, str(count.certain), str(count.open), _usual_stop(columns[seller])]
+        for seller, count in sorted(sums.items(), key=lambda item: -item[1].total)
+    ]
+    yield _table(["provider, most first", "bids", "might", "commonest gate"], by_seller, verbose)
+
+    yield _not_counted(report.sellers, verbose)
+    has_address = any(seller.owner for seller in report.sellers)
+    how = "choose a provider with `--owner`" if has_address else "the files of one provider"
+    yield Section(Paragraph(f"For causes and changes, give one SDL, or {how}."), Rank.DETAIL)
+
+
+def _table(headers: Sequence[str], rows: Sequence[Sequence[str]], verbose: bool) -> Content:
+    if not rows:
+        return None
+    shown = rows if verbose else rows[:_MOST_ROWS]
+    blocks: Content = [Table(headers, shown), _more(len(rows) - len(shown))]
+    return Section(blocks, Rank.WARNING, gist=Table(headers, rows[:_MOST_IN_BRIEF]))
+
+
+def _more(count: int, noun: str = "") -> Line | None:
+    """Return the line that stands for rows that are left out."""
+    more = counted(count, f"more {noun}") if noun else f"{count} more"
+    return Line(f"and {more}, which -v shows") if count else None
+
+
+def _unsettled(facts: Sequence[tuple[str, int]]) -> Content:
+    lacking = listed(f"the {fact} ({count})" for fact, count in facts)
+    return Paragraph(f"A bid is in doubt where no input gives {lacking}.") if facts else None
+
+
+def _offline(offline: Sequence[tuple[Seller, Cell]], verbose: bool) -> Content:
+    if not offline:
+        return None
+    names = [seller.name for seller, cell in offline if cell.verdict is not Verdict.DECLINE]
+    hopeful = listed(names, most=len(names) if verbose else 3)
+    otherwise = f"Of those, {hopeful} might bid when back." if names else "None would bid if back."
+    count = counted(len(offline), "provider")
+    return Section(Paragraph(f"Offline, and not counted: {count}. {otherwise}"))
+
+
+def _not_counted(sellers: Sequence[Seller], verbose: bool) -> Content:
+    offline = [seller.name for seller in sellers if not seller.is_online]
+    names = listed(offline, most=len(offline) if verbose else 3)
+    return Section(Paragraph(f"Offline, and not counted: {names}.")) if offline else None
+
+
+def _near_misses(view: OrderView, verbose: bool) -> Content:
+    if not view.near_misses:
+        return None
+    alike = defaultdict(list)
+    for miss in view.near_misses:
+        alike[f"{miss.blocker} [{miss.finding.code}]"].append(miss.seller.name)
+
+    entries = []
+    for blocker, names in sorted(alike.items(), key=lambda item: -len(item[1])):
+        who = Paragraph(listed(names, most=len(names) if verbose else 3))
+        entries.append(Entry([f"{len(names):4}"], blocker, details=Indented(who)))
+    shown = entries if verbose else entries[:_MOST_ROWS]
+    heading = Heading("near misses, stopped only because the order asks for")
+    blocks: Content = [heading, shown, _more(len(entries) - len(shown), "blocker")]
+    return Section(blocks, Rank.ERROR, gist=[heading, entries[:_MOST_IN_BRIEF]])
+
+
+def _losses(losses: Sequence[Loss], names: Mapping[Listing, str], verbose: bool) -> Section:
+    entries = []
+    for loss in losses if verbose else losses[:_MOST_ROWS]:
+        wanted = listed((f"{card} ({count})" for card, count in loss.cards), most=6)
+        where = "as in" if len(loss.listings) > 1 and not verbose else "in"
+        examples = loss.listings if verbose else loss.listings[:1]
+        details: Content = [
+            Paragraph(f"most wanted: {wanted}") if wanted else None,
+            (Line(where, names[listing]) for listing in examples),
+        ]
+        figures = [f"{len(loss.listings):4}", f"{loss.alone:5}"]
+        blocker = f"{loss.blocker} [{loss.finding.code}]"
+        entries.append(Entry(figures, blocker, details=Indented(details)))
+
+    heading = Heading("because the order asks for", columns=["lost", "alone"])
+    legend = Paragraph("An order may have several blockers; `alone` counts those with no other.")
+    blocks: Content = [heading, entries, _more(len(losses) - len(entries), "cause"), legend]
+    return Section(blocks, Rank.ERROR, gist=[heading, entries[:_MOST_IN_BRIEF]])
+
+
+def _changes(changes: Sequence[Gain], title: str, noun: str, verbose: bool) -> Content:
+    if not changes:
+        return None
+    most_lines = None if verbose else _MOST_DIFF_LINES
+    entries = [
+        _gain(change, noun, diff_blocks(change.diffs, most_lines))
+        for change in (changes if verbose else changes[:_MOST_CHANGES])
+    ]
+    heading = Heading(f"{title}, each simulated again")
+    best = _gain(changes[0], noun, diff_blocks(changes[0].diffs, _MOST_DIFF_LINES, hint=""))
+    return Section(
+        [heading, entries, _more(len(changes) - len(entries))], Rank.FIX, [heading, best]
+    )
+
+
+def _gain(change: Gain, noun: str, diff: Content = None) -> Entry:
+    gained = change.gained
+    outcome = f"gains {counted(gained.total, noun)}"
+    if gained.open:
+        outcome += f" ({gained.open} of them not certain)" if gained.certain else " (not certain)"
+    outcome += f", loses {change.lost}" if change.lost else ""
+    if usd := change.usd_per_month:
+        outcome += f"; ${abs(usd):,} a month {'less' if usd < 0 else 'more'} in bids"
+    net = f"{gained.total - change.lost:+4}"
+    return Entry([net], change.title, Tone.GOOD, [Paragraph(outcome), diff])
+
+
+def _count(count: Tally) -> str:
+    """`3`, `5?` or `3+5?`."""
+    if not count.open:
+        return str(count.certain)
+    doubtful = f"{count.open}{DOUBTFUL}"
+    return f"{count.certain}+{doubtful}" if count.certain else doubtful
+
+
+def _three_ways(count: Tally, total: int, verb: str) -> str:
+    others = ((count.open, "might"), (total - count.total, "would not"))
+    return listed([f"{count.certain} would {verb}", *(f"{n} {words}" for n, words in others if n)])
+
+
+def _monthly(usd: Decimal | None) -> str:
+    return "not known" if usd is None else f"${usd:,}"
+
+
+def _by_price(row: Iterable[tuple[Seller, Cell]]) -> list[tuple[Seller, Cell]]:
+    def place(pair: tuple[Seller, Cell]) -> tuple[bool, Decimal, str]:
+        seller, cell = pair
+        return cell.price is None, cell.price.amount if cell.price else Decimal(0), seller.name
+
+    return sorted(row, key=place)
+
+
+def _offer(seller: Seller, cell: Cell) -> list[str]:
+    price = f"{cell.price.digits} {cell.price.denom}" if cell.price else "not known"
+    return [seller.name, price, _monthly(cell.usd_per_month) if cell.price else ""]
+
+
+def _short_names(listings: Sequence[Listing]) -> dict[Listing, str]:
+    """Without the folder that they are all in."""
+    parts = zip(*(listing.file.split("/")[:-1] for listing in listings), strict=False)
+    folder = "".join(f"{each[0]}/" for each in takewhile(lambda e: len(set(e)) == 1, parts))
+    return {listing: listing.name.removeprefix(folder) for listing in listings}
+
+
+def _order_sums(row: Sequence[Cell], count: Tally) -> list[str]:
+    offers = (cell.usd_per_month for cell in row if cell.verdict is not Verdict.DECLINE)
+    cheapest = min((each for each in offers if each is not None), default=None)
+    return [
+        str(count.certain),
+        str(count.open),
+        _monthly(cheapest) if count.total else "",
+        _usual_stop(row),
+    ]
+
+
+def _usual_stop(cells: Iterable[Cell]) -> str:
+    stops = Counter(cell.stopped_at for cell in cells if cell.stopped_at)
+    if not stops:
+        return ""
+    gate, _ = stops.most_common(1)[0]
+    return gate.value

@@ -1,0 +1,48 @@
+"""From a report to what is printed.
+
+A command's view decides what to show, and returns a document. A writer only draws it.
+"""
+
+from functools import singledispatch
+
+from akash_sim.model.finding import InputError, Report
+from akash_sim.output.brief import in_brief
+from akash_sim.output.document import Content, File, blocks_of, no_report
+from akash_sim.output.sections import finding_sections
+from akash_sim.output.text import DEFAULT_WIDTH, write_text
+
+
+@singledispatch
+def document_of(report: object, verbose: bool) -> Content:
+    """Return what there is to show of a report. Each command registers its view here."""
+    raise no_report(report)
+
+
+@document_of.register(InputError)
+def _refusal(report: InputError, verbose: bool) -> Content:
+    return finding_sections(report.findings)
+
+
+def to_text(
+    report: Report,
+    *,
+    verbose: bool = False,
+    width: int = DEFAULT_WIDTH,
+    colour: bool = False,
+    brief: bool = False,
+) -> str:
+    """Return the text that the command line prints. `verbose` adds every gate and every node."""
+    document = blocks_of(document_of(report, verbose))
+    if brief:
+        document = in_brief(document, lambda blocks: write_text(blocks, width))
+    elif document and isinstance(document[0], File):
+        document = document[:1]  # so that it can be saved as it is
+    return write_text(document, width, colour)
+
+
+def to_markdown(report: Report, *, verbose: bool = False, brief: bool = False) -> str:
+    """Return the report as Markdown, for a GitHub issue or a chat."""
+    from akash_sim.output.markdown import write_markdown
+
+    document = blocks_of(document_of(report, verbose))
+    return write_markdown(in_brief(document, write_markdown) if brief else document)
