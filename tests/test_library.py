@@ -2,6 +2,8 @@
 
 import inspect
 import pickle
+import subprocess
+import sys
 import typing
 
 import pytest
@@ -73,3 +75,18 @@ def test_an_assertion_takes_a_source_and_refuses_a_path():
     testing.assert_bids(Source("web.yaml", WEB.read_text()), provider)
     with pytest.raises(TypeError, match="got its path"):
         testing.assert_bids(str(WEB), provider)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        f"diff({str(CLUSTER)!r}, {str(NO_TOKEN)!r}, draws=5)",
+        f"run_scenarios({str(ROOT / 'scenario_examples' / 'small-cluster.yaml')!r}, draws=5)",
+    ],
+    ids=["diff", "run_scenarios"],
+)
+def test_a_call_that_draws_orders_leaves_nothing_in_the_callers_folder(call, tmp_path):
+    subprocess.run(
+        [sys.executable, "-c", f"import akash_sim; akash_sim.{call}"], cwd=tmp_path, check=True
+    )
+    assert list(tmp_path.iterdir()) == []
