@@ -31,7 +31,9 @@ CALLS = {
 @pytest.mark.parametrize("name", CALLS)
 def test_a_report_can_cross_to_another_process(name):
     report = getattr(akash_sim, name)(*CALLS[name])
-    assert akash_sim.to_json(pickle.loads(pickle.dumps(report))) == akash_sim.to_json(report)
+    copy = pickle.loads(pickle.dumps(report))
+    assert akash_sim.to_json(copy) == akash_sim.to_json(report)
+    assert akash_sim.to_text(copy) == akash_sim.to_text(report)
 
 
 @pytest.mark.parametrize("name", [*CALLS, "logs"])

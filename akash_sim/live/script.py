@@ -10,15 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
-from attrs import field
-
 from akash_sim.inputs.facts import Facts
 from akash_sim.inputs.helm import OVERCOMMITS, PRICE_TARGETS
 from akash_sim.inputs.pricing import scale_settings
 from akash_sim.inputs.provider import bid_deposit
 from akash_sim.model.finding import Code, Finding, InputError
 from akash_sim.model.provider import SCRIPT_SECONDS, ScriptCall, ScriptResult
-from akash_sim.records import frozen
 
 MAX_OUTPUT = 2**20
 NOBODY = "akash1qqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqq7cdc78"  # the address of twenty zero bytes
@@ -47,12 +44,22 @@ def environment_of(facts: Facts) -> dict[str, str]:
     return {name: text for name, text in variables.items() if text is not None}
 
 
-@frozen(eq=False)
 class Script:
-    name: str
-    program: Path | bytes = field(repr=False)  # a file that can be executed, or its content
-    environment: Mapping[str, str] = field(repr=False)
-    tenant: str = NOBODY  # for an order that has no owner yet
+    """A price script that can be called. It is no record, so `attrs.asdict` does not look in."""
+
+    def __init__(
+        self, name: str, program: Path | bytes, environment: Mapping[str, str], tenant: str
+    ) -> None:
+        self.name = name
+        self.program = program  # a file that can be executed, or its content
+        self.environment = environment
+        self.tenant = tenant  # for an order that has no owner yet
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Leave a script that may hold secrets out of a pickle. Its price is then unknown."""
+        if isinstance(self.program, bytes) or "WHITELIST_URL" in self.environment:
+            return type(None), ()
+        return Script, (self.name, self.program, self.environment, self.tenant)
 
     def __call__(self, call: ScriptCall) -> ScriptResult:
         """Raises `InputError` for what says more about this machine than about the provider."""

@@ -117,15 +117,17 @@ def diff_blocks(
     diffs: Iterable[FileDiff], most: int | None = None, hint: str = ", which -v shows"
 ) -> Iterator[Content]:
     """Yield each file's changed lines, or the first `most` of them."""
-    for file, hunks in diffs:
+    for diff in diffs:
         signs, texts = [], []
-        for hunk in hunks:
+        for hunk in diff.hunks:
             signs += [*"-" * len(hunk.removed), *"+" * len(hunk.added)]
             texts += [line.rstrip("\r\n") for line in (*hunk.removed, *hunk.added)]
         texts = _cut_down(textwrap.dedent("\n".join(texts)).split("\n"))
 
-        numbers = dict.fromkeys(str(hunk.line) for hunk in hunks)
-        yield Diff(f"{file}:{', '.join(numbers)}", list(zip(signs, texts, strict=False))[:most])
+        numbers = dict.fromkeys(str(hunk.line) for hunk in diff.hunks)
+        yield Diff(
+            f"{diff.file}:{', '.join(numbers)}", list(zip(signs, texts, strict=False))[:most]
+        )
         if most and len(signs) > most:
             yield Line(f"and {counted(len(signs) - most, 'more line')}{hint}")
 

@@ -21,7 +21,8 @@ class Splice(NamedTuple):
     text: str
 
 
-class Hunk(NamedTuple):
+@frozen
+class Hunk:
     """Lines that were replaced. It has no lines of context, as those may hold other secrets."""
 
     old_lines_above: int
@@ -35,7 +36,8 @@ class Hunk(NamedTuple):
         return self.old_lines_above + bool(self.removed)
 
 
-class FileDiff(NamedTuple):
+@frozen
+class FileDiff:
     """What an edit changes in one file, with secrets and comments masked."""
 
     file: str
@@ -111,11 +113,12 @@ def joined_edits(earlier: Iterable[Edit], later: Iterable[Edit]) -> tuple[Edit, 
 def unified(diffs: Iterable[FileDiff]) -> str:
     """Spell diffs as `patch` reads them."""
     lines = []
-    for file, hunks in diffs:
-        lines += [f"--- {file}\n", f"+++ {file}\n"] if hunks else []
-        for old_above, new_above, removed, added in hunks:
-            lines.append(f"@@ -{_range(old_above, removed)} +{_range(new_above, added)} @@\n")
-            lines += [*(f"-{line}" for line in removed), *(f"+{line}" for line in added)]
+    for diff in diffs:
+        lines += [f"--- {diff.file}\n", f"+++ {diff.file}\n"] if diff.hunks else []
+        for hunk in diff.hunks:
+            old = _range(hunk.old_lines_above, hunk.removed)
+            lines.append(f"@@ -{old} +{_range(hunk.new_lines_above, hunk.added)} @@\n")
+            lines += [*(f"-{line}" for line in hunk.removed), *(f"+{line}" for line in hunk.added)]
 
     unended = "\n\\ No newline at end of file\n"
     return "".join(line if line.endswith("\n") else line + unended for line in lines)

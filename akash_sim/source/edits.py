@@ -8,16 +8,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from attrs import evolve
-
 from akash_sim.source.diff import Edit, Splice
 from akash_sim.source.text import Source, Span, UnreadableError
-from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of, parse
+from akash_sim.source.tree import PROPERTIES, Mapping, Node, Scalar, Sequence, document_of, parse
 
 Item = str | list["Item"] | dict[str, "Item"]
 
 _PLAIN = re.compile(r"[A-Za-z0-9][\w./=+*-]*", re.ASCII)
-_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor or a tag, in front of a value
 _COMMENT = re.compile(r"(?:^|\s)(#[^\r\n]*)")
 
 
@@ -77,7 +74,7 @@ class Editor:
             return
         self._touch(node)
         self._texts[node] = text
-        properties = _PROPERTIES.match(node.span.text)
+        properties = PROPERTIES.match(node.span.text)
         start = node.start + (properties.end() if properties else 0)
         quote = self.source.text[start : node.end][:1]
         if quote == "'" and not quoted and "'" not in text:
@@ -153,7 +150,7 @@ class Editor:
                 raise EditError
             text += self.source.text[position:start] + spelt
             position = end
-        edited = evolve(self.source, text=text + self.source.text[position:])
+        edited = self.source.with_text(text + self.source.text[position:])
         try:
             root = parse(edited).root
         except UnreadableError:
@@ -247,7 +244,7 @@ def _shape(item: Item) -> Any:
 
 
 def _is_flow(node: Node, source: Source) -> bool:
-    properties = _PROPERTIES.match(source.text, node.start)
+    properties = PROPERTIES.match(source.text, node.start)
     start = properties.end() if properties else node.start
     return not isinstance(node, Scalar) and source.text.startswith(("{", "["), start)
 

@@ -71,7 +71,7 @@ class Piece:
 
 def pieces_of(source: Source) -> list[Piece]:
     """The output of each command, and each fenced block. A clean file is its own only piece."""
-    source = _with_text(source, _plain(source.text))
+    source = source.with_text(_plain(source.text))
     dividers = list(_DIVIDER.finditer(source.text))
     has_blocks = sum(divider["fence"] is not None for divider in dividers) > 1
 
@@ -112,10 +112,6 @@ def ellipses(source: Source) -> list[Span]:
     return [line.narrowed_to(line.text.strip(" \t\r-,")) for line in lines]
 
 
-def _with_text(source: Source, text: str) -> Source:
-    return source if text == source.text else evolve(source, text=text)
-
-
 def _plain(text: str) -> str:
     text = _COLOUR.sub("", text)
     if _NO_BREAK_SPACE in text and _SPACED_BY_A_WEB_PAGE.search(text):
@@ -144,7 +140,7 @@ def _mended_json(source: Source) -> Source:
         # A terminal breaks a long line in mid-word, which YAML would read as a space.
         joined = re.sub(r"\r?\n", "", text)
         text = joined if _is_json(joined) else text
-    return scannable(_with_text(source, text))
+    return scannable(source.with_text(text))
 
 
 def scannable(json_source: Source) -> Source:
@@ -157,7 +153,7 @@ def scannable(json_source: Source) -> Source:
         return "".join(f"\\U{ord(each):08x}" for each in characters)
 
     text = _UNSCANNABLE.sub(respelt, json_source.text)
-    return _with_text(json_source, text)
+    return json_source.with_text(text)
 
 
 def _is_json(text: str) -> bool:

@@ -7,12 +7,15 @@ one that was indented wrongly or misspelt.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Generic, TypeVar
 
 from attrs import evolve
 
 from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span, UnreadableError
 from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of
+
+T = TypeVar("T")
 
 MASK = "****"
 
@@ -50,13 +53,19 @@ class Excerpt:
     end: int
 
 
+class Redacted(Source):
+    """A copy of an input that knows where the secrets were, which it no longer has."""
+
+    secrets: list[tuple[int, int]] | None
+
+
 def excerpt(span: Span, *, without_value: bool = False) -> Excerpt | None:
     """The line on which `span` starts, less its comment.
 
     None if the file does not parse, as any line may then be secret. `without_value` ends the
     line at `span` if that is a key: nobody can say what an unknown key holds.
     """
-    secrets = _secrets(span.source)
+    secrets = secrets_in(span.source)
     if secrets is None:
         return None
     line = span.first_line()
@@ -90,7 +99,7 @@ def excerpt(span: Span, *, without_value: bool = False) -> Excerpt | None:
 def masked_text(source: Source) -> str:
     """The whole text, line for line, for a diff."""
     text, position = "", 0
-    for start, end in _secrets(source) or ():
+    for start, end in secrets_in(source) or ():
         if start >= position:
             breaks = re.findall(r"\r?\n", source.text[start:end])
             text += source.text[position:start] + MASK + "".join(breaks)
@@ -100,7 +109,7 @@ def masked_text(source: Source) -> str:
 
 
 def is_secret(place: Node | Span) -> bool:
-    secrets = _secrets(place.source)
+    secrets = secrets_in(place.source)
     return secrets is None or any(start < place.end and end > place.start for start, end in secrets)
 
 
@@ -137,7 +146,10 @@ def _public_part(url: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=8)
-def _secrets(source: Source) -> list[tuple[int, int]] | None:
+def secrets_in(source: Source) -> list[tuple[int, int]] | None:
+    """Return where each secret starts and ends, or None if the text does not parse."""
+    if isinstance(source, Redacted):
+        return source.secrets
     try:
         document = document_of(source)
     except UnreadableError:
@@ -168,7 +180,7 @@ def _secret_entries(mapping: Mapping, in_list: bool) -> Iterator[Node]:
         if name.lower() == "key":
             # In a list entry it names an attribute, once. Anywhere else it is the wallet's.
             if not (may_name_attribute and _could_name_attribute(value)):
-                yield from _leaves(value)
+                yield from leaves(value)
             may_name_attribute = False
         elif name == "price_target_gpu_mappings" and "\n" not in value.span.text:
             continue  # `A100=950` only looks like an environment variable
@@ -177,7 +189,7 @@ def _secret_entries(mapping: Mapping, in_list: bool) -> Iterator[Node]:
         elif _SECRET_SECTION.fullmatch(name) or (
             _SECRET_VALUE.fullmatch(name) and not isinstance(value, Mapping)
         ):
-            yield from _leaves(value)
+            yield from leaves(value)
         else:
             yield from _secret_nodes(value, in_list=False)
 
@@ -190,7 +202,7 @@ def _could_name_attribute(node: Node) -> bool:
 def _secret_attributes(attributes: Mapping) -> Iterator[Node]:
     """Attributes are published on the chain, so `env: prod` is no secret there."""
     for key, value in attributes.pairs:
-        if _text(key) == "keysecret" or not isinstance(value, Scalar):
+        if _text(key) in ("key", "keysecret") or not isinstance(value, Scalar):
             yield from _secret_entries(evolve(attributes, pairs=[(key, value)]), in_list=False)
 
 
@@ -198,14 +210,24 @@ def _text(node: Node) -> str:
     return node.text[:_LONGEST_QUOTE] if isinstance(node, Scalar) else ""
 
 
-def _leaves(node: Node) -> Iterator[Node]:
+def leaves(node: Node) -> Iterator[Node]:
     """Every scalar under `node`, keys too. One reached through an alias stands at its anchor."""
     if isinstance(node, Sequence):
         for item in node.items:
-            yield from _leaves(item)
+            yield from leaves(item)
     elif isinstance(node, Mapping):
         for key, value in node.pairs:
-            yield from _leaves(key)
-            yield from _leaves(value)
+            yield from leaves(key)
+            yield from leaves(value)
     else:
         yield node
+
+
+class Withheld(Generic[T]):
+    """Something with secrets that a report needs. A pickle has None in its place."""
+
+    def __init__(self, value: T) -> None:
+        self.value = value
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(None), ()

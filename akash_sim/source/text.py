@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
+import attrs
 from attrs import field
 
 from akash_sim.records import frozen
@@ -13,18 +14,29 @@ SAVE_IT_WHOLE = "save the whole output again, as in `COMMAND > FILE`"
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 
-def _without_bom(text: str) -> str:
-    return text.removeprefix("\ufeff")
-
-
-@frozen(eq=False)
+@attrs.frozen(eq=False, init=False, slots=False, auto_attribs=False)
 class Source:
     """One input: the name that reports use for it, and its text."""
 
-    name: str
-    text: str = field(repr=False, converter=_without_bom)
+    __match_args__ = ("name", "text")
+
+    name: str = field()
+    text: str = ""  # no field, so that `attrs.asdict` does not write out its secrets
     # The line and column in the file, where the text is only a part of it.
-    starts_at: tuple[int, int] = field(default=(1, 1), kw_only=True, repr=False)
+    starts_at: tuple[int, int] = field(repr=False)
+
+    def __init__(self, name: str, text: str, *, starts_at: tuple[int, int] = (1, 1)) -> None:
+        vars(self).update(name=name, text=text.removeprefix("\ufeff"), starts_at=starts_at)
+
+    def with_text(self, text: str) -> "Source":
+        return self if text == self.text else Source(self.name, text, starts_at=self.starts_at)
+
+    @cached_property
+    def redacted(self) -> "Source":
+        """A copy without secrets, in which all else keeps its place."""
+        from akash_sim.source.redacted import redacted
+
+        return redacted(self)
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -90,6 +102,10 @@ class Span:
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Keep secrets out of a pickle. It is by their spans that reports hold whole files."""
+        return Span, (self.source.redacted, self.start, self.end)
 
 
 class UnreadableError(Exception):

@@ -4,6 +4,7 @@ The tree is built from libyaml's events. Its scanner agrees with Go's where PyYA
 not, and building the nodes here lets nesting and alias expansion be limited on the way.
 """
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -21,6 +22,7 @@ MAX_LINES = 5_000_000  # and as many commas: a tree takes about 300 bytes for ea
 
 TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
 
+PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor or a tag, in front of a value
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _STRING_TAG = "tag:yaml.org,2002:str"
 _ENDS = (MappingEndEvent, SequenceEndEvent)

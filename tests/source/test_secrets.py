@@ -1,9 +1,14 @@
 """No output holds a secret, whatever is wrong on its line."""
 
+import base64
+import pickle
+
+import attrs
 import pytest
 
 import akash_sim
-from build import ROOT, faults, run
+from akash_sim import Source
+from build import ROOT, SAMPLES, faults, run
 
 SECRET = "Zm9vS3cr3tYmFy"
 SDL = (ROOT / "sdl_examples" / "web.yaml").read_text()
@@ -81,6 +86,26 @@ def assert_no_secret(tmp_path, sdl, provider):
             assert result.output.strip()
             assert SECRET.lower() not in result.output.lower()
 
+    for call in (akash_sim.bid, akash_sim.market, akash_sim.inventory, akash_sim.check):
+        files = ["sdl", "provider"] if call in (akash_sim.bid, akash_sim.market) else ["provider"]
+        try:
+            report = call(*(tmp_path / name for name in files))
+        except akash_sim.InputError as error:
+            report = error
+        assert_carries_no_secret(report)
+        assert akash_sim.to_json(copied(report)) == akash_sim.to_json(report)
+
+
+def copied(report):
+    return pickle.loads(pickle.dumps(report))
+
+
+def assert_carries_no_secret(report, secret=SECRET):
+    plain = [attrs.asdict(part) for part in (report, *report.all_findings) if attrs.has(type(part))]
+    assert secret.encode() not in pickle.dumps(report)
+    assert secret.encode() not in pickle.dumps(plain)
+    assert secret not in repr(plain)
+
 
 @pytest.mark.parametrize("lines", IN_A_SERVICE)
 def test_an_sdls_secrets_are_never_printed(lines, tmp_path):
@@ -119,3 +144,43 @@ def test_a_secret_that_is_indented_into_an_attribute_stays_hidden(command, outpu
     result = run(command, "-", "--format", output, stdin=values)
     assert result.exit_code == 2
     assert "hunter2" not in result.output
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ["# key: $S", "domain: x  # keysecret: $S", "kye: $S" + "A" * 200, "key: |\n  $S\n  $S"],
+)
+def test_a_pickle_has_no_key_that_is_commented_out_misspelt_or_on_several_lines(lines):
+    values = Source("values", f"{PROVIDER}{lines}\n".replace("$S", SECRET))
+    report = akash_sim.inventory(values)
+    assert_carries_no_secret(report)
+    assert copied(report).snapshot() == report.snapshot()
+
+
+def test_a_copy_has_its_spans_in_the_same_places():
+    text = f"key: {SECRET}  # the wallet\n{PROVIDER}"
+    provider = akash_sim.inventory(Source("values", text)).provider
+    for ours, theirs in zip(provider.attributes, copied(provider).attributes, strict=True):
+        assert (theirs.span.start, theirs.span.text) == (ours.span.start, ours.span.text)
+
+
+def test_a_source_on_its_own_stays_whole_so_that_a_worker_can_read_it():
+    assert copied(Source("values", f"key: {SECRET}")).text == f"key: {SECRET}"
+
+
+def test_an_embedded_script_stays_behind_and_the_copy_has_no_price():
+    script = base64.b64encode(f"#!/bin/sh\necho 1 # {SECRET}".encode()).decode()
+    files = Source("sdl", SDL), Source("values", f"{PROVIDER}bidpricescript: {script}\n")
+    report = akash_sim.bid(*files, run_embedded_script=True)
+    assert_carries_no_secret(report)
+    assert_carries_no_secret(report, script)
+
+    order, provider = report.groups[0].decision.order, copied(report).provider
+    assert (report.verdict, akash_sim.decide(order, provider).verdict) == ("bid", "unknown")
+
+
+def test_the_report_of_a_log_keeps_none_of_its_lines():
+    log = (SAMPLES / "logs" / "log-console.txt").read_text()
+    log = log.replace("group fetched", f"group fetched rpc=https://rpc.example/{SECRET}")
+    assert SECRET in log
+    assert_carries_no_secret(akash_sim.logs(Source("provider.log", log)))

@@ -1,12 +1,11 @@
 """Merging the inputs into one provider."""
 
-from functools import partial
 from typing import Unpack
 
 from akash_sim.commands.inventory.report import InventoryReport
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.running.cluster import about_the_cluster
-from akash_sim.inputs.provider_file.snapshot import write_snapshot
+from akash_sim.inputs.provider_file.snapshot import snapshot_writer
 from akash_sim.loading.inputs import load_provider
 from akash_sim.loading.options import File, Options, ProviderOptions
 from akash_sim.model.finding import as_warnings
@@ -27,5 +26,5 @@ def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryRepo
         assumptions=tuple(assumptions.about_provider(provider, idle)),
         sources=loaded.sources,
         gpu_table=table,
-        snapshot=partial(write_snapshot, known.facts, provider, own_table, idle),
+        snapshot=snapshot_writer(known.facts, provider, own_table, idle),
     )

@@ -31,6 +31,34 @@ class Count:
     orders: int = 1
 
 
+class LoggedOrders:
+    """How each order ended, packed. It keeps no line of the log."""
+
+    def __init__(self) -> None:
+        self._rows: list[str] = []
+        self._chunks: list[bytes] = []
+
+    def add(self, story: Story, price: str | None) -> None:
+        course = story.course
+        fields = (
+            story.id,
+            course.verdict,
+            course.gate or "",
+            course.message,
+            price or "",
+            course.fate or "",
+        )
+        self._rows.append("\t".join(fields))
+        if len(self._rows) == _CHUNK:
+            self._chunks.append(zlib.compress("\n".join(self._rows).encode(), 1))
+            self._rows.clear()
+
+    def __iter__(self) -> Iterator[LoggedOrder]:
+        for chunk in self._chunks:
+            yield from map(_unpacked, zlib.decompress(chunk).decode().split("\n"))
+        yield from map(_unpacked, self._rows)
+
+
 class Ledger:
     def __init__(self) -> None:
         self.endings: dict[Ending, Count] = {}
@@ -41,8 +69,7 @@ class Ledger:
         self.not_replayed: Counter[Ending] = Counter()
 
         self._text_to_replay = 0
-        self._rows: list[str] = []
-        self._chunks: list[bytes] = []
+        self.orders = LoggedOrders()
 
     def enter(self, story: Story, evidence: tuple[str, str] | None, minute: int) -> None:
         """`evidence` asks for a replay. `minute` is how far the log has come."""
@@ -61,18 +88,7 @@ class Ledger:
         price = story.price
         if evidence:
             self._keep_for_replay((ending, *evidence, price), story)
-        fields = (
-            story.id,
-            course.verdict,
-            course.gate or "",
-            course.message,
-            price or "",
-            course.fate or "",
-        )
-        self._rows.append("\t".join(fields))
-        if len(self._rows) == _CHUNK:
-            self._chunks.append(zlib.compress("\n".join(self._rows).encode(), 1))
-            self._rows.clear()
+        self.orders.add(story, price)
 
     def _keep_for_replay(self, key: tuple[Ending, str, str, str | None], story: Story) -> None:
         if _add(self.to_replay, key, story):
@@ -85,11 +101,6 @@ class Ledger:
             (ending, asked, dump, _), oldest = self.to_replay.popitem(last=False)
             self._text_to_replay -= len(asked) + len(dump)
             self.not_replayed[ending] += oldest.orders
-
-    def __iter__(self) -> Iterator[LoggedOrder]:
-        for chunk in self._chunks:
-            yield from map(_unpacked, zlib.decompress(chunk).decode().split("\n"))
-        yield from map(_unpacked, self._rows)
 
 
 def _add(counts: dict[_Key, Count], key: _Key, story: Story) -> bool:

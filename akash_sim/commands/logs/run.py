@@ -81,7 +81,7 @@ def logs(
     for (verdict, *_), count in scan.ledger.endings.items():
         verdicts[verdict] += count.orders
     return LogReport(
-        orders=scan.ledger,
+        orders=scan.ledger.orders,
         verdicts={verdict: verdicts[verdict] for verdict in Verdict},
         fates=dict(scan.ledger.fates),
         causes=tuple(causes),

@@ -16,6 +16,7 @@ from akash_sim.model.missing import Missing
 from akash_sim.reading import Entries, Field, suggestion
 from akash_sim.records import frozen
 from akash_sim.source import tree
+from akash_sim.source.secrets import shown_value
 from akash_sim.source.text import Source, Span, UnreadableError
 
 _NO_VALUE = "Helm prints this value without quotes, and it is then no single YAML value"
@@ -50,6 +51,8 @@ def read_attributes(field: Field) -> Attributes | Missing:
             field.findings.add(_rejection(fault, span))
         elif value is not None:
             meant = _warn_if_changed(written.value_field, value)
+            if written.key == "keysecret":  # the wallet's, indented too far
+                value, meant = shown_value(value, span), None
             attributes[written.key] = Attribute(written.key, value, span, meant)
     return tuple(attributes.values()) if accepted else Missing.ATTRIBUTES
 

@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import yaml
+from attrs import evolve
 
 from akash_sim.inputs.facts import CPU, Facts, NodeFacts
 from akash_sim.inputs.helm import LETS_ENCRYPT
@@ -52,9 +54,21 @@ _Dumper.add_representer(
 )
 
 
-def write_snapshot(facts: Facts, provider: Provider, table: GpuTable | None, idle: bool) -> str:
-    """`table` is one that is not built in. `idle` leaves out all that is in use."""
-    settings = _settings(facts.settings)
+def snapshot_writer(
+    facts: Facts, provider: Provider, table: GpuTable | None, idle: bool
+) -> Callable[[], str]:
+    """Return a function that writes the snapshot, and that holds no secret setting itself.
+
+    `table` is one that is not built in. `idle` leaves out all that is in use.
+    """
+    return partial(
+        _write, evolve(facts, settings={}), _settings(facts.settings), provider, table, idle
+    )
+
+
+def _write(
+    facts: Facts, settings: Document, provider: Provider, table: GpuTable | None, idle: bool
+) -> str:
     document = {
         "format_version": FORMAT_VERSION,
         "verbatim": True,
