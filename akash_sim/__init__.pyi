@@ -6,8 +6,7 @@ from .commands.check.run import check
 from .commands.diff.report import Difference, DiffReport
 from .commands.diff.run import diff
 from .commands.explain.run import ExplainReport, explain
-from .commands.inventory.report import InventoryReport
-from .commands.inventory.run import inventory
+from .commands.inventory.run import InventoryReport, inventory
 from .commands.logs.report import Fate, LogReport
 from .commands.logs.run import logs
 from .commands.market.csv import to_csv

@@ -19,7 +19,7 @@ from akash_sim.reading import unreadable_as_input_error
 from akash_sim.records import frozen
 from akash_sim.source.diff import Edit, joined_edits
 from akash_sim.source.edits import EditError
-from akash_sim.source.rewrite import rewrite
+from akash_sim.source.writing import rewrite
 
 _MOST_ROUNDS = 6  # a mended blocker can bring the next to light
 _BY_HAND = " (by hand, as it is under a YAML anchor that other places may share)"

@@ -12,8 +12,13 @@ from akash_sim.diagnose.bid.case import Case
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.read import Input, read_inputs
 from akash_sim.loading.options import File, Options, checked_file
-from akash_sim.loading.provider import LoadedProvider, merge_provider
-from akash_sim.loading.simulation import Simulation, demand_in, deployment_of
+from akash_sim.loading.provider import (
+    LoadedProvider,
+    Simulation,
+    demand_in,
+    deployment_of,
+    merge_provider,
+)
 from akash_sim.loading.sources import Fetcher, about_providers, gpu_table_from, is_url, read_files
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
 from akash_sim.model.fix import HELM_UPGRADE, PROVIDER_UPDATE, EditableFiles

@@ -10,7 +10,7 @@ from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.loading.options import File, Options, checked_file
 from akash_sim.loading.orders import as_skipped, each_order_once, without_odd_orders
 from akash_sim.loading.owners import Folders, InputsOfProvider, Stray, by_provider, folder_of
-from akash_sim.loading.simulation import Demand, demand_in, deployment_of
+from akash_sim.loading.provider import Demand, demand_in, deployment_of
 from akash_sim.loading.sources import Fetcher, is_url, name_of, read_file
 from akash_sim.model.finding import Code, Finding, InputError, Note, usage, warning
 from akash_sim.records import frozen

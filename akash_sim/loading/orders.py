@@ -11,7 +11,7 @@ from akash_sim.inputs.formats.orders import read_orders
 from akash_sim.inputs.read import Input
 from akash_sim.loading.inputs import load
 from akash_sim.loading.options import File, Options, Remote, for_orders
-from akash_sim.loading.simulation import Demand, demand_in
+from akash_sim.loading.provider import Demand, demand_in
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage
 from akash_sim.model.order import Order, OrderId
 from akash_sim.model.report import Kind

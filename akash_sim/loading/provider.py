@@ -1,27 +1,37 @@
-"""From the inputs to the provider, with the caller's options applied."""
+"""From the inputs to one provider, and an order's way to it: over the client and the chain."""
 
 import os
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from attrs import evolve
+from attrs import evolve, field
 
+from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.hardware.stock import Hardware
+from akash_sim.engine import decide
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.merge import merge, rules_of
 from akash_sim.inputs.merge.owners import of_one_provider
 from akash_sim.inputs.pricing import decoded_script
 from akash_sim.inputs.provider import provider_of
+from akash_sim.inputs.read import Input
 from akash_sim.loading.options import Options, checked_akt_usd, checked_rules
 from akash_sim.model.finding import Code, Finding, InputError, usage
 from akash_sim.model.gpu_table import GpuTable, built_in_table
+from akash_sim.model.order import Order
 from akash_sim.model.provider import CustomScript, Provider
+from akash_sim.model.rules import TODAYS_CLIENT, ClientRules
 from akash_sim.reading import Findings, unreadable_as_input_error
 from akash_sim.records import frozen
+from akash_sim.sdl import Deployment, chain, read_sdl
 from akash_sim.source.files import opened
+from akash_sim.source.text import Source
 
 _MAX_SCRIPT = 2**20  # all that a ConfigMap can hold
+
+Demand = Source | tuple[Order, ...]
+"""An SDL, or orders that the chain holds."""
 
 
 @frozen
@@ -92,3 +102,34 @@ def _script_at(path: str | PathLike[str]) -> Path | bytes:
     if len(content) > _MAX_SCRIPT:
         raise usage(f"`{name}` is larger than the {_MAX_SCRIPT >> 20} MiB that the chart can hold")
     return content
+
+
+def deployment_of(demand: Demand, client: ClientRules, via_console: bool) -> Deployment:
+    """Raises `InputError` if the client refuses the SDL."""
+    if not isinstance(demand, Source):
+        return Deployment(demand, ())
+    deployment = read_sdl(demand, client)
+    if not via_console:
+        return deployment
+    return evolve(deployment, orders=tuple(map(chain.with_console_auditor, deployment.orders)))
+
+
+@frozen
+class Simulation:
+    provider: Provider
+    client: ClientRules = TODAYS_CLIENT
+    table: GpuTable = field(factory=built_in_table)
+
+    def admit(self, orders: tuple[Order, ...]) -> None:
+        """Raises `InputError` if the chain refuses the orders."""
+        if refusals := chain.refusals(orders, self.provider.rules):
+            raise InputError(*refusals)
+
+    def case(self, order: Order) -> Case:
+        on_chain = chain.as_on_chain(order, self.provider.rules)
+        return Case(decide(on_chain, self.provider), self.provider, self.client, self.table)
+
+
+def demand_in(given: Input) -> Demand:
+    assert isinstance(given.content, Source | tuple), "the input is an SDL or orders"
+    return given.content

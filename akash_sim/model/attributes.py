@@ -19,6 +19,11 @@ GPU_CAPABILITY = "capabilities/gpu"
 STORAGE_CAPABILITY = "capabilities/storage"
 RAM_CLASS = "ram"
 
+_SPECIAL = frozenset("*?[\\")
+_MEMBER = r"(\\.|[^\\\]\-])"
+_RANGE = re.compile(rf"{_MEMBER}(?:-{_MEMBER})?", re.DOTALL)
+_TOKEN = re.compile(rf"\[\^?+(?:{_RANGE.pattern})++\]|\\.|.", re.DOTALL)
+
 
 @frozen
 class Attribute:
@@ -78,12 +83,6 @@ def pair(attribute: Attribute) -> str:
 
 def pairs(attributes: Attributes) -> str:
     return ticked(map(pair, attributes))
-
-
-_SPECIAL = frozenset("*?[\\")
-_MEMBER = r"(\\.|[^\\\]\-])"
-_RANGE = re.compile(rf"{_MEMBER}(?:-{_MEMBER})?", re.DOTALL)
-_TOKEN = re.compile(rf"\[\^?+(?:{_RANGE.pattern})++\]|\\.|.", re.DOTALL)
 
 
 def glob_match(pattern: str, name: str) -> bool:

@@ -13,6 +13,10 @@ from akash_sim.model.quantity import format_bytes, format_bytes_apart, format_cp
 from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
+UNLIMITED = 2**256  # more than any order can ask for
+_Key = TypeVar("_Key")
+PASSTHROUGH_GPU = "nvidia.com/pgpu"
+
 
 @frozen
 class StorageClass:
@@ -52,13 +56,6 @@ class StorageClasses:
         if self.offered is not None and name not in self.offered:
             return NoPoolCause.NOT_OFFERED
         return None
-
-
-UNLIMITED = 2**256  # more than any order can ask for
-
-_Key = TypeVar("_Key")
-
-PASSTHROUGH_GPU = "nvidia.com/pgpu"
 
 
 class Resource(Enum):

@@ -15,6 +15,10 @@ from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
 from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
+EPHEMERAL = "ephemeral"  # the class under which a volume without one is priced
+MIN_DEPOSIT = 500_000  # uakt or uact
+SCRIPT_SECONDS = 10  # the provider's default, which the chart does not change
+
 
 class HostTool(StrEnum):
     NVIDIA_SMI = "nvidia-smi"
@@ -49,9 +53,6 @@ class HostReport:
     span: Span | None = field(default=None, eq=False, repr=False)  # the first fault, or card
 
 
-EPHEMERAL = "ephemeral"  # the class under which a volume without one is priced
-
-
 @frozen
 class Setting:
     """A Helm value as it reaches the provider's environment."""
@@ -61,7 +62,6 @@ class Setting:
     span: Span | None = field(default=None, eq=False, repr=False)
 
 
-MIN_DEPOSIT = 500_000  # uakt or uact
 DEFAULT_DEPOSIT = Setting("bidmindeposit", f"{MIN_DEPOSIT}uakt")
 
 
@@ -99,9 +99,6 @@ class StockScript:
     debug: Setting | None = None
     has_whitelist: bool = False
     assumed: bool = False  # the values name no script; the install guide passes it separately
-
-
-SCRIPT_SECONDS = 10  # the provider's default, which the chart does not change
 
 
 @frozen

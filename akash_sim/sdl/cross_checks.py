@@ -7,8 +7,8 @@ from akash_sim.model.attributes import RAM_CLASS
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.wording import ticked
 from akash_sim.reading import Field, suggestion
-from akash_sim.sdl.compute import Profile
 from akash_sim.sdl.document import Assignment, Sdl
+from akash_sim.sdl.profiles import Profile
 from akash_sim.sdl.service import Service
 
 _ENDPOINT_NAME = re.compile(r"[a-z][a-z0-9_-]+")

@@ -9,9 +9,8 @@ from akash_sim.model.rules import ClientRules
 from akash_sim.model.wording import nearest
 from akash_sim.reading import Entries, Field, Findings, read_document
 from akash_sim.records import frozen
-from akash_sim.sdl.compute import Profile, decode_profile
 from akash_sim.sdl.decoding import struct, unsigned
-from akash_sim.sdl.placement import Placement, decode_placement
+from akash_sim.sdl.profiles import Placement, Profile, decode_placement, decode_profile
 from akash_sim.sdl.service import Service, decode_service
 from akash_sim.source.text import Source
 

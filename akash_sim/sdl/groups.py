@@ -1,5 +1,6 @@
 """Deployment entries to orders: one for each placement, within the client's limits."""
 
+from bisect import bisect_right
 from collections import defaultdict
 
 from akash_sim.model.attributes import Attribute, Attributes, by_key, value_of
@@ -10,6 +11,8 @@ from akash_sim.model.order import (
     INTERCONNECT_GROUP,
     TEE_TYPE,
     TEE_TYPES,
+    Endpoint,
+    EndpointKind,
     Order,
     Origin,
     Unit,
@@ -18,12 +21,12 @@ from akash_sim.model.order import (
 from akash_sim.model.quantity import KI, go_duration
 from akash_sim.reading import Findings
 from akash_sim.records import frozen
-from akash_sim.sdl.compute import Profile
 from akash_sim.sdl.document import Assignment, Sdl
-from akash_sim.sdl.endpoints import endpoints_of, ip_sequence_numbers
 from akash_sim.sdl.gpu import AUTO_GROUP
-from akash_sim.sdl.placement import Placement, Price
-from akash_sim.sdl.service import Service
+from akash_sim.sdl.profiles import Placement, Price, Profile
+from akash_sim.sdl.service import Expose, Service, Target
+
+_HTTP_PORT = 80
 
 
 @frozen
@@ -187,3 +190,41 @@ def _warn_of_empty_units(order: Order, members: list[_Member]) -> None:
             if not count.is_set and not count.refused:
                 message = f"{member.service.field.name} has no `count`, so it gets no replicas"
                 count.warn(Code.NUMBER_CHANGED, message, "add `count: 1`")
+
+
+def ip_sequence_numbers(sdl: Sdl) -> dict[str, int]:
+    """File-wide and not dense: Go numbers every `to` item that has an IP or is not global."""
+    names = sorted(
+        target.ip.text
+        for name in sdl.deployment
+        if name in sdl.services
+        for expose in sdl.services[name].exposes
+        for target in expose.targets
+        if target.ip.text or not target.is_global
+    )
+    return {name: bisect_right(names, name) for name in names}
+
+
+def endpoints_of(service: Service, sequence_numbers: dict[str, int]) -> list[Endpoint]:
+    routes = [(expose, target) for expose in service.exposes for target in expose.targets]
+    endpoints = []
+    for expose, target in sorted(routes, key=_route_rank):
+        if not target.is_global:
+            continue
+        is_http = not _is_udp(expose) and (expose.external_port or expose.port) == _HTTP_PORT
+        endpoints.append(
+            Endpoint(EndpointKind.SHARED_HTTP if is_http else EndpointKind.RANDOM_PORT)
+        )
+        if target.ip.text:
+            number = sequence_numbers[target.ip.text]
+            endpoints.append(Endpoint(EndpointKind.LEASED_IP, number, target.ip.span))
+    return endpoints
+
+
+def _route_rank(route: tuple[Expose, Target]) -> tuple[str, int, bool]:
+    expose, target = route
+    return target.service, expose.port, _is_udp(expose)
+
+
+def _is_udp(expose: Expose) -> bool:
+    return expose.proto.text.lower() == "udp"

@@ -22,6 +22,9 @@ STANDARD_INPUT, STANDARD_INPUT_NAME = "-", "<stdin>"
 _CHUNK = 2**20
 _SUFFIXES = (".yaml", ".yml", ".json")
 
+MAX_LINE = 4 * 2**20  # characters; the rest of a longer line is dropped
+_BLOCK = 2**18
+
 
 @contextmanager
 def opened(path: str | PathLike[str]) -> Iterator[tuple[str, IO[bytes]]]:
@@ -105,11 +108,6 @@ def files_in(folder: Path, also: tuple[str, ...] = ()) -> list[Path]:
         for path in found
         if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
     )
-
-
-MAX_LINE = 4 * 2**20  # characters; the rest of a longer line is dropped
-
-_BLOCK = 2**18
 
 
 def start_of(stream: IO[bytes]) -> str:

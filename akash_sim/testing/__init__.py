@@ -11,7 +11,7 @@ from akash_sim.testing.assertions import (
     assert_same_decision,
 )
 from akash_sim.testing.clusters import NodeEntry, nodes, provider_files, providers
-from akash_sim.testing.demands import orders, orders_for, sdls, sdls_for
+from akash_sim.testing.workloads import orders, orders_for, sdls, sdls_for
 
 __all__ = [
     "NodeEntry",

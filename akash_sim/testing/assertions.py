@@ -8,7 +8,7 @@ from akash_sim.commands.order.run import OrderReport
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.group import diagnose
-from akash_sim.loading.simulation import Simulation
+from akash_sim.loading.provider import Simulation
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code
 from akash_sim.model.order import Order

@@ -11,7 +11,7 @@ from akash_sim.model.attributes import GPU_CAPABILITY, RAM_CLASS, STORAGE_CAPABI
 from akash_sim.model.gpu import Card, interface_family, keys_of
 from akash_sim.model.provider import Provider
 from akash_sim.source.text import Source
-from akash_sim.testing import vocabulary
+from akash_sim.testing import workloads
 
 Document = dict[str, Any]
 
@@ -31,7 +31,7 @@ class NodeEntry(TypedDict):
 
 @st.composite
 def _nodes(draw: st.DrawFn) -> NodeEntry:
-    cards = draw(st.lists(st.sampled_from(vocabulary.CARDS), max_size=2, unique=True))
+    cards = draw(st.lists(st.sampled_from(workloads.CARDS), max_size=2, unique=True))
     counts = [draw(st.sampled_from((1, 2, 4, 8))) for _ in cards]
     cores = draw(st.sampled_from((32, 4, 8, 16, 64, 96)))
     gibibytes = cores * draw(st.sampled_from((4, 2, 8)))
@@ -47,7 +47,7 @@ def _nodes(draw: st.DrawFn) -> NodeEntry:
             }
             for card, n in zip(cards, counts, strict=True)
         ],
-        storage_classes=[name for name in vocabulary.CLASSES if draw(_MOSTLY)],
+        storage_classes=[name for name in workloads.CLASSES if draw(_MOSTLY)],
         allocatable={
             "cpu": cores,
             "memory": f"{gibibytes}Gi",
@@ -90,10 +90,10 @@ def providers(
 def _provider_files(draw: st.DrawFn, clusters: st.SearchStrategy[list[NodeEntry]]) -> str:
     cluster = draw(clusters)
     cards = dict.fromkeys(_card(each) for node in cluster for each in node["gpus"])
-    pools = [name for name in vocabulary.CLASSES if draw(_MOSTLY)]
+    pools = [name for name in workloads.CLASSES if draw(_MOSTLY)]
     placement = {
         key: draw(st.sampled_from(values))
-        for key, values in vocabulary.ATTRIBUTES.items()
+        for key, values in workloads.ATTRIBUTES.items()
         if draw(_MOSTLY)
     }
 
@@ -112,7 +112,7 @@ def _provider_files(draw: st.DrawFn, clusters: st.SearchStrategy[list[NodeEntry]
         **draw(_prices(sorted({card.model for card in cards}))),
         "audits": {
             auditor: {key: value for key, value in placement.items() if draw(_MOSTLY)}
-            for auditor in vocabulary.AUDITORS
+            for auditor in workloads.AUDITORS
             if draw(_MOSTLY)
         },
         "cluster": {
@@ -132,7 +132,7 @@ def _prices(draw: st.DrawFn, models: list[str]) -> Document:
     strategy = draw(st.sampled_from(("stock", "stock", "stock", "scale")))
     prices: Document = {"pricing": {"strategy": strategy}}
     if strategy == "scale":
-        classes = ",".join(f"{name}=0.00016" for name in vocabulary.CLASSES)
+        classes = ",".join(f"{name}=0.00016" for name in workloads.CLASSES)
         prices["bidpricecpuscale"] = draw(st.sampled_from(("0.004", "0.02")))
         prices["bidpricestoragescale"] = f"0.00016,{classes}"
         return prices

@@ -1,23 +1,44 @@
-"""Strategies for workloads, from a menu of things to ask for."""
+"""Strategies for workloads, their SDLs and their orders. Today's client accepts every one."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import TypeVar
 
 from attrs import evolve
+from hypothesis import note
 from hypothesis import strategies as st
 
 from akash_sim.model.attributes import RAM_CLASS
 from akash_sim.model.cluster import Resource
-from akash_sim.model.gpu import GpuKey, keys_of
-from akash_sim.model.order import PERSISTENT_CLASSES
-from akash_sim.model.provider import EPHEMERAL
+from akash_sim.model.gpu import Card, GpuKey, keys_of
+from akash_sim.model.order import CONSOLE_AUDITOR, PERSISTENT_CLASSES, Order
+from akash_sim.model.provider import EPHEMERAL, Provider
 from akash_sim.model.quantity import GI, MI
 from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.records import frozen
-from akash_sim.testing import vocabulary
-from akash_sim.workloads.offering import Offering
+from akash_sim.sdl import read_sdl
+from akash_sim.source.text import Source
+from akash_sim.workloads.edges import ceilings_around, edge_workloads
+from akash_sim.workloads.stock import ProviderStock, order_of
 from akash_sim.workloads.workload import ANY_CARD, PLAIN, Mount, Service, Workload
+from akash_sim.workloads.writing import sdl_text
+
+# The small world that drawn orders and drawn providers share, so that they often meet.
+CARDS = (
+    Card("nvidia", "a100", "80Gi", "sxm"),
+    Card("nvidia", "a100", "40Gi", "pcie"),
+    Card("nvidia", "h100", "80Gi", "sxm"),
+    Card("nvidia", "rtx4090", "24Gi", "pcie"),
+    Card("nvidia", "t4", "16Gi", "pcie"),
+)
+CLASSES = ("beta3", "beta2")
+ATTRIBUTES = {
+    "host": ("akash",),
+    "region": ("us-west", "eu-central"),
+    "tier": ("community",),
+}
+AUDITORS = (CONSOLE_AUDITOR,)
+
 
 T = TypeVar("T")
 
@@ -48,30 +69,30 @@ def _mounts(kinds: Sequence[str]) -> list[Mount]:
 
 
 COMMON_MENU = Menu(
-    cards=(ANY_CARD, *dict.fromkeys(key for card in vocabulary.CARDS for key in keys_of(card))),
-    mounts=_mounts((*vocabulary.CLASSES, RAM_CLASS, EPHEMERAL)),
-    attributes=[(key, value) for key, values in vocabulary.ATTRIBUTES.items() for value in values],
-    auditors=vocabulary.AUDITORS,
+    cards=(ANY_CARD, *dict.fromkeys(key for card in CARDS for key in keys_of(card))),
+    mounts=_mounts((*CLASSES, RAM_CLASS, EPHEMERAL)),
+    attributes=[(key, value) for key, values in ATTRIBUTES.items() for value in values],
+    auditors=AUDITORS,
     ceilings=tuple(map(Decimal, (100_000, 100_000, 10_000, 10_000, 1000, 100))),
 )
 
 
-def menu_of(offerings: Sequence[Offering]) -> Menu:
+def menu_of(stocks: Sequence[ProviderStock]) -> Menu:
     """What any of them offers, in usual sizes and in shares of their nodes."""
     usual = COMMON_MENU
 
     def shares(resource: Resource, least: int, most: int) -> list[int]:
-        largest = {max(each.room(resource, PLAIN), default=0) for each in offerings}
+        largest = {max(each.room(resource, PLAIN), default=0) for each in stocks}
         sizes = (size // share for size in sorted(largest) for share in _SHARES)
         return list(dict.fromkeys(size for size in sizes if least <= size <= most))
 
-    providers = [each.provider for each in offerings]
+    providers = [each.provider for each in stocks]
     advertised = {each.value for provider in providers for each in provider.known_attributes}
-    pools = sorted({pool for each in offerings for pool in each.pools.items()})
+    pools = sorted({pool for each in stocks for pool in each.pools.items()})
     classes = {*(name for name, _ in pools), *advertised}
     return Menu(
-        bases=list(dict.fromkeys(each.base for each in offerings)),
-        cards=list(dict.fromkeys(key for each in offerings for key in each.gpu_keys)),
+        bases=list(dict.fromkeys(each.base for each in stocks)),
+        cards=list(dict.fromkeys(key for each in stocks for key in each.gpu_keys)),
         mounts=[
             *_mounts(
                 [EPHEMERAL, *(each for each in (*PERSISTENT_CLASSES, RAM_CLASS) if each in classes)]
@@ -82,8 +103,8 @@ def menu_of(offerings: Sequence[Offering]) -> Menu:
                 if name in PERSISTENT_CLASSES and GI <= free // 2 <= _LARGEST_VOLUME
             ),
         ],
-        attributes=sorted({pair for each in offerings for pair in each.attributes}),
-        auditors=sorted({auditor for each in offerings for auditor in each.signatures}),
+        attributes=sorted({pair for each in stocks for pair in each.attributes}),
+        auditors=sorted({auditor for each in stocks for auditor in each.signatures}),
         cpus=[*usual.cpus, *shares(Resource.CPU, PLAIN.cpu, _LIMITS.cpu)],
         memories=[*usual.memories, *shares(Resource.MEMORY, PLAIN.memory, _LIMITS.memory)],
         disks=[*usual.disks, *shares(Resource.EPHEMERAL, PLAIN.disk, _LARGEST_VOLUME)],
@@ -154,3 +175,42 @@ def _now_and_then(items: Sequence[T], one_in: int) -> st.SearchStrategy[tuple[T,
     item = st.sampled_from(items)
     counts = st.sampled_from((0,) * 3 * (one_in - 1) + (1, 1, 2))
     return some()
+
+
+def sdls() -> st.SearchStrategy[str]:
+    """One to three services, with GPUs, volumes, leased IPs, attributes and auditors."""
+    return st.builds(sdl_text, workloads(COMMON_MENU), st.sampled_from(("2.0", "2.1")))
+
+
+def orders() -> st.SearchStrategy[Order]:
+    """The orders of `sdls()`. A failing test prints the SDL."""
+    return sdls().map(_noted_order)
+
+
+def sdls_for(provider: Provider) -> st.SearchStrategy[str]:
+    """On the edges of what `provider` has or advertises, and combinations within them.
+
+    The edges are exact fits and one over, each form of each GPU key, each storage class, each
+    attribute and signature, and ceilings around the price.
+    """
+    if not isinstance(provider, Provider):
+        raise TypeError("give a `Provider`, such as `akash_sim.inventory(FILE).provider`")
+    stock = ProviderStock(provider)
+    edges = st.sampled_from([each for each in edge_workloads([stock]) if order_of(each)])
+
+    def with_ceilings(workload: Workload) -> st.SearchStrategy[Workload]:
+        price = stock.price(workload)
+        return st.sampled_from((price and ceilings_around(price, workload)) or [workload])
+
+    combinations = workloads(menu_of([stock])).filter(order_of)
+    return st.one_of(edges, edges.flatmap(with_ceilings), combinations).map(sdl_text)
+
+
+def orders_for(provider: Provider) -> st.SearchStrategy[Order]:
+    """The orders of `sdls_for(provider)`. A failing test prints the SDL."""
+    return sdls_for(provider).map(_noted_order)
+
+
+def _noted_order(text: str) -> Order:
+    note(f"# deploy.yaml\n{text}")
+    return read_sdl(Source("deploy.yaml", text)).orders[0]

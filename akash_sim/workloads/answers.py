@@ -6,7 +6,7 @@ from enum import Enum, StrEnum
 from functools import lru_cache
 
 from akash_sim.diagnose.bid.case import Case
-from akash_sim.loading.simulation import Demand, Simulation, deployment_of
+from akash_sim.loading.provider import Demand, Simulation, deployment_of
 from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Finding, InputError, Severity
 from akash_sim.model.limits import OutOfBounds
@@ -19,6 +19,9 @@ from akash_sim.records import frozen
 from akash_sim.source.text import Source
 from akash_sim.workloads.workload import Workload
 from akash_sim.workloads.writing import sdl_text
+
+# Where an edit makes one of these unknown, it may shut out any order that depends on it.
+ADMITTING_FACTS = (Missing.ATTRIBUTES, Missing.AUDITS, Missing.WHITELIST)
 
 
 class Change(StrEnum):
@@ -75,7 +78,7 @@ class Answer:
 
 
 @frozen
-class Asker:
+class Bidder:
     simulation: Simulation
     via_console: bool = False
 
@@ -104,10 +107,6 @@ def _refused(error: InputError) -> Answer:
 @lru_cache(maxsize=2)  # both sides of a comparison mostly have the same client
 def _orders_of(workload: Workload, client: ClientRules, via_console: bool) -> tuple[Order, ...]:
     return deployment_of(Source("deploy.yaml", sdl_text(workload)), client, via_console).orders
-
-
-# Where an edit makes one of these unknown, it may shut out any order that depends on it.
-ADMITTING_FACTS = (Missing.ATTRIBUTES, Missing.AUDITS, Missing.WHITELIST)
 
 
 @frozen

@@ -24,7 +24,7 @@ from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.quantity import GI, SECOND
 from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.records import frozen
-from akash_sim.workloads.offering import Offering
+from akash_sim.workloads.stock import ProviderStock
 from akash_sim.workloads.traits import traits_of
 from akash_sim.workloads.workload import ANY_CARD, NOT_PERSISTENT, PLAIN, Mount, Service, Workload
 
@@ -46,11 +46,11 @@ _MOST_IPS = 256
 _LAST_DIGIT = Decimal("0.000001")
 
 
-def edge_workloads(offerings: Sequence[Offering]) -> list[Workload]:
+def edge_workloads(stocks: Sequence[ProviderStock]) -> list[Workload]:
     """The simplest first. Each has the highest ceiling, so that its price is the provider's own."""
     found: list[Workload] = []
-    for offering in offerings:
-        edges = _Edges(offering, offerings)
+    for stock in stocks:
+        edges = _Edges(stock, stocks)
         found += (*edges.of_the_offer(), *edges.of_the_terms(), *edges.of_the_room())
     return sorted(dict.fromkeys(found), key=lambda workload: len(traits_of(workload)))
 
@@ -68,8 +68,8 @@ def ceilings_around(price: Coin, workload: Workload) -> list[Workload]:
 
 @frozen
 class _Edges:
-    offering: Offering
-    all_offerings: Sequence[Offering]
+    stock: ProviderStock
+    all_offerings: Sequence[ProviderStock]
 
     def of_the_offer(self) -> Iterator[Workload]:
         """A little of each thing that has a key or a price."""
@@ -80,7 +80,7 @@ class _Edges:
             Service(disk=GI),
             Service(ports=1),
             Service(ips=1),
-            *(Service(gpus=1, cards=(key,)) for key in self.offering.gpu_keys),
+            *(Service(gpus=1, cards=(key,)) for key in self.stock.gpu_keys),
             *(
                 Service(mounts=(Mount(kind, GI),))
                 for kind in (*PERSISTENT_CLASSES, RAM_CLASS, NOT_PERSISTENT)
@@ -89,10 +89,10 @@ class _Edges:
             Service(cpu=MIN_CPU, memory=MIN_MEMORY, disk=MIN_VOLUME),
             *self._at_the_limits(),
         ]
-        return map(self.offering.base.running, services)
+        return map(self.stock.base.running, services)
 
     def _at_the_limits(self) -> Iterator[Service]:
-        rules = self.offering.provider.rules
+        rules = self.stock.provider.rules
         limits = rules.limits
         for over in (0, 1):
             yield Service(cpu=limits.cpu + over)
@@ -103,10 +103,10 @@ class _Edges:
                 yield Service(count=limits.replicas + over)
 
     def of_the_terms(self) -> Iterator[Workload]:
-        base, provider = self.offering.base, self.offering.provider
-        for key, value in self.offering.attributes:
+        base, provider = self.stock.base, self.stock.provider
+        for key, value in self.stock.attributes:
             yield from self._requiring(key, value)
-        for auditor, signed in {CONSOLE_AUDITOR: (), **self.offering.signatures}.items():
+        for auditor, signed in {CONSOLE_AUDITOR: (), **self.stock.signatures}.items():
             audited = evolve(base, any_of=(auditor,))
             yield from (audited, *map(audited.requiring, signed))
 
@@ -118,7 +118,7 @@ class _Edges:
 
     def _requiring(self, key: str, value: str) -> Iterator[Workload]:
         """Two kinds of attribute go with a part of the SDL that changes the placement."""
-        base, any_card = self.offering.base, Service(gpus=1, cards=(ANY_CARD,))
+        base, any_card = self.stock.base, Service(gpus=1, cards=(ANY_CARD,))
         yield base.requiring((key, value))
         if key == TEE_TYPE:
             yield evolve(base, tee=value).running(PLAIN if value == "cpu" else any_card)
@@ -128,16 +128,16 @@ class _Edges:
 
     def of_the_room(self) -> Iterator[Workload]:
         """Exact fits and one over: of a node, and of the cluster."""
-        base = self.offering.base
+        base = self.stock.base
         for resource in (Resource.CPU, Resource.MEMORY, Resource.EPHEMERAL):
             yield from self._on_nodes(PLAIN, resource)
-        for key in self.offering.gpu_keys:
+        for key in self.stock.gpu_keys:
             with_card = Service(gpus=1, cards=(key,))
             yield from self._on_nodes(with_card, Resource.GPU)
             yield from self._filling(base.running(with_card))
-            if key in (*self.offering.models, ANY_CARD):
+            if key in (*self.stock.models, ANY_CARD):
                 yield from self._beside(with_card)
-        for name, free in self.offering.pools.items():
+        for name, free in self.stock.pools.items():
             count = max(1, math.ceil(free / MAX_VOLUME))
             for over in (0, 1):
                 yield base.running(
@@ -148,11 +148,11 @@ class _Edges:
 
     def _beside(self, with_card: Service) -> Iterator[Workload]:
         """What must be on the same node as the card."""
-        for name in self.offering.pools:
+        for name in self.stock.pools:
             mounted = evolve(with_card, mounts=(Mount(name),))
-            yield from self._filling(self.offering.base.running(mounted))
+            yield from self._filling(self.stock.base.running(mounted))
         for resource in (Resource.CPU, Resource.MEMORY, Resource.EPHEMERAL):
-            if sizes := self.offering.room(resource, with_card):
+            if sizes := self.stock.room(resource, with_card):
                 yield from self._exact_and_over(with_card, resource, max(sizes))
 
     def _on_nodes(self, service: Service, resource: Resource) -> Iterator[Workload]:
@@ -161,11 +161,11 @@ class _Edges:
             yield from self._exact_and_over(service, resource, size)
             share = size // math.ceil(size / _LARGEST[resource])
             filler = _resized(service, resource, share)
-            yield from self._filling(self.offering.base.running(filler))
+            yield from self._filling(self.stock.base.running(filler))
 
     def _telling_sizes(self, service: Service, resource: Resource) -> list[int]:
         """First those in which the providers differ, then the largest."""
-        own = Counter(self.offering.room(resource, service))
+        own = Counter(self.stock.room(resource, service))
         others = [Counter(each.room(resource, service)) for each in self.all_offerings]
 
         def interest(size: int) -> tuple[bool, int]:
@@ -175,22 +175,22 @@ class _Edges:
 
     def _exact_and_over(self, service: Service, resource: Resource, size: int) -> list[Workload]:
         sized = (_resized(service, resource, size + over) for over in (0, 1))
-        return [self.offering.base.running(each) for each in sized]
+        return [self.stock.base.running(each) for each in sized]
 
     def _filling(self, workload: Workload) -> list[Workload]:
         """One replica, as many as fit, and one more."""
-        most = self.offering.most_replicas(workload)
+        most = self.stock.most_replicas(workload)
         counts = (1, most, most + 1) if most else (1,)
         return [workload.running(evolve(workload.services[0], count=count)) for count in counts]
 
     def _of_the_ips(self) -> Iterator[Service]:
-        pool = self.offering.provider.cluster.leased_ips
+        pool = self.stock.provider.cluster.leased_ips
         if isinstance(pool, Supply) and pool.free <= _MOST_IPS:
             yield from (Service(ips=pool.free + over) for over in (0, 1))
 
     def _of_the_totals(self) -> Iterator[Service]:
         """Where only sums are known, as from Console: in whole CPUs, gibibytes and cards."""
-        totals = self.offering.provider.cluster.totals
+        totals = self.stock.provider.cluster.totals
         if totals is None:
             return
         units = [

@@ -129,10 +129,10 @@ def _market_usage(demands: Sequence[Input]) -> Note | None:
 
 
 def _about_hardware(
-    known: LoadedProvider, groups: Sequence[GroupReport], wants_gpus: bool
+    merged: LoadedProvider, groups: Sequence[GroupReport], wants_gpus: bool
 ) -> list[Finding]:
     """Never as errors: the verdict has its own."""
-    provider, table = known.provider, known.table
+    provider, table = merged.provider, merged.table
     found = unseen_gpus(provider, table) if wants_gpus else []
     found += (e for e in absent_nodes(provider) if e.code is Code.NODE_NOT_IN_INVENTORY)
     if any(each.code is Code.TOO_FEW_HEALTHY_GPUS for group in groups for each in group.findings):

@@ -8,16 +8,23 @@ from akash_sim.commands.check.audits import check_audit_readiness, check_signatu
 from akash_sim.commands.check.gpus import check_gpus
 from akash_sim.commands.check.prices import check_prices
 from akash_sim.commands.check.probes import why_pods_would_wait
-from akash_sim.commands.check.settings import check_settings
 from akash_sim.commands.check.storage import check_storage
+from akash_sim.diagnose.bid import prices
 from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.diagnose.running.cluster import about_the_cluster
 from akash_sim.diagnose.running.pending_pods import tainted_nodes
+from akash_sim.engine.gates import refusals_of_every_bid
+from akash_sim.fixes.operator import depositing_the_minimum
 from akash_sim.fixes.search import Trial
+from akash_sim.inputs.facts import Facts
+from akash_sim.inputs.helm import OVERCOMMITS
+from akash_sim.inputs.provider import bid_deposit
 from akash_sim.loading.inputs import LoadedInputs
-from akash_sim.model.finding import Code, Finding, Severity, gravest_first
+from akash_sim.model import reasons
+from akash_sim.model.cluster import Supply
+from akash_sim.model.finding import Code, Finding, Severity, gravest_first, warning
 from akash_sim.model.missing import Gap, Missing
-from akash_sim.model.provider import CustomScript
+from akash_sim.model.provider import CustomScript, Provider
 from akash_sim.model.wording import counted
 
 # To `bid` these are warnings beside the verdict. To a provider they mean that it cannot sell.
@@ -111,3 +118,46 @@ def trial_of(findings: Sequence[Finding]) -> Trial:
         verdict=None,
         outcome=left if errors or warnings else "no error or warning is left",
     )
+
+
+def check_settings(provider: Provider, facts: Facts) -> Iterator[Finding]:
+    for refusal in refusals_of_every_bid(provider):
+        if isinstance(refusal, reasons.DepositRefused):
+            yield evolve(
+                prices.deposit_refused(refusal), proposals=(depositing_the_minimum(refusal),)
+            )
+        else:
+            yield prices.window_out_of_bounds(refusal)
+
+    for setting in (facts.settings[name] for name in OVERCOMMITS if name in facts.settings):
+        percent = int(setting.text or 0)
+        if percent % 100:
+            message = (
+                f"overcommit goes in whole hundreds, so {percent} acts as {percent // 100 * 100}"
+            )
+            yield warning(Code.SETTING_SUSPECT, message, setting.span)
+
+    written, deposit = facts.settings.get("bid_deposit"), bid_deposit(facts.settings)
+    if written and written.text != deposit.text:
+        message = "`bid_deposit` has no effect, since the chart's `bidmindeposit` overrides it"
+        yield warning(Code.SETTING_SUSPECT, message, written.span, "set `bidmindeposit`")
+
+    host = facts.host_uri
+    if host and host.value.startswith("https://provider.provider."):
+        message = "the chart puts `provider.` in front of the domain, so the host has it twice"
+        yield warning(Code.SETTING_SUSPECT, message, host.span, "leave `provider.` out of `domain`")
+    elif host and "$" in host.value:
+        message = "Helm does not expand this variable"
+        yield warning(Code.SETTING_SUSPECT, message, host.span, "write the domain itself")
+
+    pool, switch = provider.cluster.leased_ips, facts.settings.get("ipoperator")
+    if provider.ip_operator is True and isinstance(pool, Supply) and not pool.total:
+        message = "the IP operator is on, but its pool has no addresses"
+        span = switch.span if switch else pool.span
+        yield warning(Code.SETTING_SUSPECT, message, span, "check MetalLB's address pool")
+
+    for attribute in provider.known_attributes:
+        if attribute.key == "host" and attribute.value != "akash":
+            message = "many SDLs, and the audit's, require `host: akash`"
+            remedy = "it is a fixed word, and not a host's name"
+            yield warning(Code.SETTING_SUSPECT, message, attribute.span, remedy)

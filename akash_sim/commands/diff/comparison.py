@@ -6,20 +6,20 @@ from functools import partial
 
 from attrs import evolve
 
-from akash_sim.commands.diff.kinds import ROUNDING, Kind, Traits, told_once
-from akash_sim.commands.diff.report import Difference, Outcome
+from akash_sim.commands.diff.kinds import ROUNDING, DifferenceKind, Traits, told_once
+from akash_sim.commands.diff.report import Difference, SideResult
 from akash_sim.diagnose.bid.group import diagnose
-from akash_sim.loading.simulation import Demand
+from akash_sim.loading.provider import Demand
 from akash_sim.model.decision import Verdict
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.reasons import AboveCeiling, NodesInDoubt
 from akash_sim.records import frozen
 from akash_sim.source.text import Source
-from akash_sim.workloads.answers import Answer, Asker, Change, Contrast, contrast
+from akash_sim.workloads.answers import Answer, Bidder, Change, Contrast, contrast
 from akash_sim.workloads.edges import ceilings_around
-from akash_sim.workloads.offering import Offering
 from akash_sim.workloads.shrinking import shrunk
+from akash_sim.workloads.stock import ProviderStock
 from akash_sim.workloads.traits import Aspect, Trait, traits_of, without
 from akash_sim.workloads.wording import describe, name_of, slug
 from akash_sim.workloads.workload import NOT_PERSISTENT, Workload, workload_of
@@ -45,18 +45,18 @@ _PRICE_FACTS = {Missing.PRICING, Missing.SCRIPT_OUTPUT, Missing.AKT_USD}
 
 
 class Comparison:
-    def __init__(self, old: Asker, new: Asker) -> None:
-        self._askers = old, new
-        self.offerings = [Offering(each.simulation.provider) for each in self._askers]
+    def __init__(self, old: Bidder, new: Bidder) -> None:
+        self._bidders = old, new
+        self.stocks = [ProviderStock(each.simulation.provider) for each in self._bidders]
         self.verdicts: tuple[Counter[Verdict], Counter[Verdict]] = Counter(), Counter()
         self.doubts: set[Missing] = set()  # facts for lack of which something is not compared
 
-        old_base, new_base = (set(traits_of(each.base)) for each in self.offerings)
+        old_base, new_base = (set(traits_of(each.base)) for each in self.stocks)
         self._in_every_order = old_base & new_base
-        self._models = list(dict.fromkeys(key for each in self.offerings for key in each.models))
+        self._models = list(dict.fromkeys(key for each in self.stocks for key in each.models))
         self._contrasts: dict[Workload, Contrast] = {}
         self._tried: set[Workload] = set()
-        self._kinds: list[Kind] = []
+        self._kinds: list[DifferenceKind] = []
         self._given: list[_Given] = []
 
     def try_workload(self, workload: Workload) -> bool:
@@ -71,7 +71,7 @@ class Comparison:
 
     def try_given(self, name: str, demand: Demand) -> tuple[int, Answer]:
         """How many orders it holds, and an answer that has the refusal if there are none."""
-        olds, news = (each.answers(demand) for each in self._askers)
+        olds, news = (each.answers(demand) for each in self._bidders)
         orders = max(len(olds), len(news))
         pairs = [(olds[n % len(olds)], news[n % len(news)]) for n in range(orders)]
         for old, new in pairs:
@@ -88,7 +88,7 @@ class Comparison:
         return sorted(found, key=lambda each: list(Change).index(each.change))
 
     def _answers(self, workload: Workload) -> tuple[Answer, Answer]:
-        old, new = self._askers
+        old, new = self._bidders
         return old.answer(workload), new.answer(workload)
 
     def _contrast(self, workload: Workload) -> Contrast:
@@ -119,11 +119,13 @@ class Comparison:
         if found.change is None or self._is_explained(workload):
             return
         if found.cause == AboveCeiling.__name__ and _CEILING in self._traits(workload):
-            self._kinds.append(Kind(found, frozenset({_CEILING}), self._priced_out(workload)))
+            self._kinds.append(
+                DifferenceKind(found, frozenset({_CEILING}), self._priced_out(workload))
+            )
             return
         example = shrunk(workload, lambda each: self._contrast(each).is_like(found), self._models)
         if not self._is_explained(example):
-            self._kinds.append(Kind(found, self._traits(example), example))
+            self._kinds.append(DifferenceKind(found, self._traits(example), example))
 
     def _note_given(self, workload: Workload, found: Contrast) -> Traits | None:
         if not self._contrast(workload).is_like(found):
@@ -145,7 +147,9 @@ class Comparison:
                 cards = sum(service.gpus * service.count for service in example.services)
                 rise = self._rise_of(part, example) / max(1, cards)
                 traits = self._traits(example)
-                self._kinds.append(Kind(self._contrast(example), traits, example, part, rise))
+                self._kinds.append(
+                    DifferenceKind(self._contrast(example), traits, example, part, rise)
+                )
 
     def _is_repriced(self, part: Trait, workload: Workload) -> bool:
         is_repriced = self._contrast(workload).change is Change.REPRICED
@@ -168,12 +172,12 @@ class Comparison:
         smallest = shrunk(without(workload, _CEILING), lambda e: bool(with_a_ceiling_between(e)))
         return with_a_ceiling_between(smallest) or workload
 
-    def _difference(self, family: list[Kind]) -> Difference:
+    def _difference(self, family: list[DifferenceKind]) -> Difference:
         first = family[0]
         assert first.contrast.change, "a kind is of a change"
         title = describe(first.example)
         sdl = Source(f"{first.contrast.change}-{slug(title)}.yaml", sdl_text(first.example))
-        old, new = (_outcome(each.answers(sdl)[0]) for each in self._askers)
+        old, new = (_outcome(each.answers(sdl)[0]) for each in self._bidders)
         keys = dict.fromkeys(str(kind.card) for kind in family if kind.card)
         return Difference(
             change=first.contrast.change,
@@ -215,5 +219,5 @@ def _facts_lacking(answer: Answer) -> set[Missing]:
     return {fact for fact in facts if isinstance(fact, Missing)}
 
 
-def _outcome(answer: Answer) -> Outcome:
-    return Outcome(diagnose(answer.case) if answer.case else None, answer.refusal)
+def _outcome(answer: Answer) -> SideResult:
+    return SideResult(diagnose(answer.case) if answer.case else None, answer.refusal)

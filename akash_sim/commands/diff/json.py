@@ -1,7 +1,7 @@
 """The answer of `diff` as JSON."""
 
 from akash_sim.commands.bid.json import group_report
-from akash_sim.commands.diff.report import Configuration, Difference, DiffReport, Outcome
+from akash_sim.commands.diff.report import Configuration, Difference, DiffReport, SideResult
 from akash_sim.output import json as values
 from akash_sim.output.json import Json, json_of
 
@@ -53,7 +53,7 @@ def _difference(difference: Difference) -> Json:
     }
 
 
-def _outcome(outcome: Outcome) -> Json:
+def _outcome(outcome: SideResult) -> Json:
     if outcome.group:
         return group_report(outcome.group)
     return {"verdict": outcome.verdict, "findings": values.findings(outcome.refusal)}

@@ -22,7 +22,7 @@ _IN_EVERY_ORDER = (Aspect.CPU, Aspect.MEMORY, Aspect.DISK, Aspect.PORT)
 
 
 @frozen(eq=False)
-class Kind:
+class DifferenceKind:
     contrast: Contrast
     traits: Traits
     example: Workload
@@ -43,9 +43,9 @@ class Kind:
         return cards[0] if len(cards) == 1 else None
 
 
-def told_once(kinds: Sequence[Kind]) -> list[list[Kind]]:
+def told_once(kinds: Sequence[DifferenceKind]) -> list[list[DifferenceKind]]:
     """In families, each led by the kind to show. Losses come first."""
-    families: list[list[Kind]] = []
+    families: list[list[DifferenceKind]] = []
     for kind in sorted(_roots(kinds), key=lambda each: each.card == ANY_CARD):
         family = next((each for each in families if _of_one_card(each[0], kind)), None)
         if family:
@@ -53,7 +53,7 @@ def told_once(kinds: Sequence[Kind]) -> list[list[Kind]]:
         else:
             families.append([kind])
 
-    def place(family: list[Kind]) -> tuple[int, list[tuple[Aspect, str]]]:
+    def place(family: list[DifferenceKind]) -> tuple[int, list[tuple[Aspect, str]]]:
         first = family[0]
         traits = sorted((trait.aspect, trait.name) for trait in first.traits)
         return list(Change).index(first.contrast.change or Change.LOST), traits
@@ -61,7 +61,7 @@ def told_once(kinds: Sequence[Kind]) -> list[list[Kind]]:
     return sorted(_with_the_plain_order_folded_in(families), key=place)
 
 
-def _roots(kinds: Sequence[Kind]) -> Iterable[Kind]:
+def _roots(kinds: Sequence[DifferenceKind]) -> Iterable[DifferenceKind]:
     """A simpler kind may be found after one that it explains."""
     for kind in kinds:
         # A part has a price of its own, even if that of every order has changed too.
@@ -72,7 +72,7 @@ def _roots(kinds: Sequence[Kind]) -> Iterable[Kind]:
             yield kind
 
 
-def _of_one_card(first: Kind, other: Kind) -> bool:
+def _of_one_card(first: DifferenceKind, other: DifferenceKind) -> bool:
     """The same, but for the way in which the card is asked for."""
     if not (first.card and other.card and first.contrast.is_like(other.contrast)):
         return False
@@ -83,11 +83,13 @@ def _of_one_card(first: Kind, other: Kind) -> bool:
     return _beside_the_card(first) == _beside_the_card(other)
 
 
-def _beside_the_card(kind: Kind) -> Traits:
+def _beside_the_card(kind: DifferenceKind) -> Traits:
     return frozenset(e for e in kind.traits if e.aspect not in (Aspect.GPU, Aspect.REPLICAS))
 
 
-def _with_the_plain_order_folded_in(families: list[list[Kind]]) -> list[list[Kind]]:
+def _with_the_plain_order_folded_in(
+    families: list[list[DifferenceKind]],
+) -> list[list[DifferenceKind]]:
     """A new price for CPU reprices every order, which is no second difference."""
     basic = [each for each in families if each[0].part and each[0].part.aspect in _IN_EVERY_ORDER]
     plain = [

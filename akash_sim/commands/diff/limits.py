@@ -31,7 +31,7 @@ def not_compared(comparison: Comparison) -> Iterator[str]:
         if fact in comparison.doubts and fact not in implied:
             yield _UNSEEN.get(fact, f"the {fact.value}, which no input gives")
 
-    nodes = [node for each in comparison.offerings for node in each.provider.cluster.included_nodes]
+    nodes = [node for each in comparison.stocks for node in each.provider.cluster.included_nodes]
     if any(card.vendor != SDL_VENDOR for node in nodes for card in node.cards):
         yield "cards that are not NVIDIA's, which only an order from the chain can ask for"
     if any(
@@ -41,7 +41,7 @@ def not_compared(comparison: Comparison) -> Iterator[str]:
         yield "nodes whose GPUs are all in use: pass `--idle`"
     old_taints, new_taints = (
         {node.name: node.taints for node in each.provider.cluster.included_nodes if node.taints}
-        for each in comparison.offerings
+        for each in comparison.stocks
     )
     if old_taints != new_taints:
         yield "whether pods would start, though the taints differ: `akash-sim check` tells"

@@ -13,7 +13,7 @@ from akash_sim.workloads.answers import Change
 
 
 @frozen
-class Outcome:
+class SideResult:
     """What becomes of an order on one side."""
 
     group: GroupReport | None  # None: the client or the chain refuses the SDL
@@ -43,8 +43,8 @@ class Difference:
     change: Change
     title: str
     sdl: Source | None  # None: only a given order shows it, and no SDL that was made here
-    old: Outcome
-    new: Outcome
+    old: SideResult
+    new: SideResult
     repriced_part: str | None = None
     other_keys: tuple[str, ...] = ()  # ways to ask for the same card that fare alike
     given_orders: tuple[str, ...] = ()

@@ -35,11 +35,11 @@ from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.model.wording import as_argument
 from akash_sim.reading import unreadable_as_input_error
 from akash_sim.records import frozen
-from akash_sim.source.rewrite import save_new
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source
-from akash_sim.testing.search import drawn_workloads
-from akash_sim.workloads.answers import Asker
+from akash_sim.source.writing import save_new
+from akash_sim.testing.drawing import drawn_workloads
+from akash_sim.workloads.answers import Bidder
 from akash_sim.workloads.edges import edge_workloads
 
 _SEEDS = 1_000_000
@@ -89,14 +89,14 @@ def diff(
     ]
 
     comparison = Comparison(
-        *(Asker(side.loaded.simulation(), shared.via_console) for side in sides)
+        *(Bidder(side.loaded.simulation(), shared.via_console) for side in sides)
     )
     seed = random.randrange(_SEEDS) if seed is None else seed
-    edges = edge_workloads(comparison.offerings)
+    edges = edge_workloads(comparison.stocks)
     steps = Steps(progress, len(edges) + len(given) + draws)
     edges_tried = sum(map(comparison.try_workload, steps.counting(edges)))
     given_tried, refused = _try_given(comparison, steps.counting(given))
-    drawn = drawn_workloads(comparison.offerings, draws, seed)
+    drawn = drawn_workloads(comparison.stocks, draws, seed)
     drawn_tried = sum(map(comparison.try_workload, steps.counting(drawn)))
 
     before, after = (

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from akash_sim.commands.diff.report import Configuration, Difference, DiffReport, Outcome
+from akash_sim.commands.diff.report import Configuration, Difference, DiffReport, SideResult
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Finding, Note, Severity
 from akash_sim.model.wording import counted, listed, not_an_option
@@ -106,13 +106,13 @@ def _summary(report: DiffReport) -> str:
     return f"{summary}, none lost"
 
 
-def _causes(outcome: Outcome) -> list[Finding]:
+def _causes(outcome: SideResult) -> list[Finding]:
     """For a verdict that has become unknown, that is a note."""
     errors = [each for each in outcome.findings if each.severity is Severity.ERROR]
     return errors or [each for each in outcome.findings if each.severity is Severity.NOTE]
 
 
-def _describe(outcome: Outcome, is_worse: bool) -> str:
+def _describe(outcome: SideResult, is_worse: bool) -> str:
     if outcome.group is None:
         return f"the SDL is refused: {outcome.refusal[0].message}"
     group, price = outcome.group, outcome.price

@@ -1,6 +1,6 @@
 """The answer of `inventory` as JSON."""
 
-from akash_sim.commands.inventory.report import InventoryReport
+from akash_sim.commands.inventory.run import InventoryReport
 from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Supply, Totals
 from akash_sim.model.gpu import Card
 from akash_sim.model.gpu_table import GpuTable

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from akash_sim.commands.inventory.report import InventoryReport
+from akash_sim.commands.inventory.run import InventoryReport
 from akash_sim.diagnose.hardware.hosts import describe_host
 from akash_sim.model.attributes import pair
 from akash_sim.model.cluster import (

@@ -4,12 +4,12 @@ from decimal import Decimal
 
 from attrs import evolve
 
+from akash_sim.commands.logs.history import OrderHistory
 from akash_sim.commands.logs.messages import NEED_THE_WHOLE_ORDER, Stage
-from akash_sim.commands.logs.story import Story
 from akash_sim.diagnose.bid.blockers import blockers_of
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.engine.gpus import names_one_model
-from akash_sim.loading.simulation import Simulation
+from akash_sim.loading.provider import Simulation
 from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.money import plain
@@ -31,7 +31,7 @@ _WHY = {
 
 
 def disagreement(
-    story: Story, as_it_was: Case, files: Simulation, is_whole: bool, is_excused: bool
+    history: OrderHistory, as_it_was: Case, files: Simulation, is_whole: bool, is_excused: bool
 ) -> Finding | None:
     """`as_it_was` has what the log shows of the provider too.
 
@@ -42,44 +42,44 @@ def disagreement(
     by_files = idle.case(as_it_was.order)
     known = [gate for gate in Gate if is_whole or gate not in NEED_THE_WHOLE_ORDER]
 
-    for gate in (each for each in _passed(story) if each in known):
+    for gate in (each for each in _passed(history) if each in known):
         if by_files.decision.step(gate).status is Status.FAIL:
             labels = (each.label for each in blockers_of(by_files))
             note = f"By the files it is stopped as it asks for {next(labels, 'more')}."
             message = f"an order passed `{gate}` in the log, and fails there by the files"
             return _finding(message, gate, note)
 
-    failed = story.course.gate if story.course.verdict is Verdict.DECLINE else None
+    failed = history.progress.gate if history.progress.verdict is Verdict.DECLINE else None
     if failed and failed in known and failed is not Gate.CHAIN_BID:
         case = by_files if failed in (Gate.CAPABILITIES, Gate.PROVIDER_ATTRIBUTES) else as_it_was
         if _passes(failed, case) and not is_excused:
             by = "the files" if case is by_files else "the simulation"
             message = f"an order failed `{failed}` in the log, and passes there by {by}"
-            return _finding(message, failed, story.error)
-    return _other_price(story, as_it_was)
+            return _finding(message, failed, history.error)
+    return _other_price(history, as_it_was)
 
 
-def _passed(story: Story) -> list[Gate]:
+def _passed(history: OrderHistory) -> list[Gate]:
     """The chain has its own reasons, such as an empty wallet, which no file shows."""
-    if story.course.verdict is Verdict.DECLINE and story.course.gate:
-        return _GATES[: _GATES.index(min(story.course.gate, Gate.PRICING, key=_GATES.index))]
+    if history.progress.verdict is Verdict.DECLINE and history.progress.gate:
+        return _GATES[: _GATES.index(min(history.progress.gate, Gate.PRICING, key=_GATES.index))]
     first_open = {
         Stage.RESERVING: Gate.LEASED_IPS,
         Stage.RESERVED: Gate.PRICING,
         Stage.SUBMITTED: Gate.CHAIN_BID,
-    }.get(story.course.stage, _GATES[0])
-    return _GATES if story.course.stage is Stage.BID else _GATES[: _GATES.index(first_open)]
+    }.get(history.progress.stage, _GATES[0])
+    return _GATES if history.progress.stage is Stage.BID else _GATES[: _GATES.index(first_open)]
 
 
 def _passes(gate: Gate, case: Case) -> bool:
     return all(case.decision.step(each).status is Status.PASS for each in gate.with_its_twin)
 
 
-def _other_price(story: Story, case: Case) -> Finding | None:
+def _other_price(history: OrderHistory, case: Case) -> Finding | None:
     price = case.decision.price
-    if not story.price or price is None or isinstance(case.provider.pricing, RandomPricing):
+    if not history.price or price is None or isinstance(case.provider.pricing, RandomPricing):
         return None
-    amount = story.price.removesuffix(price.denom)
+    amount = history.price.removesuffix(price.denom)
     # With a choice of cards, the price moves with what is free.
     has_a_choice = any(
         not names_one_model(each.need.gpu_keys)
@@ -88,7 +88,7 @@ def _other_price(story: Story, case: Case) -> Finding | None:
     )
     if (
         not amount[-1:].isdigit()
-        or amount == story.price
+        or amount == history.price
         or has_a_choice
         or Decimal(amount) == price.amount
     ):

@@ -36,7 +36,7 @@ def about_health(scan: Scan) -> Iterator[Finding]:
             stall = "stalls" if count.orders == 1 else "stall"
             finding = Finding(
                 Code.ORDERS_STALL,
-                f"{counted(count.orders, 'order')} {stall} after `{count.last.course.message}`",
+                f"{counted(count.orders, 'order')} {stall} after `{count.last.progress.message}`",
                 notes=[note],
                 help=[remedy],
             )

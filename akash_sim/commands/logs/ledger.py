@@ -7,28 +7,68 @@ from typing import TypeVar
 
 from attrs import define
 
+from akash_sim.commands.logs.history import OrderHistory
+from akash_sim.commands.logs.lines import minutes_between
+from akash_sim.commands.logs.messages import ENDINGS, Stage
 from akash_sim.commands.logs.report import Fate, LoggedOrder
-from akash_sim.commands.logs.stalls import Stalls
-from akash_sim.commands.logs.story import Story
 from akash_sim.model.decision import Gate, Verdict
+
+_STALLED_MINUTES = 2  # a price script may take ten seconds, and a bid a few blocks
 
 Ending = tuple[Verdict, Gate | None, str, str]
 """The verdict, the gate, the message, and the start of any error without its figures."""
-
 _MOST_REPLAYS = 500
 _MOST_REPLAYED_TEXT = 2 * 2**20
 _MOST_ENDINGS = 200  # an error may have a name in it
 _TELLING = 80  # characters of an error; what follows is mostly addresses and hashes
 _NO_DIGITS = dict.fromkeys(b"0123456789")
 _CHUNK = 10_000
-
 _Key = TypeVar("_Key")
 
 
 @define
 class Count:
-    last: Story
+    last: OrderHistory
     orders: int = 1
+
+
+class Stalls:
+    """Orders that wait at a step which no later order passes. It takes them as they came."""
+
+    def __init__(self) -> None:
+        self.at: dict[Stage, Count] = {}
+        self.dropped_silently = 0  # after `group fetched`, with no line that says why
+
+    def note_no_outcome(self, history: OrderHistory, minute: int) -> None:
+        """`minute` is how far the log has come."""
+        progress, stage = history.progress, history.progress.stage
+        waited = _minutes_to_its_end(history) if progress.has_ended else minute - history.minute
+        is_late = waited >= _STALLED_MINUTES
+        if stage is Stage.FETCHED and progress.has_ended and not progress.fate and not is_late:
+            self.dropped_silently += 1
+            self.at.pop(stage, None)  # it was declined, and so had its answer
+        # Behind orders that are stuck, one that has only just come is stuck too.
+        elif is_late or stage in self.at:
+            earlier = self.at[stage].orders if stage in self.at else 0
+            self.at[stage] = Count(history, earlier + 1)
+
+    def forget_those_passed_by(self, history: OrderHistory) -> None:
+        progress = history.progress
+        for stage, stall in list(self.at.items()):
+            # The end of a bid from before the log began shows nothing of the step.
+            took_the_step = stall.last.progress.message in progress.positions
+            if took_the_step and (progress.stage > stage or progress.verdict is Verdict.DECLINE):
+                del self.at[stage]
+
+
+def _minutes_to_its_end(history: OrderHistory) -> int:
+    """From its last step until the tenant gave up, or the provider was stopped."""
+    step = history.progress.positions.get(history.progress.message)
+    if step is None:
+        return 0
+    first, *later = (row for _, _, row in history.entries[step:])
+    end = next((row for row in later if row[2] in ENDINGS), first)
+    return minutes_between(first[1], end[1])
 
 
 class LoggedOrders:
@@ -38,15 +78,15 @@ class LoggedOrders:
         self._rows: list[str] = []
         self._chunks: list[bytes] = []
 
-    def add(self, story: Story, price: str | None) -> None:
-        course = story.course
+    def add(self, history: OrderHistory, price: str | None) -> None:
+        progress = history.progress
         fields = (
-            story.id,
-            course.verdict,
-            course.gate or "",
-            course.message,
+            history.id,
+            progress.verdict,
+            progress.gate or "",
+            progress.message,
             price or "",
-            course.fate or "",
+            progress.fate or "",
         )
         self._rows.append("\t".join(fields))
         if len(self._rows) == _CHUNK:
@@ -71,27 +111,29 @@ class Ledger:
         self._text_to_replay = 0
         self.orders = LoggedOrders()
 
-    def enter(self, story: Story, evidence: tuple[str, str] | None, minute: int) -> None:
+    def enter(self, history: OrderHistory, evidence: tuple[str, str] | None, minute: int) -> None:
         """`evidence` asks for a replay. `minute` is how far the log has come."""
-        course, error = story.course, ""
-        if course.error_at is not None and len(self.endings) < _MOST_ENDINGS:
-            error = story.raw_error[:_TELLING].translate(_NO_DIGITS)
-        ending = course.verdict, course.gate, course.message, error
-        _add(self.endings, ending, story)
+        progress, error = history.progress, ""
+        if progress.error_at is not None and len(self.endings) < _MOST_ENDINGS:
+            error = history.raw_error[:_TELLING].translate(_NO_DIGITS)
+        ending = progress.verdict, progress.gate, progress.message, error
+        _add(self.endings, ending, history)
         if self.stalls.at:
-            self.stalls.forget_those_passed_by(story)
-        if course.verdict == "unknown":
-            self.stalls.note_no_outcome(story, minute)
-        if course.fate and course.verdict == "bid":
-            self.fates[course.fate] += 1
+            self.stalls.forget_those_passed_by(history)
+        if progress.verdict == "unknown":
+            self.stalls.note_no_outcome(history, minute)
+        if progress.fate and progress.verdict == "bid":
+            self.fates[progress.fate] += 1
 
-        price = story.price
+        price = history.price
         if evidence:
-            self._keep_for_replay((ending, *evidence, price), story)
-        self.orders.add(story, price)
+            self._keep_for_replay((ending, *evidence, price), history)
+        self.orders.add(history, price)
 
-    def _keep_for_replay(self, key: tuple[Ending, str, str, str | None], story: Story) -> None:
-        if _add(self.to_replay, key, story):
+    def _keep_for_replay(
+        self, key: tuple[Ending, str, str, str | None], history: OrderHistory
+    ) -> None:
+        if _add(self.to_replay, key, history):
             self._text_to_replay += len(key[1]) + len(key[2])
         else:
             self.to_replay.move_to_end(key)
@@ -103,13 +145,13 @@ class Ledger:
             self.not_replayed[ending] += oldest.orders
 
 
-def _add(counts: dict[_Key, Count], key: _Key, story: Story) -> bool:
+def _add(counts: dict[_Key, Count], key: _Key, history: OrderHistory) -> bool:
     """True if it is the first."""
     count = counts.get(key)
     if count is None:
-        counts[key] = Count(story)
+        counts[key] = Count(history)
     else:
-        count.last, count.orders = story, count.orders + 1
+        count.last, count.orders = history, count.orders + 1
     return count is None
 
 

@@ -6,6 +6,7 @@ A log may have millions of lines, so one pattern splits a whole block of them in
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 import orjson
@@ -33,6 +34,11 @@ _JSON_WITHIN = 400  # characters
 _WRAPPER_KEYS = ("log", "message", "MESSAGE", "line")  # Docker, Vector, journald, Loki
 _WANTED_FIELD = re.compile(r'(?<!\S)wanted=(?:\{"|("\{Name:))')
 _TENDERMINT_AT_NO_TIME, _CONSOLE_AT_NO_TIME = "D[0000-00-00|00:00:00.000]", "DBG"
+
+_DATED = re.compile(r"\d{4}-\d\d-\d\d[T| ]\d\d:\d\d")
+_TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d)(?::[\d.]+)?([AP]M)? +[A-Z]{3}$")
+_DAY = 24 * 60
+_JITTER = 60  # a step back of fewer minutes is lines out of order, and no new day
 
 
 class CutShortError(Exception):
@@ -119,3 +125,47 @@ def looks_like_a_log(start: str) -> bool:
         except CutShortError:
             return True
     return False
+
+
+class Clock:
+    """The minutes that a log has run for. Its lines may have a date, or only the time of day."""
+
+    def __init__(self) -> None:
+        self.elapsed = 0
+        self.time = "\n"  # as the last line has it, to the minute; at first, as no line can
+        self._last: tuple[bool, int] | None = None
+
+    @property
+    def shown(self) -> str:
+        return self.time.replace("|", " ").replace("T", " ").strip()
+
+    def see(self, head: str) -> None:
+        if dated := _DATED.search(head):
+            try:
+                moment = datetime.fromisoformat(dated.group().replace("|", " "))
+            except ValueError:
+                return
+            self._move(
+                dated.group(), True, moment.toordinal() * _DAY + moment.hour * 60 + moment.minute
+            )
+        elif timed := _TIME_OF_DAY.search(head):
+            hour = int(timed[1]) % 12 + 12 * (timed[3] == "PM") if timed[3] else int(timed[1])
+            self._move(timed.group()[:-3].strip(), False, hour * 60 + int(timed[2]))
+
+    def _move(self, time: str, is_dated: bool, minute: int) -> None:
+        self.time = time
+        was_dated, last = self._last or (not is_dated, 0)
+        if was_dated == is_dated:
+            step = minute - last if is_dated else (minute - last + _JITTER) % _DAY - _JITTER
+            if -_JITTER <= step < 0:
+                return
+            self.elapsed += max(0, step)
+        self._last = is_dated, minute
+
+
+def minutes_between(head: str, later_head: str) -> int:
+    clock = Clock()
+    clock.see(head)
+    if clock.time not in later_head:
+        clock.see(later_head)
+    return clock.elapsed

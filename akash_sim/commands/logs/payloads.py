@@ -7,7 +7,7 @@ import json
 import re
 from typing import Any
 
-from akash_sim.commands.logs.story import Payload
+from akash_sim.commands.logs.history import Payload
 from akash_sim.inputs.formats.orders import read_orders
 from akash_sim.inputs.provider import provider_in
 from akash_sim.inputs.values import read_plain_attributes

@@ -7,6 +7,7 @@ from contextlib import suppress
 from attrs import evolve, field
 
 from akash_sim.commands.logs.disagreements import disagreement
+from akash_sim.commands.logs.history import OrderHistory, Payload, payload_in
 from akash_sim.commands.logs.messages import NEED_THE_WHOLE_ORDER
 from akash_sim.commands.logs.payloads import (
     Respelt,
@@ -15,13 +16,12 @@ from akash_sim.commands.logs.payloads import (
     cluster_in,
     order_in,
 )
-from akash_sim.commands.logs.story import Payload, Story, payload_in
 from akash_sim.diagnose.bid.blockers import blockers_of
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.obstacles import describe_need, describe_visit, nearest_visits
 from akash_sim.engine.placement import Room
 from akash_sim.engine.room_left import after_reserving
-from akash_sim.loading.simulation import Simulation
+from akash_sim.loading.provider import Simulation
 from akash_sim.model import reasons
 from akash_sim.model.cluster import Cluster, Node, Resource
 from akash_sim.model.decision import Gate, Status, Step, Verdict
@@ -58,36 +58,36 @@ class Replayer:
         readings = (node.card_readings for node in cluster.included_nodes)
         return _has_load(cluster) and not any(isinstance(each, Missing) for each in readings)
 
-    def replay(self, story: Story) -> Replay | None:
+    def replay(self, history: OrderHistory) -> Replay | None:
         """None if nothing that can be read shows what the order asks for."""
         try:
-            order = self.on_file.get(story.id) or order_in(story.group, story.units)
+            order = self.on_file.get(history.id) or order_in(history.group, history.units)
         except UnreadablePayloadError:
             return None
-        is_whole = story.id in self.on_file or story.group is not None
-        gate = story.course.gate if story.course.verdict is Verdict.DECLINE else None
-        provider = self._as_it_was(story)
+        is_whole = history.id in self.on_file or history.group is not None
+        gate = history.progress.gate if history.progress.verdict is Verdict.DECLINE else None
+        provider = self._as_it_was(history)
         case = evolve(self.simulation, provider=provider).case(order)
 
         blockers = _blockers_at(gate, case) if is_whole or gate not in NEED_THE_WHOLE_ORDER else []
         if gate is Gate.CAPACITY and not blockers:
             fits = case.decision.step(gate).status is Status.PASS
-            blockers = self._held_by_other_orders(case, story) if fits else _other_cards(case)
+            blockers = self._held_by_other_orders(case, history) if fits else _other_cards(case)
         lack_is_explained = gate is Gate.CAPACITY and bool(blockers)
-        is_excused = lack_is_explained or self._assumes_no_load(gate, story)
-        differs = disagreement(story, case, self.simulation, is_whole, is_excused)
+        is_excused = lack_is_explained or self._assumes_no_load(gate, history)
+        differs = disagreement(history, case, self.simulation, is_whole, is_excused)
         return Replay(
             case=case,
             is_whole=is_whole,
-            blockers=tuple((label, in_the_log(each, story)) for label, each in blockers),
-            disagreement=differs and in_the_log(differs, story),
+            blockers=tuple((label, in_the_log(each, history)) for label, each in blockers),
+            disagreement=differs and in_the_log(differs, history),
         )
 
-    def _as_it_was(self, story: Story) -> Provider:
+    def _as_it_was(self, history: OrderHistory) -> Provider:
         """What the provider logged of itself beats any file."""
         provider = self.simulation.provider
         lacks_attributes = isinstance(provider.attributes, Missing)
-        have = story.attributes or (self.last_attributes if lacks_attributes else None)
+        have = history.attributes or (self.last_attributes if lacks_attributes else None)
         with suppress(UnreadablePayloadError):
             if have:
                 # A finding then points into the file that can be edited, where that has the same.
@@ -95,16 +95,16 @@ class Replayer:
                 logged = tuple(on_file.get(each, each) for each in attributes_in(have))
                 provider = evolve(provider, attributes=logged)
         with suppress(UnreadablePayloadError):
-            if dump := payload_in(story.dump, "dump"):
+            if dump := payload_in(history.dump, "dump"):
                 dumped = cluster_in(dump, provider.rules)
                 provider = evolve(provider, cluster=_with_figures_of(dumped, provider.cluster))
         return provider
 
-    def _held_by_other_orders(self, case: Case, story: Story) -> list[tuple[str, Finding]]:
+    def _held_by_other_orders(self, case: Case, history: OrderHistory) -> list[tuple[str, Finding]]:
         """A dump is printed before open bids are subtracted, and lacks the leases won since."""
         provider = case.provider
         held: Counter[str] = Counter()
-        for units, has_won in story.held_since_the_dump() if story.dump else ():
+        for units, has_won in history.held_since_the_dump() if history.dump else ():
             with suppress(UnreadablePayloadError):
                 other = self._open_bids.get(units) or order_in(None, units)
                 self._open_bids[units] = other
@@ -123,13 +123,15 @@ class Replayer:
             for _, finding in _blockers_at(Gate.CAPACITY, again)[:1]
         ]
 
-    def _assumes_no_load(self, gate: Gate | None, story: Story) -> bool:
+    def _assumes_no_load(self, gate: Gate | None, history: OrderHistory) -> bool:
         """Then it says nothing against the log that the order fits."""
         cluster = self.simulation.provider.cluster
         if gate is Gate.LEASED_IPS:
             ips = cluster.leased_ips
             return self.is_idle or (not isinstance(ips, Missing) and ips.allocated is None)
-        return gate is Gate.CAPACITY and not story.dump and (self.is_idle or not _has_load(cluster))
+        return (
+            gate is Gate.CAPACITY and not history.dump and (self.is_idle or not _has_load(cluster))
+        )
 
 
 def _has_load(cluster: Cluster) -> bool:
@@ -195,10 +197,10 @@ def _other_cards(case: Case) -> list[tuple[str, Finding]]:
     return [(f"{cards}, which the nodes with room seem to lack", finding)]
 
 
-def in_the_log(finding: Finding, story: Story) -> Finding:
+def in_the_log(finding: Finding, history: OrderHistory) -> Finding:
     """A line of the log is too long to quote, and its data was respelt, so it has no columns."""
     span = finding.span
     if span and not isinstance(span.source, Respelt):
         return finding
-    name, line = (span.source.name, span.line) if span else story.place
+    name, line = (span.source.name, span.line) if span else history.place
     return evolve(finding, span=Respelt(name, "", starts_at=(line, 1)).whole, quotes_line=False)

@@ -9,19 +9,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Unpack
 
-from akash_sim.commands.logs.causes import causes_and_disagreements
+from akash_sim.commands.logs.causes import causes_and_disagreements, trace_of
 from akash_sim.commands.logs.health import about_health
+from akash_sim.commands.logs.history import payload_in
 from akash_sim.commands.logs.lines import looks_like_a_log
 from akash_sim.commands.logs.replay import Replayer
 from akash_sim.commands.logs.report import LogReport
 from akash_sim.commands.logs.scan import Scan
-from akash_sim.commands.logs.story import payload_in
-from akash_sim.commands.logs.traces import trace_of
 from akash_sim.diagnose import assumptions
 from akash_sim.loading.inputs import LoadedInputs, load
 from akash_sim.loading.options import File, Options, PricedOptions, checked_file
 from akash_sim.loading.progress import Progress, Steps
-from akash_sim.loading.simulation import demand_in, deployment_of
+from akash_sim.loading.provider import demand_in, deployment_of
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, usage
 from akash_sim.model.order import Order
@@ -47,12 +46,12 @@ def logs(
     `files` are its log or logs, and anything else that is known of it or of the orders. `order` is
     the dseq or the id of one to trace in full. Raises `InputError`.
     """
-    choices = Options(client_version=client_version, **options)
+    shared = Options(client_version=client_version, **options)
     only = None if order is None else str(order).removeprefix("order/")
     if only is not None and not _DSEQ_OR_ID.fullmatch(only):
         raise usage("`--order` must be a dseq, or a whole id as the log has it")
     log_files = _logs_among(files)
-    loaded = load((file for file in files if file not in log_files), choices)
+    loaded = load((file for file in files if file not in log_files), shared)
     simulation = loaded.simulation()
     on_file, groups = _orders_among(loaded, only)
 
@@ -64,18 +63,18 @@ def logs(
     is_guessed = (
         bool(version)
         and simulation.provider.rules is DEFAULT_PROVIDER
-        and not choices.provider_version
+        and not shared.provider_version
     )
     if is_guessed:
         loaded = loaded.with_only(loaded.inputs, provider_version=version)
         simulation = loaded.simulation()
-    for story in scan.traced:
-        gseq = int(story.id.split("/")[2])
+    for history in scan.traced:
+        gseq = int(history.id.split("/")[2])
         if 0 < gseq <= len(groups):
-            on_file[story.id] = groups[gseq - 1]
+            on_file[history.id] = groups[gseq - 1]
 
     attributes = payload_in(scan.last_attributes, "have")
-    replayer = Replayer(simulation, on_file, attributes, choices.idle)
+    replayer = Replayer(simulation, on_file, attributes, shared.idle)
     causes, disagreements = causes_and_disagreements(scan.ledger, replayer)
     verdicts: Counter[Verdict] = Counter()
     for (verdict, *_), count in scan.ledger.endings.items():
@@ -96,7 +95,7 @@ def logs(
         ),
         assumptions=(
             *([f"provider {version}, by the style of its log"] if is_guessed else []),
-            *assumptions.about_provider(simulation.provider, choices.idle),
+            *assumptions.about_provider(simulation.provider, shared.idle),
             *_about_replays(scan),
         ),
     )

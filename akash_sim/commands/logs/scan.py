@@ -6,10 +6,11 @@ from contextlib import suppress
 from itertools import count, repeat
 
 from akash_sim.commands.logs import messages
-from akash_sim.commands.logs.clock import Clock
 from akash_sim.commands.logs.fields import check_whole, message_of, value_of
+from akash_sim.commands.logs.history import LONGEST_ERROR, Entry, OrderHistory
 from akash_sim.commands.logs.ledger import Ledger
 from akash_sim.commands.logs.lines import (
+    Clock,
     CutShortError,
     is_tendermint,
     json_row,
@@ -17,7 +18,6 @@ from akash_sim.commands.logs.lines import (
     rows_in,
 )
 from akash_sim.commands.logs.report import Event, LineCounts
-from akash_sim.commands.logs.story import LONGEST_ERROR, Entry, Story
 from akash_sim.model.decision import Gate
 from akash_sim.source.secrets import masked
 
@@ -52,10 +52,10 @@ class Scan:
         self.is_tendermint: bool | None = None  # None: no line is in any known style
         self.prints_unquoted_json = False
         self.events: dict[str, list[Event]] = {}
-        self.traced: list[Story] = []
+        self.traced: list[OrderHistory] = []
 
         self._only, self._on_file, self._replays_all = only, on_file, has_files or bool(only)
-        self._open: OrderedDict[str, Story] = OrderedDict()
+        self._open: OrderedDict[str, OrderHistory] = OrderedDict()
         self._characters = 0
         self._dump: Entry | None = None
         self._bids: deque[list[Entry]] = deque(maxlen=_MOST_EARLIER_BIDS)
@@ -89,7 +89,7 @@ class Scan:
 
     def _take(self, entries: Iterable[Entry]) -> None:
         """This runs for every line, so the usual one needs no further call."""
-        clock, stories = self.clock, self._open
+        clock, histories = self.clock, self._open
         for entry in entries:
             try:
                 if not entry[2][1] and not (entry := self._in_another_style(entry))[2][1]:
@@ -101,11 +101,11 @@ class Scan:
                 if self._only:
                     self._note_event(entry)
                 if message and order_id and message != messages.DUMP:
-                    story = stories.get(order_id) or self._begin(order_id, message)
-                    story.entries.append(entry)
-                    story.minute = clock.elapsed
+                    history = histories.get(order_id) or self._begin(order_id, message)
+                    history.entries.append(entry)
+                    history.minute = clock.elapsed
                     if message in _NEED_A_LOOK:
-                        self._look_at(entry, story)
+                        self._look_at(entry, history)
                 elif message:
                     self._without_an_order(entry)
             except CutShortError:
@@ -130,19 +130,19 @@ class Scan:
             self._dump = entry
         elif row[2] == messages.WANTED and value_of(row, "wanted") and value_of(row, "have"):
             stand_in = f"line {self._lines_of_earlier_files + entry[1]}"  # for the order's id
-            story = self._begin(stand_in, row[2])
-            story.entries.append(entry)
-            self._look_at(entry, story)
+            history = self._begin(stand_in, row[2])
+            history.entries.append(entry)
+            self._look_at(entry, history)
         elif row[2] not in messages.MAY_NAME_NO_ORDER:
             raise CutShortError
 
-    def _begin(self, order_id: str, message: str) -> Story:
+    def _begin(self, order_id: str, message: str) -> OrderHistory:
         if message in messages.OPENING:
             self.last_arrival = self.clock.elapsed
-        story = self._open[order_id] = Story(order_id, [], self._characters, 0)
-        return story
+        history = self._open[order_id] = OrderHistory(order_id, [], self._characters, 0)
+        return history
 
-    def _look_at(self, entry: Entry, story: Story) -> None:
+    def _look_at(self, entry: Entry, history: OrderHistory) -> None:
         """The message holds even if the data after it is cut short."""
         name, number, row = entry
         text, head, message, order_id, fields = row
@@ -153,14 +153,14 @@ class Scan:
             check_whole(row, "wanted", "have")
             self.last_attributes = entry
         elif message == messages.RESERVED:
-            self._bids.append(story.entries)
+            self._bids.append(history.entries)
         elif (
             message == messages.RESERVING_FAILED
             and (why := messages.why_reserving_failed(str(fields or text))) != message
         ):
-            story.entries[-1] = name, number, (text, head, why, order_id, fields)
+            history.entries[-1] = name, number, (text, head, why, order_id, fields)
         else:
-            story.dump, story.earlier_bids = self._dump, tuple(self._bids)
+            history.dump, history.earlier_bids = self._dump, tuple(self._bids)
 
     def _note_event(self, entry: Entry) -> None:
         name, number, row = entry
@@ -175,22 +175,24 @@ class Scan:
         if len(events) < _MOST_EVENTS:
             events.append(Event(name, number, self.clock.shown, masked(" ".join(words))))
 
-    def _is_old(self, story: Story) -> bool:
-        return len(self._open) > _MOST_OPEN or self._characters - story.begins_at > _MOST_CHARACTERS
+    def _is_old(self, history: OrderHistory) -> bool:
+        return (
+            len(self._open) > _MOST_OPEN or self._characters - history.begins_at > _MOST_CHARACTERS
+        )
 
     def _close_the_oldest(self) -> None:
-        _, story = self._open.popitem(last=False)
-        if self._only and story.id not in self.events:
+        _, history = self._open.popitem(last=False)
+        if self._only and history.id not in self.events:
             if self.ledger.stalls.at:
-                story.close()
-                self.ledger.stalls.forget_those_passed_by(story)
+                history.close()
+                self.ledger.stalls.forget_those_passed_by(history)
             return
-        story.close()
+        history.close()
         if self._only:
-            self.traced.append(story)
+            self.traced.append(history)
         evidence: tuple[str, str] | None = None
-        if story.id in self._on_file:
-            evidence = story.id, ""
-        elif self._replays_all or story.course.gate in _SHOW_THEIR_CAUSE:
-            evidence = story.evidence()
-        self.ledger.enter(story, evidence, self.clock.elapsed)
+        if history.id in self._on_file:
+            evidence = history.id, ""
+        elif self._replays_all or history.progress.gate in _SHOW_THEIR_CAUSE:
+            evidence = history.evidence()
+        self.ledger.enter(history, evidence, self.clock.elapsed)

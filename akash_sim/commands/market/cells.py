@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from akash_sim.commands.market.report import Cell, Gain, tally
+from akash_sim.commands.market.report import Gain, MarketCell, tally
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.model.decision import Status, Verdict
 from akash_sim.model.missing import Missing
@@ -12,7 +12,9 @@ from akash_sim.model.reasons import NodeOrderVaries, NodesInDoubt
 from akash_sim.source.diff import Edit
 
 
-def gain(title: str, edits: Iterable[Edit], before: Sequence[Cell], after: Sequence[Cell]) -> Gain:
+def gain(
+    title: str, edits: Iterable[Edit], before: Sequence[MarketCell], after: Sequence[MarketCell]
+) -> Gain:
     moved = [
         new.verdict
         for old, new in zip(before, after, strict=True)
@@ -28,7 +30,7 @@ def gain(title: str, edits: Iterable[Edit], before: Sequence[Cell], after: Seque
     )
 
 
-def _all_bids(cells: Sequence[Cell]) -> Decimal | None:
+def _all_bids(cells: Sequence[MarketCell]) -> Decimal | None:
     prices = [each.usd_per_month for each in cells if each.verdict is not Verdict.DECLINE]
     known = [each for each in prices if each is not None]
     return sum(known, Decimal(0)) if known else None
@@ -43,10 +45,10 @@ def best_first(gains: Iterable[Gain]) -> tuple[Gain, ...]:
     return tuple(sorted((each for each in gains if worth(each)[0] > 0), key=worth, reverse=True))
 
 
-def cell_of(case: Case) -> Cell:
+def cell_of(case: Case) -> MarketCell:
     decision = case.decision
     usd = decision.price.usd_per_month(case.provider.akt_usd) if decision.price else None
-    return Cell(decision.verdict, decision.stopped_at, decision.price, usd)
+    return MarketCell(decision.verdict, decision.stopped_at, decision.price, usd)
 
 
 def unsettled(cases: Iterable[Case]) -> tuple[tuple[str, int], ...]:

@@ -8,14 +8,21 @@ from functools import cached_property
 from attrs import evolve
 
 from akash_sim.commands.market.cells import best_first, cell_of, gain, unsettled
-from akash_sim.commands.market.report import Cell, Gain, Listing, Loss, ProviderView, Seller
-from akash_sim.commands.market.suppositions import Supposition, suppositions_for
+from akash_sim.commands.market.report import (
+    Gain,
+    Loss,
+    MarketCell,
+    MarketOrder,
+    MarketProvider,
+    ProviderView,
+)
+from akash_sim.commands.market.suppositions import SupposedChange, suppositions_for
 from akash_sim.diagnose.bid.blockers import Blocker, blockers_of
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.fixes import operator
 from akash_sim.fixes.editing import edits_for
 from akash_sim.loading.inputs import LoadedInputs
-from akash_sim.loading.simulation import Simulation
+from akash_sim.loading.provider import Simulation
 from akash_sim.model.finding import InputError
 from akash_sim.model.fix import Proposal
 from akash_sim.model.missing import Gap
@@ -26,7 +33,10 @@ _TOGETHER = "these changes together, with prices and leases as they are"
 
 
 def provider_view(
-    seller: Seller, listings: Sequence[Listing], loaded: LoadedInputs, on_round: Callable[[], None]
+    seller: MarketProvider,
+    listings: Sequence[MarketOrder],
+    loaded: LoadedInputs,
+    on_round: Callable[[], None],
 ) -> ProviderView:
     """`on_round` is called each time that all orders have been decided once more."""
     simulation = loaded.simulation()
@@ -56,8 +66,10 @@ def provider_view(
     )
 
 
-def _losses(listings: Sequence[Listing], stopped: Sequence[Sequence[Blocker]]) -> tuple[Loss, ...]:
-    by_label: dict[str, list[tuple[Listing, Blocker, bool]]] = defaultdict(list)
+def _losses(
+    listings: Sequence[MarketOrder], stopped: Sequence[Sequence[Blocker]]
+) -> tuple[Loss, ...]:
+    by_label: dict[str, list[tuple[MarketOrder, Blocker, bool]]] = defaultdict(list)
     for listing, found in zip(listings, stopped, strict=True):
         for blocker in found:
             by_label[blocker.label].append((listing, blocker, len(found) == 1))
@@ -74,8 +86,8 @@ def _losses(listings: Sequence[Listing], stopped: Sequence[Sequence[Blocker]]) -
     return tuple(sorted(losses, key=lambda each: (-len(each.listings), -each.alone, each.blocker)))
 
 
-def _ideas(case: Case, found: Sequence[Blocker]) -> list[Proposal | Supposition]:
-    ideas: list[Proposal | Supposition] = []
+def _ideas(case: Case, found: Sequence[Blocker]) -> list[Proposal | SupposedChange]:
+    ideas: list[Proposal | SupposedChange] = []
     for blocker in found:
         proposals = list(operator.for_reason(blocker.reason, case))
         ideas += proposals or suppositions_for(blocker, case.provider)
@@ -86,9 +98,9 @@ def _ideas(case: Case, found: Sequence[Blocker]) -> list[Proposal | Supposition]
 class _Trials:
     """Decides all orders again, with some changes made."""
 
-    listings: Sequence[Listing]
+    listings: Sequence[MarketOrder]
     loaded: LoadedInputs
-    now: list[Cell]
+    now: list[MarketCell]
     on_round: Callable[[], None]
 
     def of_upgrading(self) -> Gain:
@@ -96,7 +108,9 @@ class _Trials:
         title = f"run `{command}`: the chain has other attributes than your values"
         return gain(title, (), self.now, self._after_upgrade)
 
-    def of(self, ideas: Sequence[Proposal | Supposition], title: str | None = None) -> Gain | None:
+    def of(
+        self, ideas: Sequence[Proposal | SupposedChange], title: str | None = None
+    ) -> Gain | None:
         """Return what the ideas gain together, or None if an edit cannot be written."""
         proposals = [idea for idea in ideas if isinstance(idea, Proposal)]
         edits = edits_for(proposals, self.loaded.editable())
@@ -109,21 +123,21 @@ class _Trials:
             return None
 
         for idea in ideas:
-            if isinstance(idea, Supposition):
+            if isinstance(idea, SupposedChange):
                 simulation = evolve(simulation, provider=idea.applied_to(simulation.provider))
         # An edit takes effect with all else that the file has, which is no gain of its own.
         before = self._after_upgrade if edits else self.now
         return gain(title or ideas[0].title, edits, before, self._cells(simulation))
 
     @cached_property
-    def _after_upgrade(self) -> list[Cell]:
+    def _after_upgrade(self) -> list[MarketCell]:
         with suppress(InputError):
             upgraded = self.loaded.upgraded.simulation()
             if upgraded.provider != self.loaded.merged.provider:
                 return self._cells(upgraded)
         return self.now
 
-    def _cells(self, simulation: Simulation) -> list[Cell]:
+    def _cells(self, simulation: Simulation) -> list[MarketCell]:
         cells = [cell_of(simulation.case(listing.order)) for listing in self.listings]
         self.on_round()
         return cells

@@ -9,12 +9,12 @@ from attrs import evolve
 
 from akash_sim.commands.market.cells import best_first, cell_of, gain, unsettled
 from akash_sim.commands.market.funnel import funnel
-from akash_sim.commands.market.report import Gain, Listing, NearMiss, OrderView, Seller
+from akash_sim.commands.market.report import Gain, MarketOrder, MarketProvider, NearMiss, OrderView
 from akash_sim.diagnose.bid.blockers import blockers_of
 from akash_sim.diagnose.bid.case import Case, blockers
 from akash_sim.fixes import tenant
 from akash_sim.fixes.editing import edits_for
-from akash_sim.loading.simulation import Simulation
+from akash_sim.loading.provider import Simulation
 from akash_sim.model.fix import EditableFiles, Proposal
 from akash_sim.model.order import Order
 from akash_sim.model.wording import listed
@@ -31,7 +31,10 @@ _MOST_FOLLOWED = 4
 
 
 def order_view(
-    listing: Listing, online: Mapping[Seller, Simulation], sdl: Source | None, reread: Reread
+    listing: MarketOrder,
+    online: Mapping[MarketProvider, Simulation],
+    sdl: Source | None,
+    reread: Reread,
 ) -> OrderView:
     cases = {seller: simulation.case(listing.order) for seller, simulation in online.items()}
     stopped = {seller: blockers_of(case) for seller, case in cases.items()}

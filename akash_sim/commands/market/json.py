@@ -1,8 +1,8 @@
 """The answer of `market` as JSON."""
 
 from akash_sim.commands.market.report import (
-    Cell,
     Gain,
+    MarketCell,
     MarketReport,
     OrderView,
     ProviderView,
@@ -35,7 +35,7 @@ def _market_report(report: MarketReport) -> Json:
     }
 
 
-def _cell(cell: Cell) -> Json:
+def _cell(cell: MarketCell) -> Json:
     return {
         "verdict": cell.verdict.value,
         "stopped_at": cell.stopped_at and cell.stopped_at.value,

@@ -12,7 +12,7 @@ from akash_sim.source.diff import FileDiff, unified
 
 
 @frozen(eq=False)
-class Listing:
+class MarketOrder:
     """An order on the market."""
 
     file: str
@@ -25,7 +25,7 @@ class Listing:
 
 
 @frozen(eq=False)
-class Seller:
+class MarketProvider:
     """A provider on the market."""
 
     name: str  # its host, or else its address or its file
@@ -34,7 +34,7 @@ class Seller:
 
 
 @frozen
-class Cell:
+class MarketCell:
     """One order at one provider, as `bid` has it."""
 
     verdict: Verdict
@@ -65,7 +65,7 @@ class Stage:
 
 @frozen
 class NearMiss:
-    seller: Seller
+    seller: MarketProvider
     blocker: str
     finding: Finding
 
@@ -88,7 +88,7 @@ class Gain:
 
 @frozen(kw_only=True)
 class OrderView:
-    listing: Listing
+    listing: MarketOrder
     funnel: tuple[Stage, ...]
     near_misses: tuple[NearMiss, ...]
     unsettled: tuple[tuple[str, int], ...]  # each fact that is lacking, and for how many providers
@@ -99,14 +99,14 @@ class OrderView:
 class Loss:
     blocker: str
     finding: Finding  # of the first of the orders
-    listings: tuple[Listing, ...]
+    listings: tuple[MarketOrder, ...]
     alone: int  # the orders that have no other blocker
     cards: tuple[tuple[str, int], ...]  # those that they ask for in vain, the most wanted first
 
 
 @frozen(kw_only=True)
 class ProviderView:
-    seller: Seller
+    seller: MarketProvider
     losses: tuple[Loss, ...]
     unsettled: tuple[tuple[str, int], ...]
     changes: tuple[Gain, ...]
@@ -119,15 +119,17 @@ class ProviderView:
 class MarketReport(Report):
     """What `market` answers."""
 
-    listings: tuple[Listing, ...]
-    sellers: tuple[Seller, ...]
-    cells: tuple[tuple[Cell, ...], ...]  # a row for each listing, and in it a cell for each seller
+    listings: tuple[MarketOrder, ...]
+    sellers: tuple[MarketProvider, ...]
+    cells: tuple[
+        tuple[MarketCell, ...], ...
+    ]  # a row for each listing, and in it a cell for each seller
     by_order: tuple[OrderView, ...]  # where there is one SDL, or one order
     by_provider: ProviderView | None  # where there is one provider, or only one is online
     findings: tuple[Finding, ...]
     assumptions: tuple[str, ...]
 
-    def row(self, listing: Listing) -> list[tuple[Seller, Cell]]:
+    def row(self, listing: MarketOrder) -> list[tuple[MarketProvider, MarketCell]]:
         return list(zip(self.sellers, self.cells[self.listings.index(listing)], strict=True))
 
     def _findings_of_rows(self) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from typing import Unpack
 from akash_sim.commands.market.cells import cell_of
 from akash_sim.commands.market.for_operator import MOST_TRIED, provider_view
 from akash_sim.commands.market.for_tenant import order_view
-from akash_sim.commands.market.report import Listing, MarketReport, OrderView, Seller
+from akash_sim.commands.market.report import MarketOrder, MarketProvider, MarketReport, OrderView
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid import order_slips
 from akash_sim.loading.inputs import LoadedInputs
@@ -34,7 +34,7 @@ def market(
     providers = {_seller(provider): provider for provider in loaded.providers}
     simulations = [provider.simulation() for provider in loaded.providers]
     listings = [
-        Listing(given.name, order, is_alone=len(deployment.orders) == 1)
+        MarketOrder(given.name, order, is_alone=len(deployment.orders) == 1)
         for given, deployment in loaded.deployments
         for order in deployment.orders
     ]
@@ -72,13 +72,13 @@ def market(
     )
 
 
-def _seller(loaded: LoadedInputs) -> Seller:
+def _seller(loaded: LoadedInputs) -> MarketProvider:
     provider = loaded.merged.provider
     name = provider.hostname or provider.owner or loaded.inputs[0].name
-    return Seller(name, provider.owner, is_online=not loaded.merged.facts.is_offline)
+    return MarketProvider(name, provider.owner, is_online=not loaded.merged.facts.is_offline)
 
 
-def _the_only(sellers: Sequence[Seller], is_one_tenant: bool) -> Seller | None:
+def _the_only(sellers: Sequence[MarketProvider], is_one_tenant: bool) -> MarketProvider | None:
     """Return the only provider. Those that are offline count only where a tenant asks."""
     online = [seller for seller in sellers if seller.is_online]
     counting = online if online and not is_one_tenant else sellers
@@ -86,7 +86,9 @@ def _the_only(sellers: Sequence[Seller], is_one_tenant: bool) -> Seller | None:
 
 
 def _order_views(
-    loaded: LoadedMarket, listings: Sequence[Listing], providers: Mapping[Seller, LoadedInputs]
+    loaded: LoadedMarket,
+    listings: Sequence[MarketOrder],
+    providers: Mapping[MarketProvider, LoadedInputs],
 ) -> Iterator[OrderView]:
     def reread(index: int, sdl: Source) -> Order | None:
         try:

@@ -20,30 +20,32 @@ _PRICE_CUTS = (10, 25, 50)  # percent
 
 
 @frozen
-class Supposition:
+class SupposedChange:
     title: str
     applied_to: Callable[[Provider], Provider] = field(eq=False)
     goes_with_others: bool = True
 
 
-def suppositions_for(blocker: Blocker, provider: Provider) -> Iterator[Supposition]:
+def suppositions_for(blocker: Blocker, provider: Provider) -> Iterator[SupposedChange]:
     """None claims a place, or a card, that the provider does not have."""
     match blocker.reason:
         case reasons.NotSigned(_, unsigned):
             for auditor in unsigned:
-                yield Supposition(_an_audit_by(auditor), partial(_signed, auditor))
+                yield SupposedChange(_an_audit_by(auditor), partial(_signed, auditor))
         case reasons.VolumeNotAdvertised(_, volume) if volume.persistent and volume.storage_class:
             yield from _a_new_class(volume.storage_class, provider)
         case reasons.NoPool(name):
             yield from _a_new_class(name, provider)
         case reasons.IpOperatorOff() if isinstance(provider.cluster.leased_ips, Missing):
-            yield Supposition("set up leased IPs", partial(evolve, ip_operator=True))
+            yield SupposedChange("set up leased IPs", partial(evolve, ip_operator=True))
         case reasons.AboveCeiling() if isinstance(provider.pricing, StockScript):
             for percent in _PRICE_CUTS:
                 title = f"lower every `price_target_*` by {percent}%"
-                yield Supposition(title, partial(_cheaper, percent), goes_with_others=False)
+                yield SupposedChange(title, partial(_cheaper, percent), goes_with_others=False)
         case _ if blocker.finding.code in (Code.NODES_BUSY, Code.STORAGE_POOL_FULL):
-            yield Supposition("wait for the present leases to end", _idle, goes_with_others=False)
+            yield SupposedChange(
+                "wait for the present leases to end", _idle, goes_with_others=False
+            )
         case _:
             pass
 
@@ -59,10 +61,10 @@ def _signed(auditor: str, provider: Provider) -> Provider:
     return evolve(provider, audits={**audits, auditor: provider.known_attributes})
 
 
-def _a_new_class(name: str, provider: Provider) -> Iterator[Supposition]:
+def _a_new_class(name: str, provider: Provider) -> Iterator[SupposedChange]:
     pools = provider.cluster.pools
     if isinstance(pools, Missing) or name not in pools:
-        yield Supposition(f"set up and advertise `{name}` storage", partial(_with_class, name))
+        yield SupposedChange(f"set up and advertise `{name}` storage", partial(_with_class, name))
 
 
 def _with_class(name: str, provider: Provider) -> Provider:

@@ -6,14 +6,14 @@ from decimal import Decimal
 from itertools import takewhile
 
 from akash_sim.commands.market.report import (
-    Cell,
     Gain,
-    Listing,
     Loss,
+    MarketCell,
+    MarketOrder,
+    MarketProvider,
     MarketReport,
     OrderView,
     ProviderView,
-    Seller,
     Tally,
     tally,
 )
@@ -166,7 +166,7 @@ def _unsettled(facts: Sequence[tuple[str, int]]) -> Content:
     return Paragraph(f"A bid is in doubt where no input gives {lacking}.") if facts else None
 
 
-def _offline(offline: Sequence[tuple[Seller, Cell]], verbose: bool) -> Content:
+def _offline(offline: Sequence[tuple[MarketProvider, MarketCell]], verbose: bool) -> Content:
     if not offline:
         return None
     names = [seller.name for seller, cell in offline if cell.verdict is not Verdict.DECLINE]
@@ -176,7 +176,7 @@ def _offline(offline: Sequence[tuple[Seller, Cell]], verbose: bool) -> Content:
     return Section(Paragraph(f"Offline, and not counted: {count}. {otherwise}"))
 
 
-def _not_counted(sellers: Sequence[Seller], verbose: bool) -> Content:
+def _not_counted(sellers: Sequence[MarketProvider], verbose: bool) -> Content:
     offline = [seller.name for seller in sellers if not seller.is_online]
     names = listed(offline, most=len(offline) if verbose else 3)
     return Section(Paragraph(f"Offline, and not counted: {names}.")) if offline else None
@@ -199,7 +199,7 @@ def _near_misses(view: OrderView, verbose: bool) -> Content:
     return Section(blocks, Rank.ERROR, gist=[heading, entries[:_MOST_IN_BRIEF]])
 
 
-def _losses(losses: Sequence[Loss], names: Mapping[Listing, str], verbose: bool) -> Section:
+def _losses(losses: Sequence[Loss], names: Mapping[MarketOrder, str], verbose: bool) -> Section:
     entries = []
     for loss in losses if verbose else losses[:_MOST_ROWS]:
         wanted = listed((f"{card} ({count})" for card, count in loss.cards), most=6)
@@ -263,27 +263,29 @@ def _monthly(usd: Decimal | None) -> str:
     return "not known" if usd is None else f"${usd:,}"
 
 
-def _by_price(row: Iterable[tuple[Seller, Cell]]) -> list[tuple[Seller, Cell]]:
-    def place(pair: tuple[Seller, Cell]) -> tuple[bool, Decimal, str]:
+def _by_price(
+    row: Iterable[tuple[MarketProvider, MarketCell]],
+) -> list[tuple[MarketProvider, MarketCell]]:
+    def place(pair: tuple[MarketProvider, MarketCell]) -> tuple[bool, Decimal, str]:
         seller, cell = pair
         return cell.price is None, cell.price.amount if cell.price else Decimal(0), seller.name
 
     return sorted(row, key=place)
 
 
-def _offer(seller: Seller, cell: Cell) -> list[str]:
+def _offer(seller: MarketProvider, cell: MarketCell) -> list[str]:
     price = f"{cell.price.digits} {cell.price.denom}" if cell.price else "not known"
     return [seller.name, price, _monthly(cell.usd_per_month) if cell.price else ""]
 
 
-def _short_names(listings: Sequence[Listing]) -> dict[Listing, str]:
+def _short_names(listings: Sequence[MarketOrder]) -> dict[MarketOrder, str]:
     """Without the folder that they are all in."""
     parts = zip(*(listing.file.split("/")[:-1] for listing in listings), strict=False)
     folder = "".join(f"{each[0]}/" for each in takewhile(lambda e: len(set(e)) == 1, parts))
     return {listing: listing.name.removeprefix(folder) for listing in listings}
 
 
-def _order_sums(row: Sequence[Cell], count: Tally) -> list[str]:
+def _order_sums(row: Sequence[MarketCell], count: Tally) -> list[str]:
     offers = (cell.usd_per_month for cell in row if cell.verdict is not Verdict.DECLINE)
     cheapest = min((each for each in offers if each is not None), default=None)
     return [
@@ -294,7 +296,7 @@ def _order_sums(row: Sequence[Cell], count: Tally) -> list[str]:
     ]
 
 
-def _usual_stop(cells: Iterable[Cell]) -> str:
+def _usual_stop(cells: Iterable[MarketCell]) -> str:
     stops = Counter(cell.stopped_at for cell in cells if cell.stopped_at)
     if not stops:
         return ""

@@ -1,16 +1,17 @@
-"""What `order` shows: each order with its units."""
+"""The answer of `order`, for people and as JSON."""
 
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
 from akash_sim.commands.order.run import OrderReport
-from akash_sim.model.attributes import pair
+from akash_sim.model.attributes import Attributes, pair
 from akash_sim.model.money import per_block_and_month, plain
 from akash_sim.model.order import EndpointKind, Order, Unit, Volume
 from akash_sim.model.quantity import format_bytes, format_cpu, format_duration
 from akash_sim.model.wording import counted
 from akash_sim.output import document_of
+from akash_sim.output import json as values
 from akash_sim.output.document import (
     Content,
     Headline,
@@ -20,6 +21,7 @@ from akash_sim.output.document import (
     Rank,
     Section,
 )
+from akash_sim.output.json import Json, json_of
 from akash_sim.output.sections import finding_sections, footer
 
 _ENDPOINTS = {
@@ -72,3 +74,47 @@ def _unit(unit: Unit) -> Iterator[Content]:
 
 def _describe_volume(volume: Volume) -> str:
     return ", ".join((f"{format_bytes(volume.size)} {volume.name}", *map(pair, volume.attributes)))
+
+
+@json_of.register(OrderReport)
+def _order_report(report: OrderReport) -> Json:
+    window = report.orders[0].reclamation
+    return {
+        "groups": [_group_spec(order) for order in report.orders],
+        "order_ids": [order.id and str(order.id) for order in report.orders],
+        "reclamation": window and {"min_window": format_duration(window.nanoseconds)},
+        "findings": values.findings(report.findings),
+        "assumptions": list(report.assumptions),
+    }
+
+
+def _group_spec(order: Order) -> Json:
+    """As the chain's command line prints one."""
+    signed_by = {"all_of": list(order.signed_by.all_of), "any_of": list(order.signed_by.any_of)}
+    return {
+        "name": order.name,
+        "requirements": {"signed_by": signed_by, "attributes": values.attributes(order.attributes)},
+        "resources": [_resource_unit(unit) for unit in order.units],
+    }
+
+
+def _resource_unit(unit: Unit) -> Json:
+    def amount(key: str, value: int, attributes: Attributes) -> Json:
+        return {key: {"val": str(value)}, "attributes": values.attributes(attributes)}
+
+    resource = {
+        "id": unit.id,
+        "cpu": amount("units", unit.cpu, unit.cpu_attributes),
+        "memory": amount("quantity", unit.memory, ()),
+        "storage": [
+            {"name": volume.name, **amount("quantity", volume.size, volume.attributes)}
+            for volume in unit.volumes
+        ],
+        "gpu": amount("units", unit.gpus, unit.gpu_attributes),
+        "endpoints": [
+            {"kind": endpoint.kind.name, "sequence_number": endpoint.sequence_number}
+            for endpoint in unit.endpoints
+        ],
+    }
+    price = {"denom": unit.price.denom, "amount": f"{unit.price.amount:.18f}"}
+    return {"resource": resource, "count": unit.count, "price": price}

@@ -32,7 +32,7 @@ class Strategy(StrEnum):
     STRICT_SPREAD = "STRICT_SPREAD"
 
 
-class Said(StrEnum):
+class ReportedState(StrEnum):
     """What Ray itself reports of a demand."""
 
     WAITS = "waits"
@@ -48,7 +48,7 @@ class Demand:
     kind: str = "task or actor"
     count: int = 1
     strategy: Strategy | None = None  # None: no placement group
-    said: Said | None = None
+    said: ReportedState | None = None
     span: Span | None = field(default=None, eq=False)
 
     @cached_property
@@ -122,7 +122,7 @@ class Group:
 
 
 @frozen(kw_only=True)
-class Plan:
+class PlannedCluster:
     """What a manifest or a cluster file asks for."""
 
     groups: tuple[Group, ...]
@@ -149,7 +149,7 @@ class Extent(StrEnum):
 
 
 @frozen(kw_only=True)
-class Live:
+class RunningCluster:
     """What runs now."""
 
     nodes: tuple[Node, ...]
@@ -161,7 +161,7 @@ class Live:
 
 @frozen(kw_only=True)
 class Setup:
-    live: Live | None = None
-    plan: Plan | None = None
+    live: RunningCluster | None = None
+    plan: PlannedCluster | None = None
     running: tuple[tuple[str, Amounts, Span], ...] = ()  # actors, each on the node of that name
     demands: tuple[Demand, ...] = ()

@@ -12,14 +12,20 @@ from akash_sim.commands.ray.cluster import (
     PLENTY,
     Demand,
     Extent,
-    Live,
     Node,
-    Plan,
-    Said,
+    PlannedCluster,
+    ReportedState,
+    RunningCluster,
     Setup,
     Strategy,
 )
-from akash_sim.commands.ray.scheduler import Outcome, Placement, Room, place_copies, place_group
+from akash_sim.commands.ray.scheduler import (
+    Placement,
+    Room,
+    SearchResult,
+    place_copies,
+    place_group,
+)
 from akash_sim.model.decision import RayVerdict
 from akash_sim.records import frozen
 
@@ -83,13 +89,15 @@ def fit_on(nodes: Sequence[Node], demand: Demand) -> Fit:
     worst, best = (rooms_of(nodes, demand, hopeful=each) for each in (False, True))
     at_worst = _placed(demand, worst)
     at_best = (
-        at_worst if best == worst or at_worst.outcome is Outcome.PLACED else _placed(demand, best)
+        at_worst
+        if best == worst or at_worst.outcome is SearchResult.PLACED
+        else _placed(demand, best)
     )
     verdict = RayVerdict.UNKNOWN
-    if at_worst.outcome is Outcome.PLACED:
+    if at_worst.outcome is SearchResult.PLACED:
         verdict = RayVerdict.PLACED
-    elif at_best.outcome is Outcome.NO_ASSIGNMENT or (
-        best == worst and at_best.outcome is Outcome.GREEDY_MISS
+    elif at_best.outcome is SearchResult.NO_ASSIGNMENT or (
+        best == worst and at_best.outcome is SearchResult.GREEDY_MISS
     ):
         verdict = RayVerdict.PENDING
     return Fit(verdict, tuple(nodes), at_best)
@@ -114,7 +122,7 @@ def fit(setup: Setup, demand: Demand, *, idle: bool = False) -> Fit:
         return on(live.nodes)
     planned = on(plan.nodes) if plan else None
     if live is None:
-        return planned or Fit(RayVerdict.UNKNOWN, (), Placement(Outcome.NO_ASSIGNMENT))
+        return planned or Fit(RayVerdict.UNKNOWN, (), Placement(SearchResult.NO_ASSIGNMENT))
     if planned and planned.verdict is RayVerdict.PENDING and plan and not plan.autoscales:
         return planned
     return _in_part(live, demand, planned if plan and plan.size == live.size else None, idle)
@@ -125,7 +133,7 @@ def _with_actors(node: Node, setup: Setup) -> Node:
     return evolve(node, held=(*node.held, *actors)) if actors else node
 
 
-def _in_part(live: Live, demand: Demand, planned: Fit | None, idle: bool) -> Fit:
+def _in_part(live: RunningCluster, demand: Demand, planned: Fit | None, idle: bool) -> Fit:
     """A sum can prove a shortage and never a fit. One node can prove a fit and never a shortage."""
     (node,) = live.nodes
     if live.extent is Extent.ONE:
@@ -146,7 +154,7 @@ def _in_part(live: Live, demand: Demand, planned: Fit | None, idle: bool) -> Fit
     ):
         return planned
     verdict = RayVerdict.PENDING if is_short or too_few else RayVerdict.UNKNOWN
-    return Fit(verdict, (node,), Placement(Outcome.NO_ASSIGNMENT), live.extent)
+    return Fit(verdict, (node,), Placement(SearchResult.NO_ASSIGNMENT), live.extent)
 
 
 _HELPS = {RayVerdict.PLACED: True, RayVerdict.PENDING: False}
@@ -154,22 +162,22 @@ _HELPS = {RayVerdict.PLACED: True, RayVerdict.PENDING: False}
 
 def waiting_helps(setup: Setup, demand: Demand) -> bool | None:
     """Whether it would be placed once all that runs has ended."""
-    if demand.said is Said.FITS_NO_TYPE:
+    if demand.said is ReportedState.FITS_NO_TYPE:
         return False
     helps = _HELPS.get(fit(setup, demand, idle=True).verdict)
-    return True if helps is None and demand.said is Said.ALL_BUSY else helps
+    return True if helps is None and demand.said is ReportedState.ALL_BUSY else helps
 
 
 def autoscaling_helps(setup: Setup, demand: Demand) -> bool | None:
     """Or whether it would, where it is off."""
-    if demand.said is Said.FITS_NO_TYPE:
+    if demand.said is ReportedState.FITS_NO_TYPE:
         return False
     if setup.plan is None or (setup.live and setup.live.size is None):
         return None
     return _fits_when_grown(setup, setup.plan, demand)
 
 
-def _fits_when_grown(setup: Setup, plan: Plan, demand: Demand) -> bool | None:
+def _fits_when_grown(setup: Setup, plan: PlannedCluster, demand: Demand) -> bool | None:
     """With what runs now left running, and as many workers more as the plan allows."""
     live = setup.live
     present = list(fit(setup, demand).nodes) if not live or live.extent is Extent.ALL else []

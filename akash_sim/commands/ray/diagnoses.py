@@ -7,7 +7,17 @@ from itertools import islice
 
 from attrs import evolve
 
-from akash_sim.commands.ray.cluster import CPU, GPU, MEMORY, ONE, Demand, Extent, Node, Plan, Setup
+from akash_sim.commands.ray.cluster import (
+    CPU,
+    GPU,
+    MEMORY,
+    ONE,
+    Demand,
+    Extent,
+    Node,
+    PlannedCluster,
+    Setup,
+)
 from akash_sim.commands.ray.decision import Fit, autoscaling_helps, fit
 from akash_sim.commands.ray.lack_of_room import lack_of_room
 from akash_sim.commands.ray.remedies import Diagnosis, Remedy
@@ -193,7 +203,7 @@ def _missing_workers(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]
     yield finding, [Remedy("bring up every worker", of_setup=lambda each: evolve(each, live=None))]
 
 
-def _where_launches_fail(plan: Plan) -> str:
+def _where_launches_fail(plan: PlannedCluster) -> str:
     if plan.is_kuberay:
         return "kubectl describe pods -l ray.io/node-type=worker"
     name = plan.span.source.name

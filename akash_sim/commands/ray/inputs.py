@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
-from akash_sim.commands.ray.autoscaler import read_autoscaler
-from akash_sim.commands.ray.cluster import MAX_NODES, Demand, Extent, Said, Setup, Strategy
+from akash_sim.commands.ray.cluster import MAX_NODES, Demand, Extent, ReportedState, Setup, Strategy
 from akash_sim.commands.ray.decision import rooms_of
 from akash_sim.commands.ray.kuberay import CLUSTER_KEYS, read_kuberay
 from akash_sim.commands.ray.printed import read_printed
-from akash_sim.commands.ray.stated import STATED_KEYS, read_stated
+from akash_sim.commands.ray.stated import STATED_KEYS, read_autoscaler, read_stated
 from akash_sim.commands.ray.wording import describe_bundle
 from akash_sim.inputs.recognise import peek
 from akash_sim.model.finding import Code, Finding, InputError, Note
@@ -146,7 +145,7 @@ def _each_once(demands: Sequence[Demand]) -> tuple[Demand, ...]:
     for demand in sorted(demands, key=lambda each: each.strategy is None):
         key = _identity(demand)
         earlier = kept.setdefault(key, demand)
-        if earlier.said is Said.WAITS:
+        if earlier.said is ReportedState.WAITS:
             kept[key] = evolve(earlier, said=demand.said)
     return tuple(kept.values())
 

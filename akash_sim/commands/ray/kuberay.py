@@ -7,7 +7,16 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from akash_sim.commands.ray.cluster import CPU, GPU, MEMORY, ONE, Group, Node, Plan, in_units
+from akash_sim.commands.ray.cluster import (
+    CPU,
+    GPU,
+    MEMORY,
+    ONE,
+    Group,
+    Node,
+    PlannedCluster,
+    in_units,
+)
 from akash_sim.commands.ray.stated import is_amount, parse_amount
 from akash_sim.inputs.values import read_count, read_flag, read_name, read_quantity
 from akash_sim.model.finding import Code
@@ -87,10 +96,10 @@ def pod_groups(spec: Entries) -> Iterator[PodGroup]:
         yield PodGroup(name, entries, count * hosts, most * hosts, is_head=False)
 
 
-def read_kuberay(top: Entries) -> Plan:
+def read_kuberay(top: Entries) -> PlannedCluster:
     spec = cluster_spec(top)
     switch = spec["enableInTreeAutoscaling"]
-    return Plan(
+    return PlannedCluster(
         groups=tuple(_group(each, top) for each in pod_groups(spec)),
         autoscales=bool(read_flag(switch)),
         is_kuberay=True,

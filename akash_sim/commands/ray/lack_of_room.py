@@ -7,7 +7,7 @@ from attrs import evolve
 from akash_sim.commands.ray.cluster import GPU, ONE, Amounts, Demand, Extent, Node, Setup, Strategy
 from akash_sim.commands.ray.decision import Fit, fit_on, rooms_of
 from akash_sim.commands.ray.remedies import Diagnosis, Remedy
-from akash_sim.commands.ray.scheduler import MOST_STEPS, Outcome, Room
+from akash_sim.commands.ray.scheduler import MOST_STEPS, Room, SearchResult
 from akash_sim.commands.ray.wording import amount, describe_bundle, what_one_node_must_hold
 from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
@@ -20,7 +20,7 @@ def lack_of_room(setup: Setup, demand: Demand, found: Fit) -> Diagnosis:
     ) -> Finding:
         return Finding(code, message, demand.span, severity=severity, notes=notes)
 
-    if found.placement.outcome is Outcome.GAVE_UP:
+    if found.placement.outcome is SearchResult.GAVE_UP:
         message = f"the search for a placement gave up after {MOST_STEPS:,} steps"
         return finding(Code.RAY_SEARCH_GAVE_UP, message, severity=Severity.NOTE), []
     if found.extent is Extent.ONE and found.verdict is not RayVerdict.PLACED:
@@ -31,7 +31,7 @@ def lack_of_room(setup: Setup, demand: Demand, found: Fit) -> Diagnosis:
         return finding(Code.SOURCES_DISAGREE, message, note, severity=Severity.WARNING), []
     if found.verdict is RayVerdict.UNKNOWN:
         return _not_known(demand, found), []
-    if found.placement.outcome is Outcome.GREEDY_MISS:
+    if found.placement.outcome is SearchResult.GREEDY_MISS:
         note = "It takes the largest bundle first, gives it the roomiest node, and never goes back."
         message = "an assignment exists, but Ray's search misses it"
         return finding(Code.RAY_GREEDY_MISS, message, note), _loosening(demand)

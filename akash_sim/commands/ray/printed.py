@@ -10,9 +10,9 @@ from akash_sim.commands.ray.cluster import (
     Amounts,
     Demand,
     Extent,
-    Live,
     Node,
-    Said,
+    ReportedState,
+    RunningCluster,
     Setup,
     Strategy,
     in_units,
@@ -71,7 +71,9 @@ def read_printed(source: Source, findings: Findings) -> Setup | None:
     return Setup(live=live, demands=tuple(demands)) if live or demands or has_warning else None
 
 
-def _status(lines: list[Span], source: Source, findings: Findings) -> tuple[Live, list[Demand]]:
+def _status(
+    lines: list[Span], source: Source, findings: Findings
+) -> tuple[RunningCluster, list[Demand]]:
     """Of several in a row, as from a monitor's log, the last one counts."""
     sections: dict[tuple[str, str], list[Span]] = {}
     node = heading = ""
@@ -112,7 +114,7 @@ def _status(lines: list[Span], source: Source, findings: Findings) -> tuple[Live
     ]
     summed = _node("the node" if size == 1 else "the cluster", sections["", "Usage"], not each_node)
     is_whole = len(each_node) >= (size or 1) and _add_up_to(summed, each_node)
-    live = Live(
+    live = RunningCluster(
         nodes=tuple(each_node) if is_whole else (summed,),
         extent=Extent.ALL if is_whole or size == 1 else Extent.SUM,
         size=size or len(each_node) or None,
@@ -158,10 +160,13 @@ def _waiting(line: Span) -> Iterator[Demand]:
     text = line.text.strip()
     if tasks := _TASKS.fullmatch(text):
         if int(tasks[2]) > int(tasks[3] or 0):  # the others wait for their group, which has a line
-            yield Demand(asked=(_amounts(tasks[1], line),), said=Said.WAITS, span=line)
+            yield Demand(asked=(_amounts(tasks[1], line),), said=ReportedState.WAITS, span=line)
     elif (group := _GROUP.fullmatch(text)) and group[2] in list(Strategy):
         yield Demand(
-            asked=_bundles(group[1], line), strategy=Strategy(group[2]), said=Said.WAITS, span=line
+            asked=_bundles(group[1], line),
+            strategy=Strategy(group[2]),
+            said=ReportedState.WAITS,
+            span=line,
         )
     elif text.startswith("{") and "request_resources" not in text:
         raise _unreadable(line, "a demand, such as `{'CPU': 1.0}: 1+ pending tasks/actors`")
@@ -189,18 +194,20 @@ def _amounts(literal: str, line: Span) -> dict[str, float]:
 def _warned_of(line: Span) -> Iterator[Demand]:
     if requires := _REQUIRES.search(line.text):
         if asked := _old_amounts(requires[2] or requires[1], line):
-            yield Demand(asked=(asked,), said=Said.WAITS, span=line)
+            yield Demand(asked=(asked,), said=ReportedState.WAITS, span=line)
         return
     if group := _NO_TYPE_FOR_GROUP.search(line.text):
         named = _STRATEGY.search(group[1])
         strategy = Strategy(named[0]) if named else Strategy.PACK  # Ray's default
         if bundles := _bundles(group[1], line):
-            yield Demand(asked=bundles, strategy=strategy, said=Said.FITS_NO_TYPE, span=line)
+            yield Demand(
+                asked=bundles, strategy=strategy, said=ReportedState.FITS_NO_TYPE, span=line
+            )
         return
     for pattern, said in (
-        (_NO_TYPE, Said.FITS_NO_TYPE),
-        (_BUSY, Said.ALL_BUSY),
-        (_INFEASIBLE, Said.FITS_NO_TYPE),
+        (_NO_TYPE, ReportedState.FITS_NO_TYPE),
+        (_BUSY, ReportedState.ALL_BUSY),
+        (_INFEASIBLE, ReportedState.FITS_NO_TYPE),
     ):
         found = pattern.search(line.text)
         for literal, _ in _COUNTED_DICT.findall(found[1]) if found else ():
@@ -217,7 +224,7 @@ def _old_amounts(text: str, line: Span) -> dict[str, float]:
     return amounts or next((_amounts(each, line) for each, _ in _COUNTED_DICT.findall(text)), {})
 
 
-def _remaining(line: Span) -> Live | None:
+def _remaining(line: Span) -> RunningCluster | None:
     requires = _REQUIRES.search(line.text)
     if not requires or requires[3] is None:
         return None
@@ -225,7 +232,9 @@ def _remaining(line: Span) -> Live | None:
     name = next(
         (each.removeprefix("node:") for each in free if each.startswith("node:")), "the node"
     )
-    return Live(nodes=(Node(name=name, total=free, is_summed=True),), extent=Extent.ONE, span=line)
+    return RunningCluster(
+        nodes=(Node(name=name, total=free, is_summed=True),), extent=Extent.ONE, span=line
+    )
 
 
 def _unreadable(line: Span, expected: str) -> InputError:

@@ -22,6 +22,14 @@ from akash_sim.source.files import loaded_from
 from akash_sim.source.paste import pieces_of
 from akash_sim.source.text import Source
 
+_MOST_DEMANDS = 20
+_NO_DEMAND = Finding(
+    Code.MISSING_FACT,
+    "no input has a demand",
+    severity=Severity.NOTE,
+    help=["give one with `--resources CPU=1,GPU=1`, `--bundle` or `--train-workers`"],
+)
+
 
 def ray_placement(*files: File, demand: RayDemand | None = None) -> RayReport:
     """Would Ray place each demand, and if not, why? Raises `InputError`."""
@@ -66,15 +74,6 @@ def _sources(files: Iterable[File]) -> list[Source]:
     if long_list := next((each for each in loaded if not isinstance(each, Source)), None):
         raise usage(f"`{long_list.name}` is a long list from kubectl: give only the Ray cluster")
     return [each for each in loaded if isinstance(each, Source)]
-
-
-_MOST_DEMANDS = 20
-_NO_DEMAND = Finding(
-    Code.MISSING_FACT,
-    "no input has a demand",
-    severity=Severity.NOTE,
-    help=["give one with `--resources CPU=1,GPU=1`, `--bundle` or `--train-workers`"],
-)
 
 
 def report_on(setup: Setup) -> RayReport:

@@ -56,7 +56,7 @@ class Room:
         return Room(pools, self.whole_gpus - whole, tuple(sorted(shares)))
 
 
-class Outcome(Enum):
+class SearchResult(Enum):
     PLACED = auto()
     NO_ASSIGNMENT = auto()
     GREEDY_MISS = auto()
@@ -65,7 +65,7 @@ class Outcome(Enum):
 
 @frozen
 class Placement:
-    outcome: Outcome
+    outcome: SearchResult
     hosts: Counter[int] | None = None  # bundles by the index of their node
 
 
@@ -76,7 +76,7 @@ def place_copies(
     for index, room in enumerate(rooms):
         if taken := min(count, most_each, room.copies(bundle)):
             hosts[index], count = taken, count - taken
-    return Placement(Outcome.NO_ASSIGNMENT if count else Outcome.PLACED, hosts)
+    return Placement(SearchResult.NO_ASSIGNMENT if count else SearchResult.PLACED, hosts)
 
 
 def place_group(bundles: Sequence[Amounts], strategy: Strategy, rooms: Sequence[Room]) -> Placement:
@@ -87,28 +87,32 @@ def place_group(bundles: Sequence[Amounts], strategy: Strategy, rooms: Sequence[
     most_each = 1 if strategy is Strategy.STRICT_SPREAD else PLENTY
     shapes = Counter(tuple(sorted(each.items())) for each in ordered)
     if len(shapes) * len(rooms) > MOST_STEPS:
-        return Placement(Outcome.NO_ASSIGNMENT if _is_short(ordered, rooms) else Outcome.GAVE_UP)
+        return Placement(
+            SearchResult.NO_ASSIGNMENT if _is_short(ordered, rooms) else SearchResult.GAVE_UP
+        )
     alone = [place_copies(dict(shape), count, rooms, most_each) for shape, count in shapes.items()]
     if len(alone) == 1 and (
-        strategy is not Strategy.SPREAD or alone[0].outcome is not Outcome.PLACED
+        strategy is not Strategy.SPREAD or alone[0].outcome is not SearchResult.PLACED
     ):
         return alone[0]
     if (
         _is_short(ordered, rooms)
         or len(ordered) > most_each * len(rooms)
-        or any(e.outcome is not Outcome.PLACED for e in alone)
+        or any(e.outcome is not SearchResult.PLACED for e in alone)
     ):
-        return Placement(Outcome.NO_ASSIGNMENT)
+        return Placement(SearchResult.NO_ASSIGNMENT)
 
     start = _State(ordered, tuple(rooms), (0,) * len(rooms))
     greedy = _search(start, lambda state: _as_ray_does(state, strategy))
-    if greedy.outcome is Outcome.PLACED or len(alone) == 1:
+    if greedy.outcome is SearchResult.PLACED or len(alone) == 1:
         return greedy if greedy.hosts else alone[0]
     anyhow = _search(start, lambda state: _in_every_way(state, strategy))
-    if anyhow.outcome is not Outcome.PLACED:
+    if anyhow.outcome is not SearchResult.PLACED:
         return anyhow
     return Placement(
-        Outcome.GREEDY_MISS if greedy.outcome is Outcome.NO_ASSIGNMENT else Outcome.GAVE_UP,
+        SearchResult.GREEDY_MISS
+        if greedy.outcome is SearchResult.NO_ASSIGNMENT
+        else SearchResult.GAVE_UP,
         anyhow.hosts,
     )
 
@@ -118,8 +122,8 @@ def _on_one_node(bundles: Sequence[Amounts], rooms: Sequence[Room]) -> Placement
     for room in dict.fromkeys(rooms):
         has_the_sum = all(amount <= room.free(name) for name, amount in total.items())
         if has_the_sum and not _filled(room, bundles)[1]:
-            return Placement(Outcome.PLACED, Counter({rooms.index(room): len(bundles)}))
-    return Placement(Outcome.NO_ASSIGNMENT)
+            return Placement(SearchResult.PLACED, Counter({rooms.index(room): len(bundles)}))
+    return Placement(SearchResult.NO_ASSIGNMENT)
 
 
 def _is_short(bundles: Sequence[Amounts], rooms: Sequence[Room]) -> bool:
@@ -185,16 +189,16 @@ def _search(start: _State, moves: Callable[[_State], Iterator[_State]]) -> Place
             continue
         if not state.left:
             return Placement(
-                Outcome.PLACED, Counter({n: e for n, e in enumerate(state.hosted) if e})
+                SearchResult.PLACED, Counter({n: e for n, e in enumerate(state.hosted) if e})
             )
         steps += 10 + len(state.rooms) + len(state.left) // 10
         if steps > MOST_STEPS:
-            return Placement(Outcome.GAVE_UP)
+            return Placement(SearchResult.GAVE_UP)
         nodes = Counter(zip(state.rooms, map(bool, state.hosted), strict=True))
         if (key := (len(state.left), frozenset(nodes.items()))) not in seen:
             seen.add(key)
             paths.append(moves(state))
-    return Placement(Outcome.NO_ASSIGNMENT)
+    return Placement(SearchResult.NO_ASSIGNMENT)
 
 
 def _in_every_way(state: _State, strategy: Strategy) -> Iterator[_State]:

@@ -1,13 +1,18 @@
-"""Nodes, running actors and a demand, as someone has written them down."""
+"""Ray clusters as YAML files state them: the cluster file of `ray up`, and nodes with a demand."""
 
 from attrs import evolve
 
 from akash_sim.commands.ray.cluster import (
+    CPU,
+    GPU,
     MAX_BUNDLES,
+    MEMORY,
     Amounts,
     Demand,
-    Live,
+    Group,
     Node,
+    PlannedCluster,
+    RunningCluster,
     Setup,
     Strategy,
     in_units,
@@ -23,6 +28,8 @@ STATED_KEYS = ("nodes", "running", "demand")
 
 _KINDS = ("task", "actor", "placement_group")
 _LARGEST = 2**63
+
+_DEFAULT_MAX_WORKERS = 2  # on AWS, Azure and GCP
 
 
 def is_amount(value: object) -> bool:
@@ -71,7 +78,7 @@ def read_stated(top: Entries) -> Setup:
     for entries in (item.closed("node", "resources") for item in top["running"].items()):
         name = read_name(entries["node"], "the name of a node")
         running.append((name, read_supply(entries["resources"]), entries["node"].span))
-    live = Live(nodes=tuple(nodes.values()), size=len(nodes), span=top["nodes"].span)
+    live = RunningCluster(nodes=tuple(nodes.values()), size=len(nodes), span=top["nodes"].span)
     return Setup(
         live=live if top["nodes"].is_set else None,
         running=tuple(running),
@@ -108,3 +115,47 @@ def _demand(field: Field) -> Demand:
         strategy=Strategy(strategy.text) if strategy.text in list(Strategy) else Strategy.PACK,
         span=field.span,
     )
+
+
+def read_autoscaler(top: Entries) -> PlannedCluster:
+    most = read_count(top["max_workers"])
+    most = _DEFAULT_MAX_WORKERS if most is None else most
+    types = top["available_node_types"]
+    return PlannedCluster(
+        groups=tuple(_of_types(top, most) if types.is_set else _of_an_old_file(top, most)),
+        autoscales=True,
+        most_workers=most,
+        is_kuberay=False,
+        span=types.key_span if types.is_set else top["min_workers"].span,
+    )
+
+
+def _shape(name: str, amounts: Amounts) -> Node:
+    """What is left out comes from the cloud's instance type, which no file here shows."""
+    unknown = frozenset({CPU, GPU, MEMORY} - amounts.keys())
+    return Node(name=name, total=amounts, unknown=unknown, hides_types=True)
+
+
+def _of_types(top: Entries, most_workers: int) -> list[Group]:
+    types, head = top["available_node_types"].entries(), top["head_node_type"]
+    if head.text not in types:
+        head.refuse_choice(list(types))
+    groups: list[Group] = []
+    for name, entries in ((name, each.entries()) for name, each in types.items()):
+        shape = _shape(name, read_supply(entries["resources"]))
+        least, most = read_count(entries["min_workers"]) or 0, read_count(entries["max_workers"])
+        if most is None:
+            most = 0 if name == head.text else most_workers
+        if name == head.text:
+            groups.insert(0, Group(shape=shape, count=1, most=1, is_head=True))
+        if least or most:
+            groups.append(Group(shape=shape, count=least, most=max(least, most)))
+    return groups
+
+
+def _of_an_old_file(top: Entries, most: int) -> list[Group]:
+    least = max(read_count(top[key]) or 0 for key in ("min_workers", "initial_workers"))
+    return [
+        Group(shape=_shape("head", {}), count=1, most=1, is_head=True),
+        Group(shape=_shape("worker", {}), count=least, most=max(least, most)),
+    ]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from akash_sim.commands.test.report import Judged
+from akash_sim.commands.test.report import ScenarioResult
 from akash_sim.commands.test.scenario import Scenario, Settings, holds_a_scenario, read_scenario
 from akash_sim.model.finding import Finding, InputError, usage
 from akash_sim.model.money import plain
@@ -14,21 +14,23 @@ from akash_sim.reading import unreadable
 from akash_sim.records import frozen
 from akash_sim.source.edits import EditError, Editor, Item, value_of
 from akash_sim.source.files import files_in, is_folder, loaded_from
-from akash_sim.source.rewrite import rewrite, save_new
 from akash_sim.source.text import Source, UnreadableError
+from akash_sim.source.writing import rewrite, save_new
 from akash_sim.workloads.expectation import Expectation, Range
 
 _COUNTEREXAMPLES = "counterexamples"
 
+_EXAMPLES = "examples"
+
 
 @frozen
-class Loaded:
+class ScenarioFile:
     scenario: Scenario
     path: Path | None  # None: it is no file that could be written to
 
 
 @frozen
-class Unsaved:
+class UnsavedExample:
     """A counterexample, as the example that it would be."""
 
     name: str
@@ -38,16 +40,16 @@ class Unsaved:
 
 
 @frozen
-class Outcome:
-    judged: Judged
-    unsaved: Unsaved | None = None
+class TestRun:
+    judged: ScenarioResult
+    unsaved: UnsavedExample | None = None
 
 
-def load_scenarios(paths: Sequence[str | PathLike[str] | Source]) -> list[Loaded]:
+def load_scenarios(paths: Sequence[str | PathLike[str] | Source]) -> list[ScenarioFile]:
     """Raises `InputError` with the faults of them all."""
     if not paths:
         raise usage("no scenario file is given", "give a file, or a folder that holds some")
-    loaded: dict[object, Loaded] = {}
+    loaded: dict[object, ScenarioFile] = {}
     faults: list[Finding] = []
     for given in paths:
         try:
@@ -58,7 +60,7 @@ def load_scenarios(paths: Sequence[str | PathLike[str] | Source]) -> list[Loaded
         for source, path in texts:
             try:
                 scenario = read_scenario(source, path.parent if path else Path())
-                loaded.setdefault(path.resolve() if path else source, Loaded(scenario, path))
+                loaded.setdefault(path.resolve() if path else source, ScenarioFile(scenario, path))
             except InputError as error:
                 faults += error.findings
     if faults:
@@ -87,7 +89,9 @@ def _in_folder(folder: Path) -> list[tuple[Source, Path]]:
     return found
 
 
-def save_counterexamples(loaded: Loaded, outcomes: Iterable[Outcome]) -> Iterator[Judged]:
+def save_counterexamples(
+    loaded: ScenarioFile, outcomes: Iterable[TestRun]
+) -> Iterator[ScenarioResult]:
     """One that cannot be saved is still reported, with the reason."""
     source = loaded.scenario.source
     saved = {(each.sdl.file, each.expectation) for each in loaded.scenario.examples}
@@ -108,7 +112,7 @@ def save_counterexamples(loaded: Loaded, outcomes: Iterable[Outcome]) -> Iterato
             yield evolve(judged, remarks=(*judged.remarks, f"not saved: {error.message}"))
 
 
-def _added(path: Path, scenario: Source, example: Unsaved, sdl_path: Path) -> Source:
+def _added(path: Path, scenario: Source, example: UnsavedExample, sdl_path: Path) -> Source:
     relative = sdl_path.relative_to(path.parent).as_posix()
     item = as_example(example.name, relative, example.settings, example.expectation)
     try:
@@ -118,9 +122,6 @@ def _added(path: Path, scenario: Source, example: Unsaved, sdl_path: Path) -> So
         raise UnreadableError(cause) from None
     rewrite(path, scenario, edited)
     return edited
-
-
-_EXAMPLES = "examples"
 
 
 def as_example(

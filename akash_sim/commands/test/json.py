@@ -1,7 +1,7 @@
 """The answer of `test` as JSON."""
 
 from akash_sim.commands.bid.json import group_report
-from akash_sim.commands.test.report import Judged, ScenarioReport
+from akash_sim.commands.test.report import ScenarioReport, ScenarioResult
 from akash_sim.output import json as values
 from akash_sim.output.json import Json, json_of
 
@@ -15,7 +15,7 @@ def _scenarios_report(report: ScenarioReport) -> Json:
     }
 
 
-def _test(test: Judged) -> Json:
+def _test(test: ScenarioResult) -> Json:
     bid = test.bid
     return {
         "name": test.name,

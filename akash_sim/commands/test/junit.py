@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from akash_sim.commands.test.report import Judged, ScenarioReport
+from akash_sim.commands.test.report import ScenarioReport, ScenarioResult
 from akash_sim.commands.test.view import details
 from akash_sim.model.finding import InputError
 from akash_sim.output import to_text
@@ -35,7 +35,7 @@ def _suites(report: ScenarioReport) -> Element:
     return root
 
 
-def _counts(tests: Sequence[Judged]) -> dict[str, str]:
+def _counts(tests: Sequence[ScenarioResult]) -> dict[str, str]:
     results = [test.result for test in tests]
     return {
         "tests": str(len(tests)),
@@ -46,7 +46,7 @@ def _counts(tests: Sequence[Judged]) -> dict[str, str]:
     }
 
 
-def _case(test: Judged) -> Element:
+def _case(test: ScenarioResult) -> Element:
     file, line, time = inert(test.file), str(test.span.line), f"{test.seconds:.3f}"
     case = Element(
         "testcase", name=inert(test.name), classname=file, file=file, line=line, time=time

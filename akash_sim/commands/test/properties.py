@@ -15,10 +15,10 @@ from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit
 from akash_sim.model.wording import counted
 from akash_sim.records import frozen
-from akash_sim.workloads.answers import Answer, Asker
+from akash_sim.workloads.answers import Answer, Bidder
 from akash_sim.workloads.expectation import Expectation, Miss, Range, Result, result_of
-from akash_sim.workloads.offering import Offering
 from akash_sim.workloads.shrinking import shrunk
+from akash_sim.workloads.stock import ProviderStock
 from akash_sim.workloads.workload import Service, Workload
 
 ANY_GPU = "any"
@@ -31,8 +31,8 @@ class EveryCardGetsABid:
     nothing_to_judge: ClassVar = "no input shows a card that an SDL can ask for"
 
     @staticmethod
-    def workloads(offering: Offering) -> list[Workload]:
-        return [offering.base.running(Service(gpus=1, cards=(key,))) for key in offering.keys_held]
+    def workloads(stock: ProviderStock) -> list[Workload]:
+        return [stock.base.running(Service(gpus=1, cards=(key,))) for key in stock.keys_held]
 
     def expectation(self, case: Case) -> Expectation | None:
         return Expectation(verdict=Verdict.BID) if case.order.units[0].gpus else None
@@ -91,7 +91,7 @@ Property = EveryCardGetsABid | NoBidBelow | EveryBidCanRun
 
 
 @frozen
-class Witness:
+class Counterexample:
     """An order that does not pass."""
 
     workload: Workload
@@ -100,9 +100,11 @@ class Witness:
 
 
 @frozen
-class Survey:
+class PropertyResult:
     results: Counter[Result]
-    witness: Witness | None  # the smallest that fails, or else the first that is in doubt
+    counterexample: (
+        Counterexample | None
+    )  # the smallest that fails, or else the first that is in doubt
     doubt: str | None = None
 
     @property
@@ -112,55 +114,57 @@ class Survey:
         return Result.UNKNOWN if self.doubt else Result.PASSED
 
 
-def survey(law: Property, asker: Asker, workloads: Iterable[Workload]) -> Survey:
+def survey(rule: Property, bidder: Bidder, workloads: Iterable[Workload]) -> PropertyResult:
     """It ends at the first order that fails."""
     results: Counter[Result] = Counter()
-    in_doubt: Witness | None = None
+    in_doubt: Counterexample | None = None
     tried: set[Workload] = set()
     for workload in workloads:
         if workload in tried:
             continue
         tried.add(workload)
-        answer = asker.answer(workload)
-        witness = _judged(law, workload, answer)
-        if witness is None:
+        answer = bidder.answer(workload)
+        counterexample = _judged(rule, workload, answer)
+        if counterexample is None:
             continue
-        result = result_of(witness.misses)
+        result = result_of(counterexample.misses)
         results[result] += 1
         if result is Result.FAILED:
-            return Survey(results, _smallest(law, asker, workload, answer))
+            return PropertyResult(results, _smallest(rule, bidder, workload, answer))
         if result is Result.UNKNOWN:
-            in_doubt = in_doubt or witness
-    return Survey(results, in_doubt, _doubt(law, asker, results))
+            in_doubt = in_doubt or counterexample
+    return PropertyResult(results, in_doubt, _doubt(rule, bidder, results))
 
 
-def _doubt(law: Property, asker: Asker, results: Counter[Result]) -> str | None:
-    if not isinstance(law, EveryCardGetsABid):
+def _doubt(rule: Property, bidder: Bidder, results: Counter[Result]) -> str | None:
+    if not isinstance(rule, EveryCardGetsABid):
         # An order for any card may have no known price. Each card is tried by name too.
-        return None if results[Result.PASSED] else law.nothing_to_judge
+        return None if results[Result.PASSED] else rule.nothing_to_judge
     if results[Result.UNKNOWN]:
         return f"the inputs cannot settle {counted(results[Result.UNKNOWN], 'order')}"
     if not results[Result.PASSED]:
-        return law.nothing_to_judge
-    if Offering(asker.simulation.provider).hardware.cards is Missing.CARDS:
+        return rule.nothing_to_judge
+    if ProviderStock(bidder.simulation.provider).hardware.cards is Missing.CARDS:
         return "the cards of some nodes are not known"
     return None
 
 
-def _judged(law: Property, workload: Workload, answer: Answer) -> Witness | None:
+def _judged(rule: Property, workload: Workload, answer: Answer) -> Counterexample | None:
     """None if the property says nothing of this order."""
-    expectation = answer.case and law.expectation(answer.case)
+    expectation = answer.case and rule.expectation(answer.case)
     if not answer.case or not expectation:
         return None
-    return Witness(workload, expectation, expectation.misses(diagnose(answer.case)))
+    return Counterexample(workload, expectation, expectation.misses(diagnose(answer.case)))
 
 
-def _smallest(law: Property, asker: Asker, workload: Workload, first: Answer) -> Witness | None:
+def _smallest(
+    rule: Property, bidder: Bidder, workload: Workload, first: Answer
+) -> Counterexample | None:
     def fails_alike(candidate: Workload) -> bool:
-        answer = asker.answer(candidate)
-        witness = _judged(law, candidate, answer)
-        fails = witness is not None and result_of(witness.misses) is Result.FAILED
+        answer = bidder.answer(candidate)
+        counterexample = _judged(rule, candidate, answer)
+        fails = counterexample is not None and result_of(counterexample.misses) is Result.FAILED
         return fails and answer.cause == first.cause
 
     smallest = shrunk(workload, fails_alike)
-    return _judged(law, smallest, asker.answer(smallest))
+    return _judged(rule, smallest, bidder.answer(smallest))

@@ -10,7 +10,7 @@ from akash_sim.workloads.expectation import Result
 
 
 @frozen(kw_only=True)
-class Judged:
+class ScenarioResult:
     """One example or property, as it came out."""
 
     name: str
@@ -34,7 +34,7 @@ class Judged:
 class ScenarioReport(Report):
     """What `run_scenarios` answers."""
 
-    tests: tuple[Judged, ...]
+    tests: tuple[ScenarioResult, ...]
     seed: int
 
     def count(self, result: Result) -> int:

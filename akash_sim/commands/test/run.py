@@ -11,10 +11,15 @@ from attrs import evolve
 
 from akash_sim.commands.bid.report import BidReport
 from akash_sim.commands.bid.run import bid
-from akash_sim.commands.test.files import Outcome, Unsaved, load_scenarios, save_counterexamples
+from akash_sim.commands.test.files import (
+    TestRun,
+    UnsavedExample,
+    load_scenarios,
+    save_counterexamples,
+)
 from akash_sim.commands.test.properties import EveryBidCanRun, EveryCardGetsABid, survey
-from akash_sim.commands.test.report import Judged, ScenarioReport
-from akash_sim.commands.test.scenario import Claim, Example
+from akash_sim.commands.test.report import ScenarioReport, ScenarioResult
+from akash_sim.commands.test.scenario import Example, PropertyTest
 from akash_sim.loading.inputs import LoadedInputs, load_provider
 from akash_sim.loading.options import (
     DEFAULT_DRAWS,
@@ -28,11 +33,11 @@ from akash_sim.model.report import GroupReport, Kind
 from akash_sim.model.wording import ticked
 from akash_sim.records import frozen
 from akash_sim.source.text import Source
-from akash_sim.testing.search import drawn_workloads
-from akash_sim.workloads.answers import Asker
+from akash_sim.testing.drawing import drawn_workloads
+from akash_sim.workloads.answers import Bidder
 from akash_sim.workloads.edges import edge_workloads
 from akash_sim.workloads.expectation import Result, result_of
-from akash_sim.workloads.offering import Offering
+from akash_sim.workloads.stock import ProviderStock
 from akash_sim.workloads.wording import describe, slug
 from akash_sim.workloads.workload import Workload
 from akash_sim.workloads.writing import sdl_text
@@ -63,16 +68,16 @@ def run_scenarios(
         steps=Steps(progress, sum(_steps(test, draws) for test in chain(*tests))),
     )
 
-    judged: list[Judged] = []
+    judged: list[ScenarioResult] = []
     for loaded, own in zip(scenarios, tests, strict=True):
         outcomes = [run.judge(test) for test in own]
         judged += save_counterexamples(loaded, outcomes) if save else (e.judged for e in outcomes)
     return ScenarioReport(tests=tuple(judged), seed=seed)
 
 
-def _steps(test: Example | Claim, draws: int) -> int:
+def _steps(test: Example | PropertyTest, draws: int) -> int:
     """An example takes about as long as ten orders do."""
-    searches = isinstance(test, Claim) and not isinstance(test.law, EveryCardGetsABid)
+    searches = isinstance(test, PropertyTest) and not isinstance(test.rule, EveryCardGetsABid)
     return 10 + (draws if searches else 0)
 
 
@@ -83,30 +88,33 @@ class _Run:
     draws: int
     steps: Steps
 
-    def judge(self, test: Example | Claim) -> Outcome:
+    def judge(self, test: Example | PropertyTest) -> TestRun:
         started, end = time.monotonic(), self.steps.done + _steps(test, self.draws)
-        blank = Judged(
-            name=test.name, span=test.span, is_property=isinstance(test, Claim), result=Result.ERROR
+        blank = ScenarioResult(
+            name=test.name,
+            span=test.span,
+            is_property=isinstance(test, PropertyTest),
+            result=Result.ERROR,
         )
         try:
             if isinstance(test, Example):
                 outcome = self._example(test, blank)
             else:
-                outcome = self._claim(test, blank)
+                outcome = self._property_test(test, blank)
         except InputError as error:
             faults = (each if each.span else _placed(each, test) for each in error.findings)
-            outcome = Outcome(evolve(blank, faults=tuple(faults)))
+            outcome = TestRun(evolve(blank, faults=tuple(faults)))
         self.steps.reach(end)
         return evolve(outcome, judged=evolve(outcome.judged, seconds=time.monotonic() - started))
 
-    def _options(self, test: Example | Claim) -> dict[str, Any]:
+    def _options(self, test: Example | PropertyTest) -> dict[str, Any]:
         return {**test.settings, **self.options}
 
-    def _bid(self, sdl: Path | Source, test: Example | Claim) -> BidReport:
+    def _bid(self, sdl: Path | Source, test: Example | PropertyTest) -> BidReport:
         files = (each.file for each in test.provider)
         return bid(sdl, *files, after_upgrade=True, **self._options(test))
 
-    def _example(self, example: Example, blank: Judged) -> Outcome:
+    def _example(self, example: Example, blank: ScenarioResult) -> TestRun:
         report = self._bid(example.sdl.file, example)
         groups = _groups_meant(example, report)
         missed = {
@@ -126,40 +134,42 @@ class _Run:
             orders=len(groups),
             bid=evolve(report, groups=tuple(groups[n] for n in missed)) if missed else None,
         )
-        return Outcome(judged)
+        return TestRun(judged)
 
-    def _claim(self, claim: Claim, blank: Judged) -> Outcome:
-        files = (reference.file for reference in claim.provider)
-        loaded = load_provider(files, Options(**self._options(claim))).upgraded
-        asker = Asker(loaded.simulation(), loaded.options.via_console)
-        if isinstance(claim.law, EveryBidCanRun) and _is_blind_to_scheduling(loaded):
+    def _property_test(self, test: PropertyTest, blank: ScenarioResult) -> TestRun:
+        files = (reference.file for reference in test.provider)
+        loaded = load_provider(files, Options(**self._options(test))).upgraded
+        bidder = Bidder(loaded.simulation(), loaded.options.via_console)
+        if isinstance(test.rule, EveryBidCanRun) and _is_blind_to_scheduling(loaded):
             remark = "a status shows no taints or labels: add `kubectl describe nodes`"
-            return Outcome(evolve(blank, result=Result.UNKNOWN, remarks=(remark,)))
+            return TestRun(evolve(blank, result=Result.UNKNOWN, remarks=(remark,)))
 
-        found = survey(claim.law, asker, self._workloads(claim, Offering(loaded.merged.provider)))
+        found = survey(
+            test.rule, bidder, self._workloads(test, ProviderStock(loaded.merged.provider))
+        )
         judged = evolve(blank, result=found.result, orders=found.results.total())
         if found.result is Result.PASSED:
-            return Outcome(judged)
-        if found.witness is None:
-            return Outcome(evolve(judged, remarks=(found.doubt or "",)))
+            return TestRun(judged)
+        if found.counterexample is None:
+            return TestRun(evolve(judged, remarks=(found.doubt or "",)))
 
-        title = describe(found.witness.workload)
-        sdl = Source(f"{slug(title)}.yaml", sdl_text(found.witness.workload))
-        remarks = [f"{title}: {miss.text}" for miss in found.witness.misses]
-        judged = evolve(judged, remarks=tuple(remarks), bid=self._bid(sdl, claim))
+        title = describe(found.counterexample.workload)
+        sdl = Source(f"{slug(title)}.yaml", sdl_text(found.counterexample.workload))
+        remarks = [f"{title}: {miss.text}" for miss in found.counterexample.misses]
+        judged = evolve(judged, remarks=tuple(remarks), bid=self._bid(sdl, test))
         if found.result is Result.UNKNOWN:
-            return Outcome(judged)
-        example = Unsaved(
-            f"{claim.law.key}: {title}", sdl, claim.own_settings, found.witness.expectation
+            return TestRun(judged)
+        example = UnsavedExample(
+            f"{test.rule.key}: {title}", sdl, test.own_settings, found.counterexample.expectation
         )
-        return Outcome(evolve(judged, counterexample=sdl), example)
+        return TestRun(evolve(judged, counterexample=sdl), example)
 
-    def _workloads(self, claim: Claim, offering: Offering) -> Iterator[Workload]:
-        if isinstance(claim.law, EveryCardGetsABid):
-            yield from claim.law.workloads(offering)  # there are no others
+    def _workloads(self, test: PropertyTest, stock: ProviderStock) -> Iterator[Workload]:
+        if isinstance(test.rule, EveryCardGetsABid):
+            yield from test.rule.workloads(stock)  # there are no others
             return
-        yield from edge_workloads([offering])
-        yield from self.steps.counting(drawn_workloads([offering], self.draws, self.seed))
+        yield from edge_workloads([stock])
+        yield from self.steps.counting(drawn_workloads([stock], self.draws, self.seed))
 
 
 def _is_blind_to_scheduling(loaded: LoadedInputs) -> bool:
@@ -182,7 +192,7 @@ def _groups_meant(example: Example, report: BidReport) -> Sequence[GroupReport]:
     return groups
 
 
-def _placed(fault: Finding, test: Example | Claim) -> Finding:
+def _placed(fault: Finding, test: Example | PropertyTest) -> Finding:
     """At the line of the scenario that names the file, or else at the test."""
     references = [*test.provider, *([test.sdl] if isinstance(test, Example) else [])]
     named = next((each for each in references if str(each.file) == fault.file), None)

@@ -70,7 +70,7 @@ class Example:
 
 
 @frozen(kw_only=True)
-class Claim:
+class PropertyTest:
     """That a property holds."""
 
     name: str
@@ -78,18 +78,18 @@ class Claim:
     provider: tuple[Reference, ...]
     settings: Settings
     own_settings: Settings  # those that an example would not get from the top of the file
-    law: Property
+    rule: Property
 
 
 @frozen
 class Scenario:
     source: Source
     examples: tuple[Example, ...]
-    claims: tuple[Claim, ...]
+    property_tests: tuple[PropertyTest, ...]
 
     @property
-    def tests(self) -> tuple[Example | Claim, ...]:
-        return (*self.examples, *self.claims)
+    def tests(self) -> tuple[Example | PropertyTest, ...]:
+        return (*self.examples, *self.property_tests)
 
 
 def holds_a_scenario(source: Source) -> bool:
@@ -116,11 +116,11 @@ def read_scenario(source: Source, folder: Path) -> Scenario:
     top = root.closed("format_version", "provider", "examples", "properties", *_SETTINGS)
     reader = _Reader(folder, top["provider"], _settings(top))
     examples = tuple(map(reader.example, top["examples"].items()))
-    claims = tuple(map(reader.claim, top["properties"].items()))
-    if not examples and not claims and not findings.errors:
+    property_tests = tuple(map(reader.property_test, top["properties"].items()))
+    if not examples and not property_tests and not findings.errors:
         root.refuse(Code.MISSING_VALUE, "this scenario has no `examples` and no `properties`")
     findings.accepted()
-    return Scenario(source, examples, claims)
+    return Scenario(source, examples, property_tests)
 
 
 def _check_format(root: Field, source: Source) -> None:
@@ -162,18 +162,18 @@ class _Reader:
             expectation=_expectation(entries["expect"]),
         )
 
-    def claim(self, item: Field) -> Claim:
+    def property_test(self, item: Field) -> PropertyTest:
         known = ("name", "property", *_FLOOR, *_SETTINGS)
         entries = Entries(item) if item.is_scalar else item.closed(*known)
-        law = _property(item if item.is_scalar else entries["property"], entries)
+        rule = _property(item if item.is_scalar else entries["property"], entries)
         own = _settings(entries)
-        return Claim(
-            name=_name(entries, law.title),
+        return PropertyTest(
+            name=_name(entries, rule.title),
             span=item.span,
             provider=self._provider(self.provider),
             settings=self.settings | own,
             own_settings=own,
-            law=law,
+            rule=rule,
         )
 
     def _provider(self, field: Field) -> tuple[Reference, ...]:

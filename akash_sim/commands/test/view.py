@@ -6,7 +6,7 @@ from itertools import groupby
 from attrs import evolve
 
 from akash_sim.commands.bid.view import bid_view, verdict_section
-from akash_sim.commands.test.report import Judged, ScenarioReport
+from akash_sim.commands.test.report import ScenarioReport, ScenarioResult
 from akash_sim.model.finding import Severity
 from akash_sim.model.fix import Side
 from akash_sim.model.report import GroupReport
@@ -69,12 +69,12 @@ def _headline(result: Result, text: str) -> Headline:
     return Headline(label, text, tone)
 
 
-def _entry(test: Judged) -> Entry:
+def _entry(test: ScenarioResult) -> Entry:
     tried = f" ({counted(test.orders, 'order')})" if test.is_property and test.orders else ""
     return Entry([f"{test.result:7}"], test.name + tried, _LEADS[test.result][1])
 
 
-def details(test: Judged, verbose: bool) -> Iterator[Content]:
+def details(test: ScenarioResult, verbose: bool) -> Iterator[Content]:
     """Yield why a test did not pass."""
     yield map(Item, test.remarks)
     yield finding_sections(test.faults)

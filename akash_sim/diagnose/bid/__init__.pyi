@@ -1,3 +1,3 @@
-from . import attributes, capacity, chain, gpus, placement, prices, storage, unknowns
+from . import attributes, capacity, gpus, placement, prices, storage, unknowns
 
-__all__ = ["attributes", "capacity", "chain", "gpus", "placement", "prices", "storage", "unknowns"]
+__all__ = ["attributes", "capacity", "gpus", "placement", "prices", "storage", "unknowns"]

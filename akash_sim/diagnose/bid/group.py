@@ -108,11 +108,11 @@ def findings_for(reason: reasons.Reason, case: Case) -> Iterable[Finding]:
         case reasons.DenomNotSupported():
             return [bid.prices.denom_not_supported(reason, case)]
         case reasons.WindowTooShort():
-            return [bid.chain.window_too_short(reason, case)]
+            return [bid.prices.window_too_short(reason, case)]
         case reasons.WindowOutOfBounds():
-            return [bid.chain.window_out_of_bounds(reason)]
+            return [bid.prices.window_out_of_bounds(reason)]
         case reasons.DepositRefused():
-            return [bid.chain.deposit_refused(reason)]
+            return [bid.prices.deposit_refused(reason)]
         case Missing():
             return [bid.unknowns.missing_fact(reason, case)]
         case reasons.NodesInDoubt():

@@ -24,7 +24,7 @@ _NEAREST = 3
 
 
 @frozen
-class Worded:
+class ObstacleWords:
     kind: str  # the same for every node that is stopped alike; it follows a count of nodes
     detail: str  # with this node's figures
 
@@ -58,42 +58,48 @@ def evidence(visit: Visit) -> Span | None:
     return node.span if visit.obstacles else None
 
 
-def worded(visit: Visit) -> list[Worded]:
+def worded(visit: Visit) -> list[ObstacleWords]:
     """What else a node lacks is of no interest if it does not have the cards."""
     wrong_cards = [obstacle for obstacle in visit.obstacles if isinstance(obstacle, WrongCards)]
     return [describe_obstacle(obstacle, visit.node) for obstacle in wrong_cards or visit.obstacles]
 
 
-def describe_obstacle(obstacle: Obstacle, node: Node) -> Worded:
+def describe_obstacle(obstacle: Obstacle, node: Node) -> ObstacleWords:
     match obstacle:
         case Shortage(resource, asked, free):
             asked_text, free_text = resource.format_apart(asked, free)
             detail = (
                 f"{resource.value} {asked_text} asked, {free_text} free{_of_total(resource, node)}"
             )
-            return Worded(f"short of {resource.value}", detail)
+            return ObstacleWords(f"short of {resource.value}", detail)
         case WrongCards() if not node.cards:
             has_gpus = node.supplies[Resource.GPU].allocatable
-            return Worded("without a GPU", "its GPUs name no model" if has_gpus else "no GPU")
+            return ObstacleWords(
+                "without a GPU", "its GPUs name no model" if has_gpus else "no GPU"
+            )
         case WrongCards(_, asked, qualifying):
             held = f"has {listed(map(str, node.cards), most=3)}"
             if not qualifying:
-                return Worded("with other cards", f"other cards; {held}")
-            return Worded("with too few such cards", f"{asked} such cards asked; {held}")
+                return ObstacleWords("with other cards", f"other cards; {held}")
+            return ObstacleWords("with too few such cards", f"{asked} such cards asked; {held}")
         case ClassNotMounted(name):
-            return Worded(f"not mounting {name}", f"does not mount the class {name}")
+            return ObstacleWords(f"not mounting {name}", f"does not mount the class {name}")
         case WrongArchitecture(wanted):
-            return Worded(f"not {wanted}", f"{wanted} asked, is {node.architecture}")
+            return ObstacleWords(f"not {wanted}", f"{wanted} asked, is {node.architecture}")
         case NoInterconnect(fabric) if isinstance(node.interconnect, Interconnect):
-            return Worded("on another fabric", f"{fabric} asked, is on {node.interconnect.fabric}")
+            return ObstacleWords(
+                "on another fabric", f"{fabric} asked, is on {node.interconnect.fabric}"
+            )
         case NoInterconnect():
-            return Worded("without interconnect", "no interconnect")
+            return ObstacleWords("without interconnect", "no interconnect")
         case HoldsPeer(group):
-            return Worded("holding a peer", f"already holds a member of the group `{group}`")
+            return ObstacleWords("holding a peer", f"already holds a member of the group `{group}`")
         case InterconnectDiffers(first):
-            return Worded("with other adapters", f"its adapters differ from those of {first.name}")
+            return ObstacleWords(
+                "with other adapters", f"its adapters differ from those of {first.name}"
+            )
         case Missing():
-            return Worded("in doubt", f"not enough is known of its {obstacle.value}")
+            return ObstacleWords("in doubt", f"not enough is known of its {obstacle.value}")
 
 
 def _of_total(resource: Resource, node: Node) -> str:

@@ -1,4 +1,4 @@
-"""Findings for a price that is too high, or that the provider cannot work out."""
+"""Findings for a price that is too high or cannot be had, and for a bid that the chain refuses."""
 
 import math
 from collections.abc import Iterator
@@ -13,10 +13,12 @@ from akash_sim.model import reasons
 from akash_sim.model.decision import Gate, Status
 from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.gpu import interface_family
-from akash_sim.model.limits import MAX_UNIT_PRICE
+from akash_sim.model.limits import MAX_UNIT_PRICE, WINDOW_BOUNDS
 from akash_sim.model.money import UACT, plain
 from akash_sim.model.order import Order, Unit
 from akash_sim.model.provider import (
+    DEFAULT_DEPOSIT,
+    MIN_DEPOSIT,
     SCRIPT_SECONDS,
     DoesNotStart,
     ScriptResult,
@@ -24,7 +26,9 @@ from akash_sim.model.provider import (
     StartupError,
     StockScript,
 )
+from akash_sim.model.quantity import format_duration
 from akash_sim.model.reasons import BadPrice
+from akash_sim.model.rules import RECLAMATION_PROVIDER
 from akash_sim.model.wording import where
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Span
@@ -200,4 +204,37 @@ def denom_not_supported(reason: reasons.DenomNotSupported, case: Case) -> Findin
         f"the price script does not support the denomination `{reason.denom}`",
         case.order.units[0].origin.denom,
         help=["it supports `uact`, `uakt` and USDC"],
+    )
+
+
+def window_too_short(reason: reasons.WindowTooShort, case: Case) -> Finding:
+    asked = format_duration(reason.asked.nanoseconds)
+    offered = format_duration(reason.offered.nanoseconds) if reason.offered else "none"
+    remedy = f"the operator can set `reclamationWindow: {asked}`"
+    if not case.provider.rules.reclamation:
+        remedy = f"no provider before {RECLAMATION_PROVIDER} can offer one"
+    return Finding(
+        Code.RECLAMATION_WINDOW,
+        f"the order requires a reclamation window of {asked}, and the provider offers {offered}",
+        reason.asked.span,
+        help=[remedy],
+    )
+
+
+def window_out_of_bounds(reason: reasons.WindowOutOfBounds) -> Finding:
+    offered = format_duration(reason.offered.nanoseconds)
+    return Finding(
+        Code.RECLAMATION_WINDOW,
+        f"a reclamation window of {offered} makes the chain refuse every bid",
+        reason.offered.span,
+        help=[f"set it from {WINDOW_BOUNDS}, or remove it"],
+    )
+
+
+def deposit_refused(reason: reasons.DepositRefused) -> Finding:
+    return Finding(
+        Code.BID_DEPOSIT,
+        f"the chain refuses every bid: the deposit must be at least {MIN_DEPOSIT} uakt or uact",
+        reason.setting.span,
+        help=[f"write `{reason.setting.name}: {DEFAULT_DEPOSIT.text}`"],
     )

@@ -20,6 +20,8 @@ FAULTS = {
     HostFault.NO_DEVICES: "no card is found",
 }
 
+_AMD = "1002:"
+
 
 def describe_host(host: HostReport, table: GpuTable) -> str:
     kinds = Counter(_describe_card(card, table) for card in host.cards)
@@ -38,9 +40,6 @@ def _describe_card(card: HostCard, table: GpuTable) -> str:
     if variant is None:
         return f"{card.name or 'a card'} ({card.pci_id}, which is not in the GPU table)"
     return f"{variant.model} {variant.ram} {variant.interface} ({card.pci_id})"
-
-
-_AMD = "1002:"
 
 
 def built_in_graphics(provider: Provider, table: GpuTable) -> set[str]:

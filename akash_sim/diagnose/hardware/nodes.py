@@ -16,6 +16,17 @@ RESTART_ADVICE = Note("restart the inventory operator:", [RESTART])
 
 _MOST_NODES = 5  # of each kind of finding; a cluster that has more has one cause for them all
 
+_SPELT_LIKE_A_MODEL = re.compile(r"[a-z][a-z0-9]*")
+_SET_BY_HAND = Finding(
+    Code.LABELS_SET_BY_HAND,
+    "GPU labels without a count were set by hand",
+    severity=Severity.NOTE,
+    notes=[
+        "They are taken as a description of the hardware. On a real node the inventory "
+        "operator replaces them with what it finds."
+    ],
+)
+
 
 def at_most_a_few(findings: list[Finding]) -> list[Finding]:
     kept = []
@@ -26,9 +37,6 @@ def at_most_a_few(findings: list[Finding]) -> list[Finding]:
             message = f"the same holds of {counted(more, 'more node')}"
             kept.append(Finding(code, message, severity=alike[-1].severity))
     return kept
-
-
-_SPELT_LIKE_A_MODEL = re.compile(r"[a-z][a-z0-9]*")
 
 
 def about_figures(provider: Provider, already: Iterable[Finding]) -> list[Finding]:
@@ -94,17 +102,6 @@ def _count_varies(node: Node) -> Finding:
         node.span,
         severity=Severity.WARNING,
     )
-
-
-_SET_BY_HAND = Finding(
-    Code.LABELS_SET_BY_HAND,
-    "GPU labels without a count were set by hand",
-    severity=Severity.NOTE,
-    notes=[
-        "They are taken as a description of the hardware. On a real node the inventory "
-        "operator replaces them with what it finds."
-    ],
-)
 
 
 def label_warnings(provider: Provider, models: set[str | None] | None = None) -> list[Finding]:

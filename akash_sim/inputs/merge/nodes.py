@@ -7,7 +7,7 @@ from attrs import evolve, fields
 from akash_sim.inputs import formats
 from akash_sim.inputs.discovery import mounted_classes
 from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, Stated
-from akash_sim.inputs.merge import ranks
+from akash_sim.inputs.merge import sections
 from akash_sim.inputs.merge.disagreements import Difference, disagreement, of_node, of_usage
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Gap
@@ -35,14 +35,14 @@ class _View:
         """It claims to hold every node that counts. kubectl may have been asked for a few."""
         if self.kind is Kind.PROVIDER_FILE:
             return not self.nodes or any(node.allocatable for node in self.nodes.values())
-        return self.kind in ranks.OWN_INVENTORIES
+        return self.kind in sections.OWN_INVENTORIES
 
 
 def merge_nodes(
     files: Sequence[Facts], rules: ProviderRules, findings: Findings
 ) -> Stated[tuple[NodeFacts, ...]] | None:
     """In the order in which the provider tries them."""
-    views = [view for kind in ranks.CAPACITY if (view := _view(kind, files, findings))]
+    views = [view for kind in sections.CAPACITY if (view := _view(kind, files, findings))]
     views = _with_node_labels(_matched_by_name(views, findings), files, findings)
     views = _with_pods(views, files, rules, findings)
     if not views:
@@ -59,7 +59,7 @@ def merge_nodes(
                     differences += of_usage(views[0].nodes[name], node)
                 node = _filled_from(joined[name], node)
             elif roster and name not in roster.nodes:
-                if view.kind in ranks.FROM_KUBECTL and roster.kind in ranks.OWN_INVENTORIES:
+                if view.kind in sections.FROM_KUBECTL and roster.kind in sections.OWN_INVENTORIES:
                     node = evolve(node, in_inventory=False)  # that has a finding of its own
                 else:
                     differences += _left_out(node, rules)
@@ -78,13 +78,13 @@ def may_lack_nodes(files: Sequence[Facts]) -> bool:
     """A list that is only a part says so, and a whole inventory makes up for it."""
     with_nodes = [file for file in files if file.nodes]
     partial = [Gap.OTHER_NODES in file.gaps for file in with_nodes]
-    return any(partial) and all(file.kind not in ranks.OWN_INVENTORIES for file in with_nodes)
+    return any(partial) and all(file.kind not in sections.OWN_INVENTORIES for file in with_nodes)
 
 
 def _view(kind: Kind, files: Sequence[Facts], findings: Findings) -> _View | None:
     files = [file for file in files if file.kind is kind and file.nodes]
-    if kind in ranks.OWN_INVENTORIES:  # each is the whole cluster, so two must be the same
-        ranks.by_rank(files, _names, "the nodes", findings)
+    if kind in sections.OWN_INVENTORIES:  # each is the whole cluster, so two must be the same
+        sections.by_rank(files, _names, "the nodes", findings)
     lists = [file.nodes for file in files if file.nodes]
     if not lists:
         return None
@@ -103,7 +103,7 @@ def _names(file: Facts) -> Stated[list[str]] | None:
 def _agreed(first: NodeFacts, second: NodeFacts, findings: Findings) -> NodeFacts:
     joined = _with_blanks_filled(first, second)
     if joined != _with_blanks_filled(second, first):
-        findings.add(ranks.conflict(f"the node `{first.name}`", first.span, second.span))
+        findings.add(sections.conflict(f"the node `{first.name}`", first.span, second.span))
     return evolve(joined, figure_spans={**second.figure_spans, **first.figure_spans})
 
 
@@ -189,11 +189,11 @@ def _with_pods(
     views: list[_View], files: Sequence[Facts], rules: ProviderRules, findings: Findings
 ) -> list[_View]:
     """The pods' sums follow the operator's rules, so they beat the table of `describe`."""
-    ranked = ranks.by_rank(files, lambda file: file.pods, "the pods", findings)
+    ranked = sections.by_rank(files, lambda file: file.pods, "the pods", findings)
     if not ranked:
         return views
     source, pods = ranked[0]
-    if all(view.kind not in ranks.FROM_KUBECTL for view in views):
+    if all(view.kind not in sections.FROM_KUBECTL for view in views):
         findings.add(
             Finding(
                 Code.IGNORED,
@@ -215,5 +215,5 @@ def _with_pods(
         return evolve(view, nodes=nodes)
 
     # Some of the pods would show less in use than `describe` knows of.
-    kinds = ranks.FROM_KUBECTL if source.pods_are_all else (Kind.KUBECTL, Kind.NODE_LABELS)
+    kinds = sections.FROM_KUBECTL if source.pods_are_all else (Kind.KUBECTL, Kind.NODE_LABELS)
     return [with_usage(view) if view.kind in kinds else view for view in views]

@@ -6,7 +6,6 @@ from typing import TypeVar
 from attrs import evolve
 
 from akash_sim.inputs.facts import Facts, Stated
-from akash_sim.inputs.merge import ranks
 from akash_sim.inputs.merge.disagreements import (
     Difference,
     disagreement,
@@ -16,6 +15,7 @@ from akash_sim.inputs.merge.disagreements import (
 )
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import StorageClass, Supply
+from akash_sim.model.finding import Code, Finding
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import Setting
 from akash_sim.model.quantity import go_duration
@@ -27,8 +27,44 @@ from akash_sim.source.text import Span
 
 T = TypeVar("T")
 
+# Strongest first. The chain's record is what a provider uses; the values are what was meant.
+ATTRIBUTES = (Kind.CHAIN_RECORD, Kind.CONSOLE, Kind.REGISTRATION, Kind.PROVIDER_FILE)
+AUDITS = (Kind.PROVIDER_FILE, Kind.AUDITS, Kind.CONSOLE)
+OWN_INVENTORIES = (Kind.GRPC_STATUS, Kind.INVENTORY, Kind.STATUS)
+FROM_KUBECTL = (Kind.DESCRIBE, Kind.KUBECTL, Kind.NODE_LABELS)
+CAPACITY = (
+    Kind.PROVIDER_FILE,
+    *OWN_INVENTORIES,
+    *FROM_KUBECTL,
+    Kind.OPERATOR_SETTINGS,
+    Kind.CONSOLE,
+)
+
 _AUDIT_GAPS = frozenset({Gap.OTHER_AUDITORS, Gap.OLD_SIGNATURES})
 _UPGRADE = "a change to the values counts once `helm upgrade` has succeeded"
+
+
+def by_rank(
+    files: Sequence[Facts],
+    section: Callable[[Facts], Stated[T] | None],
+    what: str,
+    findings: Findings,
+    ranks: Sequence[Kind] = CAPACITY,
+) -> list[tuple[Facts, Stated[T]]]:
+    """One statement of `section` for each rank that has any, strongest first."""
+    ranked = []
+    for kind in ranks:
+        stated = [(file, each) for file in files if file.kind is kind and (each := section(file))]
+        for _, other in stated[1:]:
+            if other != stated[0][1]:
+                findings.add(conflict(what, stated[0][1].span, other.span))
+        ranked += stated[:1]
+    return ranked
+
+
+def conflict(what: str, first: Span | None, second: Span | None) -> Finding:
+    message = f"this disagrees with {first} about {what}"
+    return Finding(Code.CONFLICT, message, second, help=["keep one of the two"])
 
 
 @frozen
@@ -39,16 +75,16 @@ class Sections:
     def strongest(
         self, section: Callable[[Facts], Stated[T] | None], what: str
     ) -> Stated[T] | None:
-        ranked = ranks.by_rank(self.files, section, what, self.findings)
+        ranked = by_rank(self.files, section, what, self.findings)
         return ranked[0][1] if ranked else None
 
     def attributes(self) -> Stated[Attributes | Missing] | None:
-        ranked = ranks.by_rank(
+        ranked = by_rank(
             self.files,
             lambda file: file.attributes,
             "`attributes`",
             self.findings,
-            ranks.ATTRIBUTES,
+            ATTRIBUTES,
         )
         # A list that the chain would reject has had its warning, and says nothing.
         lists = [
@@ -65,7 +101,7 @@ class Sections:
         return Stated(used, span)
 
     def audits(self) -> tuple[Stated[Mapping[str, Attributes]] | None, frozenset[Gap]]:
-        ranked = [found for kind in ranks.AUDITS if (found := self._audits_of(kind))]
+        ranked = [found for kind in AUDITS if (found := self._audits_of(kind))]
         if not ranked:
             return None, frozenset()
         (used, gaps), *weaker = ranked
@@ -92,12 +128,12 @@ class Sections:
             differs = any(joined.setdefault(name, its) != its for name, its in each.value.items())
             one_says_none = bool(each.value) != bool(first.value)
             if differs or (one_says_none and Gap.OTHER_AUDITORS not in gaps | first_gaps):
-                self.findings.add(ranks.conflict("`audits`", first.span, each.span))
+                self.findings.add(conflict("`audits`", first.span, each.span))
         shared_gaps = _AUDIT_GAPS.intersection(*(gaps for _, gaps in stated))
         return Stated(dict(sorted(joined.items())), first.span), shared_gaps
 
     def pools(self) -> Stated[Mapping[str, Supply]] | None:
-        ranked = ranks.by_rank(self.files, lambda file: file.pools, "the pools", self.findings)
+        ranked = by_rank(self.files, lambda file: file.pools, "the pools", self.findings)
         if not ranked:
             return None
         (_, used), *weaker = ranked
@@ -109,7 +145,7 @@ class Sections:
         """Classes that were saved one to a file add up."""
         files = [file for file in self.files if file.storage_classes]
         whole_lists = [file for file in files if Gap.OTHER_CLASSES not in file.gaps]
-        ranked = ranks.by_rank(
+        ranked = by_rank(
             whole_lists, lambda file: file.storage_classes, "the storage classes", self.findings
         )
         if ranked:
@@ -121,19 +157,19 @@ class Sections:
         classes: dict[str, StorageClass] = {}
         for name, each in (item for part in parts for item in part.value.items()):
             if classes.setdefault(name, each) != each:
-                self.findings.add(ranks.conflict(f"`{name}`", classes[name].span, each.span))
+                self.findings.add(conflict(f"`{name}`", classes[name].span, each.span))
         return Stated(classes, parts[0].span), frozenset({Gap.OTHER_CLASSES})
 
     def settings(self) -> dict[str, Setting]:
         """One by one. A status shows two of them, and counts where the values are silent."""
         settings: dict[str, Setting] = {}
-        for kind in ranks.CAPACITY:
+        for kind in CAPACITY:
             of_this_rank: dict[str, Setting] = {}
             for file in (file for file in self.files if file.kind is kind):
                 for name, setting in file.settings.items():
                     first = of_this_rank.setdefault(name, setting)
                     if first != setting:
-                        self.findings.add(ranks.conflict(f"`{name}`", first.span, setting.span))
+                        self.findings.add(conflict(f"`{name}`", first.span, setting.span))
             for name, setting in of_this_rank.items():
                 self._compare(settings.setdefault(name, setting), setting)
         return settings

@@ -3,22 +3,29 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
-from attrs import define, field
+from attrs import Factory, define, field
 
 from akash_sim.commands.logs import messages
-from akash_sim.commands.logs.course import Course, course_of
 from akash_sim.commands.logs.fields import body_of, value_of
 from akash_sim.commands.logs.lines import CutShortError, Row
-from akash_sim.commands.logs.report import LoggedOrder
+from akash_sim.commands.logs.messages import (
+    AS_WRITTEN,
+    MEANINGS,
+    OPENING,
+    WITH_AN_ERROR,
+    Other,
+    Stage,
+)
+from akash_sim.commands.logs.report import Fate, LoggedOrder
+from akash_sim.model.decision import Gate, Verdict
 from akash_sim.records import frozen
 from akash_sim.source.secrets import masked
 
 LONGEST_ERROR = 300
-
 Entry = tuple[str, int, Row]
 """A file, the number of a line in it, and that line."""
-
 _PRICE = re.compile(r"[0-9]{1,40}(?:\.[0-9]{1,18})?[a-zA-Z][\w/]{2,127}")
 # The chain puts the same words around every error, and they are longer than most errors are.
 _WRAPPING = re.compile(
@@ -26,7 +33,72 @@ _WRAPPING = re.compile(
     r"|failed to execute message; message index: \d+: "
     r"|(?: \[[^\s\[\]]+\.go:\d+\])? With gas wanted: .*"
 )
-_NOT_YET = Course()
+
+
+@define(eq=False)
+class OrderProgress:
+    """What became of an order, by its messages alone. Most orders share one of a few."""
+
+    stage: Stage = Stage.SEEN
+    verdict: Verdict = Verdict.UNKNOWN
+    gate: Gate | None = None
+    message: str = ""  # that says why it got no bid, or else the last step that it took
+    fate: Fate | None = None
+    has_ended: bool = False
+    positions: dict[str, int] = Factory(dict)  # of each message among the order's lines
+    error_at: int | None = None  # the line whose `err` may say more
+    price_at: int | None = None
+
+
+@lru_cache(maxsize=1024)
+def progress_of(messages: tuple[str, ...]) -> OrderProgress:
+    progress = OrderProgress()
+    for position, message in enumerate(messages):
+        # After a restart the provider takes up open orders again.
+        if message in OPENING and progress.has_ended and progress.verdict is not Verdict.BID:
+            progress = OrderProgress()
+        written = AS_WRITTEN.get(message, message)
+        progress.positions[written] = position
+        if MEANINGS[message] in (Stage.SUBMITTED, Gate.MAX_PRICE):
+            progress.price_at = position
+        match MEANINGS[message]:
+            case Stage() as stage:
+                _advance(progress, stage, message)
+            case Fate() as fate:
+                _settle(progress, fate, message)
+            case Other.ENDED:
+                progress.has_ended = True
+            case meaning:
+                _decline(progress, meaning if isinstance(meaning, Gate) else None, written)
+                progress.error_at = position if message in WITH_AN_ERROR else progress.error_at
+    return progress
+
+
+def _advance(progress: OrderProgress, stage: Stage, message: str) -> None:
+    if stage is Stage.BID:
+        progress.verdict, progress.gate, progress.message = Verdict.BID, None, message
+    elif stage > progress.stage and progress.verdict is Verdict.UNKNOWN:
+        progress.message = message
+    progress.stage = max(progress.stage, stage)
+
+
+def _settle(progress: OrderProgress, fate: Fate, message: str) -> None:
+    """Only a bid can win or time out, so these show one that the log began too late for."""
+    was_sent = fate is Fate.LOST and progress.stage is Stage.SUBMITTED
+    if progress.verdict is Verdict.UNKNOWN and (fate in (Fate.WON, Fate.TIMED_OUT) or was_sent):
+        _advance(progress, Stage.BID, message)
+    if progress.verdict is not Verdict.DECLINE:
+        progress.fate = progress.fate or fate
+    progress.has_ended = True
+
+
+def _decline(progress: OrderProgress, gate: Gate | None, message: str) -> None:
+    names_the_gate = progress.verdict is Verdict.DECLINE and gate and not progress.gate
+    if progress.verdict is Verdict.UNKNOWN or names_the_gate:
+        progress.verdict, progress.gate, progress.message = Verdict.DECLINE, gate, message
+
+
+_NOT_YET = OrderProgress()
 
 
 @frozen
@@ -46,30 +118,30 @@ def payload_in(entry: Entry | None, key: str) -> Payload | None:
 
 
 @define
-class Story:
+class OrderHistory:
     id: str
     entries: list[Entry]
     begins_at: int  # characters into the log
     minute: int  # of its last line
-    course: Course = _NOT_YET  # once it has been closed
+    progress: OrderProgress = _NOT_YET  # once it has been closed
     # For an order that found no room: the last dump, and the lines of the bids before it.
     dump: Entry | None = None
     earlier_bids: tuple[list[Entry], ...] = ()
 
     def close(self) -> None:
-        self.course = course_of(tuple([entry[2][2] for entry in self.entries]))
+        self.progress = progress_of(tuple([entry[2][2] for entry in self.entries]))
 
     def entry(self, message: str) -> Entry | None:
-        position = self.course.positions.get(message)
+        position = self.progress.positions.get(message)
         return None if position is None else self.entries[position]
 
     @property
     def place(self) -> tuple[str, int]:
-        return (self.entry(self.course.message) or self.entries[-1])[:2]
+        return (self.entry(self.progress.message) or self.entries[-1])[:2]
 
     @property
     def raw_error(self) -> str:
-        position = self.course.error_at
+        position = self.progress.error_at
         error = None if position is None else payload_in(self.entries[position], "err")
         if error is None:
             return ""
@@ -82,7 +154,7 @@ class Story:
 
     @property
     def price(self) -> str | None:
-        position = self.course.price_at
+        position = self.progress.price_at
         price = None if position is None else payload_in(self.entries[position], "price")
         return price.text if price and _PRICE.fullmatch(price.text) else None
 
@@ -127,12 +199,12 @@ class Story:
         return asked, body_of(self.dump[2]) if self.dump else ""
 
     def as_logged(self) -> LoggedOrder:
-        course = self.course
+        progress = self.progress
         return LoggedOrder(
             id=self.id,
-            verdict=course.verdict,
-            stopped_at=course.gate,
-            message=course.message,
+            verdict=progress.verdict,
+            stopped_at=progress.gate,
+            message=progress.message,
             price=self.price,
-            fate=course.fate,
+            fate=progress.fate,
         )

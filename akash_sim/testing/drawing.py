@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 
 from akash_sim.testing.workloads import menu_of, workloads
-from akash_sim.workloads.offering import Offering
+from akash_sim.workloads.stock import ProviderStock
 from akash_sim.workloads.workload import Workload
 
 _BATCH = 500  # so that a long search can show its progress
 
 
-def drawn_workloads(offerings: Sequence[Offering], count: int, seed: int) -> Iterator[Workload]:
-    strategy = workloads(menu_of(offerings))
+def drawn_workloads(stocks: Sequence[ProviderStock], count: int, seed: int) -> Iterator[Workload]:
+    strategy = workloads(menu_of(stocks))
     for start in range(0, count, _BATCH):
         with _leaving_no_cache():
             drawn = _draw(strategy, min(_BATCH, count - start), f"{seed}/{start}")

@@ -10,7 +10,7 @@ from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine.gpus import parse_key
 from akash_sim.engine.needs import committed, need_of
 from akash_sim.engine.placement import Room
-from akash_sim.loading.simulation import Simulation
+from akash_sim.loading.provider import Simulation
 from akash_sim.model.attributes import STORAGE_CAPABILITY, Attributes, gpu_capabilities
 from akash_sim.model.cluster import UNLIMITED, Node, Resource
 from akash_sim.model.decision import Verdict
@@ -30,7 +30,7 @@ from akash_sim.workloads.writing import sdl_text
 
 
 @frozen
-class Offering:
+class ProviderStock:
     provider: Provider
 
     @cached_property
