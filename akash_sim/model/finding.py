@@ -264,3 +264,10 @@ class InputError(Report, Exception):
 def usage(message: str, remedy: Note | str | None = None, file: str | None = None) -> InputError:
     """Return the error for wrong files or options."""
     return InputError(Finding(Code.USAGE, message, help=[remedy], file=file))
+
+
+def checked_report(report: Report) -> Report:
+    if not isinstance(report, Report):
+        given = type(report).__name__
+        raise TypeError(f"expected a report, such as `bid` returns, and got {given}")
+    return report

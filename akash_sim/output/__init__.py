@@ -5,9 +5,9 @@ A command's view decides what to show, and returns a document. A writer only dra
 
 from functools import singledispatch
 
-from akash_sim.model.finding import InputError, Report
+from akash_sim.model.finding import InputError, Report, checked_report
 from akash_sim.output.brief import in_brief
-from akash_sim.output.document import Content, File, blocks_of, no_report
+from akash_sim.output.document import Content, File, blocks_of
 from akash_sim.output.sections import finding_sections
 from akash_sim.output.text import DEFAULT_WIDTH, write_text
 
@@ -15,7 +15,7 @@ from akash_sim.output.text import DEFAULT_WIDTH, write_text
 @singledispatch
 def document_of(report: object, verbose: bool) -> Content:
     """Return what there is to show of a report. Each command registers its view here."""
-    raise no_report(report)
+    raise NotImplementedError(type(report))
 
 
 @document_of.register(InputError)
@@ -32,7 +32,7 @@ def to_text(
     brief: bool = False,
 ) -> str:
     """Return the text that the command line prints. `verbose` adds every gate and every node."""
-    document = blocks_of(document_of(report, verbose))
+    document = blocks_of(document_of(checked_report(report), verbose))
     if brief:
         document = in_brief(document, lambda blocks: write_text(blocks, width))
     elif document and isinstance(document[0], File):
@@ -44,5 +44,5 @@ def to_markdown(report: Report, *, verbose: bool = False, brief: bool = False) -
     """Return the report as Markdown, for a GitHub issue or a chat."""
     from akash_sim.output.markdown import write_markdown
 
-    document = blocks_of(document_of(report, verbose))
+    document = blocks_of(document_of(checked_report(report), verbose))
     return write_markdown(in_brief(document, write_markdown) if brief else document)

@@ -214,7 +214,3 @@ Block = (
 )
 
 FULL, DOUBTFUL, EMPTY = "#", "?", "."  # the marks of a bar, which its legend names
-
-
-def no_report(given: object) -> TypeError:
-    return TypeError(f"expected a report, such as `bid` returns, and got {type(given).__name__}")

@@ -1,102 +1,95 @@
-"""A report as JSON for programs, and the values that several hold. The schema is in `docs/`."""
+"""A report as JSON for programs. `docs/report.schema.json` describes it."""
 
 from collections.abc import Iterable
 from decimal import Decimal
+from enum import Enum
 from functools import singledispatch
 from typing import Any
 
-from akash_sim.model.attributes import Attributes
-from akash_sim.model.cluster import Resource
-from akash_sim.model.finding import Finding, InputError, Note, Report
+from akash_sim.model.attributes import Attribute
+from akash_sim.model.finding import Finding, InputError, Note, Report, checked_report
 from akash_sim.model.fix import Fix, Safety
 from akash_sim.model.money import Coin
 from akash_sim.model.report import FixResult, InputRead
-from akash_sim.output.document import no_report
 from akash_sim.source.secrets import shown_value
 from akash_sim.source.text import Span
 
 SCHEMA_VERSION = 1
 
 Json = dict[str, Any]
+"""The fields of an object. Their values may be any that `json_of` knows, or lists of those."""
 
 
 def to_json(report: Report) -> dict[str, Any]:
     """Return what `--format json` prints, ready for `json.dumps`."""
-    return {"schema": SCHEMA_VERSION, **json_of(report)}
+    return {"schema": SCHEMA_VERSION, **_plain(json_of(checked_report(report)))}
 
 
 @singledispatch
-def json_of(report: object) -> Json:
-    """Return the fields of a report. Each command registers its own here."""
-    raise no_report(report)
+def json_of(value: object) -> Json:
+    """Return the fields of a report or of a part of one. Each command registers its own."""
+    raise NotImplementedError(type(value))
+
+
+def fields(value: object, *names: str) -> Json:
+    """Return the attributes that JSON has under their own names."""
+    return {name: getattr(value, name) for name in names}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Enum):
+        return value.value
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    return list(map(_plain, value)) if isinstance(value, Iterable) else _plain(json_of(value))
 
 
 @json_of.register(InputError)
-def _refusal(report: InputError) -> Json:
-    return {"findings": findings(report.findings)}
+def _refusal(error: InputError) -> Json:
+    return fields(error, "findings")
 
 
-def findings(found: Iterable[Finding]) -> list[Json]:
-    return list(map(finding, found))
+@json_of.register(Finding)
+def _finding(finding: Finding) -> Json:
+    what = fields(finding, "code", "severity", "message")
+    return {**what, "location": finding.span, **fields(finding, "notes", "help", "fixes")}
 
 
-def location(span: Span) -> Json:
-    return {"file": span.source.name, "line": span.line, "column": span.column}
+@json_of.register(Span)
+def _location(span: Span) -> Json:
+    return {"file": span.source.name, **fields(span, "line", "column")}
 
 
-def finding(found: Finding) -> Json:
-    return {
-        "code": found.code.value,
-        "severity": found.severity.value,
-        "message": found.message,
-        "location": found.span and location(found.span),
-        "notes": [_note(note) for note in found.notes],
-        "help": [_note(note) for note in found.help],
-        "fixes": [fix(each) for each in found.fixes],
-    }
-
-
+@json_of.register(Note)
 def _note(note: Note) -> Json:
     return {"text": note.text, "items": [*note.literals, *note.rows]}
 
 
-def fix(tested: Fix) -> Json:
-    return {
-        "title": tested.title,
-        "safe": tested.safety is Safety.SAFE,
-        "safety": tested.safety.value,
-        "sides": [side.value for side in tested.sides],
-        "file": tested.file,
-        "diff": tested.diff,
-        "verdict_after": tested.verdict_after and tested.verdict_after.value,
-        "outcome": tested.outcome,
-    }
+@json_of.register(Fix)
+def _fix(fix: Fix) -> Json:
+    rest = fields(fix, "safety", "sides", "file", "diff", "verdict_after", "outcome")
+    return {"title": fix.title, "safe": fix.safety is Safety.SAFE, **rest}
 
 
-def fixing(done: FixResult | None) -> Json | None:
-    if done is None:
-        return None
-    applied = done.applied and fix(done.applied)
-    return {"file": done.file, "applied": applied, "awaits_upgrade": done.awaits_upgrade}
+@json_of.register(FixResult)
+def _fix_result(result: FixResult) -> Json:
+    return fields(result, "file", "applied", "awaits_upgrade")
 
 
-def sources(consulted: tuple[InputRead, ...]) -> list[Json]:
-    return [
-        {"name": each.name, "kind": each.kind.name.lower().replace("_", "-")} for each in consulted
-    ]
+@json_of.register(InputRead)
+def _input_read(source: InputRead) -> Json:
+    return {"name": source.name, "kind": source.kind.name.lower().replace("_", "-")}
 
 
-def attributes(listed: Attributes) -> list[Json]:
-    return [{"key": each.key, "value": shown_value(each.value, each.span)} for each in listed]
+@json_of.register(Attribute)
+def _attribute(attribute: Attribute) -> Json:
+    return {"key": attribute.key, "value": shown_value(attribute.value, attribute.span)}
 
 
-def resource(kind: Resource) -> str:
-    return kind.name.lower()
-
-
-def coin(price: Coin) -> Json:
+@json_of.register(Coin)
+def _coin(price: Coin) -> Json:
     return {"amount": price.digits, "denom": price.denom}
-
-
-def dollars(amount: Decimal | None) -> str | None:
-    return None if amount is None else f"{amount:f}"

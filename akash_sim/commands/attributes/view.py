@@ -4,12 +4,11 @@ import json
 
 from akash_sim.commands.attributes.run import AttributesReport
 from akash_sim.output import document_of
-from akash_sim.output import json as values
 from akash_sim.output.document import (
     Content,
     File,
 )
-from akash_sim.output.json import Json, json_of
+from akash_sim.output.json import Json, fields, json_of
 from akash_sim.output.sections import finding_sections
 from akash_sim.source.secrets import shown_value
 
@@ -25,6 +24,5 @@ def attributes_view(report: AttributesReport, verbose: bool) -> Content:
 
 
 @json_of.register(AttributesReport)
-def _attributes_report(report: AttributesReport) -> Json:
-    findings = values.findings(report.findings)
-    return {"attributes": values.attributes(report.attributes), "findings": findings}
+def _json(report: AttributesReport) -> Json:
+    return fields(report, "attributes", "findings")

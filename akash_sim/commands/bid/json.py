@@ -16,12 +16,12 @@ from akash_sim.model.placement import (
     RoomLeft,
     Shortage,
     UnitPlacement,
+    Visit,
     WrongArchitecture,
     WrongCards,
 )
 from akash_sim.model.report import GroupReport
-from akash_sim.output import json as values
-from akash_sim.output.json import Json, json_of
+from akash_sim.output.json import Json, fields, json_of
 
 _OBSTACLE_KINDS = {
     Shortage: "shortage",
@@ -36,16 +36,13 @@ _OBSTACLE_KINDS = {
 
 
 @json_of.register(BidReport)
-def _bid_report(report: BidReport) -> Json:
+def _report(report: BidReport) -> Json:
     return {
-        "verdict": report.verdict.value,
+        "verdict": report.verdict,
         "client_version": report.client.version,
         "provider_version": report.provider.rules.version,
         "groups": [group_report(group, report.findings) for group in report.groups],
-        "assumptions": list(report.assumptions),
-        "not_checked": list(report.not_checked),
-        "sources": values.sources(report.sources),
-        "fixing": values.fixing(report.fixing),
+        **fields(report, "assumptions", "not_checked", "sources", "fixing"),
     }
 
 
@@ -54,65 +51,41 @@ def group_report(group: GroupReport, about_files: tuple[Finding, ...] = ()) -> J
     return {
         "name": group.name,
         "order_id": decision.order.id and str(decision.order.id),
-        "verdict": group.verdict.value,
-        "headline": group.headline,
-        "stopped_at": group.stopped_at and group.stopped_at.value,
-        "log": group.log,
-        "price": group.price and values.coin(group.price),
-        "usd_per_month": values.dollars(group.usd_per_month),
-        "ceiling": values.coin(decision.order.ceiling),
-        "offer": decision.offer and [_offer(offer) for offer in decision.offer],
+        **fields(group, "verdict", "headline", "stopped_at", "log", "price", "usd_per_month"),
+        "ceiling": decision.order.ceiling,
+        "offer": decision.offer and map(_offer, decision.offer),
         "room_left": group.room_left and _room_left(group.room_left),
-        "steps": [
-            {"gate": step.gate.value, "status": step.status.value} for step in decision.steps
-        ],
-        "placement": [_placement(placement) for placement in decision.placements],
-        "findings": values.findings((*group.findings, *about_files)),
+        "steps": [fields(step, "gate", "status") for step in decision.steps],
+        "placement": map(_placement, decision.placements),
+        "findings": (*group.findings, *about_files),
     }
 
 
 def _room_left(room: RoomLeft) -> Json:
-    return {
-        "copies": room.copies,
-        "runs_out": names_of_supplies(room),
-        "may_be_fewer": room.may_be_fewer,
-        "may_be_more": room.may_be_more,
-    }
+    bounds = fields(room, "may_be_fewer", "may_be_more")
+    return {"copies": room.copies, "runs_out": names_of_supplies(room), **bounds}
 
 
 def _offer(offer: Offer) -> Json:
-    return {
-        "id": offer.unit.id,
-        "count": offer.unit.count,
-        "gpu": offer.gpu and str(offer.gpu),
-        "nodes": dict(offer.nodes),
-    }
+    gpu = offer.gpu and str(offer.gpu)
+    return {**fields(offer.unit, "id", "count"), "gpu": gpu, "nodes": dict(offer.nodes)}
 
 
 def _placement(placement: UnitPlacement) -> Json:
-    return {
-        "id": placement.need.unit.id,
-        "needs": {values.resource(name): amount for name, amount in placement.need.amounts.items()},
-        "nodes": [
-            {
-                "name": visit.node.name,
-                "placed": visit.placed,
-                "obstacles": [_obstacle(obstacle, visit.node) for obstacle in visit.obstacles],
-            }
-            for visit in placement.visits
-        ],
-    }
+    needs = {resource.name.lower(): amount for resource, amount in placement.need.amounts.items()}
+    return {"id": placement.need.unit.id, "needs": needs, "nodes": map(_visit, placement.visits)}
+
+
+def _visit(visit: Visit) -> Json:
+    obstacles = [_obstacle(obstacle, visit.node) for obstacle in visit.obstacles]
+    return {"name": visit.node.name, "placed": visit.placed, "obstacles": obstacles}
 
 
 def _obstacle(obstacle: Obstacle, node: Node) -> Json:
-    body: Json = {
-        "kind": _OBSTACLE_KINDS[type(obstacle)],
-        "message": describe_obstacle(obstacle, node).detail,
-    }
+    figures = {}
     if isinstance(obstacle, Shortage):
-        body.update(
-            resource=values.resource(obstacle.resource), asked=obstacle.asked, free=obstacle.free
-        )
+        figures = {"resource": obstacle.resource.name.lower(), **fields(obstacle, "asked", "free")}
     elif isinstance(obstacle, WrongCards):
-        body.update(asked=obstacle.asked, qualifying=obstacle.qualifying)
-    return body
+        figures = fields(obstacle, "asked", "qualifying")
+    message = describe_obstacle(obstacle, node).detail
+    return {"kind": _OBSTACLE_KINDS[type(obstacle)], "message": message, **figures}

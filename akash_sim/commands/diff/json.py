@@ -2,29 +2,18 @@
 
 from akash_sim.commands.bid.json import group_report
 from akash_sim.commands.diff.report import Configuration, Difference, DiffReport, SideResult
-from akash_sim.output import json as values
-from akash_sim.output.json import Json, json_of
+from akash_sim.output.json import Json, fields, json_of
 
 
 @json_of.register(DiffReport)
-def _diff_report(report: DiffReport) -> Json:
-    tried = report.tried
+def _report(report: DiffReport) -> Json:
     return {
         "passed": report.passed,
         "old": _side(report.old),
         "new": _side(report.new),
-        "differences": [_difference(each) for each in report.differences],
-        "tried": {
-            "total": tried.total,
-            "edges": tried.edges,
-            "drawn": tried.drawn,
-            "given": tried.given,
-        },
-        "seed": report.seed,
-        "findings": values.findings(report.findings),
-        "assumptions": list(report.assumptions),
-        "not_compared": list(report.not_compared),
-        "sources": values.sources(report.sources),
+        "differences": map(_difference, report.differences),
+        "tried": fields(report.tried, "total", "edges", "drawn", "given"),
+        **fields(report, "seed", "findings", "assumptions", "not_compared", "sources"),
     }
 
 
@@ -33,27 +22,21 @@ def _side(side: Configuration) -> Json:
         "name": side.name,
         "provider_version": side.provider.version,
         "client_version": side.client.version,
-        "bids": side.bids,
-        "unknowns": side.unknowns,
-        "bid_arguments": list(side.arguments),
+        **fields(side, "bids", "unknowns"),
+        "bid_arguments": side.arguments,
     }
 
 
 def _difference(difference: Difference) -> Json:
     return {
-        "change": difference.change.value,
-        "title": difference.title,
+        **fields(difference, "change", "title"),
         "sdl": difference.sdl and difference.sdl.text,
         "saved_as": difference.saved_as,
-        "old": _outcome(difference.old),
-        "new": _outcome(difference.new),
-        "repriced_part": difference.repriced_part,
-        "other_keys": list(difference.other_keys),
-        "given_orders": list(difference.given_orders),
+        "old": _result(difference.old),
+        "new": _result(difference.new),
+        **fields(difference, "repriced_part", "other_keys", "given_orders"),
     }
 
 
-def _outcome(outcome: SideResult) -> Json:
-    if outcome.group:
-        return group_report(outcome.group)
-    return {"verdict": outcome.verdict, "findings": values.findings(outcome.refusal)}
+def _result(result: SideResult) -> Json:
+    return group_report(result.group) if result.group else fields(result, "verdict", "findings")

@@ -16,7 +16,7 @@ from akash_sim.output.document import (
     Title,
     Tone,
 )
-from akash_sim.output.json import Json, json_of
+from akash_sim.output.json import Json, fields, json_of
 
 
 @document_of.register(ExplainReport)
@@ -43,14 +43,6 @@ def as_markdown(report: ExplainReport) -> str:
 
 
 @json_of.register(ExplainReport)
-def _explain_report(report: ExplainReport) -> Json:
-    entries = [
-        {
-            "code": each.code.value,
-            "topic": each.topic,
-            "meaning": each.meaning,
-            "remedy": each.remedy,
-        }
-        for each in report.explanations
-    ]
-    return {"codes": entries}
+def _json(report: ExplainReport) -> Json:
+    names = "code", "topic", "meaning", "remedy"
+    return {"codes": [fields(explanation, *names) for explanation in report.explanations]}

@@ -4,7 +4,6 @@ import csv
 from io import StringIO
 
 from akash_sim.commands.market.report import MarketReport
-from akash_sim.output.json import dollars
 from akash_sim.output.text import inert
 
 _COLUMNS = (
@@ -26,7 +25,7 @@ def to_csv(report: MarketReport) -> str:
                 *(listing.file, order.name, order.id),
                 *(seller.name, seller.owner, str(seller.is_online).lower()),
                 *(cell.verdict, cell.stopped_at, price and price.digits, price and price.denom),
-                dollars(cell.usd_per_month),
+                None if cell.usd_per_month is None else f"{cell.usd_per_month:f}",
             )
             writer.writerow(_as_text(str(each or "")) for each in values)
     return text.getvalue()

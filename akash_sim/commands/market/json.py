@@ -1,60 +1,41 @@
 """The answer of `market` as JSON."""
 
+from collections.abc import Iterable
+
 from akash_sim.commands.market.report import (
     Gain,
     MarketCell,
+    MarketOrder,
     MarketReport,
     OrderView,
     ProviderView,
     Tally,
 )
-from akash_sim.output import json as values
-from akash_sim.output.json import Json, json_of
+from akash_sim.output.json import Json, fields, json_of
 
 
 @json_of.register(MarketReport)
-def _market_report(report: MarketReport) -> Json:
+def _report(report: MarketReport) -> Json:
     return {
-        "orders": [
-            {
-                "file": listing.file,
-                "group": listing.order.name,
-                "order_id": listing.order.id and str(listing.order.id),
-                "cells": list(map(_cell, row)),
-            }
-            for listing, row in zip(report.listings, report.cells, strict=True)
-        ],
+        "orders": map(_order, report.listings, report.cells),
         "providers": [
-            {"name": each.name, "owner": each.owner, "online": each.is_online}
-            for each in report.sellers
+            {**fields(provider, "name", "owner"), "online": provider.is_online}
+            for provider in report.sellers
         ],
         "by_order": [_order_view(view, report) for view in report.by_order],
         "by_provider": report.by_provider and _provider_view(report.by_provider, report),
-        "findings": values.findings(report.findings),
-        "assumptions": list(report.assumptions),
+        **fields(report, "findings", "assumptions"),
     }
 
 
-def _cell(cell: MarketCell) -> Json:
+def _order(listing: MarketOrder, cells: Iterable[MarketCell]) -> Json:
     return {
-        "verdict": cell.verdict.value,
-        "stopped_at": cell.stopped_at and cell.stopped_at.value,
-        "price": cell.price and values.coin(cell.price),
-        "usd_per_month": values.dollars(cell.usd_per_month),
-    }
-
-
-def _tally(count: Tally) -> Json:
-    return {"certain": count.certain, "open": count.open}
-
-
-def _gain(change: Gain) -> Json:
-    return {
-        "title": change.title,
-        "diff": change.diff,
-        "gained": _tally(change.gained),
-        "lost": change.lost,
-        "usd_per_month": values.dollars(change.usd_per_month),
+        "file": listing.file,
+        "group": listing.order.name,
+        "order_id": listing.order.id and str(listing.order.id),
+        "cells": [
+            fields(cell, "verdict", "stopped_at", "price", "usd_per_month") for cell in cells
+        ],
     }
 
 
@@ -62,41 +43,38 @@ def _order_view(view: OrderView, report: MarketReport) -> Json:
     return {
         "order": report.listings.index(view.listing),
         "funnel": [
-            {
-                "requirement": stage.requirement,
-                "gate": stage.gate.value,
-                "alone": _tally(stage.alone),
-                "in_turn": _tally(stage.in_turn),
-            }
-            for stage in view.funnel
+            fields(stage, "requirement", "gate", "alone", "in_turn") for stage in view.funnel
         ],
         "near_misses": [
-            {
-                "provider": report.sellers.index(miss.seller),
-                "blocker": miss.blocker,
-                "finding": values.finding(miss.finding),
-            }
+            {"provider": report.sellers.index(miss.seller), **fields(miss, "blocker", "finding")}
             for miss in view.near_misses
         ],
         "unsettled": dict(view.unsettled),
-        "changes": list(map(_gain, view.changes)),
+        "changes": view.changes,
     }
 
 
 def _provider_view(view: ProviderView, report: MarketReport) -> Json:
     places = {listing: index for index, listing in enumerate(report.listings)}
-    return {
-        "losses": [
-            {
-                "blocker": loss.blocker,
-                "orders": [places[each] for each in loss.listings],
-                "alone": loss.alone,
-                "cards": dict(loss.cards),
-                "finding": values.finding(loss.finding),
-            }
-            for loss in view.losses
-        ],
-        "unsettled": dict(view.unsettled),
-        "changes": list(map(_gain, view.changes)),
-        "together": view.together and _gain(view.together),
-    }
+    losses = [
+        {
+            "blocker": loss.blocker,
+            "orders": [places[listing] for listing in loss.listings],
+            "alone": loss.alone,
+            "cards": dict(loss.cards),
+            "finding": loss.finding,
+        }
+        for loss in view.losses
+    ]
+    unsettled = dict(view.unsettled)
+    return {"losses": losses, "unsettled": unsettled, **fields(view, "changes", "together")}
+
+
+@json_of.register(Gain)
+def _gain(gain: Gain) -> Json:
+    return fields(gain, "title", "diff", "gained", "lost", "usd_per_month")
+
+
+@json_of.register(Tally)
+def _tally(tally: Tally) -> Json:
+    return fields(tally, "certain", "open")

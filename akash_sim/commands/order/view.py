@@ -11,7 +11,6 @@ from akash_sim.model.order import EndpointKind, Order, Unit, Volume
 from akash_sim.model.quantity import format_bytes, format_cpu, format_duration
 from akash_sim.model.wording import counted
 from akash_sim.output import document_of
-from akash_sim.output import json as values
 from akash_sim.output.document import (
     Content,
     Headline,
@@ -21,7 +20,7 @@ from akash_sim.output.document import (
     Rank,
     Section,
 )
-from akash_sim.output.json import Json, json_of
+from akash_sim.output.json import Json, fields, json_of
 from akash_sim.output.sections import finding_sections, footer
 
 _ENDPOINTS = {
@@ -83,24 +82,23 @@ def _order_report(report: OrderReport) -> Json:
         "groups": [_group_spec(order) for order in report.orders],
         "order_ids": [order.id and str(order.id) for order in report.orders],
         "reclamation": window and {"min_window": format_duration(window.nanoseconds)},
-        "findings": values.findings(report.findings),
-        "assumptions": list(report.assumptions),
+        **fields(report, "findings", "assumptions"),
     }
 
 
 def _group_spec(order: Order) -> Json:
     """As the chain's command line prints one."""
-    signed_by = {"all_of": list(order.signed_by.all_of), "any_of": list(order.signed_by.any_of)}
+    signed_by = fields(order.signed_by, "all_of", "any_of")
     return {
         "name": order.name,
-        "requirements": {"signed_by": signed_by, "attributes": values.attributes(order.attributes)},
+        "requirements": {"signed_by": signed_by, "attributes": order.attributes},
         "resources": [_resource_unit(unit) for unit in order.units],
     }
 
 
 def _resource_unit(unit: Unit) -> Json:
     def amount(key: str, value: int, attributes: Attributes) -> Json:
-        return {key: {"val": str(value)}, "attributes": values.attributes(attributes)}
+        return {key: {"val": str(value)}, "attributes": attributes}
 
     resource = {
         "id": unit.id,

@@ -2,17 +2,12 @@
 
 from akash_sim.commands.bid.json import group_report
 from akash_sim.commands.test.report import ScenarioReport, ScenarioResult
-from akash_sim.output import json as values
-from akash_sim.output.json import Json, json_of
+from akash_sim.output.json import Json, fields, json_of
 
 
 @json_of.register(ScenarioReport)
-def _scenarios_report(report: ScenarioReport) -> Json:
-    return {
-        "result": report.result.value,
-        "seed": report.seed,
-        "tests": [_test(test) for test in report.tests],
-    }
+def _report(report: ScenarioReport) -> Json:
+    return {**fields(report, "result", "seed"), "tests": map(_test, report.tests)}
 
 
 def _test(test: ScenarioResult) -> Json:
@@ -20,12 +15,10 @@ def _test(test: ScenarioResult) -> Json:
     return {
         "name": test.name,
         "kind": "property" if test.is_property else "example",
-        "location": values.location(test.span),
-        "result": test.result.value,
-        "remarks": list(test.remarks),
-        "orders": test.orders,
+        "location": test.span,
+        **fields(test, "result", "remarks", "orders"),
         "counterexample": test.counterexample and test.counterexample.text,
         "saved_as": test.saved_as,
-        "groups": [group_report(each, bid.findings) for each in bid.groups] if bid else [],
-        "findings": values.findings(test.faults),
+        "groups": [group_report(group, bid.findings) for group in bid.groups] if bid else [],
+        "findings": test.faults,
     }
