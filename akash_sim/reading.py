@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from attrs import define, field
 
-from akash_sim.model.finding import Code, Finding, InputError, Note, Severity
+from akash_sim.model.finding import Code, Finding, InputError, Note, Severity, warning
 from akash_sim.model.wording import nearest, ticked
 from akash_sim.source import tree
 from akash_sim.source.secrets import is_secret, quote
@@ -188,15 +188,7 @@ class Field:
     def warn(
         self, code: Code, message: str, remedy: Note | str | None = None, span: Span | None = None
     ) -> None:
-        self.findings.add(
-            Finding(
-                code,
-                message,
-                span or self.span,
-                severity=Severity.WARNING,
-                help=[self._safe(remedy)],
-            )
-        )
+        self.findings.add(warning(code, message, span or self.span, self._safe(remedy)))
 
     def _safe(self, remedy: Note | str | None) -> Note | str | None:
         """A remedy may respell the value, which would give a secret away."""

@@ -16,7 +16,7 @@ from akash_sim.model.cluster import (
     Resource,
     Supply,
 )
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, warning
 from akash_sim.model.gpu import Card, Cards
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.missing import Gap, Missing
@@ -125,7 +125,7 @@ def _labelled_model(
     models = sorted({(each.vendor, each.model) for each in gpu_labels(facts.labels or ())})
     if facts.cards and not models:
         message = f"provider {rules.version} reads GPUs from node labels alone, and ignores `gpus`"
-        findings.add(Finding(Code.IGNORED, message, facts.span, severity=Severity.WARNING))
+        findings.add(warning(Code.IGNORED, message, facts.span))
     return tuple((Card(vendor, model),) for vendor, model in models) or ((),)
 
 

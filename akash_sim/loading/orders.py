@@ -12,7 +12,7 @@ from akash_sim.inputs.read import Input
 from akash_sim.loading.inputs import load
 from akash_sim.loading.options import File, Options, Remote, for_orders
 from akash_sim.loading.provider import Demand, demand_in
-from akash_sim.model.finding import Code, Finding, InputError, Severity, usage
+from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
 from akash_sim.model.order import Order, OrderId
 from akash_sim.model.report import Kind
 from akash_sim.model.wording import counted
@@ -81,7 +81,7 @@ def each_order_once(inputs: Iterable[Input]) -> tuple[list[Input], list[Finding]
             kept.append(evolve(given, content=tuple(fresh)))
         if repeats := len(given.content) - len(fresh):
             message = f"`{given.name}` repeats {counted(repeats, 'order')}; each counts once"
-            warnings.append(Finding(Code.IGNORED, message, severity=Severity.WARNING))
+            warnings.append(warning(Code.IGNORED, message))
     return kept, warnings
 
 
@@ -124,6 +124,4 @@ def _demands_of(file: File, options: Options) -> list[NamedDemand]:
 
 def as_skipped(name: str, fault: Finding) -> Finding:
     message = f"`{name}` is left out: {fault.message}"
-    return Finding(
-        Code.FILE_SKIPPED, message, fault.span, severity=Severity.WARNING, quotes_line=False
-    )
+    return warning(Code.FILE_SKIPPED, message, fault.span, quotes_line=False)

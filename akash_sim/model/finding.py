@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from typing import Any
 
 from attrs import evolve, field
 
@@ -216,8 +217,15 @@ class Finding:
         return [key for note in self.help for key in note.keys]
 
 
-def warning(code: Code, message: str, span: Span | None, remedy: str | None = None) -> Finding:
-    return Finding(code, message, span, severity=Severity.WARNING, help=[remedy])
+def warning(
+    code: Code,
+    message: str,
+    span: Span | None = None,
+    remedy: Note | str | None = None,
+    **more: Any,
+) -> Finding:
+    """Return a finding that stops nothing. `more` are its other fields."""
+    return Finding(code, message, span, severity=Severity.WARNING, help=[remedy], **more)
 
 
 def gravest_first(findings: Iterable[Finding]) -> list[Finding]:

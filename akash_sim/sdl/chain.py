@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, Finding, warning
 from akash_sim.model.limits import WINDOW_BOUNDS, out_of_bounds, window_in_bounds
 from akash_sim.model.money import UACT, Coin
 from akash_sim.model.order import CONSOLE_AUDITOR, Order
@@ -47,15 +47,14 @@ def denom_warnings(orders: tuple[Order, ...], chain: ProviderRules) -> list[Find
     else:
         note = "This order is from before that change. It is decided as if it said uact."
         remedy = "to decide it as it was then, pass `--provider-version 0.6.9`"
-    warning = Finding(
+    finding = warning(
         Code.DENOM_NOT_UACT,
         f"the chain takes only `{UACT}`, not `{order.denom}`",
         order.units[0].origin.denom,
-        severity=Severity.WARNING,
         notes=[note],
-        help=[remedy],
+        remedy=remedy,
     )
-    return [warning]
+    return [finding]
 
 
 def with_console_auditor(order: Order) -> Order:

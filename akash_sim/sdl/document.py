@@ -4,7 +4,7 @@ import re
 
 from attrs import Factory, define
 
-from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.finding import Code, Finding, InputError, warning
 from akash_sim.model.rules import ClientRules
 from akash_sim.model.wording import nearest
 from akash_sim.reading import Entries, Field, Findings, read_document
@@ -67,7 +67,7 @@ def decode_sdl(source: Source, client: ClientRules, findings: Findings) -> Sdl:
         raise InputError(Finding(Code.UNRECOGNISED_FILE, message))
     if further:
         message = "the first YAML document ends above this line, and the client reads no further"
-        findings.add(Finding(Code.IGNORED, message, further, severity=Severity.WARNING))
+        findings.add(warning(Code.IGNORED, message, further))
 
     sdl = Sdl(client, Entries(root))
     known = [key for key in _TOP_LEVEL_KEYS if key not in client.unknown_keys]

@@ -24,7 +24,7 @@ from akash_sim.model.attributes import (
     storage_slots,
     value_of,
 )
-from akash_sim.model.finding import Code, Finding, Report, Severity, as_warnings, usage
+from akash_sim.model.finding import Code, Finding, Report, as_warnings, usage, warning
 from akash_sim.model.gpu import keys_of
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import PERSISTENT_CLASSES
@@ -112,19 +112,14 @@ def doubts_about(hardware: Hardware) -> list[Finding]:
         how = "are known only by nvidia-smi's name" if cards else "have a name that the table lacks"
         messages.append(f"these cards {how}; only a PCI id is sure")
     remedy = "give the gRPC status, or the output of `lspci -nn`"
-    findings = [
-        Finding(Code.MISSING_FACT, each, severity=Severity.WARNING, help=[remedy])
-        for each in messages
-    ]
+    findings = [warning(Code.MISSING_FACT, each, remedy=remedy) for each in messages]
     for model in dict.fromkeys(card.model for card in cards):
         if is_switched_off(model, provider):
             message = f"the provider has switched the {model} off, and this list advertises it"
-            findings.append(Finding(Code.GPU_UNSOLD, message, severity=Severity.WARNING))
+            findings.append(warning(Code.GPU_UNSOLD, message))
     kept = _persistent_classes(provider)
     for name, attribute in claimed_classes(provider).items():
         if name in PERSISTENT_CLASSES and name not in kept:
             message = f"`{name}` is left out, as the cluster cannot sell it now; `check` says why"
-            findings.append(
-                Finding(Code.NO_STORAGE_POOL, message, attribute.span, severity=Severity.WARNING)
-            )
+            findings.append(warning(Code.NO_STORAGE_POOL, message, attribute.span))
     return findings

@@ -4,10 +4,7 @@ import json
 
 from akash_sim.commands.attributes.run import AttributesReport
 from akash_sim.output import document_of
-from akash_sim.output.document import (
-    Content,
-    File,
-)
+from akash_sim.output.document import Content, File
 from akash_sim.output.json import Json, fields, json_of
 from akash_sim.output.sections import finding_sections
 from akash_sim.source.secrets import shown_value

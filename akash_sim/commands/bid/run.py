@@ -17,12 +17,7 @@ from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
 from akash_sim.diagnose.running.cluster import absent_nodes
 from akash_sim.inputs.read import Input
 from akash_sim.loading.inputs import LoadedInputs, load
-from akash_sim.loading.options import (
-    File,
-    Options,
-    OrderOptions,
-    checked_safety,
-)
+from akash_sim.loading.options import File, Options, OrderOptions, checked_safety
 from akash_sim.loading.provider import LoadedProvider
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Note, as_warnings, usage

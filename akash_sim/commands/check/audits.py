@@ -10,7 +10,7 @@ from akash_sim.diagnose.bid.attributes import drifted, stale_signature
 from akash_sim.diagnose.hardware.stock import Hardware, cards_for_sale, classes_for_sale
 from akash_sim.model.attributes import RAM_CLASS, slot_for_class, storage_slots, unmet, value_of
 from akash_sim.model.cluster import Resource
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity, warning
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import Provider
 from akash_sim.model.quantity import GI
@@ -65,7 +65,7 @@ def check_audit_readiness(hardware: Hardware) -> Iterator[Finding]:
         if totals and None not in totals and total < least:
             needed, held = resource.format_apart(least, total)
             message = f"the auditor asks for {needed} {resource.value}, and {held} is allocatable"
-            yield Finding(Code.NOT_AUDIT_READY, message, severity=Severity.WARNING)
+            yield warning(Code.NOT_AUDIT_READY, message)
 
     test = probes.audit_probe(hardware)
     if test.stopped_at:
@@ -74,7 +74,7 @@ def check_audit_readiness(hardware: Hardware) -> Iterator[Finding]:
             "it asks for any NVIDIA GPU, `beta3` and `ram` storage, and `host: akash`; "
             "a provider that sells less can ask the auditor for a smaller test"
         )
-        yield Finding(Code.NOT_AUDIT_READY, message, severity=Severity.WARNING, help=[remedy])
+        yield warning(Code.NOT_AUDIT_READY, message, remedy=remedy)
 
 
 def _lacking_attributes(hardware: Hardware) -> Iterator[str]:

@@ -72,11 +72,10 @@ def _without_attributes(hardware: Hardware, about_inputs: Sequence[Finding]) -> 
     """Otherwise values whose list is commented out would pass `--strict`."""
     is_said = any(each.code is Code.ATTRIBUTES_REJECTED for each in about_inputs)
     if isinstance(hardware.provider.attributes, Missing) and not is_said:
-        yield Finding(
+        yield warning(
             Code.MISSING_FACT,
             "no input lists any attribute, so nothing is known to be on sale",
-            severity=Severity.WARNING,
-            help=["`akash-sim attributes` writes the list for the hardware"],
+            remedy="`akash-sim attributes` writes the list for the hardware",
         )
 
 

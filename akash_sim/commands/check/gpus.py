@@ -11,7 +11,7 @@ from akash_sim.diagnose.hardware.stock import Hardware, cards_for_sale
 from akash_sim.engine.gpus import may_suit
 from akash_sim.fixes.operator import advertising_keys, respelling
 from akash_sim.model.attributes import Attribute, value_of
-from akash_sim.model.finding import Code, Finding, Note, Severity, attributes_to_write
+from akash_sim.model.finding import Code, Finding, Note, Severity, attributes_to_write, warning
 from akash_sim.model.gpu import GpuKey, card_names, keys_of
 from akash_sim.model.missing import Missing
 from akash_sim.model.wording import listed, nearest
@@ -54,13 +54,12 @@ def _unmatchable(claims: dict[Attribute, GpuKey], hardware: Hardware) -> Iterato
 
     if wrong := list(filter(is_unmatchable, hardware.provider.known_attributes)):
         form = "capabilities/gpu/vendor/nvidia/model/a100/ram/80Gi/interface/sxm"
-        yield Finding(
+        yield warning(
             Code.GPU_KEY_MISSPELT,
             "no card can match this key",
             wrong[0].span,
-            severity=Severity.WARNING,
             notes=[Note("nor these:", (each.key for each in wrong[1:])) if wrong[1:] else None],
-            help=[Note("write the card's own vendor, and `sxm` or `pcie`, as in:", [form])],
+            remedy=Note("write the card's own vendor, and `sxm` or `pcie`, as in:", [form]),
         )
 
 

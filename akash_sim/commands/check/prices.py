@@ -13,7 +13,7 @@ from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.fixes.operator import NO_DEBUGGING, renaming_entries
 from akash_sim.inputs.helm import PRICE_TARGETS
 from akash_sim.model import reasons
-from akash_sim.model.finding import Code, Finding, Severity, warning
+from akash_sim.model.finding import Code, Finding, warning
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.money import UACT, plain
 from akash_sim.model.order import PERSISTENT_CLASSES
@@ -99,17 +99,16 @@ def _gpu_rates(script: StockScript, keys: list[GpuKey], hardware: Hardware) -> I
             yield warning(Code.SOLD_FOR_NOTHING, message, free.span, "write dollars a month")
         if None in rates and model not in explained and hardware.model_named(model):
             which = "an order that names only the model" if any(rates) else "it"
-            yield Finding(
+            yield warning(
                 Code.FALLBACK_RATE,
                 f"the {model} has no price entry of its own, so {which} costs the fallback of "
                 f"${plain(fallback.usd or Decimal(0))} a month",
                 fallback.span,
-                severity=Severity.WARNING,
                 notes=[
                     "The fallback is the highest rate of all, and at least 100."
                     + (" `*` is no default." if ANY_MODEL in script.gpus else "")
                 ],
-                help=[f"add `{model}=DOLLARS` to `price_target_gpu_mappings`"],
+                remedy=f"add `{model}=DOLLARS` to `price_target_gpu_mappings`",
             )
 
 

@@ -11,13 +11,7 @@ from akash_sim.commands.check.report import CheckReport
 from akash_sim.diagnose import assumptions
 from akash_sim.fixes.search import FixSearch, Trial, fix_file
 from akash_sim.loading.inputs import LoadedInputs, load_provider
-from akash_sim.loading.options import (
-    File,
-    Options,
-    PricedOptions,
-    checked_code,
-    checked_safety,
-)
+from akash_sim.loading.options import File, Options, PricedOptions, checked_code, checked_safety
 from akash_sim.model.finding import InputError
 from akash_sim.model.fix import Fix, Safety, Side
 

@@ -8,13 +8,7 @@ from akash_sim.diagnose.bid.capacity import why_no_pool
 from akash_sim.diagnose.bid.storage import incomplete_slot, plan_slots
 from akash_sim.diagnose.hardware.stock import claimed_classes, classes_for_sale, offers_class
 from akash_sim.fixes.operator import finishing
-from akash_sim.model.attributes import (
-    RAM_CLASS,
-    Attribute,
-    slot_for_class,
-    storage_slots,
-    unmet,
-)
+from akash_sim.model.attributes import RAM_CLASS, Attribute, slot_for_class, storage_slots, unmet
 from akash_sim.model.finding import Code, Finding, Severity, attributes_to_write
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import PERSISTENT_CLASSES

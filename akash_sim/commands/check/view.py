@@ -9,13 +9,7 @@ from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.wording import counted
 from akash_sim.output import document_of
-from akash_sim.output.document import (
-    Content,
-    Labelled,
-    Paragraph,
-    Section,
-    Table,
-)
+from akash_sim.output.document import Content, Labelled, Paragraph, Section, Table
 from akash_sim.output.sections import (
     finding_sections,
     fix_result_section,

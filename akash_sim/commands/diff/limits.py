@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from akash_sim.commands.diff.comparison import Comparison
 from akash_sim.model.cluster import Resource
 from akash_sim.model.decision import Verdict
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, Finding, warning
 from akash_sim.model.missing import Missing
 from akash_sim.workloads.workload import SDL_VENDOR
 
@@ -52,4 +52,4 @@ def nothing_sold(comparison: Comparison) -> list[Finding]:
         return []
     message = "both sides decline every order that was tried, so they cannot be told apart"
     remedy = "`akash-sim check` says why"
-    return [Finding(Code.NOTHING_COMPARED, message, severity=Severity.WARNING, help=[remedy])]
+    return [warning(Code.NOTHING_COMPARED, message, remedy=remedy)]

@@ -30,7 +30,7 @@ from akash_sim.loading.options import (
 from akash_sim.loading.orders import NamedDemand, as_skipped, demands_in
 from akash_sim.loading.progress import Progress, Steps
 from akash_sim.model.decision import Verdict
-from akash_sim.model.finding import Code, Finding, InputError, Severity, usage
+from akash_sim.model.finding import Code, Finding, InputError, usage, warning
 from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.model.wording import as_argument
 from akash_sim.reading import unreadable_as_input_error
@@ -220,9 +220,7 @@ def _hidden_change(sides: Sequence[_Side]) -> list[Finding]:
                 "OLD and NEW differ in their cluster, but an input for both sides overrides that"
             )
             remedy = "leave that input out to compare them"
-            return [
-                Finding(Code.SOURCES_DISAGREE, message, severity=Severity.WARNING, help=[remedy])
-            ]
+            return [warning(Code.SOURCES_DISAGREE, message, remedy=remedy)]
     return []
 
 

@@ -11,7 +11,7 @@ from akash_sim.diagnose.bid.case import Case
 from akash_sim.engine.gpus import names_one_model
 from akash_sim.loading.provider import Simulation
 from akash_sim.model.decision import Gate, Status, Verdict
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, Finding, warning
 from akash_sim.model.money import plain
 from akash_sim.model.provider import RandomPricing
 
@@ -100,10 +100,9 @@ def _other_price(history: OrderHistory, case: Case) -> Finding | None:
 
 
 def _finding(message: str, gate: Gate, note: str) -> Finding:
-    return Finding(
+    return warning(
         Code.LOG_DISAGREES,
         message,
-        severity=Severity.WARNING,
         notes=[note],
-        help=[_WHY.get(gate, "the provider may be of another version: see `--provider-version`")],
+        remedy=_WHY.get(gate, "the provider may be of another version: see `--provider-version`"),
     )

@@ -6,7 +6,7 @@ from akash_sim.commands.logs.messages import Stage
 from akash_sim.commands.logs.replay import in_the_log
 from akash_sim.commands.logs.scan import Scan
 from akash_sim.diagnose.hardware.nodes import RESTART
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity, warning
 from akash_sim.model.wording import counted, span_of_minutes
 
 _SILENT_MINUTES = 30
@@ -43,13 +43,12 @@ def about_health(scan: Scan) -> Iterator[Finding]:
             yield in_the_log(finding, count.last)
 
     if unexplained := scan.ledger.stalls.dropped_silently:
-        yield Finding(
+        yield warning(
             Code.PARTIAL_INPUT,
             f"the log gives no reason for {counted(unexplained, 'order')} "
             "that ended after `group fetched`",
-            severity=Severity.WARNING,
             notes=["A decline for attributes or signatures is logged only at the level `debug`."],
-            help=["give the whole log, with no line filtered out"],
+            remedy="give the whole log, with no line filtered out",
         )
 
 

@@ -19,7 +19,7 @@ from akash_sim.commands.ray.cluster import (
 )
 from akash_sim.commands.ray.stated import is_amount
 from akash_sim.inputs.values import cut_off
-from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.finding import Code, Finding, InputError, warning
 from akash_sim.model.quantity import BINARY_SUFFIXES
 from akash_sim.reading import Findings
 from akash_sim.source.secrets import masked
@@ -94,12 +94,11 @@ def _status(
     if ("", "Demands") not in sections:
         message = "this status ends before its demands, so it may lack resources too"
         findings.add(
-            Finding(
+            warning(
                 Code.PARTIAL_INPUT,
                 message,
                 lines[-1],
-                severity=Severity.WARNING,
-                help=["give all that `ray status` prints"],
+                "give all that `ray status` prints",
                 quotes_line=False,
             )
         )

@@ -8,7 +8,7 @@ import yaml
 
 from akash_sim.commands.ray.kuberay import PodGroup, cluster_spec, pod_groups
 from akash_sim.inputs.values import read_flag, read_quantity
-from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.finding import Code, Finding, InputError, warning
 from akash_sim.model.gpu_table import built_in_table
 from akash_sim.model.money import UACT
 from akash_sim.model.quantity import GI, exact_size
@@ -77,9 +77,7 @@ def sdl_for(top: Entries) -> str:
 
 
 def _left(field: Field, message: str) -> None:
-    finding = Finding(
-        Code.NOT_CARRIED_OVER, message, field.key_span, severity=Severity.WARNING, quotes_line=False
-    )
+    finding = warning(Code.NOT_CARRIED_OVER, message, field.key_span, quotes_line=False)
     field.findings.add(finding)
 
 

@@ -21,12 +21,7 @@ from akash_sim.commands.test.properties import EveryBidCanRun, EveryCardGetsABid
 from akash_sim.commands.test.report import ScenarioReport, ScenarioResult
 from akash_sim.commands.test.scenario import Example, PropertyTest
 from akash_sim.loading.inputs import LoadedInputs, load_provider
-from akash_sim.loading.options import (
-    DEFAULT_DRAWS,
-    Options,
-    OrderOptions,
-    checked_draws,
-)
+from akash_sim.loading.options import DEFAULT_DRAWS, Options, OrderOptions, checked_draws
 from akash_sim.loading.progress import Progress, Steps
 from akash_sim.model.finding import Code, Finding, InputError
 from akash_sim.model.report import GroupReport, Kind

@@ -22,12 +22,7 @@ from akash_sim.model.attributes import (
     unmet,
 )
 from akash_sim.model.finding import Code, Finding, Note, Severity, attributes_to_write
-from akash_sim.model.gpu import (
-    ANY_MODEL,
-    GpuKey,
-    key_with_ram_token,
-    model_in,
-)
+from akash_sim.model.gpu import ANY_MODEL, GpuKey, key_with_ram_token, model_in
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit
 from akash_sim.model.reasons import MalformedGpuKey

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from akash_sim.inputs.labels import gpu_labels
 from akash_sim.model.cluster import Label, Node
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity, warning
 from akash_sim.model.gpu import label_with_ram_token, model_in
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.provider import Provider
@@ -54,14 +54,11 @@ def about_figures(provider: Provider, already: Iterable[Finding]) -> list[Findin
         span = next(iter(overdrawn.values()), None)
         if overdrawn and not (span and span.source in named):
             findings.append(
-                Finding(
+                warning(
                     Code.NODE_OVERDRAWN,
                     f"this node has more {listed(overdrawn)} in use than there is, so none is free",
                     span,
-                    severity=Severity.WARNING,
-                    help=[
-                        "if you wrote this, a bare CPU figure is cores, and a bare size is bytes"
-                    ],
+                    "if you wrote this, a bare CPU figure is cores, and a bare size is bytes",
                 )
             )
     return findings
@@ -84,23 +81,21 @@ def _oddly_named(node: Node, table: GpuTable) -> list[Finding]:
         if model not in table.models and not _SPELT_LIKE_A_MODEL.fullmatch(model):
             meant = table.respelt(model)
             findings.append(
-                Finding(
+                warning(
                     Code.GPU_MODEL_MISSPELT,
                     f"no provider calls a card `{model}`",
                     node.span,
-                    severity=Severity.WARNING,
-                    help=[f"did you mean `{meant}`?" if meant else "write it as in `rtx4090`"],
+                    f"did you mean `{meant}`?" if meant else "write it as in `rtx4090`",
                 )
             )
     return findings
 
 
 def _count_varies(node: Node) -> Finding:
-    return Finding(
+    return warning(
         Code.GPU_COUNT_AMBIGUOUS,
         "this node has several GPU resources, and the provider counts one of them at random",
         node.span,
-        severity=Severity.WARNING,
     )
 
 
@@ -121,13 +116,12 @@ def _label_lacks_token(labelled: list[tuple[str, Label]], provider: Provider) ->
     mended = list(dict.fromkeys(label_with_ram_token(label.key) or "" for _, label in labelled))
     others = f", on {counted(nodes, 'node')}" if nodes > 1 else ""
     ignored = f"Provider {provider.rules.version} reads a label only up to the model."
-    return Finding(
+    return warning(
         Code.GPU_LABEL_MISSING_RAM_TOKEN,
         f"this node label lacks the `ram` token{others}",
         first.span and first.span.narrowed_to(first.key.rpartition(".")[2]),
-        severity=Severity.WARNING,
         notes=[None if provider.rules.inventory_operator else ignored],
-        help=[
-            Note(f"write {'this label' if len(mended) == 1 else 'these labels'} instead:", mended)
-        ],
+        remedy=Note(
+            f"write {'this label' if len(mended) == 1 else 'these labels'} instead:", mended
+        ),
     )

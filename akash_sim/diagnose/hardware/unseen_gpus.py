@@ -15,7 +15,7 @@ from akash_sim.diagnose.hardware.hosts import (
 from akash_sim.diagnose.hardware.nodes import RESTART, RESTART_ADVICE, at_most_a_few
 from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Node, Resource
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity, warning
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import HostFault, HostReport, HostTool, Provider
@@ -76,13 +76,12 @@ def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Findin
             help=[RESTART_ADVICE],
         )
     elif registered is not None and registered < seen:
-        yield Finding(
+        yield warning(
             Code.GPU_NOT_REGISTERED,
             f"{node.name} has {counted(seen, 'card')}, and Kubernetes only {registered}",
             gpus.span,
-            severity=Severity.WARNING,
             notes=[seen_by(hosts, table)],
-            help=["look for errors in the log of its device plugin"],
+            remedy="look for errors in the log of its device plugin",
         )
 
     if hosts:
@@ -101,13 +100,12 @@ def _other_models(
     }
     elsewhere = [each.name for each in provider.cluster.known_nodes if shown & _models_of(each)]
     if node.cards and elsewhere and node.name not in elsewhere:
-        yield Finding(
+        yield warning(
             Code.SOURCES_DISAGREE,
             f"{node.name} has {listed(sorted(_models_of(node)))} cards in the inventory, "
             f"and {listed(sorted(shown))} cards by the host's tools",
             next(host.span for host in hosts if host.cards),
-            severity=Severity.WARNING,
-            help=[f"if they ran on {listed(elsewhere, 'or', most=3)}, say so with `--node`"],
+            f"if they ran on {listed(elsewhere, 'or', most=3)}, say so with `--node`",
             quotes_line=False,
         )
 
@@ -214,11 +212,10 @@ def _held_by_nothing(provider: Provider) -> Iterator[Finding]:
     unowned = sum(excess[node.name] for node in held) - provider.cluster.open_bid_gpus
     if unowned > 0:
         names = listed((node.name for node in held), most=3)
-        yield Finding(
+        yield warning(
             Code.GPU_HELD_BY_NOTHING,
             f"the provider holds {counted(unowned, 'GPU')} on {names} that no pod or open bid has",
             _gpus_at(held[0]),
-            severity=Severity.WARNING,
             notes=["A dropped reservation keeps its GPUs until the next inventory update."],
-            help=[Note("if it stays so, restart the inventory operator:", [RESTART])],
+            remedy=Note("if it stays so, restart the inventory operator:", [RESTART]),
         )

@@ -15,7 +15,7 @@ from akash_sim.engine.capacity import reserve
 from akash_sim.engine.needs import TEE_PLATFORM_LABELS
 from akash_sim.model.cluster import PASSTHROUGH_GPU, Node, Resource, Taint
 from akash_sim.model.decision import Status
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity, warning
 from akash_sim.model.gpu import LABEL_PREFIX
 from akash_sim.model.provider import Provider
 from akash_sim.model.wording import listed, ticked
@@ -90,15 +90,7 @@ def _fits(case: Case, *views: AsKubernetesSees) -> bool:
 
 def _warning(code: Code, message: str, node: Node, note: str | None, remedy: Note | str) -> Finding:
     span = node.kubernetes and node.kubernetes.span  # these causes are all Kubernetes' own
-    return Finding(
-        code,
-        message,
-        span or node.span,
-        severity=Severity.WARNING,
-        notes=[note],
-        help=[remedy],
-        quotes_line=False,
-    )
+    return warning(code, message, span or node.span, notes=[note], remedy=remedy, quotes_line=False)
 
 
 def _repelling(node: Node) -> list[Taint]:

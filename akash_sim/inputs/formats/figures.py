@@ -3,7 +3,7 @@
 from akash_sim.inputs.facts import CPU
 from akash_sim.inputs.values import parse_quantity, read_quantity
 from akash_sim.model.cluster import Supply
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, warning
 from akash_sim.model.wording import listed
 from akash_sim.reading import Field, Findings
 
@@ -52,11 +52,10 @@ class Figures:
             return
         how = "has wrapped around below zero" if self._any_wrapped else "is negative"
         findings.add(
-            Finding(
+            warning(
                 Code.FIGURE_BELOW_ZERO,
                 f"the figure for {listed(self._below_zero, most=4)} {how}, so none is free",
                 next(iter(self._below_zero.values())).span,
-                severity=Severity.WARNING,
                 notes=["It is overdrawn: more is in use than there is, as when a card fails."],
             )
         )

@@ -19,7 +19,7 @@ from akash_sim.inputs.formats.pods import Pods
 from akash_sim.inputs.labels import MANAGED, cards_span
 from akash_sim.inputs.values import cut_off, read_flag, read_name, read_quantity, read_taint
 from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Label, StorageClass
-from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.finding import Code, Finding, InputError, warning
 from akash_sim.model.missing import Gap
 from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field, Findings
@@ -92,9 +92,7 @@ class _Objects:
         self._warn(Code.ONE_PAGE, "this is one page of a longer list", span)
 
     def _warn(self, code: Code, message: str, span: Span) -> None:
-        self.findings.add(
-            Finding(code, message, span, severity=Severity.WARNING, quotes_line=False)
-        )
+        self.findings.add(warning(code, message, span, quotes_line=False))
 
     def facts(self, span: Span, *, is_list: bool, listed: str | None = None) -> Facts:
         present = {NODE: self.nodes, POD: self.pods.count, STORAGE_CLASS: self.classes}

@@ -10,7 +10,7 @@ from akash_sim.inputs.facts import Facts, NodeFacts, Stated
 from akash_sim.inputs.formats.kubectl import kubernetes_node, with_figures, with_requests
 from akash_sim.inputs.values import cut_off, parse_quantity, parse_taint
 from akash_sim.model.cluster import Label, Taint
-from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.finding import Code, Finding, InputError, warning
 from akash_sim.model.missing import Gap
 from akash_sim.model.report import Kind
 from akash_sim.reading import Findings
@@ -116,7 +116,7 @@ def read_described_nodes(source: Source, findings: Findings) -> Facts:
     nodes, start = tuple(map(_described_node, blocks)), blocks[0].name.span
 
     def warn(code: Code, message: str, span: Span) -> None:
-        findings.add(Finding(code, message, span, severity=Severity.WARNING, quotes_line=False))
+        findings.add(warning(code, message, span, quotes_line=False))
 
     cuts = [line for line in strays if line.start < start.start and _WITHIN_A_NODE.match(line.text)]
     if "Events" not in blocks[-1].sections:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from akash_sim.inputs.facts import Facts
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, warning
 from akash_sim.model.provider import HostCard, HostFault, HostReport, HostTool
 from akash_sim.model.report import Kind
 from akash_sim.reading import Findings
@@ -49,7 +49,7 @@ def read_nvidia_smi(source: Source, findings: Findings) -> Facts:
         cards = tuple(_table_cards(table))
         if not table[-1].text.strip().startswith("+-") or not cards:
             message = "this table is cut off, so it may not show every card"
-            findings.add(Finding(Code.CUT_OFF, message, table[-1], severity=Severity.WARNING))
+            findings.add(warning(Code.CUT_OFF, message, table[-1]))
     else:
         cards = tuple(_listed_cards(lines)) or tuple(_csv_cards(lines))
     return Facts(kind=Kind.NVIDIA_SMI, hosts=(_report(HostTool.NVIDIA_SMI, source, cards),))

@@ -9,7 +9,7 @@ from typing import Any
 
 from akash_sim.inputs.facts import MEMORY, Request
 from akash_sim.inputs.values import parse_quantity
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, warning
 from akash_sim.model.rules import ProviderRules
 from akash_sim.reading import Findings
 from akash_sim.source.text import Span
@@ -43,12 +43,11 @@ class Pods:
         """Warns if so: every cluster has pods in several."""
         if len(self._namespaces) == 1:
             self._findings.add(
-                Finding(
+                warning(
                     Code.PARTIAL_INPUT,
                     "these pods are all of one namespace, so more may be in use than they show",
                     span,
-                    severity=Severity.WARNING,
-                    help=[Note("list them all with:", ["kubectl get pods -A -o json"])],
+                    Note("list them all with:", ["kubectl get pods -A -o json"]),
                     quotes_line=False,
                 )
             )

@@ -7,7 +7,7 @@ from akash_sim.inputs.facts import CPU, GPU_RESOURCES, MEMORY, NodeFacts
 from akash_sim.inputs.labels import gpu_labels
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import Resource
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, warning
 from akash_sim.model.missing import Gap
 from akash_sim.model.wording import listed, where
 from akash_sim.source.secrets import shown_value
@@ -28,13 +28,12 @@ def disagreement(
     rows = [text for text, _ in differences[:_MOST_ROWS]]
     if more := len(differences) - len(rows):
         rows.append(f"and {more} more")
-    finding = Finding(
+    finding = warning(
         Code.SOURCES_DISAGREE,
         f"this input disagrees about {what} with {used.source.name}, which is used",
         differences[0][1] or other,
-        severity=Severity.WARNING,
         notes=[Note("here:", rows=rows)],
-        help=[remedy],
+        remedy=remedy,
         quotes_line=False,
     )
     return [finding]

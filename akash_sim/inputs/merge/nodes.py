@@ -9,7 +9,7 @@ from akash_sim.inputs.discovery import mounted_classes
 from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, Stated
 from akash_sim.inputs.merge import sections
 from akash_sim.inputs.merge.disagreements import Difference, disagreement, of_node, of_usage
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, warning
 from akash_sim.model.missing import Gap
 from akash_sim.model.report import Kind
 from akash_sim.model.rules import ProviderRules
@@ -162,7 +162,7 @@ def _matched_by_name(views: list[_View], findings: Findings) -> list[_View]:
     kept, dropped = ([nameless], named_views) if is_used else (named_views, [nameless])
     for view in dropped:
         message = f"these nodes are not used: those of {nameless.span.source.name} have no names"
-        findings.add(Finding(Code.IGNORED, message, view.span, severity=Severity.WARNING))
+        findings.add(warning(Code.IGNORED, message, view.span))
     return kept
 
 
@@ -195,12 +195,11 @@ def _with_pods(
     source, pods = ranked[0]
     if all(view.kind not in sections.FROM_KUBECTL for view in views):
         findings.add(
-            Finding(
+            warning(
                 Code.IGNORED,
                 "pods count only together with kubectl's nodes",
                 pods.span,
-                severity=Severity.WARNING,
-                help=[Note("give the output of this too:", ["kubectl get nodes -o json"])],
+                Note("give the output of this too:", ["kubectl get nodes -o json"]),
                 quotes_line=False,
             )
         )

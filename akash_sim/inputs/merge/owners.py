@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.values import host_of
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, warning
 from akash_sim.model.report import Kind
 from akash_sim.reading import Findings
 
@@ -60,12 +60,11 @@ def _compare_hosts(files: Sequence[Facts], findings: Findings) -> None:
     for host, span in hosts[1:]:
         if host != hosts[0][0]:
             findings.add(
-                Finding(
+                warning(
                     Code.SOURCES_DISAGREE,
                     f"this is of the host {host}, and {hosts[0][1]} of {hosts[0][0]}",
                     span,
-                    severity=Severity.WARNING,
-                    help=["they are taken as one provider: check that they are"],
+                    "they are taken as one provider: check that they are",
                     quotes_line=False,
                 )
             )
@@ -73,9 +72,7 @@ def _compare_hosts(files: Sequence[Facts], findings: Findings) -> None:
 
 def _not_listed(directory: Directory, owner: str) -> Finding:
     message = f"this list has no entry for {owner}, so nothing is taken from it"
-    return Finding(
-        Code.IGNORED, message, directory.span, severity=Severity.WARNING, quotes_line=False
-    )
+    return warning(Code.IGNORED, message, directory.span, quotes_line=False)
 
 
 def _which(directory: Directory) -> Finding:
@@ -86,12 +83,11 @@ def _which(directory: Directory) -> Finding:
     ]
     are_audits = any(record.kind is Kind.AUDITS for _, record in records)
     what = "audits of " if are_audits else ""
-    return Finding(
+    return warning(
         Code.WHICH_PROVIDER,
         f"this lists {what}{len(records)} providers, and no other input says which one is meant",
         directory.span,
-        severity=Severity.WARNING,
         notes=[Note("among them:" if len(records) > len(rows) else "they are:", rows=rows)],
-        help=["choose one with `--owner ADDRESS`; `akash-sim market` asks them all"],
+        remedy="choose one with `--owner ADDRESS`; `akash-sim market` asks them all",
         quotes_line=False,
     )

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from akash_sim.inputs.helm import printed
 from akash_sim.inputs.values import read_plain_attributes
 from akash_sim.model.attributes import PROVIDER_KEY, Attribute, Attributes
-from akash_sim.model.finding import Code, Finding, InputError, Severity
+from akash_sim.model.finding import Code, Finding, InputError, warning
 from akash_sim.model.fix import Proposal, Rewrite, Safety, Side
 from akash_sim.model.missing import Missing
 from akash_sim.reading import Entries, Field, suggestion
@@ -69,11 +69,10 @@ def read_registered_attributes(field: Field) -> Attributes | Missing:
 
 
 def _rejection(fault: str, span: Span | None) -> Finding:
-    return Finding(
+    return warning(
         Code.ATTRIBUTES_REJECTED,
         f"the whole list of attributes is rejected: {fault}",
         span,
-        severity=Severity.WARNING,
         notes=["The chart ignores that failure; the chain keeps the previous list."],
     )
 
@@ -187,12 +186,11 @@ def _warn_if_changed(field: Field, value: str) -> str | None:
     title = f"put {field.shown} in quotes (which voids any signature of it)"
     proposal = Proposal(title, Side.OPERATOR, Safety.UNSAFE, (quoting,))
     field.findings.add(
-        Finding(
+        warning(
             Code.ATTRIBUTE_CHANGED,
             f"{field.shown} reaches the chain as {arrives}",
             field.span,
-            severity=Severity.WARNING,
-            help=[remedy],
+            remedy,
             proposals=(proposal,) if remedy else (),
         )
     )
