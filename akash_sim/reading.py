@@ -312,3 +312,8 @@ class Entries(dict[str, Field]):
 def suggestion(word: str, choices: Collection[str]) -> str | None:
     choice = nearest(word, choices)
     return f"did you mean `{choice}`?" if choice else None
+
+
+def peek(field: Field) -> Entries:
+    """A mapping's entries, with its faults left for the reader to report."""
+    return field.entries(last_wins=True) if field.is_mapping else Entries(field)

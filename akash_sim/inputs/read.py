@@ -1,17 +1,19 @@
 """From a file's text to what it holds: take off a paste's marks, recognise, and read."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from attrs import evolve
 
 from akash_sim.inputs import formats
-from akash_sim.inputs.readers import Content, content_of
-from akash_sim.inputs.recognise import kind_of_document, kind_of_text, near_miss, unrecognised
+from akash_sim.inputs.format_table import Content, Format, Given, format_of
+from akash_sim.inputs.helm import PRICE_TARGETS
+from akash_sim.inputs.unrecognised import near_miss, unrecognised
 from akash_sim.inputs.values import cut_off
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.report import Kind
-from akash_sim.reading import Findings, read_document, unreadable_as_input_error
+from akash_sim.reading import Field, Findings, peek, read_document, unreadable_as_input_error
 from akash_sim.records import frozen
 from akash_sim.source import tree
 from akash_sim.source.long_list import LongList
@@ -45,14 +47,14 @@ def read_inputs(loaded: Source | LongList, asked_for: str | None = None) -> list
 
     pieces = pieces_of(loaded)
     is_clean = len(pieces) == 1 and pieces[0].source is loaded
-    if not is_clean and _kind_if_readable(loaded) is Kind.SDL:
+    if not is_clean and (whole := _format_of(loaded)) and whole.kind is Kind.SDL:
         # What looked like the marks of a paste was inside its values.
         return [Input(loaded.name, Kind.SDL, loaded, own_text=loaded)]
 
     inputs: list[Input] = []
     passed_over: list[Finding] = []
     for piece in pieces:
-        if piece.may_be_prose and not _kind_if_readable(piece.source):
+        if piece.may_be_prose and not _format_of(piece.source):
             continue
         try:
             inputs.append(_read(piece.source, piece.command or loaded.name, asked_for))
@@ -87,25 +89,47 @@ def _document(source: Source) -> tree.Document | None:
         return None
 
 
-def _kind_if_readable(source: Source) -> Kind | None:
+def _format_of(source: Source) -> Format | None:
     document = _document(source)
-    kind = kind_of_document(document.root) if document and document.root else None
-    return kind or kind_of_text(source)
+    return format_of(source, document.root if document else None)
 
 
 def _read(source: Source, request: str, asked_for: str | None) -> Input:
-    """`request` is the command or URL that `source` answers, or else only its name."""
-    kind, findings = _kind_if_readable(source), Findings()
-    if kind is Kind.SDL:
-        return Input(source.name, kind, source, own_text=source)
-    if cut := _first_cut(source):
+    format, findings = _format_of(source), Findings()
+    is_sdl = format is not None and format.kind is Kind.SDL
+    if not is_sdl and (cut := _first_cut(source)):
         raise cut_off(cut, f"`{cut.text}` stands here for lines that were left out")
-    if kind is None:
+    if format is None:
         return _in_place_of_an_answer(source, request)
 
-    content = content_of(source, kind, findings, request, asked_for)
-    is_written = kind in (Kind.PROVIDER_FILE, Kind.REGISTRATION)
+    kind = format.kind
+    root = partial(_root, source, kind, findings)
+    content = format.read(Given(source, findings, request, asked_for, root))
+    is_written = kind in (Kind.SDL, Kind.PROVIDER_FILE, Kind.REGISTRATION)
     return Input(source.name, kind, content, findings.accepted(), source if is_written else None)
+
+
+def _root(source: Source, kind: Kind, findings: Findings) -> Field:
+    node, further = read_document(source)
+    if further:
+        message = "this file should hold one document, and a second starts here"
+        remedy = "remove any `---` above it, and indent it like the first line"
+        findings.add(Finding(Code.WRONG_SHAPE, message, further, help=[remedy]))
+    root = Field(findings, node)
+    _refuse_stray_values(root, kind)
+    return root
+
+
+def _refuse_stray_values(root: Field, kind: Kind) -> None:
+    """Two YAML files that were run together are still one valid mapping."""
+    top = peek(Field(Findings(), root.node))
+    stray = next((top[key] for key in ("from", "domain", *PRICE_TARGETS) if key in top), None)
+    if stray and kind not in (Kind.PROVIDER_FILE, Kind.OPERATOR_SETTINGS):
+        message = f"this file holds {kind.value}, and Helm values too"
+        remedy = "give each as a file of its own"
+        raise InputError(
+            Finding(Code.WRONG_SHAPE, message, stray.key_span, help=[remedy], quotes_line=False)
+        )
 
 
 def _first_cut(source: Source) -> Span | None:

@@ -7,6 +7,7 @@ import shlex
 import pytest
 
 from akash_sim import Gate
+from akash_sim.inputs.format_table import FORMATS
 from build import ROOT, inventory, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -61,6 +62,13 @@ def test_the_library_examples_run():
     failed, attempted = doctest.testfile("docs/library.md", module_relative=False)
     assert attempted
     assert not failed
+
+
+def test_the_table_of_formats_has_each_one_that_is_read_and_no_other():
+    table = read(ROOT / "docs" / "inputs.md").partition("## Formats\n\n")[2].partition("\n\n")[0]
+    last_cells = (row.split(" | ")[-1] for row in table.splitlines())
+    documented = {kind for cell in last_cells for kind in re.findall("`(.*?)`", cell)}
+    assert documented == {format.kind.name.lower().replace("_", "-") for format in FORMATS}
 
 
 def test_every_gate_has_a_row():

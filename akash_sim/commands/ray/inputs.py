@@ -11,10 +11,9 @@ from akash_sim.commands.ray.kuberay import CLUSTER_KEYS, read_kuberay
 from akash_sim.commands.ray.printed import read_printed
 from akash_sim.commands.ray.stated import STATED_KEYS, read_autoscaler, read_stated
 from akash_sim.commands.ray.wording import describe_bundle
-from akash_sim.inputs.recognise import peek
 from akash_sim.model.finding import Code, Finding, InputError, Note
 from akash_sim.model.wording import nearest, ticked
-from akash_sim.reading import Entries, Field, Findings, read_document
+from akash_sim.reading import Entries, Field, Findings, peek, read_document
 from akash_sim.source.paste import Piece, pieces_of
 from akash_sim.source.text import Source, Span
 

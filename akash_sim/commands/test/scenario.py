@@ -13,13 +13,13 @@ from akash_sim.commands.test.properties import (
     NoBidBelow,
     Property,
 )
+from akash_sim.inputs.format_table import is_scenario
 from akash_sim.inputs.provider_file import parse_akt_usd
-from akash_sim.inputs.recognise import is_scenario, peek
 from akash_sim.inputs.values import ADDRESS, read_count, read_flag
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Note
 from akash_sim.model.rules import client_rules, provider_rules
-from akash_sim.reading import Entries, Field, Findings, read_document, suggestion
+from akash_sim.reading import Entries, Field, Findings, peek, read_document, suggestion
 from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span
 from akash_sim.workloads.expectation import Expectation, Range
