@@ -1,35 +1,50 @@
 from .commands.attributes.run import AttributesReport, attributes
 from .commands.bid.report import BidReport
-from .commands.bid.run import bid
-from .commands.check.report import CheckReport
+from .commands.bid.run import bid, simulate
+from .commands.check.report import CheckReport, Probe
 from .commands.check.run import check
-from .commands.diff.report import Difference, DiffReport
+from .commands.diff.report import Configuration, Difference, DiffReport, SideResult, Tried
 from .commands.diff.run import diff
 from .commands.explain.run import ExplainReport, explain
 from .commands.inventory.run import InventoryReport, inventory
-from .commands.logs.report import Fate, LogReport
+from .commands.logs.report import Cause, Event, Fate, LineCounts, LoggedOrder, LogReport, Trace
 from .commands.logs.run import logs
 from .commands.market.csv import to_csv
-from .commands.market.report import MarketReport
+from .commands.market.report import (
+    Gain,
+    Loss,
+    MarketCell,
+    MarketOrder,
+    MarketProvider,
+    MarketReport,
+    NearMiss,
+    OrderView,
+    ProviderView,
+    Stage,
+    Tally,
+)
 from .commands.market.run import market
 from .commands.order.run import OrderReport, order
 from .commands.ray.options import RayDemand
-from .commands.ray.report import RayReport, RaySdlReport
+from .commands.ray.report import DemandReport, RayReport, RaySdlReport
 from .commands.ray.run import ray_placement, ray_sdl
 from .commands.test.junit import to_junit
-from .commands.test.report import ScenarioReport
+from .commands.test.report import ScenarioReport, ScenarioResult
 from .commands.test.run import run_scenarios
 from .engine import decide
 from .loading.options import File, Remote
 from .model.attributes import Attribute
-from .model.decision import Decision, Gate, RayVerdict, Status, Step, Verdict
+from .model.cluster import Cluster, Node, Resource, Supply
+from .model.decision import Decision, Gate, Offer, RayVerdict, Status, Step, Verdict
 from .model.finding import Code, Finding, InputError, Note, Report, Severity
 from .model.fix import Fix, Safety, Side
+from .model.gpu import Card, GpuKey
 from .model.missing import Missing
 from .model.money import Coin
-from .model.order import Order
+from .model.order import Order, OrderId, Unit, Volume
+from .model.placement import RoomLeft
 from .model.provider import Provider
-from .model.report import GroupReport
+from .model.report import Explanation, FixResult, GroupReport, InputRead
 from .output import to_markdown, to_text
 from .output.ci import to_annotations, to_sarif
 from .output.json import to_json
@@ -41,45 +56,80 @@ __all__ = [
     "Attribute",
     "AttributesReport",
     "BidReport",
+    "Card",
+    "Cause",
     "Change",
     "CheckReport",
+    "Cluster",
     "Code",
     "Coin",
+    "Configuration",
     "Decision",
+    "DemandReport",
     "DiffReport",
     "Difference",
+    "Event",
     "ExplainReport",
+    "Explanation",
     "Fate",
     "File",
     "Finding",
     "Fix",
+    "FixResult",
+    "Gain",
     "Gate",
+    "GpuKey",
     "GroupReport",
     "InputError",
+    "InputRead",
     "InventoryReport",
+    "LineCounts",
     "LogReport",
+    "LoggedOrder",
+    "Loss",
+    "MarketCell",
+    "MarketOrder",
+    "MarketProvider",
     "MarketReport",
     "Missing",
+    "NearMiss",
+    "Node",
     "Note",
+    "Offer",
     "Order",
+    "OrderId",
     "OrderReport",
+    "OrderView",
+    "Probe",
     "Provider",
+    "ProviderView",
     "RayDemand",
     "RayReport",
     "RaySdlReport",
     "RayVerdict",
     "Remote",
     "Report",
+    "Resource",
     "Result",
+    "RoomLeft",
     "Safety",
     "ScenarioReport",
+    "ScenarioResult",
     "Severity",
     "Side",
+    "SideResult",
     "Source",
     "Span",
+    "Stage",
     "Status",
     "Step",
+    "Supply",
+    "Tally",
+    "Trace",
+    "Tried",
+    "Unit",
     "Verdict",
+    "Volume",
     "attributes",
     "bid",
     "check",
@@ -93,6 +143,7 @@ __all__ = [
     "ray_placement",
     "ray_sdl",
     "run_scenarios",
+    "simulate",
     "to_annotations",
     "to_csv",
     "to_json",

@@ -7,10 +7,13 @@ import sys
 import typing
 
 import pytest
+import yaml
+from attrs import evolve
 
 import akash_sim
 from akash_sim import Code, RayDemand, Source, Verdict, testing
-from build import ROOT
+from build import ROOT, SAMPLES, dump, sdl, service
+from promises import ROWS, class_at
 
 WEB = ROOT / "sdl_examples" / "web.yaml"
 A100 = ROOT / "sdl_examples" / "a100-40gi.yaml"
@@ -92,3 +95,81 @@ def test_a_call_that_draws_orders_leaves_nothing_in_the_callers_folder(call, tmp
         [sys.executable, "-c", f"import akash_sim; akash_sim.{call}"], cwd=tmp_path, check=True
     )
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("values", [CLUSTER, NO_TOKEN], ids=lambda path: path.stem)
+@pytest.mark.parametrize("name", ["a100-40gi", "database", "four-h100", "low-ceiling", "web"])
+@pytest.mark.parametrize("options", [{}, {"via_console": True, "client_version": "0.26.1"}])
+def test_simulate_answers_for_values_as_bid_does_for_their_files(name, values, options):
+    wanted = ROOT / "sdl_examples" / f"{name}.yaml"
+    (order,) = akash_sim.order(wanted, **options).orders
+    report = akash_sim.simulate(order, akash_sim.inventory(values).provider)
+    assert akash_sim.to_json(report) == akash_sim.to_json(akash_sim.bid(wanted, values, **options))
+
+
+def test_simulate_decides_only_the_order_that_it_is_given():
+    document = yaml.safe_load(sdl(app=service(amount=1)))
+    placements, deployed = document["profiles"]["placement"], document["deployment"]["app"]
+    placements["cheap"], deployed["cheap"] = placements["dcloud"], deployed["dcloud"]
+    wanted = Source("deploy.yaml", dump(document))
+
+    second = akash_sim.order(wanted).orders[1]
+    (group,) = akash_sim.simulate(second, akash_sim.check(CLUSTER).provider).groups
+    assert group.name == "dcloud"
+    assert group.fixes[0].diff == akash_sim.bid(wanted, CLUSTER).groups[1].fixes[0].diff
+
+
+def test_a_changed_value_is_decided_as_it_is_and_its_file_gets_no_fix():
+    (order,) = akash_sim.order(A100).orders
+    provider = akash_sim.inventory(NO_TOKEN).provider
+
+    def sides(order, provider):
+        report = akash_sim.simulate(order, provider)
+        assert "gpu-key-missing-ram-token" in [finding.code for finding in report.all_findings]
+        return [side for fix in report.groups[0].fixes for side in fix.sides]
+
+    assert sides(evolve(order, name="other"), provider) == ["operator"]
+    assert sides(order, evolve(provider, owner=None)) == ["tenant"]
+    assert sides(*pickle.loads(pickle.dumps((order, provider)))) == []
+    (stopped,) = akash_sim.simulate(order, evolve(provider, attributes=())).groups
+    assert stopped.stopped_at == "provider-attributes"
+
+
+def test_simulate_names_a_file_in_place_of_a_value():
+    with pytest.raises(TypeError, match="expected Order, and got PosixPath"):
+        akash_sim.simulate(WEB, akash_sim.inventory(CLUSTER).provider)
+
+
+@pytest.mark.parametrize(
+    ("call", "files", "code"),
+    [
+        (akash_sim.bid, [A100, NO_TOKEN], "gpu-key-missing-ram-token"),
+        (akash_sim.bid, [A100, NO_TOKEN], "labels-set-by-hand"),
+        (akash_sim.check, [NO_TOKEN], "gpu-key-missing-ram-token"),
+        (akash_sim.market, [A100, NO_TOKEN], "gpu-key-missing-ram-token"),
+        (
+            akash_sim.diff,
+            [NO_TOKEN.with_stem("ram-token-fixed"), NO_TOKEN],
+            "gpu-key-missing-ram-token",
+        ),
+        (akash_sim.logs, [SAMPLES / "logs" / "log-console.txt"], "gpu-key-out-of-order"),
+        (akash_sim.ray_placement, [RAY], "ray-gpus-stranded"),
+    ],
+)
+def test_all_findings_has_the_blockers_too(call, files, code):
+    assert code in [finding.code for finding in call(*files).all_findings]
+
+
+def test_all_findings_has_the_cause_of_a_test_that_fails():
+    example = {"sdl": str(A100), "expect": {"verdict": "bid"}}
+    text = dump({"format_version": 1, "provider": str(NO_TOKEN), "examples": [example]})
+    report = akash_sim.run_scenarios(Source("scenario.yaml", text))
+    assert report.all_findings[0].code == "gpu-key-missing-ram-token"
+
+
+@pytest.mark.parametrize(
+    "path", [*ROWS.values(), "Order.units", "Order.units.volumes", "Provider.cluster"]
+)
+def test_the_type_of_what_a_report_holds_can_be_imported(path):
+    kind = class_at(path)
+    assert getattr(akash_sim, kind.__name__) is kind

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve
 
@@ -22,13 +22,18 @@ from akash_sim.loading.provider import (
 from akash_sim.loading.sources import Fetcher, about_providers, gpu_table_from, is_url, read_files
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
 from akash_sim.model.fix import HELM_UPGRADE, PROVIDER_UPDATE, EditableFiles
-from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.gpu_table import GpuTable, built_in_table
 from akash_sim.model.missing import Missing
+from akash_sim.model.order import Order
+from akash_sim.model.provider import Provider
 from akash_sim.model.report import InputRead, Kind
 from akash_sim.records import frozen
 from akash_sim.sdl import Deployment
 from akash_sim.source.diff import Edit
+from akash_sim.source.secrets import Withheld
 from akash_sim.source.text import Source
+
+_Value = TypeVar("_Value", Order, Provider)
 
 
 def load(files: Iterable[File], options: Options) -> "LoadedInputs":
@@ -51,6 +56,23 @@ def load_provider(files: Iterable[File], options: Options) -> "LoadedInputs":
     return loaded
 
 
+def load_values(order: Order, provider: Provider) -> tuple["LoadedInputs", int]:
+    """Join the inputs that two values were read from. Also return the order's index in them."""
+    loaded = LoadedInputs(options=Options(), inputs=(), provider=provider)
+    if provider.loaded_from:
+        theirs: LoadedInputs = provider.loaded_from.value
+        about = (given for given in theirs.inputs if not given.kind.is_order)
+        loaded = evolve(theirs, inputs=tuple(about), order=None, made_from=theirs)
+    if not order.loaded_from:
+        return evolve(loaded, order=order), 0
+
+    tenants: LoadedInputs = order.loaded_from.value
+    client, via_console = tenants.options.client_version, tenants.options.via_console
+    options = evolve(loaded.options, client_version=client, via_console=via_console)
+    index = [(other, other.id) for other in tenants.deployment.orders].index((order, order.id))
+    return evolve(loaded, inputs=(*tenants.demands, *loaded.inputs), options=options), index
+
+
 @frozen(eq=False, kw_only=True)
 class LoadedInputs:
     """The inputs of one call. The provider is merged from them when it is first asked for."""
@@ -61,6 +83,9 @@ class LoadedInputs:
     gpu_table: GpuTable | None = None  # of `--gpu-table`
     registered: Source | None = None  # a file whose attributes are taken to be on the chain
     made_from: "LoadedInputs | None" = None  # its merge is used, if the provider is the same
+    # Values that stand in for inputs, where `simulate` gets them without their files.
+    order: Order | None = None
+    provider: Provider | None = None
 
     @classmethod
     def of(cls, fetcher: Fetcher, options: Options) -> "LoadedInputs":
@@ -111,6 +136,10 @@ class LoadedInputs:
     @cached_property
     def merged(self) -> LoadedProvider:
         """The provider, even if a list leaves open which one is meant. Raises `InputError`."""
+        if self.provider:
+            return LoadedProvider(
+                self.provider, Facts(kind=Kind.PROVIDER_FILE), built_in_table(), ()
+            )
         if self.made_from and self.has_the_provider_of(self.made_from):
             return self.made_from.merged
         return merge_provider(self._provider_contents, self.options, self.gpu_table)
@@ -125,6 +154,8 @@ class LoadedInputs:
     @cached_property
     def deployment(self) -> Deployment:
         """The orders of the first demand. Raises `InputError` if the client refuses it."""
+        if self.order:
+            return Deployment((self.order,), ())
         demand, options = self.demands[0], self.options
         deployment = deployment_of(demand_in(demand), options.client, options.via_console)
         if not options.via_console or demand.kind is Kind.SDL:
@@ -185,6 +216,12 @@ class LoadedInputs:
         return self.after_upgrade(self.editable().attributes)
 
     # For fixes
+
+    def marked(self, value: _Value) -> _Value:
+        """Return an order or a provider that knows these inputs, for a report to hand out."""
+        copy = evolve(value)
+        object.__setattr__(copy, "loaded_from", Withheld(self))
+        return copy
 
     def editable(self, only: Path | None = None) -> EditableFiles:
         """Return the files that a fix may edit: all of them, or the one at a path.

@@ -84,6 +84,8 @@ class Resource(Enum):
 
 @frozen
 class Supply:
+    """How much there is of one resource, and how much of that is in use."""
+
     allocatable: int | None = None  # None: not stated, and taken to be enough
     allocated: int | None = None  # None: not stated, and taken to be idle
     span: Span | None = field(default=None, eq=False, repr=False)
@@ -163,6 +165,8 @@ class KubernetesView:
 
 @frozen(kw_only=True)
 class Node:
+    """A machine, as the provider counts it."""
+
     name: str
     supplies: Mapping[Resource, Supply]
     # The node's cards, sorted. There are several readings where its labels allow more than one.
@@ -230,6 +234,8 @@ class Totals:
 
 @frozen
 class Cluster:
+    """The nodes, pools and leased IPs of a provider."""
+
     # In the order in which the provider tries them, the excluded ones too.
     nodes: tuple[Node, ...] | Missing = Missing.NODES
     pools: Mapping[str, Supply] | Missing = Missing.POOLS

@@ -3,6 +3,7 @@
 from decimal import Decimal, localcontext
 from enum import Enum
 from functools import cached_property
+from typing import Any
 
 from attrs import field
 
@@ -10,6 +11,7 @@ from akash_sim.model.attributes import Attributes, value_of
 from akash_sim.model.money import EXACT, Coin
 from akash_sim.records import frozen
 from akash_sim.source.scalars import GO_TRUE
+from akash_sim.source.secrets import Withheld
 from akash_sim.source.text import Span
 
 ARCHITECTURES = ("amd64", "arm64")
@@ -39,6 +41,8 @@ class Endpoint:
 
 @frozen
 class Volume:
+    """A disk of one replica."""
+
     name: str
     size: int
     attributes: Attributes = ()
@@ -127,6 +131,8 @@ class Window:
 
 @frozen
 class OrderId:
+    """How the chain names an order."""
+
     owner: str
     dseq: str
     gseq: str
@@ -148,6 +154,8 @@ class Order:
     span: Span | None = field(default=None, eq=False, repr=False)
     id: OrderId | None = field(default=None, eq=False, kw_only=True)  # once it is on the chain
     state: str | None = field(default=None, eq=False, kw_only=True)
+    # The inputs that it was read from, for `simulate` to try fixes on. A changed copy has none.
+    loaded_from: Withheld[Any] | None = field(default=None, init=False, eq=False, repr=False)
 
     @property
     def title(self) -> str:

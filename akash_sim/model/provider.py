@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from enum import Enum, StrEnum
 from functools import cached_property
+from typing import Any
 
 from attrs import field
 
@@ -13,6 +14,7 @@ from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import Window
 from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
 from akash_sim.records import frozen
+from akash_sim.source.secrets import Withheld
 from akash_sim.source.text import Span
 
 EPHEMERAL = "ephemeral"  # the class under which a volume without one is priced
@@ -179,6 +181,8 @@ class Provider:
     hostname: str | None = field(default=None, eq=False)  # only for commands that are suggested
     hosts: tuple[HostReport, ...] = ()
     gaps: frozenset[Gap] = frozenset()
+    # The inputs that it was read from, for `simulate` to try fixes on. A changed copy has none.
+    loaded_from: Withheld[Any] | None = field(default=None, init=False, eq=False, repr=False)
 
     @property
     def known_attributes(self) -> Attributes:

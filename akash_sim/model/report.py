@@ -95,6 +95,8 @@ class GroupReport:
 
 @frozen
 class Explanation:
+    """What a code means, and what to do about it."""
+
     code: Code
     topic: str
     meaning: str

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from decimal import Decimal
 
-from akash_sim.commands.bid.report import BidReport
+from akash_sim.commands.bid.run import simulate
 from akash_sim.commands.order.run import OrderReport
-from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.group import diagnose
 from akash_sim.loading.provider import Simulation
@@ -112,17 +111,4 @@ def _asked(case: Case) -> str:
 
 
 def _trace(case: Case) -> str:
-    provider = case.provider
-    report = BidReport(
-        groups=(diagnose(case),),
-        findings=(),
-        assumptions=(
-            *assumptions.about_provider(provider, idle=False),
-            *assumptions.about_cases([case]),
-        ),
-        not_checked=assumptions.NOT_CHECKED,
-        client=case.client,
-        provider=provider,
-        sources=(),
-    )
-    return to_text(report, verbose=True)
+    return to_text(simulate(case.order, case.provider), verbose=True)

@@ -16,7 +16,7 @@ from schema import SCHEMA
 
 PINNED = ROOT / "tests" / "stored" / "promises.txt"
 
-# The first release did not export the classes of a report's rows, so their names are no promise.
+# The first release did not export the classes of a report's rows, so it promised no name for them.
 # Each label in the pinned file stands for whatever a program finds at this path.
 ROWS = {
     "Cause": "LogReport.causes",
@@ -77,10 +77,10 @@ def _of_the_library():
             elif inspect.isfunction(value):
                 yield from (title + member for member in _of_a_function(value))
     for label, path in ROWS.items():
-        yield from (f"row {label}{member}" for member in _of_a_class(_class_at(path)))
+        yield from (f"row {label}{member}" for member in _of_a_class(class_at(path)))
 
 
-def _class_at(path):
+def class_at(path):
     first, *attributes = path.split(".")
     kind = getattr(akash_sim, first)
     for attribute in attributes:

@@ -16,11 +16,13 @@ from akash_sim.diagnose.hardware import nodes
 from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
 from akash_sim.diagnose.running.cluster import absent_nodes
 from akash_sim.inputs.read import Input
-from akash_sim.loading.inputs import LoadedInputs, load
+from akash_sim.loading.inputs import LoadedInputs, load, load_values
 from akash_sim.loading.options import File, Options, OrderOptions, checked_safety
 from akash_sim.loading.provider import LoadedProvider
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Note, as_warnings, usage
+from akash_sim.model.order import Order
+from akash_sim.model.provider import Provider
 from akash_sim.model.report import GroupReport
 from akash_sim.model.wording import as_argument, ticked
 from akash_sim.sdl import chain
@@ -48,26 +50,39 @@ def bid(
     if after_upgrade:
         loaded = loaded.upgraded
     if fix is None:
-        return report_on(loaded)
+        return _report(loaded)
 
     from akash_sim.commands.bid.fixes import evaluate
     from akash_sim.fixes.search import fix_file
 
     fixing, fixed = fix_file(loaded, fix, evaluate, safety)
-    return evolve(report_on(fixed), fixing=fixing)
+    return evolve(_report(fixed), fixing=fixing)
 
 
-def report_on(loaded: LoadedInputs) -> BidReport:
-    """Decide the orders of `loaded`, and find fixes for those that are declined."""
-    cases = loaded.cases()
+def simulate(order: Order, provider: Provider) -> BidReport:
+    """Answer as `bid` does, for values that are already loaded. No file is read or written.
+
+    A fix is an edit to a file, so it is offered only for an order that `order` returned, or a
+    report's provider, as they are. Raises `InputError` if the chain refuses the order.
+    """
+    for value, kind in ((order, Order), (provider, Provider)):
+        if not isinstance(value, kind):
+            raise TypeError(f"expected {kind.__name__}, and got {type(value).__name__}")
+    return _report(*load_values(order, provider))
+
+
+def _report(loaded: LoadedInputs, only: int | None = None) -> BidReport:
+    """Decide each order, or the one at an index, and find fixes for those that are declined."""
+    cases = loaded.cases(only)
     groups = list(map(_group_report, cases))
     declined = [index for index, group in enumerate(groups) if group.verdict is Verdict.DECLINE]
     for index in declined[:_MOST_FIXED]:
         from akash_sim.commands.bid.fixes import with_fixes
 
-        groups[index] = with_fixes(groups[index], index, cases[index], loaded)
+        groups[index] = with_fixes(groups[index], only or index, cases[index], loaded)
 
-    options, provider, orders = loaded.options, loaded.merged.provider, loaded.deployment.orders
+    options, provider = loaded.options, loaded.merged.provider
+    orders = loaded.deployment.orders if only is None else (loaded.deployment.orders[only],)
     wants_gpus = any(unit.gpus for order in orders for unit in order.units)
     has_no_tenant = options.runs_script and not options.tenant
     return BidReport(
@@ -88,7 +103,7 @@ def report_on(loaded: LoadedInputs) -> BidReport:
         ),
         not_checked=assumptions.NOT_CHECKED,
         client=options.client,
-        provider=provider,
+        provider=loaded.marked(provider),
         sources=loaded.sources,
     )
 

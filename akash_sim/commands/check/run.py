@@ -56,7 +56,7 @@ def check(
         ignored=len(found) - len(heeded),
         assumptions=tuple(assumptions.about_settings(hardware.provider)),
         not_checked=tuple(checks.not_checked(hardware)),
-        provider=hardware.provider,
+        provider=loaded.marked(hardware.provider),
         sources=loaded.sources,
         fixing=fixing,
     )

@@ -37,7 +37,7 @@ def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryRepo
     provider, table = merged.provider, merged.table
     own_table = None if table is built_in_table() else table
     return InventoryReport(
-        provider=provider,
+        provider=loaded.marked(provider),
         findings=as_warnings(
             about_the_cluster(merged.hardware, [*loaded.findings, *merged.findings])
         ),

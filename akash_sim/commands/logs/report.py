@@ -22,6 +22,8 @@ class Fate(StrEnum):
 
 @frozen(kw_only=True)
 class LoggedOrder:
+    """What became of one order, as the log tells it."""
+
     id: str  # or such as `line 7`, where `wanted` and `have` come with no order
     verdict: Verdict  # unknown if the log does not show how it ended
     stopped_at: Gate | None
@@ -45,6 +47,8 @@ class Cause:
 
 @frozen(kw_only=True)
 class LineCounts:
+    """How many lines a log has, and how many could not be used."""
+
     total: int
     unknown_style: int
     cut_short: int
@@ -53,6 +57,8 @@ class LineCounts:
 
 @frozen
 class Event:
+    """One line of the log about an order."""
+
     file: str
     line: int
     time: str

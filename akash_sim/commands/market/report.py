@@ -45,6 +45,8 @@ class MarketCell:
 
 @frozen
 class Tally:
+    """A count of bids."""
+
     certain: int = 0
     open: int = 0  # those that the inputs cannot settle
 
@@ -65,6 +67,8 @@ class Stage:
 
 @frozen
 class NearMiss:
+    """A provider that only one blocker keeps from bidding."""
+
     seller: MarketProvider
     blocker: str
     finding: Finding
@@ -88,6 +92,8 @@ class Gain:
 
 @frozen(kw_only=True)
 class OrderView:
+    """The market as one order meets it."""
+
     listing: MarketOrder
     funnel: tuple[Stage, ...]
     near_misses: tuple[NearMiss, ...]
@@ -97,6 +103,8 @@ class OrderView:
 
 @frozen(kw_only=True)
 class Loss:
+    """The orders that one blocker costs a provider."""
+
     blocker: str
     finding: Finding  # of the first of the orders
     listings: tuple[MarketOrder, ...]
@@ -106,6 +114,8 @@ class Loss:
 
 @frozen(kw_only=True)
 class ProviderView:
+    """The market as one provider meets it."""
+
     seller: MarketProvider
     losses: tuple[Loss, ...]
     unsettled: tuple[tuple[str, int], ...]

@@ -44,7 +44,7 @@ def order(
     deployment = loaded.deployment
     refusals = chain.refusals(deployment.orders, rules)
     return OrderReport(
-        orders=deployment.orders,
+        orders=tuple(map(loaded.marked, deployment.orders)),
         findings=(
             *as_warnings(refusals),
             *chain.denom_warnings(deployment.orders, rules),

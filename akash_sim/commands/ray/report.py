@@ -10,6 +10,8 @@ from akash_sim.records import frozen
 
 @frozen(kw_only=True)
 class DemandReport:
+    """What Ray does with one demand, and why."""
+
     demand: str
     verdict: RayVerdict
     is_reported: bool  # Ray itself says that it waits
