@@ -164,7 +164,7 @@ FORMATS = (
     Format(
         Kind.PSUTIL,
         Family.HOST,
-        lambda given: formats.pci.read_psutil(given.source, given.findings),
+        lambda given: formats.host_tools.read_psutil(given.source, given.findings),
         keys=lambda top: "cards" in top or top.keys() == {"vendor", "product"},
     ),
     Format(
@@ -176,7 +176,7 @@ FORMATS = (
     Format(
         Kind.OPERATOR_SETTINGS,
         Family.SETTINGS,
-        lambda given: formats.operator_settings.read_operator_settings(given.root()),
+        lambda given: formats.inventory.read_operator_settings(given.root()),
         keys=lambda top: _has_any(top, "inventoryConfig", "cluster_storage"),
     ),
     Format(
@@ -201,20 +201,20 @@ FORMATS = (
     Format(
         Kind.LSPCI,
         Family.HOST,
-        lambda given: formats.pci.read_lspci(given.source, given.findings),
-        text=lambda: [formats.pci.LSPCI_DEVICE],
+        lambda given: formats.host_tools.read_lspci(given.source, given.findings),
+        text=lambda: [formats.host_tools.LSPCI_DEVICE],
     ),
     Format(
         Kind.NVIDIA_SMI,
         Family.HOST,
-        lambda given: formats.nvidia.read_nvidia_smi(given.source, given.findings),
-        text=lambda: [formats.nvidia.NVIDIA_SMI_SIGN, formats.nvidia.CSV_SIGN],
+        lambda given: formats.host_tools.read_nvidia_smi(given.source, given.findings),
+        text=lambda: [formats.host_tools.NVIDIA_SMI_SIGN, formats.host_tools.CSV_SIGN],
     ),
     Format(
         Kind.PLUGIN_LOG,
         Family.HOST,
-        lambda given: formats.nvidia.read_plugin_log(given.source, given.findings),
-        text=lambda: [formats.nvidia.PLUGIN_LOG_SIGN],
+        lambda given: formats.host_tools.read_plugin_log(given.source, given.findings),
+        text=lambda: [formats.host_tools.PLUGIN_LOG_SIGN],
     ),
 )
 

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import akash_sim
+from akash_sim.diagnose import bid as bid_diagnoses
 from build import ROOT, run
 
 LIST_MODULES = """\
@@ -26,9 +27,21 @@ def test_bid_imports_no_heavy_library_and_no_other_command():
         "bid", "sdl_examples/a100-40gi.yaml", "provider_examples/ram-token-missing.yaml"
     )
     assert "akash_sim.fixes.search" in modules
-    assert modules.isdisjoint(["hypothesis", "httpx", "tabulate", "orjson", "rich", "hashlib"])
+    assert modules.isdisjoint(
+        ["hypothesis", "httpx", "tabulate", "orjson", "rich", "tqdm", "hashlib"]
+    )
     others = "commands.check", "commands.market", "commands.logs", "commands.diff", "commands.ray"
     assert modules.isdisjoint(f"akash_sim.{name}" for name in (*others, "inputs.formats.status"))
+
+
+def test_a_bid_imports_no_fix_search_and_a_decline_only_its_own_diagnoses():
+    sdl, folder = "sdl_examples/a100-40gi.yaml", "provider_examples"
+    bid = imported_by("bid", sdl, f"{folder}/ram-token-fixed.yaml")
+    decline = imported_by("bid", sdl, f"{folder}/ram-token-missing.yaml")
+
+    diagnoses = {f"akash_sim.diagnose.bid.{name}" for name in bid_diagnoses.__all__}
+    assert bid.isdisjoint({"akash_sim.fixes", *diagnoses})
+    assert decline & diagnoses == {"akash_sim.diagnose.bid.gpus"}
 
 
 def test_help_does_without_hypothesis():

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
+from akash_sim.commands.check.advertised import check_gpus, check_storage
 from akash_sim.commands.check.audits import check_audit_readiness, check_signatures
-from akash_sim.commands.check.gpus import check_gpus
 from akash_sim.commands.check.prices import check_prices
 from akash_sim.commands.check.probes import why_pods_would_wait
-from akash_sim.commands.check.storage import check_storage
 from akash_sim.diagnose.bid import prices
 from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.diagnose.running.cluster import about_the_cluster

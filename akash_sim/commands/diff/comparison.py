@@ -20,8 +20,7 @@ from akash_sim.workloads.answers import Answer, Bidder, Change, Contrast, contra
 from akash_sim.workloads.edges import ceilings_around
 from akash_sim.workloads.shrinking import shrunk
 from akash_sim.workloads.stock import ProviderStock
-from akash_sim.workloads.traits import Aspect, Trait, traits_of, without
-from akash_sim.workloads.wording import describe, name_of, slug
+from akash_sim.workloads.traits import Aspect, Trait, describe, name_of, slug, traits_of, without
 from akash_sim.workloads.workload import NOT_PERSISTENT, Workload, workload_of
 from akash_sim.workloads.writing import sdl_text
 

@@ -33,7 +33,7 @@ from akash_sim.workloads.answers import Bidder
 from akash_sim.workloads.edges import edge_workloads
 from akash_sim.workloads.expectation import Result, result_of
 from akash_sim.workloads.stock import ProviderStock
-from akash_sim.workloads.wording import describe, slug
+from akash_sim.workloads.traits import describe, slug
 from akash_sim.workloads.workload import Workload
 from akash_sim.workloads.writing import sdl_text
 

@@ -1,27 +1,13 @@
-from . import (
-    chain,
-    console,
-    inventory,
-    kubectl,
-    kubectl_text,
-    nvidia,
-    operator_settings,
-    orders,
-    pci,
-    pods,
-    status,
-)
+from . import chain, console, host_tools, inventory, kubectl, kubectl_text, orders, pods, status
 
 __all__ = [
     "chain",
     "console",
+    "host_tools",
     "inventory",
     "kubectl",
     "kubectl_text",
-    "nvidia",
-    "operator_settings",
     "orders",
-    "pci",
     "pods",
     "status",
 ]

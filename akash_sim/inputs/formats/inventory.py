@@ -1,5 +1,6 @@
-"""The inventory in full: from the gRPC status, or from the inventory operator by gRPC or REST."""
+"""The inventory operator: its output, the gRPC status that wraps it, and its settings."""
 
+import re
 from collections import Counter
 
 from attrs import evolve
@@ -12,6 +13,7 @@ from akash_sim.inputs.facts import (
     NVIDIA_GPU,
     Facts,
     NodeFacts,
+    OperatorSettings,
     Stated,
     stated,
 )
@@ -25,6 +27,10 @@ from akash_sim.model.provider import Setting
 from akash_sim.model.quantity import go_duration
 from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field
+
+_CHART_CLASSES = frozenset({"default", "beta3", "ram"})
+# Python would read these differently from Go, or only with a warning.
+_NOT_PORTABLE = re.compile(r"\[\[|\[:|--.*\]|&&|~~|\|\|")
 
 
 def read_grpc_status(root: Field) -> Facts:
@@ -159,3 +165,38 @@ def _interconnect(capabilities: Entries) -> Interconnect | None:
     resource = capabilities["interconnectresourcename"].scalar().text
     prefixes = capabilities["ncclhcaprefixes"].texts()
     return Interconnect(fabric, resource, prefixes) if fabric and resource else None
+
+
+def read_operator_settings(root: Field) -> Facts:
+    top = root.entries(last_wins=True)
+    is_helm = "inventoryConfig" in top
+    config = top["inventoryConfig"].entries(last_wins=True) if is_helm else top
+    classes, exclude = config["cluster_storage"], config["exclude"].entries(last_wins=True)
+
+    by_node = exclude["node_storage"].items()
+    if by_node and is_helm:
+        exclude["node_storage"].warn(Code.IGNORED, "the chart never passes `node_storage` on")
+        by_node = []
+    settings = OperatorSettings(
+        excluded_nodes=tuple(map(_pattern, exclude["nodes"].scalars())),
+        excluded_classes=tuple(
+            (_pattern(rule["node_filter"].scalar()), frozenset(rule["classes"].texts()))
+            for rule in (item.entries() for item in by_node)
+        ),
+    )
+    offered = frozenset(classes.texts()) if classes.is_present else _CHART_CLASSES
+    return Facts(
+        kind=Kind.OPERATOR_SETTINGS,
+        offered_classes=Stated(offered, classes.span),
+        operator_settings=Stated(settings, config.owner.span),
+    )
+
+
+def _pattern(field: Field) -> re.Pattern[str]:
+    try:
+        if not _NOT_PORTABLE.search(field.text):
+            return re.compile(field.text)
+    except (re.error, OverflowError, RecursionError):
+        pass
+    field.refuse_value("a plain regular expression, such as `^ctl-[0-9]+$`")
+    return re.compile("")
