@@ -31,6 +31,7 @@ from .commands.ray.run import ray_placement, ray_sdl
 from .commands.test.junit import to_junit
 from .commands.test.report import ScenarioReport, ScenarioResult
 from .commands.test.run import run_scenarios
+from .diagnose.catalogue import Explanation
 from .engine import decide
 from .loading.options import File, Remote
 from .model.attributes import Attribute
@@ -44,7 +45,7 @@ from .model.money import Coin
 from .model.order import Order, OrderId, Unit, Volume
 from .model.placement import RoomLeft
 from .model.provider import Provider
-from .model.report import Explanation, FixResult, GroupReport, InputRead
+from .model.report import FixResult, GroupReport, InputRead
 from .output import to_markdown, to_text
 from .output.ci import to_annotations, to_sarif
 from .output.json import to_json

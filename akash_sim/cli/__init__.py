@@ -1,18 +1,17 @@
-"""The app and its list of commands. Each command is one call to the library."""
+"""The app, its commands and their exit statuses. Each command is one call to the library."""
 
 import atexit
 import gc
 import sys
 import traceback
 from collections.abc import Callable
+from enum import IntEnum
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
-
-from akash_sim.cli.output import ExitStatus
 
 # In the order of --help, each with its summary. The rest is in `commands/NAME/cli.py`.
 _COMMANDS = {
@@ -28,6 +27,14 @@ _COMMANDS = {
     "ray": "Why does this Ray demand stay pending?",
     "explain": "What does this finding mean?",
 }
+
+
+class ExitStatus(IntEnum):
+    YES = 0
+    NO = 1
+    BAD_INPUT = 2
+    UNKNOWN = 3
+    OUR_FAULT = 70
 
 
 class _LazyCommands(TyperGroup):

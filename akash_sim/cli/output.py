@@ -1,11 +1,10 @@
-"""Printing an answer or a refusal, and the exit statuses."""
+"""Printing an answer or a refusal."""
 
 import json
 import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
-from enum import IntEnum
 from typing import Any, NamedTuple, TextIO
 
 import typer
@@ -17,14 +16,6 @@ from akash_sim.output.text import DEFAULT_WIDTH
 from akash_sim.records import frozen
 
 _NARROWEST, _WIDEST = 60, 100
-
-
-class ExitStatus(IntEnum):
-    YES = 0
-    NO = 1
-    BAD_INPUT = 2
-    UNKNOWN = 3
-    OUR_FAULT = 70
 
 
 class OwnFormat(NamedTuple):

@@ -1,7 +1,18 @@
 """What each code means, and what to do about it. `explain` and docs/findings.md come from here."""
 
 from akash_sim.model.finding import Code
-from akash_sim.model.report import Explanation
+from akash_sim.records import frozen
+
+
+@frozen
+class Explanation:
+    """What a code means, and what to do about it."""
+
+    code: Code
+    topic: str
+    meaning: str
+    remedy: str
+
 
 _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
     "Misspelt keys": {

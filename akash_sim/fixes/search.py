@@ -19,7 +19,6 @@ from akash_sim.reading import unreadable_as_input_error
 from akash_sim.records import frozen
 from akash_sim.source.diff import Edit, joined_edits
 from akash_sim.source.edits import EditError
-from akash_sim.source.writing import rewrite
 
 _MOST_ROUNDS = 6  # a mended blocker can bring the next to light
 _BY_HAND = " (by hand, as it is under a YAML anchor that other places may share)"
@@ -62,6 +61,8 @@ class FixSearch:
 
     def apply(self, safety: Safety) -> tuple[Fix | None, LoadedInputs]:
         """Write the best fix to its file. Return it, and the inputs as they then are."""
+        from akash_sim.source.writing import rewrite
+
         fix, edits = self._search(safety)
         for edit in edits:
             assert self.only, "only a file that the user has named is written"

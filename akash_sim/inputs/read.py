@@ -9,14 +9,13 @@ from attrs import evolve
 from akash_sim.inputs import formats
 from akash_sim.inputs.format_table import Content, Format, Given, format_of
 from akash_sim.inputs.helm import PRICE_TARGETS
-from akash_sim.inputs.unrecognised import near_miss, unrecognised
 from akash_sim.inputs.values import cut_off
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.report import Kind
 from akash_sim.reading import Field, Findings, peek, read_document, unreadable_as_input_error
 from akash_sim.records import frozen
 from akash_sim.source import tree
-from akash_sim.source.long_list import LongList
+from akash_sim.source.files import Loaded
 from akash_sim.source.paste import ellipses, first_mark, pieces_of
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, Span, UnreadableError
@@ -37,13 +36,16 @@ class Input:
     path: Path | None = None  # if it is the user's own file, which `--fix` may rewrite
 
 
-def read_inputs(loaded: Source | LongList, asked_for: str | None = None) -> list[Input]:
+def read_inputs(loaded: Loaded, asked_for: str | None = None) -> list[Input]:
     """A pasted session gives one for each command. Raises `InputError`.
 
     `asked_for` is a kind of Kubernetes object, if `loaded` answers our own request for all of them.
     """
-    if isinstance(loaded, LongList):
-        return [_long_list(loaded, asked_for)]
+    if not isinstance(loaded, Source):
+        findings = Findings()
+        with unreadable_as_input_error():
+            facts = formats.kubectl.read_long_list(loaded, findings, asked_for)
+        return [Input(loaded.name, Kind.KUBECTL, facts, findings.accepted())]
 
     pieces = pieces_of(loaded)
     is_clean = len(pieces) == 1 and pieces[0].source is loaded
@@ -73,13 +75,6 @@ def read_inputs(loaded: Source | LongList, asked_for: str | None = None) -> list
     # In a session, one command of no use does not spoil the others.
     warnings = (evolve(each, severity=Severity.WARNING, help=()) for each in passed_over)
     return [evolve(inputs[0], findings=(*inputs[0].findings, *warnings)), *inputs[1:]]
-
-
-def _long_list(items: LongList, asked_for: str | None) -> Input:
-    findings = Findings()
-    with unreadable_as_input_error():
-        facts = formats.kubectl.read_long_list(items, findings, asked_for)
-    return Input(items.name, Kind.KUBECTL, facts, findings.accepted())
 
 
 def _document(source: Source) -> tree.Document | None:
@@ -162,6 +157,9 @@ def _in_place_of_an_answer(source: Source, request: str) -> Input:
         )
     if source.text.lstrip().startswith("{"):
         read_document(source)  # if the JSON is broken, that says more than any guess at its kind
+
+    from akash_sim.inputs.unrecognised import near_miss, unrecognised
+
     raise near_miss(source) or unrecognised(source, read_document(source)[0])
 
 

@@ -15,8 +15,7 @@ from akash_sim.loading.sources import Fetcher, is_url, name_of, read_file
 from akash_sim.model.finding import Code, Finding, InputError, Note, usage, warning
 from akash_sim.records import frozen
 from akash_sim.sdl import Deployment
-from akash_sim.source.files import files_in, is_folder
-from akash_sim.source.long_list import LongList
+from akash_sim.source.files import Loaded, files_in, is_folder
 from akash_sim.source.paste import pieces_of
 from akash_sim.source.text import Source
 
@@ -190,7 +189,7 @@ class _MarketLoader:
                 return loaded
 
 
-def _read_leniently(loaded: Source | LongList) -> list[Input]:
+def _read_leniently(loaded: Loaded) -> list[Input]:
     try:
         return read_inputs(loaded)
     except InputError as error:

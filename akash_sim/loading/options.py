@@ -1,7 +1,6 @@
 """The options that the calls share, and their checks."""
 
 from decimal import Decimal
-from functools import cached_property
 from os import PathLike
 from typing import TypedDict
 
@@ -107,7 +106,7 @@ class Options:
         if not 0 < self.remote.timeout <= 3600:
             raise usage("`--timeout` must be above 0 and at most 3600 seconds")
 
-    @cached_property
+    @property
     def client(self) -> ClientRules:
         return checked_client(self.client_version)
 

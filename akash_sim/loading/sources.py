@@ -25,14 +25,13 @@ from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, 
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.wording import listed
 from akash_sim.reading import unreadable, unreadable_as_input_error
-from akash_sim.source.files import STANDARD_INPUT, load, loaded_from, opened
-from akash_sim.source.long_list import LongList
+from akash_sim.source.files import STANDARD_INPUT, Loaded, load, loaded_from, opened
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, UnreadableError
 
 _HELM_OUTPUT = re.compile(r"\s*(?:USER-SUPPLIED|COMPUTED) VALUES:")
 
-Reader = Callable[[Source | LongList], list[Input]]
+Reader = Callable[[Loaded], list[Input]]
 
 
 def is_url(file: File) -> TypeGuard[str]:
@@ -186,7 +185,7 @@ class Fetcher:
 
 def gpu_table_from(file: File, remote: Remote) -> GpuTable:
     """Read the table of `--gpu-table`. Raises `InputError`, even if it is a URL that fails."""
-    loaded: Source | LongList
+    loaded: Loaded
     try:
         if is_url(file):
             from akash_sim.live.http import download
@@ -200,6 +199,6 @@ def gpu_table_from(file: File, remote: Remote) -> GpuTable:
     except SourceError as error:
         message = f"the GPU table cannot be fetched: {error.cause}"
         raise InputError(Finding(Code.SOURCE_FAILED, message, help=[error.remedy])) from None
-    if isinstance(loaded, LongList):
+    if not isinstance(loaded, Source):
         raise usage(f"`{loaded.name}` is a list from kubectl, not a GPU table")
     return read_gpu_table(loaded)

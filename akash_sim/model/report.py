@@ -4,7 +4,7 @@ from decimal import Decimal
 from enum import Enum
 
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
-from akash_sim.model.finding import Code, Finding
+from akash_sim.model.finding import Finding
 from akash_sim.model.fix import Fix
 from akash_sim.model.money import Coin
 from akash_sim.model.placement import RoomLeft
@@ -91,13 +91,3 @@ class GroupReport:
         open_steps = (step for step in self.decision.steps if step.status is not Status.PASS)
         first = next(open_steps, None)
         return self.failure_message if first and first.status is Status.FAIL else None
-
-
-@frozen
-class Explanation:
-    """What a code means, and what to do about it."""
-
-    code: Code
-    topic: str
-    meaning: str
-    remedy: str

@@ -3,11 +3,11 @@
 A command's view decides what to show, and returns a document. A writer only draws it.
 """
 
-from functools import singledispatch
+from collections.abc import Callable
+from functools import partial, singledispatch
 
 from akash_sim.model.finding import InputError, Report, checked_report
-from akash_sim.output.brief import in_brief
-from akash_sim.output.document import Content, File, blocks_of
+from akash_sim.output.document import Content, Document, File, blocks_of
 from akash_sim.output.sections import finding_sections
 from akash_sim.output.text import DEFAULT_WIDTH, write_text
 
@@ -32,10 +32,8 @@ def to_text(
     brief: bool = False,
 ) -> str:
     """Return the text that the command line prints. `verbose` adds every gate and every node."""
-    document = blocks_of(document_of(checked_report(report), verbose))
-    if brief:
-        document = in_brief(document, lambda blocks: write_text(blocks, width))
-    elif document and isinstance(document[0], File):
+    document = _document(report, verbose, partial(write_text, width=width) if brief else None)
+    if document and isinstance(document[0], File):
         document = document[:1]  # so that it can be saved as it is
     return write_text(document, width, colour)
 
@@ -44,5 +42,17 @@ def to_markdown(report: Report, *, verbose: bool = False, brief: bool = False) -
     """Return the report as Markdown, for a GitHub issue or a chat."""
     from akash_sim.output.markdown import write_markdown
 
+    return write_markdown(_document(report, verbose, write_markdown if brief else None))
+
+
+def _document(
+    report: Report, verbose: bool, brief_for: Callable[[Document], str] | None
+) -> Document:
+    """Return a report's blocks: all of them, or as few as are brief when that writer draws them."""
     document = blocks_of(document_of(checked_report(report), verbose))
-    return write_markdown(in_brief(document, write_markdown) if brief else document)
+    if brief_for is None:
+        return document
+
+    from akash_sim.output.brief import in_brief
+
+    return in_brief(document, brief_for)

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
 from akash_sim.records import frozen
 from akash_sim.source.secrets import masked_text
@@ -13,12 +12,8 @@ from akash_sim.source.text import Source
 _LINE = re.compile(r".*\n|.+")
 
 
-class Splice(NamedTuple):
-    """New text for the characters from `start` to `end`."""
-
-    start: int
-    end: int
-    text: str
+Splice = tuple[int, int, str]
+"""The start and the end of some characters, and the text that takes their place."""
 
 
 @frozen
@@ -89,11 +84,11 @@ def _line_starts(source: Source) -> Iterator[int]:
 
 def _moved(offsets: dict[int, int], splices: tuple[Splice, ...]) -> Iterator[tuple[int, int]]:
     """Yield where each offset is after the splices, unless one of them replaces it."""
-    ends = [splice.end for splice in splices]
+    ends = [end for _, end, _ in splices]
     shifts = [0, *accumulate(len(text) - (end - start) for start, end, text in splices)]
     for index, offset in offsets.items():
         passed = bisect_right(ends, offset)
-        if passed == len(splices) or offset < splices[passed].start:
+        if passed == len(splices) or offset < splices[passed][0]:
             yield index, offset + shifts[passed]
 
 

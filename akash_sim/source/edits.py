@@ -50,7 +50,7 @@ class Editor:
         text = source.text
         self._line_end = "\r\n" if "\r\n" in text else "\n"
         self._is_json = bool(re.match(r'\s*\{\s*"', text))
-        self._splices: list[tuple[int, int, str]] = []
+        self._splices: list[Splice] = []
         self._texts: dict[Node, str] = {}
         self._removed: set[Node] = set()
         self._added: dict[Node, list[object]] = {}
@@ -143,7 +143,7 @@ class Editor:
             self._cut(start, entries[1][0].start if kept else end)
 
     def result(self) -> Edit:
-        splices = tuple(map(Splice._make, sorted(self._splices, key=lambda splice: splice[:2])))
+        splices = tuple(sorted(self._splices, key=lambda splice: splice[:2]))
         text, position = "", 0
         for start, end, spelt in splices:
             if start < position:

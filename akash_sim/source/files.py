@@ -10,10 +10,14 @@ from io import BufferedReader, TextIOWrapper
 from itertools import chain
 from os import PathLike, fspath
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING, TypeAlias
 
-from akash_sim.source.long_list import LongList, list_opening
 from akash_sim.source.text import Source, UnreadableError
+
+if TYPE_CHECKING:
+    from akash_sim.source.long_list import LongList
+
+Loaded: TypeAlias = "Source | LongList"
 
 MAX_BYTES = 128 * 2**20
 MAX_LIST_BYTES = 2**30  # kubectl's JSON lists are never held whole
@@ -44,16 +48,17 @@ def opened(path: str | PathLike[str]) -> Iterator[tuple[str, IO[bytes]]]:
         raise UnreadableError(f"cannot read `{name}`: {error.strerror}") from None
 
 
-def load(name: str, stream: IO[bytes]) -> Source | LongList:
+def load(name: str, stream: IO[bytes]) -> Loaded:
     """A `LongList` reads on from `stream`, which must stay open for it."""
     head = stream.read(_CHUNK)
     encoding = json.detect_encoding(head)
-    is_long = len(head) == _CHUNK
-    opening = list_opening(head.decode(encoding, "replace")) if is_long else None
+    if len(head) == _CHUNK:
+        from akash_sim.source.long_list import LongList, list_opening
 
-    chunks = _chunks(name, head, stream, MAX_LIST_BYTES if opening else MAX_BYTES)
-    texts = _decoded(name, chunks, encoding)
-    return LongList(name, opening, texts) if opening else Source(name, "".join(texts))
+        if opening := list_opening(head.decode(encoding, "replace")):
+            chunks = _chunks(name, head, stream, MAX_LIST_BYTES)
+            return LongList(name, opening, _decoded(name, chunks, encoding))
+    return Source(name, "".join(_decoded(name, _chunks(name, head, stream, MAX_BYTES), encoding)))
 
 
 def _chunks(name: str, head: bytes, stream: IO[bytes], limit: int) -> Iterator[bytes]:
@@ -89,7 +94,7 @@ def _decoded(name: str, chunks: Iterable[bytes], encoding: str) -> Iterator[str]
         ) from None
 
 
-def loaded_from(path: str | PathLike[str]) -> Source | LongList:
+def loaded_from(path: str | PathLike[str]) -> Loaded:
     """For a file that should be no long list: one that is cannot be read on."""
     with opened(path) as (name, stream):
         return load(name, stream)

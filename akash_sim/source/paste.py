@@ -3,7 +3,6 @@
 Lines keep their numbers, so that a finding points into the file as it was saved.
 """
 
-import json
 import re
 
 from attrs import evolve
@@ -56,10 +55,6 @@ _SPACED_BY_A_WEB_PAGE = re.compile(f"[\n:,{_NO_BREAK_SPACE}] ?{_NO_BREAK_SPACE}"
 _ELLIPSIS = re.compile(r"^[ \t]*(?:- )?(?:\.{3,}|…|\[\.\.\.\]|<snip>)[ \t,]*\r?$", re.M)
 
 _JSON_START = re.compile(r'[\[\s]{0,200}\{\s*"')
-_ONE_LONG_LINE = re.compile(r"\s*[^\n]{20,}\n\s*\S")
-_UNSCANNABLE = re.compile(
-    r"\\\\|(?:\\u[dD][89a-fA-F][0-9a-fA-F]{2}){1,2}|[\x7f-\x9f\u2028\u2029\ufffe\uffff]"
-)
 
 
 @frozen
@@ -81,7 +76,7 @@ def pieces_of(source: Source) -> list[Piece]:
         on_top, output = _output(Span(source, start, end))
         if output:
             may_be_prose = has_blocks and not is_fenced
-            pieces.append(Piece(_mended_json(output), command + on_top, may_be_prose))
+            pieces.append(Piece(_mended(output), command + on_top, may_be_prose))
         if divider:
             start, command = divider.end(), divider.group()
             is_fenced ^= divider["fence"] is not None
@@ -130,35 +125,10 @@ def _output(stretch: Span) -> tuple[str, Source | None]:
     return command, stretch.source if stretch == stretch.source.whole else stretch.as_source()
 
 
-def _mended_json(source: Source) -> Source:
-    if not _JSON_START.match(source.text):
-        return source
-    text = source.text
-    if text.rstrip().endswith("}%"):  # zsh marks output that ends without a line break
-        text = text.rstrip().removesuffix("%")
-    if _ONE_LONG_LINE.match(text) and not _is_json(text):
-        # A terminal breaks a long line in mid-word, which YAML would read as a space.
-        joined = re.sub(r"\r?\n", "", text)
-        text = joined if _is_json(joined) else text
-    return scannable(source.with_text(text))
+def _mended(output: Source) -> Source:
+    if not _JSON_START.match(output.text):
+        return output
 
+    from akash_sim.source.json_text import mended_json
 
-def scannable(json_source: Source) -> Source:
-    """With surrogate pairs and control characters respelt: JSON allows them, and YAML does not."""
-
-    def respelt(found: re.Match[str]) -> str:
-        if found.group() == "\\\\":  # matched only so that it escapes nothing after it
-            return found.group()
-        characters = json.loads(f'"{found.group()}"').encode(errors="replace").decode()
-        return "".join(f"\\U{ord(each):08x}" for each in characters)
-
-    text = _UNSCANNABLE.sub(respelt, json_source.text)
-    return json_source.with_text(text)
-
-
-def _is_json(text: str) -> bool:
-    try:
-        json.loads(text, object_pairs_hook=len)  # the values are of no interest
-    except (ValueError, RecursionError):
-        return False
-    return True
+    return mended_json(output)

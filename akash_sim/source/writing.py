@@ -5,6 +5,7 @@ import shutil
 from contextlib import suppress
 from itertools import count, product
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from akash_sim.source.text import Source, UnreadableError
 
@@ -45,7 +46,6 @@ def _encoded_like(saved: bytes, before: Source, after: Source) -> bytes:
 
 
 def _replace(target: Path, data: bytes) -> None:
-    from tempfile import NamedTemporaryFile  # slow to import, and only `--fix` writes
 
     # The new file starts out private: Helm values hold the wallet's key.
     with NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.", delete=False) as file:

@@ -1,9 +1,8 @@
 """The call for the catalogue of findings."""
 
-from akash_sim.diagnose.catalogue import CATALOGUE
+from akash_sim.diagnose.catalogue import CATALOGUE, Explanation
 from akash_sim.loading.options import checked_code
 from akash_sim.model.finding import Report
-from akash_sim.model.report import Explanation
 from akash_sim.records import frozen
 
 

@@ -24,8 +24,8 @@ from akash_sim.model.missing import Gap
 from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field, Findings
 from akash_sim.source import tree
+from akash_sim.source.json_text import scannable
 from akash_sim.source.long_list import LongList
-from akash_sim.source.paste import scannable
 from akash_sim.source.text import Source, Span
 
 NODE, POD, STORAGE_CLASS = KINDS = "Node", "Pod", "StorageClass"
