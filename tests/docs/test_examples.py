@@ -3,6 +3,8 @@
 import doctest
 import re
 import shlex
+import tomllib
+from pkgutil import resolve_name
 
 import pytest
 
@@ -86,3 +88,16 @@ def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", read(page)):
         headings = re.findall("^#+ (.*)", read(page.parent / path), re.MULTILINE)
         assert not anchor or anchor in (each.lower().replace(" ", "-") for each in headings)
+
+
+def test_the_architecture_names_the_layers_that_are_enforced_and_code_that_exists():
+    page = read(ROOT / "docs" / "architecture.md")
+    rows = re.findall(r"^\| (`.*?`) \|", page.partition("## Layers")[2], re.MULTILINE)
+    contract, *_ = tomllib.loads(read(ROOT / "pyproject.toml"))["tool"]["importlinter"]["contracts"]
+    assert [re.findall(r"\w+", row) for row in rows] == [
+        layer.split(" | ") for layer in reversed(contract["layers"])
+    ]
+
+    boxes = re.findall(r"│ (\w+(?:\.\w+)+) ", page)
+    assert boxes
+    assert all(callable(resolve_name(f"akash_sim.{name}")) for name in boxes)
