@@ -31,10 +31,9 @@ class Findings:
         self._found[finding] = None
         self.errors += finding.severity is Severity.ERROR
         if self.errors == MAX_FAULTS:
-            more = f"stopped reading after {MAX_FAULTS} faults"
-            raise InputError(
-                *self.in_file_order(), Finding(Code.USAGE, more, severity=Severity.NOTE)
-            )
+            message = f"stopped reading after {MAX_FAULTS} faults"
+            last = Finding(Code.USAGE, message, severity=Severity.NOTE)
+            raise InputError(*self.in_file_order(), last)
 
     def in_file_order(self) -> tuple[Finding, ...]:
         """Errors first."""
@@ -171,24 +170,32 @@ class Field:
             message = f"{self.name} is {'empty' if self.node else f'missing{where}'}"
             self.refuse(Code.MISSING_VALUE, f"{message}: it must be {expected}", remedy)
 
+    def refuse_shape(self, expected: str, remedy: str | None) -> None:
+        """`remedy` must not depend on the value: it is shown for a secret too."""
+        if not self.refused:
+            self.refused = True
+            found = "a single value" if self.is_secret else self.shown
+            message = f"{self.name} must be {expected}, not {found}"
+            self.findings.add(Finding(Code.WRONG_SHAPE, message, self.span, help=[remedy]))
+
     def refuse_choice(self, choices: Sequence[str]) -> None:
         self.refuse_value(ticked(choices, "or", most=12), suggestion(self.text, choices))
 
     def refuse_key(self, known: Collection[str], remedy: str | None = None) -> None:
-        where = (
-            f"in {self.parent.name}" if self.parent and self.parent.parent else "at the top level"
-        )
-        self.refuse(
-            Code.UNKNOWN_KEY,
-            f"{self.name} is not allowed {where}",
-            remedy or suggestion(self.key_text, known) or f"the keys are {ticked(known, most=12)}",
-            self.key_span,
-        )
+        parent = self.parent
+        where = f"in {parent.name}" if parent and parent.parent else "at the top level"
+        all_keys = f"the keys are {ticked(known, most=12)}"
+        remedy = remedy or suggestion(self.key_text, known) or all_keys
+        self.refuse(Code.UNKNOWN_KEY, f"{self.name} is not allowed {where}", remedy, self.key_span)
 
     def warn(
         self, code: Code, message: str, remedy: Note | str | None = None, span: Span | None = None
     ) -> None:
         self.findings.add(warning(code, message, span or self.span, self._safe(remedy)))
+
+    def warn_replaced(self, later: "Field") -> None:
+        message = f"{self.name} is ignored: line {later.key_span.line} sets it again"
+        self.warn(Code.IGNORED, message, span=self.key_span)
 
     def _safe(self, remedy: Note | str | None) -> Note | str | None:
         """A remedy may respell the value, which would give a secret away."""
@@ -260,18 +267,6 @@ class Field:
             if name not in known:
                 entry.refuse_key(known)
         return entries
-
-    def refuse_shape(self, expected: str, remedy: str | None) -> None:
-        """`remedy` must not depend on the value: it is shown for a secret too."""
-        if not self.refused:
-            self.refused = True
-            found = "a single value" if self.is_secret else self.shown
-            message = f"{self.name} must be {expected}, not {found}"
-            self.findings.add(Finding(Code.WRONG_SHAPE, message, self.span, help=[remedy]))
-
-    def warn_replaced(self, later: "Field") -> None:
-        message = f"{self.name} is ignored: line {later.key_span.line} sets it again"
-        self.warn(Code.IGNORED, message, span=self.key_span)
 
     def _refuse_as_mapping(self, example: str | None) -> None:
         if self.is_set:

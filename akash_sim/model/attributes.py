@@ -76,6 +76,10 @@ def storage_slots(attributes: Attributes) -> dict[str, Attributes]:
     return slots
 
 
+def slot_for_class(name: str) -> Attributes:
+    return Attribute("class", name), Attribute("persistent", str(name != RAM_CLASS).lower())
+
+
 def pair(attribute: Attribute) -> str:
     value = shown_value(attribute.value, attribute.span)
     return f"{attribute.key}: {value}" if value else f'{attribute.key}: ""'
@@ -126,7 +130,3 @@ def _character_class(members: str) -> str:
     if members.startswith("^"):
         return f"[^{spelt}]" if spelt else "."
     return f"[{spelt}]" if spelt else "(?!)"
-
-
-def slot_for_class(name: str) -> Attributes:
-    return Attribute("class", name), Attribute("persistent", str(name != RAM_CLASS).lower())

@@ -56,11 +56,10 @@ class OutOfBounds:
     def __str__(self) -> str:
         is_above = self.amount > self.most
         amount, bound = self._formatted(self.most if is_above else self.least)
-        subject = f"{self.measure.value} of `{self.unit.name}`" if self.unit else None
-        return (
-            f"the {subject or f'total {self.measure.value} of the group'} is {amount}, "
-            f"{'above the maximum' if is_above else 'below the minimum'} of {bound}"
-        )
+        measure = self.measure.value
+        what = f"{measure} of `{self.unit.name}`" if self.unit else f"total {measure} of the group"
+        side = "above the maximum" if is_above else "below the minimum"
+        return f"the {what} is {amount}, {side} of {bound}"
 
     def _formatted(self, bound: int) -> tuple[str, str]:
         if self.measure is Measure.CPU:

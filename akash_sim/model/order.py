@@ -3,7 +3,6 @@
 from decimal import Decimal, localcontext
 from enum import Enum
 from functools import cached_property
-from typing import Any
 
 from attrs import field
 
@@ -155,7 +154,7 @@ class Order:
     id: OrderId | None = field(default=None, eq=False, kw_only=True)  # once it is on the chain
     state: str | None = field(default=None, eq=False, kw_only=True)
     # The inputs that it was read from, for `simulate` to try fixes on. A changed copy has none.
-    loaded_from: Withheld[Any] | None = field(default=None, init=False, eq=False, repr=False)
+    loaded_from: Withheld | None = field(default=None, init=False, eq=False, repr=False)
 
     @property
     def title(self) -> str:

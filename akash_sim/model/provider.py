@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from enum import Enum, StrEnum
 from functools import cached_property
-from typing import Any
 
 from attrs import field
 
@@ -182,7 +181,7 @@ class Provider:
     hosts: tuple[HostReport, ...] = ()
     gaps: frozenset[Gap] = frozenset()
     # The inputs that it was read from, for `simulate` to try fixes on. A changed copy has none.
-    loaded_from: Withheld[Any] | None = field(default=None, init=False, eq=False, repr=False)
+    loaded_from: Withheld | None = field(default=None, init=False, eq=False, repr=False)
 
     @property
     def known_attributes(self) -> Attributes:

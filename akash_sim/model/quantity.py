@@ -92,17 +92,17 @@ def format_bytes_apart(one: int, other: int) -> tuple[str, str]:
     return format_bytes(one), format_bytes(other)
 
 
+def _exact_bytes(size: int) -> str:
+    exact = exact_size(size)
+    return exact if isinstance(exact, str) else f"{size} bytes"
+
+
 def exact_size(size: int) -> str | int:
     """In the largest binary unit that divides it. A bare number is bytes."""
     for suffix, unit in reversed(BINARY_SUFFIXES.items()):
         if size % unit == 0:
             return f"{size // unit}{suffix}"
     return size
-
-
-def _exact_bytes(size: int) -> str:
-    exact = exact_size(size)
-    return exact if isinstance(exact, str) else f"{size} bytes"
 
 
 def format_cpu(millicores: int) -> str:

@@ -13,28 +13,19 @@ def refusals(orders: tuple[Order, ...], chain: ProviderRules) -> list[Finding]:
     """Everything but the denomination, which Console puts right."""
     if not orders[0].is_from_sdl:
         return []  # the chain has taken them
-    broken = [refusal for order in orders for refusal in _bound_refusals(order, chain)]
-    return [*broken, *_window_refusals(orders[0], chain)]
 
+    # The client has checked its own limits; those of another release may differ.
+    findings = []
+    for order in orders:
+        for bound in out_of_bounds(order, chain.limits):
+            message = f"the chain of provider {chain.version} refuses this SDL: {bound}"
+            findings.append(Finding(Code.CHAIN_REFUSES, message, bound.span))
 
-def _window_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
-    window = order.reclamation
-    if not window or not chain.reclamation or window_in_bounds(window):
-        return []
-    message = f"the chain refuses this SDL: `min_window` must be from {WINDOW_BOUNDS}"
-    return [Finding(Code.CHAIN_REFUSES, message, window.span)]
-
-
-def _bound_refusals(order: Order, chain: ProviderRules) -> list[Finding]:
-    """The client has checked its own limits; those of another release may differ."""
-    return [
-        Finding(
-            Code.CHAIN_REFUSES,
-            f"the chain of provider {chain.version} refuses this SDL: {bound}",
-            bound.span,
-        )
-        for bound in out_of_bounds(order, chain.limits)
-    ]
+    window = orders[0].reclamation
+    if window and chain.reclamation and not window_in_bounds(window):
+        message = f"the chain refuses this SDL: `min_window` must be from {WINDOW_BOUNDS}"
+        findings.append(Finding(Code.CHAIN_REFUSES, message, window.span))
+    return findings
 
 
 def denom_warnings(orders: tuple[Order, ...], chain: ProviderRules) -> list[Finding]:
@@ -47,14 +38,9 @@ def denom_warnings(orders: tuple[Order, ...], chain: ProviderRules) -> list[Find
     else:
         note = "This order is from before that change. It is decided as if it said uact."
         remedy = "to decide it as it was then, pass `--provider-version 0.6.9`"
-    finding = warning(
-        Code.DENOM_NOT_UACT,
-        f"the chain takes only `{UACT}`, not `{order.denom}`",
-        order.units[0].origin.denom,
-        notes=[note],
-        remedy=remedy,
-    )
-    return [finding]
+    message = f"the chain takes only `{UACT}`, not `{order.denom}`"
+    span = order.units[0].origin.denom
+    return [warning(Code.DENOM_NOT_UACT, message, span, remedy, notes=[note])]
 
 
 def with_console_auditor(order: Order) -> Order:

@@ -22,11 +22,10 @@ def cross_check(sdl: Sdl) -> None:
     _check_declared_endpoints(sdl)
 
     for name, service in sdl.services.items():
-        if not sdl.deployment.get(name) and not service.field.findings.errors:
-            message = (
-                f"the service {service.field.name} is not under `deployment`, so it never runs"
-            )
-            service.field.warn(Code.IGNORED, message)
+        field = service.field
+        if not sdl.deployment.get(name) and not field.findings.errors:
+            message = f"the service {field.name} is not under `deployment`, so it never runs"
+            field.warn(Code.IGNORED, message)
 
 
 def _check_sections(sdl: Sdl) -> None:
@@ -36,8 +35,10 @@ def _check_sections(sdl: Sdl) -> None:
             section = sdl.sections.setdefault(name, sdl.sections[name])
             section.refuse(Code.MISSING_VALUE, f"the SDL has no `{name}`")
 
+    if sdl.assignments:
+        return
     deployment = sdl.sections["deployment"]
-    if not sdl.assignments and all(e.is_mapping or not e.is_set for e in deployment.pairs()):
+    if all(entry.is_mapping or not entry.is_set for entry in deployment.pairs()):
         remedy = "write `deployment: {SERVICE: {PLACEMENT: {profile: PROFILE, count: 1}}}`"
         deployment.refuse(Code.MISSING_VALUE, "no service is under `deployment`", remedy)
 
@@ -71,9 +72,8 @@ def _check_profile_names(sdl: Sdl, assignment: Assignment) -> None:
         else:
             profile.refuse_value("the name of a compute profile")
     elif placement and profile.text not in placement.prices and not placement.pricing_field.refused:
-        message = (
-            f"the placement {placement.field.name} has no price for the profile {profile.shown}"
-        )
+        name = placement.field.name
+        message = f"the placement {name} has no price for the profile {profile.shown}"
         remedy = "`pricing` is keyed by the name of the compute profile, not of the service"
         profile.refuse(Code.UNDEFINED_NAME, message, remedy, placement.pricing_field.span)
 
@@ -121,9 +121,8 @@ def _check_mounts(sdl: Sdl, service: Service, profile: Profile) -> None:
         volume = volumes.get(mount.field.key_text)
         if volume is None:
             message = f"the compute profile {profile.field.name} has no volume {mount.field.name}"
-            mount.field.refuse(
-                Code.UNDEFINED_NAME, message, _choices(mount.field.key_text, volumes)
-            )
+            remedy = _choices(mount.field.key_text, volumes)
+            mount.field.refuse(Code.UNDEFINED_NAME, message, remedy)
         elif mounts_are_optional and mount.read_only and volume.storage_class == RAM_CLASS:
             mount.field.refuse(Code.CONFLICT, "a `ram` volume cannot be `readOnly`")
 
@@ -145,22 +144,21 @@ def _check_leased_ips(sdl: Sdl) -> None:
     # Go compares `as` and `proto` as they are written, and never looks at `port`.
     taken: dict[tuple[str, int, str], Field] = {}
     for service in sdl.deployed_services:
-        for expose in service.exposes:
-            for target in (target for target in expose.targets if target.ip.text):
-                ip = target.ip
-                use = ip.text, expose.external_port, expose.proto.text
-                if not target.is_global:
-                    ip.refuse(
-                        Code.CONFLICT, "a route with an `ip` must be global", "add `global: true`"
-                    )
-                elif ip.text not in sdl.endpoint_kinds:
-                    remedy = suggestion(ip.text, sdl.endpoint_kinds) or (
-                        f"declare it: `endpoints: {{{ip.text}: {{kind: ip}}}}`"
-                    )
-                    ip.refuse(Code.UNDEFINED_NAME, f"`endpoints` has no {ip.shown}", remedy)
-                elif use in taken and service.routes_are_known:
-                    _refuse_collision(ip, taken[use], expose.external_port)
-                taken.setdefault(use, ip)
+        for expose, target in service.routes:
+            ip = target.ip
+            if not ip.text:
+                continue
+            use = ip.text, expose.external_port, expose.proto.text
+            if not target.is_global:
+                message = "a route with an `ip` must be global"
+                ip.refuse(Code.CONFLICT, message, "add `global: true`")
+            elif ip.text not in sdl.endpoint_kinds:
+                declare = f"declare it: `endpoints: {{{ip.text}: {{kind: ip}}}}`"
+                remedy = suggestion(ip.text, sdl.endpoint_kinds) or declare
+                ip.refuse(Code.UNDEFINED_NAME, f"`endpoints` has no {ip.shown}", remedy)
+            elif use in taken and service.routes_are_known:
+                _refuse_collision(ip, taken[use], expose.external_port)
+            taken.setdefault(use, ip)
 
 
 def _refuse_collision(ip: Field, earlier: Field, external_port: int) -> None:
@@ -169,31 +167,22 @@ def _refuse_collision(ip: Field, earlier: Field, external_port: int) -> None:
         ip.refuse(Code.CONFLICT, message)
         return
     message = f"line {earlier.span.line} already uses the IP {ip.shown} with the same `as` port"
-    remedy = (
-        None if external_port else "give each port an `as`: the client reads an omitted one as 0"
-    )
-    ip.refuse(Code.CONFLICT, message, remedy)
+    remedy = "give each port an `as`: the client reads an omitted one as 0"
+    ip.refuse(Code.CONFLICT, message, None if external_port else remedy)
 
 
 def _check_declared_endpoints(sdl: Sdl) -> None:
     services = sdl.deployed_services
-    used = {
-        target.ip.text
-        for service in services
-        for each in service.exposes
-        for target in each.targets
-    }
+    used = {target.ip.text for service in services for _, target in service.routes}
     for name, kind in sdl.endpoint_kinds.items():
         endpoint = kind.parent or kind
         if kind.text != "ip":
             kind.refuse_choice(("ip",))
         if not _ENDPOINT_NAME.fullmatch(name):
+            message = f"{endpoint.name} is not a valid endpoint name"
             remedy = "use two or more of `a-z`, `0-9`, `_` and `-`, starting with a letter"
-            endpoint.refuse(
-                Code.INVALID_VALUE, f"{endpoint.name} is not a valid endpoint name", remedy
-            )
+            endpoint.refuse(Code.INVALID_VALUE, message, remedy)
         elif name not in used and all(service.routes_are_known for service in services):
             message = f"no deployed service uses the endpoint {endpoint.name}"
-            endpoint.refuse(
-                Code.CONFLICT, message, f"add `ip: {name}` to a global route, or remove it"
-            )
+            remedy = f"add `ip: {name}` to a global route, or remove it"
+            endpoint.refuse(Code.CONFLICT, message, remedy)

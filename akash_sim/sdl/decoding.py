@@ -1,7 +1,7 @@
 """How the Go client converts a field, by the type that it lands in."""
 
 from akash_sim.model.finding import Code
-from akash_sim.model.quantity import BINARY_SUFFIXES, DECIMAL_SUFFIXES, respelt_size, sdl_size
+from akash_sim.model.quantity import BINARY_SUFFIXES, DECIMAL_SUFFIXES, GI, respelt_size, sdl_size
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Entries, Field, suggestion
 from akash_sim.source.scalars import FALSE_WORDS, TRUE_WORDS, yaml_boolean, yaml_number
@@ -98,19 +98,15 @@ def boolean(field: Field) -> bool:
 
 
 def size(field: Field) -> int:
-    """Bytes of memory or storage."""
-    if not field.scalar().is_set:
-        return 0
-    amount = sdl_size(field.text, _SIZE_SUFFIXES)
+    """Return the bytes of memory or storage. A size that was refused reads as a valid one."""
+    amount = sdl_size(field.text, _SIZE_SUFFIXES) if field.scalar().is_set else 0
     if amount is None:
         refuse_size(field, "write a number and a unit, as in `512Mi`, `2Gi` or `1Ti`")
-    return amount or 0
+    return GI if amount is None or field.refused else amount
 
 
 def refuse_size(field: Field, general_remedy: str) -> None:
     respelt = respelt_size(field.text)
-    field.refuse(
-        Code.INVALID_QUANTITY,
-        f"{field.shown} is not a size that the client can read",
-        f"write `{respelt}`" if respelt else general_remedy,
-    )
+    message = f"{field.shown} is not a size that the client can read"
+    remedy = f"write `{respelt}`" if respelt else general_remedy
+    field.refuse(Code.INVALID_QUANTITY, message, remedy)

@@ -119,9 +119,8 @@ def _decode_section(sdl: Sdl, section: Field) -> None:
             section.refused |= kinds["compute"].refused or kinds["placement"].refused
         case "deployment":
             for name, entry in section.entries().items():
-                sdl.deployment[name] = [
-                    _assignment(entry, each) for each in entry.entries().values()
-                ]
+                placements = entry.entries().values()
+                sdl.deployment[name] = [_assignment(entry, placement) for placement in placements]
         case "endpoints":
             for name, entry in section.entries().items():
                 sdl.endpoint_kinds[name] = struct(entry, "kind")["kind"].scalar()

@@ -43,7 +43,7 @@ def build_orders(sdl: Sdl, findings: Findings) -> tuple[Order, ...]:
     groups = _members_by_placement(sdl)
     _check_one_denom([member.price for members in groups.values() for member in members])
 
-    sequence_numbers = ip_sequence_numbers(sdl)
+    sequence_numbers = _ip_sequence_numbers(sdl)
     window = _reclamation(sdl)
     orders = []
     for name, members in sorted(groups.items()):
@@ -91,9 +91,9 @@ def _units(
 def _unit(unit_id: int, members: list[_Member], sequence_numbers: dict[str, int]) -> Unit:
     first = members[0]
     profile = first.profile
-    endpoints = [
-        each for member in members for each in endpoints_of(member.service, sequence_numbers)
-    ]
+    endpoints = []
+    for member in members:
+        endpoints += _endpoints(member.service, sequence_numbers)
     if len(members) > 1:
         endpoints.sort(key=lambda endpoint: endpoint.sequence_number)
     return Unit(
@@ -140,16 +140,16 @@ def _tee_attributes(members: list[_Member]) -> Attributes:
 
 
 def _check_interconnect(placement: Placement, members: list[_Member]) -> None:
-    gpus = [each.profile.gpu for each in members if each.profile.gpu.interconnect_field.is_present]
+    gpus = [member.profile.gpu for member in members]
+    gpus = [gpu for gpu in gpus if gpu.interconnect_field.is_present]
     if not gpus:
         return
     field, name = gpus[0].interconnect_field, placement.field.name
     groups = {value_of(gpu.attributes, INTERCONNECT_GROUP) for gpu in gpus}
     if value_of(placement.attributes, INTERCONNECT_CAPABILITY) != "true":
+        message = f"the placement {name} does not ask for interconnect"
         remedy = f"add `{INTERCONNECT_CAPABILITY}: true` to its `attributes`"
-        field.refuse(
-            Code.MISSING_VALUE, f"the placement {name} does not ask for interconnect", remedy
-        )
+        field.refuse(Code.MISSING_VALUE, message, remedy)
     if AUTO_GROUP in groups and len(groups) > 1:
         message = f"the placement {name} mixes `interconnect: []` with a named group"
         field.refuse(Code.CONFLICT, message, "name every group")
@@ -192,29 +192,26 @@ def _warn_of_empty_units(order: Order, members: list[_Member]) -> None:
                 count.warn(Code.NUMBER_CHANGED, message, "add `count: 1`")
 
 
-def ip_sequence_numbers(sdl: Sdl) -> dict[str, int]:
+def _ip_sequence_numbers(sdl: Sdl) -> dict[str, int]:
     """File-wide and not dense: Go numbers every `to` item that has an IP or is not global."""
     names = sorted(
         target.ip.text
         for name in sdl.deployment
         if name in sdl.services
-        for expose in sdl.services[name].exposes
-        for target in expose.targets
+        for _, target in sdl.services[name].routes
         if target.ip.text or not target.is_global
     )
     return {name: bisect_right(names, name) for name in names}
 
 
-def endpoints_of(service: Service, sequence_numbers: dict[str, int]) -> list[Endpoint]:
-    routes = [(expose, target) for expose in service.exposes for target in expose.targets]
+def _endpoints(service: Service, sequence_numbers: dict[str, int]) -> list[Endpoint]:
     endpoints = []
-    for expose, target in sorted(routes, key=_route_rank):
+    for expose, target in sorted(service.routes, key=_route_rank):
         if not target.is_global:
             continue
         is_http = not _is_udp(expose) and (expose.external_port or expose.port) == _HTTP_PORT
-        endpoints.append(
-            Endpoint(EndpointKind.SHARED_HTTP if is_http else EndpointKind.RANDOM_PORT)
-        )
+        kind = EndpointKind.SHARED_HTTP if is_http else EndpointKind.RANDOM_PORT
+        endpoints.append(Endpoint(kind))
         if target.ip.text:
             number = sequence_numbers[target.ip.text]
             endpoints.append(Endpoint(EndpointKind.LEASED_IP, number, target.ip.span))

@@ -39,8 +39,7 @@ def check_manifest(sdl: Sdl) -> None:
 
 
 def _may_have_global_route(service: Service) -> bool:
-    targets = (target for expose in service.exposes for target in expose.targets)
-    return not service.routes_are_known or any(target.is_global for target in targets)
+    return not service.routes_are_known or any(target.is_global for _, target in service.routes)
 
 
 def _check_service(service: Service) -> None:
@@ -66,10 +65,9 @@ def _check_service(service: Service) -> None:
 
     if service.credentials.owner.is_set:
         for name in ("host", "username", "password"):
-            if not service.credentials[name].text.strip():
-                service.credentials[name].refuse(
-                    Code.MISSING_VALUE, f"`credentials` has no `{name}`"
-                )
+            credential = service.credentials[name]
+            if not credential.text.strip():
+                credential.refuse(Code.MISSING_VALUE, f"`credentials` has no `{name}`")
 
 
 def _check_expose(expose: Expose) -> None:
@@ -92,9 +90,8 @@ def _check_expose(expose: Expose) -> None:
 def _check_hosts(expose: Expose, seen: set[str]) -> None:
     for host in expose.hosts:
         if not _is_host(host.text):
-            host.refuse(
-                Code.INVALID_VALUE, f"{host.shown} is not a valid host name", _host_remedy(host)
-            )
+            message = f"{host.shown} is not a valid host name"
+            host.refuse(Code.INVALID_VALUE, message, _host_remedy(host))
         elif host.text in seen or len(expose.targets) > 1:
             remedy = (
                 "a host counts once for each item of `to` and for each placement of its service"

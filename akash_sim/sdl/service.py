@@ -62,6 +62,10 @@ class Service:
     def name(self) -> str:
         return self.field.key_text
 
+    @property
+    def routes(self) -> list[tuple[Expose, Target]]:
+        return [(expose, target) for expose in self.exposes for target in expose.targets]
+
 
 def decode_service(field: Field, client: ClientRules) -> Service:
     known = "image", "command", "args", "env", "expose", "dependencies", "params", "credentials"
@@ -141,11 +145,9 @@ def _http_options(
     if not field.is_set:
         return {}, []
     entries = struct(field, *_HTTP_NUMBERS, "next_cases", client=client)
-    numbers = {name: each for name, each in entries.items() if name in _HTTP_NUMBERS}
-    return (
-        {name: (unsigned(each), each) for name, each in numbers.items()},
-        entries["next_cases"].scalars(),
-    )
+    options = [option for name, option in entries.items() if name in _HTTP_NUMBERS]
+    numbers = {option.key_text: (unsigned(option), option) for option in options}
+    return numbers, entries["next_cases"].scalars()
 
 
 def _parsed_as_url(field: Field) -> Field:

@@ -5,12 +5,12 @@ The result is parsed again, and must differ from the original by the edits and n
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
+from akash_sim.source import tree
 from akash_sim.source.diff import Edit, Splice
 from akash_sim.source.text import Source, Span, UnreadableError
-from akash_sim.source.tree import PROPERTIES, Mapping, Node, Scalar, Sequence, document_of, parse
+from akash_sim.source.tree import Mapping, Node, Scalar, Sequence
 
 Item = str | list["Item"] | dict[str, "Item"]
 
@@ -41,7 +41,7 @@ def value_of(mapping: Node, key: str) -> Node | None:
 
 class Editor:
     def __init__(self, source: Source) -> None:
-        root = document_of(source).root
+        root = tree.document_of(source).root
         if root is None:
             raise EditError
         self.source, self.root = source, root
@@ -60,8 +60,7 @@ class Editor:
         nodes = [self.root]
         while inner := [
             node
-            for entry in entries_of(nodes[-1])
-            for node in entry
+            for node in tree.children_of(nodes[-1])
             if node.start <= offset < max(node.end, node.start + 1)
         ]:
             nodes.append(inner[-1])  # a block ends only where the next one starts
@@ -74,15 +73,15 @@ class Editor:
             return
         self._touch(node)
         self._texts[node] = text
-        properties = PROPERTIES.match(node.span.text)
-        start = node.start + (properties.end() if properties else 0)
+        start = node.start + tree.value_start(node.span.text)
         quote = self.source.text[start : node.end][:1]
         if quote == "'" and not quoted and "'" not in text:
             spelt = f"'{text}'"
         elif quote == '"' or quoted:
             spelt = json.dumps(text)
         else:
-            spelt = self._spelt(text, may_hold_comma=not self._is_in_flow(node))
+            is_in_flow = any(map(_is_flow, self.lineage(node.start)))
+            spelt = self._spelt(text, may_hold_comma=not is_in_flow)
         self._splices.append((start, node.end, spelt if node.end > node.start else f" {spelt}"))
 
     def append(self, collection: Node, item: Item) -> None:
@@ -98,23 +97,23 @@ class Editor:
         added += [shape] if is_list else shape
 
         inline = self._inline(item, braces=is_list)
-        if self._is_flow(collection):
-            end = _last_end(entries[-1][-1], self.source) if entries else collection.end - 1
+        if _is_flow(collection):
+            end = _last_end(entries[-1][-1]) if entries else collection.end - 1
             comma = "" if is_first else self._comma_after(entries)
             self._splices.append((end, end, comma + inline))
             return
         first, last = entries[-1][0], entries[-1][-1]
         lead = self._lead(first)
-        if is_list and isinstance(item, dict) and not self._is_flow(last):
+        if is_list and isinstance(item, dict) and not _is_flow(last):
             inline = self._in_lines(item, len(lead))
-        end = self._line(_last_end(last, self.source)).end
+        end = self._line(_last_end(last)).end
         lead = lead if is_list else " " * len(lead)
         self._splices.append((end, end, self._line_end + lead + inline))
 
     def append_list(self, mapping: Node, key: str, item: dict[str, Item]) -> None:
         """A new key, with a list of one item that has a line for each of its own keys."""
         self.append(mapping, {key: [item]})
-        if not self._is_flow(mapping):
+        if not _is_flow(mapping):
             start, end, _ = self._splices.pop()
             indent = " " * len(self._lead(entries_of(mapping)[-1][0]))
             lines = f"{indent}{key}:", f"{indent}  - {self._in_lines(item, len(indent) + 4)}"
@@ -131,14 +130,14 @@ class Editor:
             return
         self._touch(entry[0])
         self._removed.add(entry[0])
-        start, end = entry[0].start, _last_end(entry[-1], self.source)
-        is_flow, is_list = self._is_flow(collection), isinstance(collection, Sequence)
+        start, end = entry[0].start, _last_end(entry[-1])
+        is_flow, is_list = _is_flow(collection), isinstance(collection, Sequence)
         kept = [each for each in entries if each[0] not in self._removed]
 
         if not is_flow and (is_list or not self._lead(entry[0]).strip()):
             self._remove_lines(entry, start, end)
         elif index:
-            self._cut(_last_end(entries[index - 1][-1], self.source), end)
+            self._cut(_last_end(entries[index - 1][-1]), end)
         else:
             self._cut(start, entries[1][0].start if kept else end)
 
@@ -152,7 +151,7 @@ class Editor:
             position = end
         edited = self.source.with_text(text + self.source.text[position:])
         try:
-            root = parse(edited).root
+            root = tree.parse(edited).root
         except UnreadableError:
             raise EditError from None
         if root is None or self._content(root) != self._content(self.root):
@@ -165,7 +164,7 @@ class Editor:
             return self._texts.get(node, node.text)
         kept = (entry for entry in entries_of(node) if entry[0] not in self._removed)
         contents = [tuple(map(self._content, entry)) for entry in kept]
-        if not contents and entries_of(node) and not _is_flow(node, node.source):
+        if not contents and entries_of(node) and not _is_flow(node):
             return ""  # a block with nothing left in it is null
         plain = [each[0] for each in contents] if isinstance(node, Sequence) else contents
         return [*plain, *self._added.get(node, ())]
@@ -187,10 +186,10 @@ class Editor:
         """Their comments stay."""
         text, first, last = self.source.text, self._line(start), self._line(end)
         bare = list(text[first.start : last.end])
-        for scalar in (scalar for node in entry for scalar in _scalars(node)):
-            if start <= scalar.start < end:
-                length = scalar.end - scalar.start
-                bare[scalar.start - first.start : scalar.end - first.start] = " " * length
+        for leaf in (leaf for node in entry for leaf in tree.leaves(node)):
+            if isinstance(leaf, Scalar) and start <= leaf.start < end:
+                length = leaf.end - leaf.start
+                bare[leaf.start - first.start : leaf.end - first.start] = " " * length
         indent = first.text.removesuffix(first.text.lstrip())
         kept = [indent + comment for comment in _COMMENT.findall("".join(bare))]
         after = last.end + (0 if kept else len(self._line_end))
@@ -202,12 +201,6 @@ class Editor:
     def _lead(self, node: Node) -> str:
         """What stands before `node` on its line: indentation, and perhaps a dash."""
         return self.source.text[self._line(node.start).start : node.start]
-
-    def _is_flow(self, node: Node) -> bool:
-        return _is_flow(node, self.source)
-
-    def _is_in_flow(self, node: Node) -> bool:
-        return any(map(self._is_flow, self.lineage(node.start)))
 
     def _spelt(self, text: str, *, may_hold_comma: bool = False) -> str:
         is_plain = _PLAIN.fullmatch(text.replace(",", "") if may_hold_comma else text)
@@ -222,9 +215,7 @@ class Editor:
             return self._spelt(item)
         if isinstance(item, list):
             return f"[{', '.join(self._inline(each, braces=True) for each in item)}]"
-        pairs = ", ".join(
-            f"{self._spelt(key)}: {self._value(key, each)}" for key, each in item.items()
-        )
+        pairs = ", ".join(f"{self._spelt(key)}: {self._value(key, item[key])}" for key in item)
         return f"{{{pairs}}}" if braces else pairs
 
     def _value(self, key: str, value: Item) -> str:
@@ -243,25 +234,18 @@ def _shape(item: Item) -> Any:
     return item if isinstance(item, str) else list(map(_shape, item))
 
 
-def _is_flow(node: Node, source: Source) -> bool:
-    properties = PROPERTIES.match(source.text, node.start)
-    start = properties.end() if properties else node.start
-    return not isinstance(node, Scalar) and source.text.startswith(("{", "["), start)
+def _is_flow(node: Node) -> bool:
+    """Tell whether `node` is a collection in brackets or braces."""
+    text = node.source.text
+    start = tree.value_start(text, node.start)
+    return not isinstance(node, Scalar) and text.startswith(("{", "["), start)
 
 
-def _last_end(node: Node, source: Source) -> int:
+def _last_end(node: Node) -> int:
     """A block's own end takes in the comments after it, and a block of text its line breaks."""
-    if isinstance(node, Scalar) and source.text.startswith(("|", ">"), node.start):
+    if isinstance(node, Scalar) and node.source.text.startswith(("|", ">"), node.start):
         return node.start + len(node.span.text.rstrip())
     entries = entries_of(node)
-    if not entries or _is_flow(node, source):
+    if not entries or _is_flow(node):
         return node.end
-    return max(_last_end(each, source) for each in entries[-1])
-
-
-def _scalars(node: Node) -> Iterator[Scalar]:
-    if isinstance(node, Scalar):
-        yield node
-    for entry in entries_of(node):
-        for each in entry:
-            yield from _scalars(each)
+    return max(map(_last_end, entries[-1]))

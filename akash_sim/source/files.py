@@ -21,13 +21,12 @@ Loaded: TypeAlias = "Source | LongList"
 
 MAX_BYTES = 128 * 2**20
 MAX_LIST_BYTES = 2**30  # kubectl's JSON lists are never held whole
+MAX_LINE = 4 * 2**20  # characters; the rest of a longer line in a log is dropped
 STANDARD_INPUT, STANDARD_INPUT_NAME = "-", "<stdin>"
 
 _CHUNK = 2**20
-_SUFFIXES = (".yaml", ".yml", ".json")
-
-MAX_LINE = 4 * 2**20  # characters; the rest of a longer line is dropped
 _BLOCK = 2**18
+_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 @contextmanager
@@ -53,12 +52,18 @@ def load(name: str, stream: IO[bytes]) -> Loaded:
     head = stream.read(_CHUNK)
     encoding = json.detect_encoding(head)
     if len(head) == _CHUNK:
-        from akash_sim.source.long_list import LongList, list_opening
+        from akash_sim.source.long_list import as_long_list
 
-        if opening := list_opening(head.decode(encoding, "replace")):
-            chunks = _chunks(name, head, stream, MAX_LIST_BYTES)
-            return LongList(name, opening, _decoded(name, chunks, encoding))
+        texts = _decoded(name, _chunks(name, head, stream, MAX_LIST_BYTES), encoding)
+        if long_list := as_long_list(name, head.decode(encoding, "replace"), texts):
+            return long_list
     return Source(name, "".join(_decoded(name, _chunks(name, head, stream, MAX_BYTES), encoding)))
+
+
+def loaded_from(path: str | PathLike[str]) -> Loaded:
+    """For a file that should be no long list: one that is cannot be read on."""
+    with opened(path) as (name, stream):
+        return load(name, stream)
 
 
 def _chunks(name: str, head: bytes, stream: IO[bytes], limit: int) -> Iterator[bytes]:
@@ -92,12 +97,6 @@ def _decoded(name: str, chunks: Iterable[bytes], encoding: str) -> Iterator[str]
             f"`{name}` is not a text file: line {line} is not valid {error.encoding.upper()}",
             remedy="save it as UTF-8",
         ) from None
-
-
-def loaded_from(path: str | PathLike[str]) -> Loaded:
-    """For a file that should be no long list: one that is cannot be read on."""
-    with opened(path) as (name, stream):
-        return load(name, stream)
 
 
 def is_folder(path: str | PathLike[str]) -> bool:

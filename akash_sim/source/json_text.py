@@ -32,8 +32,7 @@ def scannable(json_source: Source) -> Source:
         characters = json.loads(f'"{found.group()}"').encode(errors="replace").decode()
         return "".join(f"\\U{ord(each):08x}" for each in characters)
 
-    text = _UNSCANNABLE.sub(respelt, json_source.text)
-    return json_source.with_text(text)
+    return json_source.with_text(_UNSCANNABLE.sub(respelt, json_source.text))
 
 
 def _is_json(text: str) -> bool:

@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from akash_sim.records import frozen
 from akash_sim.source.text import CutOffJsonError, Source, Span, UnreadableError
 from akash_sim.source.tree import TOO_DEEP
 
@@ -22,31 +21,15 @@ _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
-@frozen
-class Opening:
-    length: int
-    envelope: dict[str, Any]  # the keys that come before `items`
-
-
-def list_opening(head: str) -> Opening | None:
-    """None unless `head` starts a Kubernetes list."""
-    found = _OPENING.match(head)
-    try:
-        envelope = _DECODER.decode(found[1] + "]}") if found else {}
-    except json.JSONDecodeError:
-        return None
-    return Opening(found.end(), envelope) if found and "items" in envelope else None
-
-
 class LongList:
-    def __init__(self, name: str, opening: Opening, texts: Iterator[str]) -> None:
+    def __init__(self, name: str, envelope: Any, start: int, texts: Iterator[str]) -> None:
         self.name = name
-        self.envelope = opening.envelope
+        self.envelope: dict[str, Any] = envelope  # the keys that come before `items`
         self._texts = texts
         self._buffer, self._position = "", 0
         self._line, self._column = 1, 1
         self._fill()
-        self._take(opening.length)
+        self._advance(start)
 
     def __iter__(self) -> Iterator[tuple[Any, Source]]:
         """Each item, with its numbers as text, and the text that it was read from."""
@@ -125,3 +108,15 @@ class LongList:
         if ran_out:
             return CutOffJsonError(self._here())
         return UnreadableError(f"not valid JSON: {problem.removesuffix(' at')}", self._here())
+
+
+def as_long_list(name: str, head: str, texts: Iterator[str]) -> LongList | None:
+    """Return the list in `texts`, or None unless their `head` starts a Kubernetes list."""
+    opening = _OPENING.match(head)
+    try:
+        envelope = _DECODER.decode(opening[1] + "]}") if opening else {}
+    except json.JSONDecodeError:
+        return None
+    if opening and "items" in envelope:
+        return LongList(name, envelope, opening.end(), texts)
+    return None

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 
-from akash_sim.source.secrets import Redacted, leaves, secrets_in
+from akash_sim.source.secrets import Redacted, secrets_in
 from akash_sim.source.text import Source
-from akash_sim.source.tree import PROPERTIES, Mapping, Node, Scalar, Sequence, document_of
+from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of, leaves, value_start
 
 _SECRET_KEYS = (
     "command",
@@ -73,8 +73,7 @@ def _nearly_names_a_secret(key: str) -> bool:
 
 def _stand_in(secret: str) -> str:
     """Return a scalar of the same length and with the same anchor, that says nothing."""
-    properties = PROPERTIES.match(secret)
-    anchor = properties.group() if properties else ""
+    anchor = secret[: value_start(secret)]
     value = secret.removeprefix(anchor)
     nothing = '""' if value.startswith(("'", '"')) else "x"[: len(value)]
     return anchor + nothing + _blanked(value[len(nothing) :])

@@ -7,15 +7,13 @@ one that was indented wrongly or misspelt.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Generic, TypeVar
+from typing import Any
 
 from attrs import evolve
 
 from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span, UnreadableError
-from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of
-
-T = TypeVar("T")
+from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of, leaves
 
 MASK = "****"
 
@@ -86,12 +84,10 @@ def excerpt(span: Span, *, without_value: bool = False) -> Excerpt | None:
                 position = end
         return text + span.source.text[position:limit]
 
-    starts_at = min(
-        (start for start, end in hidden if start < span.start < end), default=span.start
-    )
+    enclosing = (start for start, end in hidden if start < span.start < end)
     return Excerpt(
         shown_up_to(line_end).rstrip(),
-        len(shown_up_to(starts_at)),
+        len(shown_up_to(min(enclosing, default=span.start))),
         len(shown_up_to(min(span.end, line.end)).rstrip()),
     )
 
@@ -210,23 +206,10 @@ def _text(node: Node) -> str:
     return node.text[:_LONGEST_QUOTE] if isinstance(node, Scalar) else ""
 
 
-def leaves(node: Node) -> Iterator[Node]:
-    """Every scalar under `node`, keys too. One reached through an alias stands at its anchor."""
-    if isinstance(node, Sequence):
-        for item in node.items:
-            yield from leaves(item)
-    elif isinstance(node, Mapping):
-        for key, value in node.pairs:
-            yield from leaves(key)
-            yield from leaves(value)
-    else:
-        yield node
-
-
-class Withheld(Generic[T]):
+class Withheld:
     """Something with secrets that a report needs. A pickle has None in its place."""
 
-    def __init__(self, value: T) -> None:
+    def __init__(self, value: Any) -> None:
         self.value = value
 
     def __reduce__(self) -> tuple[object, ...]:

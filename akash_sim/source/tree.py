@@ -22,7 +22,7 @@ MAX_LINES = 5_000_000  # and as many commas: a tree takes about 300 bytes for ea
 
 TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
 
-PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # an anchor or a tag, in front of a value
+_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")  # anchors and tags
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _STRING_TAG = "tag:yaml.org,2002:str"
 _ENDS = (MappingEndEvent, SequenceEndEvent)
@@ -105,15 +105,34 @@ def as_json_value(node: Node) -> object:
     return node.text if isinstance(node, Scalar) and not node.is_null else None
 
 
+def children_of(node: Node) -> list[Node]:
+    """Return a list's items, or a mapping's keys and values in turn."""
+    if isinstance(node, Mapping):
+        return [child for pair in node.pairs for child in pair]
+    return node.items if isinstance(node, Sequence) else []
+
+
+def leaves(node: Node) -> Iterator[Node]:
+    """Yield every scalar under `node`, keys too. An aliased one stands at its anchor."""
+    if isinstance(node, (Sequence, Mapping)):
+        for child in children_of(node):
+            yield from leaves(child)
+    else:
+        yield node
+
+
 def scalar_at(node: Node, offset: int) -> Scalar | None:
     if not node.start <= offset < node.end:
         return None
     if isinstance(node, Scalar):
         return node
-    children = node.items if isinstance(node, Sequence) else []
-    if isinstance(node, Mapping):
-        children = [child for pair in node.pairs for child in pair]
-    return next(filter(None, (scalar_at(child, offset) for child in children)), None)
+    return next(filter(None, (scalar_at(child, offset) for child in children_of(node))), None)
+
+
+def value_start(text: str, start: int = 0) -> int:
+    """Return where the value at `start` begins, past any anchor or tag."""
+    properties = _PROPERTIES.match(text, start)
+    return properties.end() if properties else start
 
 
 @frozen
@@ -194,11 +213,8 @@ class _Builder:
         span = self.span(event)
         if event.anchor not in self.anchors:
             # The name stays out of the message: this may be a password that starts with `*`.
-            raise UnreadableError(
-                "not valid YAML: this alias names no anchor",
-                span,
-                "put quotes around a value that starts with `*`",
-            )
+            remedy = "put quotes around a value that starts with `*`"
+            raise UnreadableError("not valid YAML: this alias names no anchor", span, remedy)
         anchor = self.anchors[event.anchor]
         if anchor is None:
             return Cycle(self.source, span.start, span.end, anchored=False)
@@ -206,9 +222,8 @@ class _Builder:
         self.size += anchor.size
         self.aliased += anchor.size
         if self.aliased > MAX_ALIASED_NODES:
-            raise UnreadableError(
-                f"aliases expand past the limit of {MAX_ALIASED_NODES:,} values", span
-            )
+            message = f"aliases expand past the limit of {MAX_ALIASED_NODES:,} values"
+            raise UnreadableError(message, span)
         self.descend(event, depth + anchor.height)
         return anchor.node
 

@@ -46,7 +46,6 @@ def _encoded_like(saved: bytes, before: Source, after: Source) -> bytes:
 
 
 def _replace(target: Path, data: bytes) -> None:
-
     # The new file starts out private: Helm values hold the wallet's key.
     with NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.", delete=False) as file:
         draft = Path(file.name)
