@@ -19,7 +19,7 @@ MAX_FAULTS = 100
 
 
 class Findings:
-    """What a reader has to say about its input, each thing once."""
+    """The findings that a reader gathers about its input, each only once."""
 
     def __init__(self) -> None:
         self._found: dict[Finding, None] = {}
@@ -36,11 +36,11 @@ class Findings:
             raise InputError(*self.in_file_order(), last)
 
     def in_file_order(self) -> tuple[Finding, ...]:
-        """Errors first."""
+        """Return the errors and then the other findings, each in the order of the file."""
         return tuple(sorted(self._found, key=_position))
 
     def accepted(self) -> tuple[Finding, ...]:
-        """The warnings and notes, or `InputError` with everything if there is a fault."""
+        """Return the findings, or raise `InputError` with all of them if one is an error."""
         if self.errors:
             raise InputError(*self.in_file_order())
         return self.in_file_order()
@@ -59,7 +59,7 @@ def unreadable(error: UnreadableError) -> InputError:
 
 @contextmanager
 def unreadable_as_input_error() -> Iterator[None]:
-    """`source` lies below the findings, so it has an error of its own."""
+    """Turn an `UnreadableError` into an `InputError`, which `source` lies too low to raise."""
     try:
         yield
     except UnreadableError as error:
@@ -67,7 +67,7 @@ def unreadable_as_input_error() -> Iterator[None]:
 
 
 def read_document(source: Source) -> tuple[tree.Node, Span | None]:
-    """The root of the first document, and where a second one starts."""
+    """Return the root of the first document, and where a second one starts."""
     with unreadable_as_input_error():
         document = tree.document_of(source)
     if document.root is None or document.root.is_null:
@@ -123,7 +123,7 @@ class Field:
 
     @property
     def name(self) -> str:
-        """How a message refers to this place."""
+        """The words by which a message refers to this place."""
         if self.key:
             return "a key" if is_secret(self.key) else quote(self.key)
         if self.key_text:
@@ -132,7 +132,7 @@ class Field:
 
     @property
     def shown(self) -> str:
-        """How a message refers to the value."""
+        """The words by which a message refers to the value."""
         if isinstance(self.node, tree.Scalar) and self.is_set:
             return quote(self.node)
         if isinstance(self.node, tree.Cycle):
@@ -143,7 +143,7 @@ class Field:
 
     @property
     def span(self) -> Span:
-        """The value if it is a scalar, else the key, else the nearest thing that is written."""
+        """The span of a scalar value, else of the key, else of the nearest written thing."""
         return self.node.span if self.node and self.is_scalar else self.key_span
 
     @property
@@ -159,7 +159,9 @@ class Field:
         """Report a fault, unless this field has one already: the second would only follow."""
         if not self.refused:
             self.refused = True
-            self.findings.add(Finding(code, message, span or self.span, help=[self._safe(remedy)]))
+            self.findings.add(
+                Finding(code, message, span or self.span, help=[self._unless_secret(remedy)])
+            )
 
     def refuse_value(self, expected: str, remedy: str | None = None) -> None:
         if self.is_set:
@@ -171,7 +173,7 @@ class Field:
             self.refuse(Code.MISSING_VALUE, f"{message}: it must be {expected}", remedy)
 
     def refuse_shape(self, expected: str, remedy: str | None) -> None:
-        """`remedy` must not depend on the value: it is shown for a secret too."""
+        """Report a wrong shape. `remedy` must not use the value: it is shown for a secret too."""
         if not self.refused:
             self.refused = True
             found = "a single value" if self.is_secret else self.shown
@@ -191,18 +193,18 @@ class Field:
     def warn(
         self, code: Code, message: str, remedy: Note | str | None = None, span: Span | None = None
     ) -> None:
-        self.findings.add(warning(code, message, span or self.span, self._safe(remedy)))
+        self.findings.add(warning(code, message, span or self.span, self._unless_secret(remedy)))
 
     def warn_replaced(self, later: "Field") -> None:
         message = f"{self.name} is ignored: line {later.key_span.line} sets it again"
         self.warn(Code.IGNORED, message, span=self.key_span)
 
-    def _safe(self, remedy: Note | str | None) -> Note | str | None:
-        """A remedy may respell the value, which would give a secret away."""
+    def _unless_secret(self, remedy: Note | str | None) -> Note | str | None:
+        """Withhold the remedy for a secret, as a remedy may respell the value."""
         return None if self.is_secret else remedy
 
     def scalar(self) -> "Field":
-        """This field, checked to be a single value or unset."""
+        """Return this field, and refuse it unless it is a single value or unset."""
         if self.is_set and not self.is_scalar:
             self.refuse_value("a single value")
         return self
@@ -223,7 +225,7 @@ class Field:
         return tuple([item.text for item in self.scalars()])
 
     def pairs(self, example: str | None = None) -> list["Field"]:
-        """A mapping's entries as written, with repeated keys and `<<` left in."""
+        """Return a mapping's entries as written, with repeated keys and `<<` left in."""
         if not isinstance(self.node, tree.Mapping):
             self._refuse_as_mapping(example)
             return []
@@ -236,7 +238,7 @@ class Field:
         return pairs
 
     def entries(self, example: str | None = None, *, last_wins: bool = False) -> "Entries":
-        """A mapping's entries, with `<<` merged in. A repeated key is a fault by default."""
+        """Return a mapping's entries with `<<` merged in. By default a repeated key is a fault."""
         entries = Entries(self)
         if not isinstance(self.node, tree.Mapping):
             self._refuse_as_mapping(example)
@@ -248,7 +250,7 @@ class Field:
             name = key.text
             entry = Field(self.findings, value, self, key, name)
             if name in entries:
-                entry._repeats(entries[name], last_wins)
+                entry._report_repeat(entries[name], last_wins)
             if not key.is_null:
                 entries[name] = entry
 
@@ -261,7 +263,7 @@ class Field:
         return entries
 
     def closed(self, *known: str, example: str | None = None) -> "Entries":
-        """Entries of a mapping in which any other key is a fault."""
+        """Return a mapping's entries, and refuse every key that is not `known`."""
         entries = self.entries(example)
         for name, entry in entries.items():
             if name not in known:
@@ -276,7 +278,7 @@ class Field:
         message = f"a key in {self.name} is not a single value"
         self.findings.add(Finding(Code.WRONG_SHAPE, message, key.span))
 
-    def _repeats(self, earlier: "Field", last_wins: bool) -> None:
+    def _report_repeat(self, earlier: "Field", last_wins: bool) -> None:
         if last_wins:
             earlier.warn_replaced(self)
         else:
@@ -310,5 +312,5 @@ def suggestion(word: str, choices: Collection[str]) -> str | None:
 
 
 def peek(field: Field) -> Entries:
-    """A mapping's entries, with its faults left for the reader to report."""
+    """Return a mapping's entries, and leave its faults for the reader to report."""
     return field.entries(last_wins=True) if field.is_mapping else Entries(field)

@@ -15,7 +15,7 @@ __all__ = ["frozen"]
 
 
 def _repr(self: Any) -> str:
-    names = [each.name for each in attrs.fields(type(self)) if each.repr]
+    names = [field.name for field in attrs.fields(type(self)) if field.repr]
     shown = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
     return f"{type(self).__name__}({shown})"
 
@@ -37,10 +37,11 @@ def _frozen(cls: Any = None, /, *, kw_only: bool = False, eq: bool = True) -> An
     record = attrs.frozen(cls, kw_only=kw_only, repr=False, eq=False)
     record.__repr__ = _repr
     if eq:
-        compared = [each for each in attrs.fields(record) if each.eq]
-        if any(each.eq_key for each in compared):
+        compared = [field for field in attrs.fields(record) if field.eq]
+        if any(field.eq_key for field in compared):
             raise TypeError(f"{cls.__name__} compares a field by a key: use `attrs.frozen`")
-        record._compared = staticmethod(attrgetter("__class__", *(each.name for each in compared)))
+        names = [field.name for field in compared]
+        record._compared = staticmethod(attrgetter("__class__", *names))
         record.__eq__, record.__hash__ = _eq, _hash
     return record
 

@@ -22,7 +22,7 @@ _BEFORE_RESERVING = (
 
 
 def decide(order: Order, provider: Provider) -> Decision:
-    """Would `provider` bid on `order`, where would it reserve it, and at what price?"""
+    """Decide whether `provider` bids on `order`, where it reserves it, and at what price."""
     reservation = reserve(order, provider)
     priced = quote(order, provider, reservation)
     steps = (

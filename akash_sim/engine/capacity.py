@@ -32,7 +32,7 @@ class Reservation:
 
 
 @frozen
-class _Outcome:
+class _Fit:
     placements: tuple[UnitPlacement, ...] = ()
     failures: tuple[Reason, ...] = ()
     doubts: tuple[Reason, ...] = ()
@@ -58,7 +58,10 @@ def reserve(order: Order, provider: Provider) -> Reservation:
 
 
 def _offer(order: Order, placements: tuple[UnitPlacement, ...]) -> tuple[Offer, ...]:
-    placed = {each.need.unit.id: Offer(each.need.unit, each.gpu, each.nodes) for each in placements}
+    placed = {
+        placement.need.unit.id: Offer(placement.need.unit, placement.gpu, placement.nodes)
+        for placement in placements
+    }
     return tuple([placed.get(unit.id) or Offer(unit, None, {}) for unit in order.units])
 
 
@@ -77,12 +80,12 @@ def _fails_everywhere(unit: Unit, provider: Provider) -> Iterator[Reason]:
             yield reasons.VolumeWithoutClass(unit, volume)
 
 
-def _draw_on_pools(units: list[Unit], provider: Provider) -> _Outcome:
-    """Pools belong to the cluster, so they are short or not wherever the replicas land."""
+def _draw_on_pools(units: list[Unit], provider: Provider) -> _Fit:
+    """Check the pools. They belong to the cluster, so it does not matter where replicas land."""
     demand = pool_demand(units, provider)
     pools = provider.cluster.pools
     if isinstance(pools, Missing):
-        return _Outcome(
+        return _Fit(
             failures=tuple(_beyond_any_pool(demand, provider.cluster)),
             doubts=(pools,) if demand else (),
         )
@@ -93,11 +96,11 @@ def _draw_on_pools(units: list[Unit], provider: Provider) -> _Outcome:
             failures.append(reasons.NoPool(storage_class))
         elif asked > pools[storage_class].free:
             failures.append(reasons.PoolTooSmall(storage_class, asked, pools[storage_class].free))
-    return _Outcome(failures=tuple(failures))
+    return _Fit(failures=tuple(failures))
 
 
 def _beyond_any_pool(demand: Mapping[str, int], cluster: Cluster) -> Iterator[Reason]:
-    """What is certain although the pools are not known."""
+    """Yield the failures that are certain although the pools are not known."""
     for storage_class in demand:
         if cluster.classes.why_no_pool(storage_class):
             yield reasons.NoPool(storage_class)
@@ -127,16 +130,16 @@ def _asked(needs: list[Need], resource: Resource) -> int:
     return sum(need.amounts.get(resource, 0) * need.unit.count for need in needs)
 
 
-def _place(needs: list[Need], provider: Provider) -> _Outcome:
+def _place(needs: list[Need], provider: Provider) -> _Fit:
     if isinstance(provider.cluster.nodes, Missing):
-        return _Outcome(doubts=(provider.cluster.nodes,))
+        return _Fit(doubts=(provider.cluster.nodes,))
     nodes = provider.cluster.included_nodes
     room = Room(nodes)
     placements = tuple(map(room.place, needs))
 
     any_node_will_do = _any_node_will_do(needs)
     if any_node_will_do and placements[0].is_complete:
-        return _Outcome(placements)
+        return _Fit(placements)
 
     doubts: list[Reason] = []
     if len(nodes) > 1 and not provider.rules.nodes_in_name_order and not any_node_will_do:
@@ -148,14 +151,14 @@ def _place(needs: list[Need], provider: Provider) -> _Outcome:
             failures.append(reasons.Unplaced(placement))
 
     if Gap.OTHER_NODES in provider.gaps:
-        return _Outcome(placements, doubts=(*doubts, Missing.NODES) if failures else tuple(doubts))
+        return _Fit(placements, doubts=(*doubts, Missing.NODES) if failures else tuple(doubts))
     if doubts and not failures:
         failures += _beyond_bounds(needs, nodes)
-    return _Outcome(placements, tuple(failures), tuple(doubts))
+    return _Fit(placements, tuple(failures), tuple(doubts))
 
 
 def _any_node_will_do(needs: list[Need]) -> bool:
-    """One unit that narrowing cannot change: what a node takes does not depend on the others."""
+    """Tell whether nodes are independent, as for a single unit that narrowing cannot change."""
     if len(needs) != 1 or needs[0].interconnect_group is not None:
         return False
     return not needs[0].unit.gpus or names_one_model(needs[0].gpu_keys)
@@ -166,7 +169,7 @@ def _nodes_in_doubt(placement: UnitPlacement) -> list[Reason]:
     for visit in placement.visits:
         # Doubts come last among a node's obstacles.
         if visit.obstacles and type(visit.obstacles[-1]) is Missing:
-            for fact in (each for each in visit.obstacles if isinstance(each, Missing)):
+            for fact in (fact for fact in visit.obstacles if isinstance(fact, Missing)):
                 nodes.setdefault(fact, []).append(visit.node)
     return [reasons.NodesInDoubt(fact, tuple(found)) for fact, found in nodes.items()]
 

@@ -27,8 +27,8 @@ _TOO_LOW = re.compile(rf"requested rate is too low\. min expected ({_AMOUNT})")
 def call_for(
     order: Order, provider: Provider, offer: tuple[Offer, ...] | None
 ) -> ScriptCall | None:
-    """None if the input would name a card that placement has not chosen."""
-    chosen = {each.unit.id: each.gpu for each in offer or ()}
+    """Return the script's input, or None if it needs a card that placement has not chosen."""
+    chosen = {reserved.unit.id: reserved.gpu for reserved in offer or ()}
     levels = provider.overcommit if provider.rules.script_sees_reservation else Overcommit()
     resources = []
     for unit in order.units:

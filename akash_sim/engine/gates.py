@@ -62,14 +62,14 @@ def auditors(order: Order, provider: Provider) -> Step:
     if any_of and len(unsigned := _not_vouching(any_of, order, audits)) == len(set(any_of)):
         refusals.append(reasons.NotSigned(any_is_enough=True, unsigned=unsigned))
 
-    failures = [certain for each in refusals if (certain := _certain_part(each, order, provider))]
+    failures = [part for refusal in refusals if (part := _certain_part(refusal, order, provider))]
     return Step.of(Gate.AUDITORS, failures, doubts=[Missing.AUDITS] if refusals else [])
 
 
 def _certain_part(
     refusal: reasons.NotSigned, order: Order, provider: Provider
 ) -> reasons.NotSigned | None:
-    """What still holds if the signatures that the inputs cannot show are there."""
+    """Return what is left of a refusal if the signatures that the inputs cannot show exist."""
 
     def is_certain(auditor: str, lacking: Attributes | None) -> bool:
         if Gap.OTHER_AUDITORS in provider.gaps:
@@ -81,7 +81,7 @@ def _certain_part(
         wanted = order.attributes if lacking is None else lacking
         return unmet(wanted, provider.known_attributes) != wanted
 
-    certain = {name: each for name, each in refusal.unsigned.items() if is_certain(name, each)}
+    certain = {name: lacks for name, lacks in refusal.unsigned.items() if is_certain(name, lacks)}
     if not certain or (refusal.any_is_enough and certain != refusal.unsigned):
         return None
     return reasons.NotSigned(refusal.any_is_enough, certain)
@@ -115,7 +115,7 @@ def leased_ips(order: Order, provider: Provider) -> Step:
 
 
 def chain_bid(order: Order, provider: Provider) -> Step:
-    """The chain repeats the attribute gates too, on the same facts, so those add nothing."""
+    # The chain repeats the attribute gates too, on the same facts, so those add nothing.
     failures: list[Reason] = [*refusals_of_every_bid(provider)]
     asked, offered = order.reclamation, _offered_window(provider)
     if isinstance(offered, Missing):

@@ -21,12 +21,12 @@ from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
 
 
 def placement_keys(unit: Unit, rules: ProviderRules) -> Attributes:
-    """The attributes that placement must parse. An older provider trips over the interconnect."""
+    """Return the attributes that placement parses. An older provider trips over interconnect."""
     return unit.gpu_keys if rules.interconnect else unit.gpu_attributes
 
 
 def parse_key(key: str, rules: ProviderRules) -> GpuKey | None:
-    """None for a key on which every node fails."""
+    """Parse a GPU key as placement does. Return None for one on which every node fails."""
     return _parsed(key, rules.gpu_key_details)
 
 
@@ -51,18 +51,18 @@ def _parsed(key: str, takes_details: bool) -> GpuKey | None:
 
 
 def intended_keys(unit: Unit) -> list[GpuKey]:
-    """The cards that the tenant means, even where this provider cannot parse the keys."""
-    spelt = [key_with_ram_token(each.key) or each.key for each in unit.gpu_keys]
+    """Return the cards that the tenant means, even where this provider cannot parse the keys."""
+    spelt = [key_with_ram_token(attribute.key) or attribute.key for attribute in unit.gpu_keys]
     return [key for text in spelt if (key := parse_key(text, DEFAULT_PROVIDER))]
 
 
 def last_of_each_model(keys: list[GpuKey]) -> tuple[GpuKey, ...]:
-    """The provider keeps one key for each model, so `40Gi` or `80Gi` means `80Gi` alone."""
+    """Keep the last key for each model, as the provider does: `40Gi` or `80Gi` means `80Gi`."""
     return tuple({(key.vendor, key.model): key for key in keys}.values())
 
 
 def names_one_model(keys: tuple[GpuKey, ...]) -> bool:
-    """Then narrowing changes nothing."""
+    """Tell whether the keys name exactly one model, in which case narrowing changes nothing."""
     return len(keys) == 1 and keys[0].model != ANY_MODEL
 
 
@@ -70,7 +70,7 @@ def names_one_model(keys: tuple[GpuKey, ...]) -> bool:
 def choose(
     readings: tuple[Cards, ...] | Missing, wanted: tuple[GpuKey, ...], asked: int
 ) -> GpuKey | WrongCards | None:
-    """The key to which the request narrows. None if that depends on something not known."""
+    """Return the key to which the request narrows, or None if that depends on an unknown fact."""
     if isinstance(readings, Missing):
         return None
     choices = [
@@ -78,36 +78,36 @@ def choose(
         for cards in readings
         for unknown_matches in (True, False)
     ]
-    all_refuse = all(isinstance(each, WrongCards) for each in choices)
+    all_refuse = all(isinstance(choice, WrongCards) for choice in choices)
     return choices[0] if all_refuse or len(set(choices)) == 1 else None
 
 
 def _choose(
     cards: Cards, wanted: tuple[GpuKey, ...], asked: int, unknown_matches: bool
 ) -> GpuKey | WrongCards:
-    """The card that completes the count names the result, though the others may differ."""
+    """Return the key of the card that completes the count, though the other cards may differ."""
     qualifying = 0
     for card in cards:
-        entry = entry_for(card, wanted)
-        if entry and _suits(card, entry, unknown_matches):
+        key = _key_for(card, wanted)
+        if key and _suits(card, key, unknown_matches):
             qualifying += UNLIMITED if card.count is None else card.count
             if qualifying >= asked:
-                return GpuKey(card.vendor, card.model, entry.ram, entry.interface)
+                return GpuKey(card.vendor, card.model, key.ram, key.interface)
     return WrongCards(wanted, asked, qualifying)
 
 
 def may_suit(card: Card, key: GpuKey) -> bool:
-    return entry_for(card, (key,)) is not None and _suits(card, key, unknown_matches=True)
+    return _key_for(card, (key,)) is not None and _suits(card, key, unknown_matches=True)
 
 
-def entry_for(card: Card, wanted: tuple[GpuKey, ...]) -> GpuKey | None:
-    """A key for the card's own model hides the wildcard, even if the card does not suit it."""
+def _key_for(card: Card, wanted: tuple[GpuKey, ...]) -> GpuKey | None:
+    """Return the key for the card's model, even one that it does not suit, else the wildcard."""
     by_model = {key.model: key for key in wanted if key.vendor == card.vendor}
     return by_model.get(card.model) or by_model.get(ANY_MODEL)
 
 
-def _suits(card: Card, entry: GpuKey, unknown_matches: bool) -> bool:
+def _suits(card: Card, key: GpuKey, unknown_matches: bool) -> bool:
     return all(
         wanted is None or wanted == held or (held is None and unknown_matches)
-        for wanted, held in ((entry.ram, card.ram), (entry.interface, card.interface))
+        for wanted, held in ((key.ram, card.ram), (key.interface, card.interface))
     )

@@ -23,7 +23,7 @@ TEE_PLATFORM_LABELS = (
 
 
 def committed(amount: int, level: int) -> int:
-    """What the provider sets aside for a request, in Go's own floating-point steps."""
+    """Return what the provider sets aside for a request, in Go's own floating-point steps."""
     if level == 1:
         return amount
     share = float(amount) * (1.0 / level)
@@ -71,7 +71,7 @@ def need_of(unit: Unit, order: Order, provider: Provider) -> Need:
 def _kept_and_dropped(
     unit: Unit, rules: ProviderRules
 ) -> tuple[tuple[GpuKey, ...], tuple[GpuKey, ...]]:
-    keys = [key for each in placement_keys(unit, rules) if (key := parse_key(each.key, rules))]
+    keys = [key for wanted in placement_keys(unit, rules) if (key := parse_key(wanted.key, rules))]
     if len(keys) < 2:
         return tuple(keys), ()
     kept = last_of_each_model(keys)
@@ -79,7 +79,7 @@ def _kept_and_dropped(
 
 
 def pool_demand(units: Iterable[Unit], provider: Provider) -> dict[str, int]:
-    """Bytes by class, for all replicas: each draws its own copy."""
+    """Return the bytes that all replicas draw, by storage class. Each has its own copy."""
     demand: dict[str, int] = {}
     for unit in units:
         for volume in unit.volumes:

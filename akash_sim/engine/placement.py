@@ -38,9 +38,9 @@ class Room:
         self._left: dict[str, dict[Resource, int]] = {}  # on the nodes that have been drawn on
 
     def place(self, need: Need, start: int = 0) -> UnitPlacement:
-        """A unit that does not fit gives back what it took, so later units are judged fairly.
+        """Place a unit's replicas, passing over the first `start` nodes.
 
-        `start` is the number of nodes to pass over.
+        A unit that does not fit gives back what it took, so later units are judged fairly.
         """
         left = need.unit.count
         wanted = need.gpu_keys
@@ -87,11 +87,11 @@ class Room:
         return UnitPlacement(need, tuple(visits), hosts, gpu, narrowed_at)
 
     def most_replicas(self, need: Need) -> int:
-        """A bound that holds in any order of nodes, whatever the unknown facts turn out to be."""
+        """Return a bound on the replicas that holds for any node order and any unknown facts."""
         most = 0
         for node in self.nodes:
             obstacles, _ = self._attempt(need, node, need.gpu_keys)
-            if all(isinstance(each, Missing) for each in obstacles):
+            if all(isinstance(obstacle, Missing) for obstacle in obstacles):
                 most += self._copies(need, node)
         return most
 
@@ -109,7 +109,7 @@ class Room:
         return min(fits) if fits else UNLIMITED
 
     def take(self, need: Need, node: Node, replicas: int) -> None:
-        """A negative number of replicas gives them back."""
+        """Draw replicas from a node. A negative number gives them back."""
         name = node.name
         if name not in self.taken:
             self.taken[name], self._left[name] = {}, dict(node.free)
@@ -124,7 +124,7 @@ class Room:
             self.peers.discard((need.interconnect_group, name))
 
     def _attempt(self, need: Need, node: Node, wanted: tuple[GpuKey, ...]) -> _Attempt:
-        """Every obstacle is found, though the provider itself moves on at the first."""
+        """Try one replica on a node. It finds every obstacle; the provider stops at the first."""
         obstacles: tuple[Obstacle, ...] = ()
         if need.architecture or need.interconnect_group is not None:
             obstacles = tuple(self._unsuitable(need, node))
@@ -174,7 +174,7 @@ class Room:
 
 
 def _comes_before_the_card(shortage: Shortage, need: Need) -> bool:
-    """These reject a node before the request is narrowed. Memory and volumes come after."""
+    """Tell whether a shortage rejects a node before narrowing. Memory and volumes come after."""
     if shortage.resource is Resource.CPU:
         return shortage.asked - need.sidecar_cpu > shortage.free
     return shortage.resource in (Resource.INTERCONNECT, Resource.GPU)

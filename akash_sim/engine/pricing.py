@@ -79,20 +79,20 @@ def _price(
         case RandomPricing():
             return _Priced(lowest_random_price(order))
         case StockScript():
-            return _stock(pricing, order, provider, offer)
+            return _stock_price(pricing, order, provider, offer)
         case ScriptWithoutUact() if order.denom == UACT:
             return _Priced(failures=(reasons.DenomNotSupported(UACT, pricing),))
         case ScriptWithoutUact():
             return _price(pricing.otherwise, order, provider, offer)
         case CustomScript():
-            return _custom(pricing, order, provider, offer)
+            return _custom_price(pricing, order, provider, offer)
         case DoesNotStart():
             return _Priced(failures=(pricing,))
         case Missing():
             return _Priced(doubts=(pricing,))
 
 
-def _custom(
+def _custom_price(
     script: CustomScript, order: Order, provider: Provider, offer: tuple[Offer, ...] | None
 ) -> _Priced:
     if script.run is None:
@@ -109,16 +109,16 @@ def _custom(
             return _Priced(failures=(outcome,))
 
 
-def _stock(
+def _stock_price(
     script: StockScript, order: Order, provider: Provider, offer: tuple[Offer, ...] | None
 ) -> _Priced:
-    chosen = {each.unit.id: each for each in offer or ()}
+    chosen = {reserved.unit.id: reserved for reserved in offer or ()}
     rates = {
         unit.id: _possible_rates(unit, script, provider, chosen.get(unit.id))
         for unit in order.units
         if unit.gpus and unit.count
     }
-    priced = _between(script, order, provider, rates)
+    priced = _at_any_rates(script, order, provider, rates)
     return _Priced(
         priced.amount,
         (reasons.DebugOutput(script.debug), *priced.failures) if script.debug else priced.failures,
@@ -135,17 +135,17 @@ def _possible_rates(
     return [rate for key in possible for rate in stock_script.possible_rates(key, script)]
 
 
-def _between(
+def _at_any_rates(
     script: StockScript, order: Order, provider: Provider, rates: Mapping[int, list[Rate]]
 ) -> _Priced:
-    """What holds whichever of its possible rates each unit gets."""
+    """Return the result that holds whichever of its possible rates each unit gets."""
     if not all(rates.values()):
         return _DEPENDS_ON_CARD
 
-    cheapest = {unit: min(possible, key=_usd) for unit, possible in rates.items()}
-    dearest = {unit: max(possible, key=_usd) for unit, possible in rates.items()}
-    low = _run(script, order, provider, cheapest)
-    if cheapest == dearest or low == _run(script, order, provider, dearest):
+    cheapest = {unit: min(possible, key=_rate_rank) for unit, possible in rates.items()}
+    dearest = {unit: max(possible, key=_rate_rank) for unit, possible in rates.items()}
+    low = _run_stock(script, order, provider, cheapest)
+    if cheapest == dearest or low == _run_stock(script, order, provider, dearest):
         return low
     match low.failures:
         case (reasons.AboveCeiling(price, ceiling),):
@@ -154,12 +154,12 @@ def _between(
             return _DEPENDS_ON_CARD
 
 
-def _usd(rate: Rate) -> Decimal:
-    """An unreadable rate makes a bid of zero, so it is the lowest of all."""
+def _rate_rank(rate: Rate) -> Decimal:
+    """Rank a rate. An unreadable one makes a bid of zero, so it is the lowest of all."""
     return Decimal("-Infinity") if rate.usd is None else rate.usd
 
 
-def _run(
+def _run_stock(
     script: StockScript, order: Order, provider: Provider, gpu_rates: Mapping[int, Rate]
 ) -> _Priced:
     levels = provider.overcommit if provider.rules.script_sees_reservation else Overcommit()

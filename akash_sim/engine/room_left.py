@@ -17,7 +17,7 @@ _BEYOND_COUNTING = 2**64  # only a figure that was left out gives so many
 
 
 def room_left(decision: Decision, provider: Provider) -> RoomLeft | None:
-    """None unless the order itself is known to fit, and some figure sets a bound."""
+    """Count the further copies. None unless the order surely fits and a figure sets a bound."""
     gates = (Gate.LEASED_IPS, Gate.CAPACITY)
     if any(decision.step(gate).status is not Status.PASS for gate in gates):
         return None
@@ -39,17 +39,18 @@ def room_left(decision: Decision, provider: Provider) -> RoomLeft | None:
         *(node.supplies[resource] for node in hosts for resource in room.taken[node.name]),
         *(supply for _, supply, _ in shared),
     ]
-    in_doubt = any(isinstance(each, Missing) for visit in last.visits for each in visit.obstacles)
+    obstacles = (obstacle for visit in last.visits for obstacle in visit.obstacles)
+    in_doubt = any(isinstance(obstacle, Missing) for obstacle in obstacles)
     return RoomLeft(
         copies=copies - 1,
         runs_out=tuple(runs_out),
-        may_be_fewer=any(None in (each.allocatable, each.allocated) for each in drawn_on),
+        may_be_fewer=any(None in (supply.allocatable, supply.allocated) for supply in drawn_on),
         may_be_more=on_nodes == copies and (in_doubt or Gap.OTHER_NODES in provider.gaps),
     )
 
 
 def after_reserving(decision: Decision, provider: Provider) -> Provider:
-    """With the order's share of the nodes and pools in use. The order must fit."""
+    """Return the provider with the order's share of nodes and pools in use. It must fit there."""
     taken = _drawn(decision.placements)
     cluster = provider.cluster
 
@@ -57,22 +58,21 @@ def after_reserving(decision: Decision, provider: Provider) -> Provider:
         return evolve(supply, allocated=(supply.allocated or 0) + amount) if amount else supply
 
     def drawn_on(node: Node) -> Node:
-        supplies = {key: less(each, taken[node.name, key]) for key, each in node.supplies.items()}
+        supplies = {key: less(held, taken[node.name, key]) for key, held in node.supplies.items()}
         return evolve(node, supplies=supplies)
 
     cluster = evolve(cluster, nodes=tuple(map(drawn_on, cluster.known_nodes)))
     if not isinstance(cluster.pools, Missing):
         demand = pool_demand(decision.order.units, provider)
-        cluster = evolve(
-            cluster, pools={n: less(e, demand.get(n, 0)) for n, e in cluster.pools.items()}
-        )
+        pools = {name: less(pool, demand.get(name, 0)) for name, pool in cluster.pools.items()}
+        cluster = evolve(cluster, pools=pools)
     return evolve(provider, cluster=cluster)
 
 
 def _shared_supplies(
     decision: Decision, provider: Provider
 ) -> Iterator[tuple[str | None, Supply, int]]:
-    """What belongs to no node: each pool by its class, and the leased IPs as None."""
+    """Yield the supplies that belong to no node: each pool by class, and leased IPs as None."""
     pools, ips = provider.cluster.pools, provider.cluster.leased_ips
     if not isinstance(pools, Missing):
         for name, asked in pool_demand(decision.order.units, provider).items():
@@ -82,7 +82,10 @@ def _shared_supplies(
 
 
 def _fill(room: Room, needs: Sequence[Need]) -> int:
-    """Copies that land alike are taken in one step, and a node that is full is not tried again."""
+    """Place copies until one does not fit, and return how many did.
+
+    Copies that land alike are taken in one step, and a node that is full is not tried again.
+    """
     copies, starts = 0, [0] * len(needs)
     while copies < _BEYOND_COUNTING:
         placements: list[UnitPlacement] = []
@@ -95,7 +98,8 @@ def _fill(room: Room, needs: Sequence[Need]) -> int:
         _repeat(room, placements, repeats)
         copies += 1 + repeats
         starts = [
-            start + _passed_over(each) for start, each in zip(starts, placements, strict=True)
+            start + _passed_over(placement)
+            for start, placement in zip(starts, placements, strict=True)
         ]
     return copies
 
@@ -110,11 +114,12 @@ def _drawn(placements: Sequence[UnitPlacement]) -> Counter[tuple[str, Resource]]
 
 
 def _repeats(room: Room, placements: Sequence[UnitPlacement]) -> int:
-    hosts = {v.node.name: v.node for each in placements for v in each.visits if v.placed}
-    for each in placements:
+    visits = (visit for placement in placements for visit in placement.visits)
+    hosts = {visit.node.name: visit.node for visit in visits if visit.placed}
+    for placement in placements:
         # A node that fixes the model without taking the replica stops doing so as it fills.
-        fixer = each.narrowed_at
-        if fixer and fixer.name in hosts and fixer.name not in each.nodes:
+        narrower = placement.narrowed_at
+        if narrower and narrower.name in hosts and narrower.name not in placement.nodes:
             return 0
     drawn = _drawn(placements).items()
     fits = (room.free(hosts[name], resource) // amount for (name, resource), amount in drawn)
@@ -129,21 +134,25 @@ def _repeat(room: Room, placements: Sequence[UnitPlacement], times: int) -> None
 
 
 def _passed_over(placement: UnitPlacement) -> int:
-    """The first nodes, which had no say in this copy and will have none in a later one."""
-    matter = (each.placed or each.node is placement.narrowed_at for each in placement.visits)
-    return next(index for index, does in enumerate(matter) if does)
+    """Count the first nodes, which had no say in this copy and will have none in a later one."""
+    has_say = (visit.placed or visit.node is placement.narrowed_at for visit in placement.visits)
+    return next(index for index, matters in enumerate(has_say) if matters)
 
 
 def _next_copy(room: Room, needs: Sequence[Need]) -> UnitPlacement:
-    """Its first unit that finds no room."""
+    """Place one more copy, and return its first unit that finds no room."""
     placements = [room.place(need) for need in needs]
-    return next((each for each in placements if not each.is_complete), placements[0])
+    return next((placement for placement in placements if not placement.is_complete), placements[0])
 
 
 def _short_on_hosts(room: Room, last: UnitPlacement) -> list[Resource]:
-    """What most of the nodes that could host the unit are then short of."""
-    suitable = [v for v in last.visits if all(isinstance(each, Shortage) for each in v.obstacles)]
+    """Return what most of the nodes that could host the unit are short of."""
+    suitable = [
+        visit
+        for visit in last.visits
+        if all(isinstance(obstacle, Shortage) for obstacle in visit.obstacles)
+    ]
     used = [visit for visit in suitable if any(room.taken.get(visit.node.name, {}).values())]
-    shortages = (each for visit in used or suitable for each in visit.obstacles)
-    counts = Counter(each.resource for each in shortages if isinstance(each, Shortage))
+    shortages = (obstacle for visit in used or suitable for obstacle in visit.obstacles)
+    counts = Counter(obstacle.resource for obstacle in shortages if isinstance(obstacle, Shortage))
     return [resource for resource, count in counts.items() if count == max(counts.values())]

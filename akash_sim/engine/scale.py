@@ -43,7 +43,7 @@ def scale_price(order: Order, scales: ScalePricing) -> Decimal | list[Reason]:
 
 
 def lowest_random_price(order: Order) -> Decimal:
-    """`randomRange` stays in the lowest 1% of its range, so this alone decides the verdict."""
+    """Return the floor of `randomRange`, which decides alone, as bids stay in the lowest 1%."""
     return Decimal(max(1, 50 * _total_memory(order) // GI))
 
 

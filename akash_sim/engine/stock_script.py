@@ -34,30 +34,30 @@ def gpu_rate(key: GpuKey, script: StockScript) -> Rate:
 
 
 def mapped_rate(key: GpuKey, script: StockScript) -> Rate | None:
-    """The whole name, then without its last part, then the bare model."""
+    """Look up a key's rate by its whole name, then without its last part, then by bare model."""
     parts = [key.model] if key.vendor == "amd" else [key.model, key.ram, key.interface]
     name, rates = ".".join(filter(None, parts)), script.gpus
     return rates.get(name) or rates.get(name.rpartition(".")[0]) or rates.get(key.model)
 
 
 def fallback_rate(script: StockScript) -> Rate:
-    """The largest rate of all. An entry `*` is no default; it only takes part in this maximum."""
+    """Return the largest rate of all. An entry `*` is no default: it only counts towards that."""
     return max([_LEAST_FALLBACK, *script.gpus.values()], key=lambda rate: rate.usd or 0)
 
 
 def possible_rates(key: GpuKey, script: StockScript) -> list[Rate]:
-    """The rates that a key can end up at, once placement has chosen a card."""
+    """Return the rates that a key can end up at, once placement has chosen a card."""
     if key.model != ANY_MODEL:
         return [gpu_rate(key, script)]
     models = {name.partition(".")[0] for name in script.gpus} - {ANY_MODEL}
-    named = (GpuKey(key.vendor, model, key.ram, key.interface) for model in sorted(models))
-    return [fallback_rate(script), *(gpu_rate(each, script) for each in named)]
+    named_keys = (GpuKey(key.vendor, model, key.ram, key.interface) for model in sorted(models))
+    return [fallback_rate(script), *(gpu_rate(named_key, script) for named_key in named_keys)]
 
 
 def charges(
     order: Order, script: StockScript, levels: Overcommit, gpu_rates: Mapping[int, Rate]
 ) -> list[tuple[Decimal, Rate]]:
-    """Each quantity with its rate. `gpu_rates` is by unit id."""
+    """Return each quantity that is charged, with its rate. `gpu_rates` is by unit id."""
     millicores = memory = endpoints = leased_ips = 0
     storage = dict.fromkeys(script.storage, 0)
     gpus = []

@@ -35,7 +35,7 @@ class Attribute:
     meant: str | None = field(default=None, eq=False, repr=False)  # before Helm changed the value
 
     def matches(self, offered: "Attribute") -> bool:
-        """This key is a glob; the value is compared as it is."""
+        """Tell whether `offered` has the same value and a key that fits this one as a glob."""
         return self.value == offered.value and glob_match(self.key, offered.key)
 
 
@@ -58,7 +58,7 @@ def unmet(wanted: Attributes, offered: Attributes) -> Attributes:
 
 
 def gpu_capabilities(attributes: Attributes) -> Attributes:
-    """The GPU attributes, keyed as an order spells them: `vendor/nvidia/model/a100`."""
+    """Return the GPU attributes, keyed as an order spells them: `vendor/nvidia/model/a100`."""
     return tuple(
         evolve(attribute, key=attribute.key.split("/", 2)[2])
         for attribute in attributes
@@ -67,7 +67,7 @@ def gpu_capabilities(attributes: Attributes) -> Attributes:
 
 
 def storage_slots(attributes: Attributes) -> dict[str, Attributes]:
-    """`capabilities/storage/1/class` is `class` in slot `1`."""
+    """Group storage attributes by slot: `capabilities/storage/1/class` is `class` in slot `1`."""
     slots: dict[str, Attributes] = {}
     for attribute in attributes:
         if attribute.key.startswith(STORAGE_CAPABILITY) and attribute.key.count("/") == 3:

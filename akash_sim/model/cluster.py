@@ -26,7 +26,7 @@ class StorageClass:
 
     @property
     def is_measured(self) -> bool:
-        """The inventory operator can tell the size of no other kind."""
+        """Whether the inventory operator can tell the size of this provisioner's pools."""
         name = self.provisioner
         return name.endswith(".csi.ceph.com") or name == "rancher.io/local-path"
 
@@ -45,7 +45,7 @@ class StorageClasses:
     offered: frozenset[str] | None = None  # the inventory operator's `cluster_storage`
 
     def why_no_pool(self, name: str) -> NoPoolCause | None:
-        """None if the class may have one."""
+        """Return why a class has no pool, or None if it may have one."""
         known = self.known.get(name)
         if known is None and self.are_all:
             return NoPoolCause.NO_SUCH_CLASS
@@ -126,7 +126,7 @@ class Taint:
 
     @property
     def repels(self) -> bool:
-        """It keeps off a pod that does not tolerate it."""
+        """Whether it keeps off a pod that does not tolerate it."""
         return self.effect != "PreferNoSchedule"
 
 
@@ -197,11 +197,11 @@ class Node:
     @free.default
     def _free(self) -> Mapping[Resource, int]:
         # Only handles can be absent, and then the node is stopped for having no interconnect.
-        return {each: self.supplies.get(each, _NOT_STATED).free for each in Resource}
+        return {resource: self.supplies.get(resource, _NOT_STATED).free for resource in Resource}
 
     @likeness.default
     def _likeness(self) -> object:
-        """Nodes with the same one are alike in all that placement looks at."""
+        """Return a token shared by nodes that are alike in all that placement looks at."""
         return _token_for(
             *self.free.values(),
             self.card_readings,
@@ -214,7 +214,7 @@ class Node:
 
 @lru_cache(maxsize=4096)
 def _token_for(*facts: Hashable) -> object:
-    """It is quicker to hash than the facts are."""
+    """Return an object that stands for these facts and is quicker to hash than they are."""
     return object()
 
 
@@ -254,12 +254,12 @@ class Cluster:
 
     @property
     def has_unnamed_gpus(self) -> bool:
-        """Some node counts GPUs and shows no card."""
+        """Whether some node counts GPUs but shows no card."""
         nodes = self.known_nodes
         return any(node.supplies[Resource.GPU].total and not node.cards for node in nodes)
 
     def idle(self) -> "Cluster":
-        """The same cluster with nothing in use."""
+        """Return the same cluster with nothing in use."""
         nodes, pools, ips = self.nodes, self.pools, self.leased_ips
         if not isinstance(nodes, Missing):
             nodes = tuple(evolve(node, supplies=_idle(node.supplies)) for node in nodes)

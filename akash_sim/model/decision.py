@@ -12,7 +12,7 @@ from akash_sim.records import frozen
 
 
 class Gate(StrEnum):
-    """In the order in which the provider passes them."""
+    """A check that an order must pass, in the order in which the provider makes them."""
 
     PROVIDER_ATTRIBUTES = "provider-attributes"
     ORDER_ATTRIBUTES = "order-attributes"
@@ -30,7 +30,7 @@ class Gate(StrEnum):
 
     @property
     def with_its_twin(self) -> tuple["Gate", ...]:
-        """A low ceiling fails either of the two price gates, depending on the strategy."""
+        """This gate, or both price gates: a low ceiling fails either, depending on strategy."""
         prices = (Gate.PRICING, Gate.MAX_PRICE)
         return prices if self in prices else (self,)
 
@@ -45,7 +45,7 @@ class Status(StrEnum):
 
 
 class Verdict(StrEnum):
-    """Strongest first: over several groups, decline beats unknown, which beats bid."""
+    """Whether a provider bids, strongest first: over several groups, the strongest wins."""
 
     DECLINE = "decline"
     UNKNOWN = "unknown"
@@ -57,7 +57,7 @@ class Verdict(StrEnum):
 
 
 class RayVerdict(StrEnum):
-    """Strongest first: over several demands, the first that any has is the verdict."""
+    """What Ray does with a demand, strongest first: over several, the strongest wins."""
 
     REJECTED = "rejected"
     PENDING = "pending"
@@ -77,7 +77,7 @@ class Step:
     def of(
         cls, gate: Gate, failures: Iterable[Reason] = (), doubts: Iterable[Reason] = ()
     ) -> "Step":
-        """One certain failure is enough, whatever else is in doubt."""
+        """Make a gate's step. One certain failure is enough, whatever else is in doubt."""
         if reasons := tuple(failures):
             return cls(gate, Status.FAIL, reasons)
         if reasons := tuple(doubts):
@@ -99,7 +99,7 @@ class Offer:
 
 @frozen
 class Decision:
-    """A step for each gate, with the placement and the price."""
+    """The outcome of an order: a step for each gate, the placement and the price."""
 
     order: Order
     steps: tuple[Step, ...]

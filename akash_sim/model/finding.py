@@ -1,4 +1,4 @@
-"""A finding: one cause, where it stands, and what to do about it."""
+"""Findings, their codes, and the reports and errors that carry them."""
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
@@ -13,7 +13,7 @@ from akash_sim.source.text import Span
 
 
 class Severity(StrEnum):
-    """Gravest first."""
+    """How grave a finding is, gravest first."""
 
     ERROR = "error"
     WARNING = "warning"
@@ -213,7 +213,7 @@ class Finding:
 
     @property
     def keys_to_write(self) -> list[str]:
-        """The attribute keys that its help asks for."""
+        """The attribute keys that the help asks for."""
         return [key for note in self.help for key in note.keys]
 
 
@@ -229,20 +229,23 @@ def warning(
 
 
 def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Each once. Those of one severity keep their order."""
-    return sorted(dict.fromkeys(findings), key=lambda each: list(Severity).index(each.severity))
+    """Sort findings by severity and drop repeats. Those of one severity keep their order."""
+    ranks = list(Severity)
+    return sorted(dict.fromkeys(findings), key=lambda finding: ranks.index(finding.severity))
 
 
 def as_warnings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """For a command that goes on in spite of an error. A note stays a note."""
+    """Turn errors into warnings, for a command that goes on in spite of them."""
     return tuple(
-        evolve(each, severity=Severity.WARNING) if each.severity is Severity.ERROR else each
-        for each in findings
+        evolve(finding, severity=Severity.WARNING)
+        if finding.severity is Severity.ERROR
+        else finding
+        for finding in findings
     )
 
 
 class Report:
-    """What a call of the library answers, or the `InputError` that it raises."""
+    """The base of what a library call returns, and of the `InputError` that it raises."""
 
     __slots__ = ()
 

@@ -14,14 +14,14 @@ PROVIDER_UPDATE = "provider-services tx provider update"
 
 
 class Side(StrEnum):
-    """Who would make an edit."""
+    """The party that would make an edit."""
 
     TENANT = "tenant"
     OPERATOR = "operator"
 
 
 class Safety(StrEnum):
-    """Safest first."""
+    """How far an edit can be trusted, safest first."""
 
     SAFE = "safe"
     UNSAFE = "unsafe"  # it changes what is paid, got or allowed
@@ -33,7 +33,7 @@ class Safety(StrEnum):
 
 @frozen
 class Rewrite:
-    """The value at `span`, or that of the key `beside` in the same mapping."""
+    """A new text for the value at `span`, or for that of the key `beside` in the same mapping."""
 
     span: Span
     text: str
@@ -53,7 +53,7 @@ class AddBeside:
 
 @frozen
 class Drop:
-    """The entry that holds `span`, one `levels` further out, or the key `beside` it."""
+    """The removal of the entry at `span`, of one `levels` further out, or of the key `beside`."""
 
     span: Span
     levels: int = 0
@@ -68,7 +68,7 @@ class DropPath:
 
 @frozen
 class Respell:
-    """The attribute is named by its key, and is looked up in the file that is to change."""
+    """A replacement for an attribute, which is looked up by key in the file that is to change."""
 
     key: str
     attribute: Attribute | None  # None: take it out

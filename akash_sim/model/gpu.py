@@ -1,4 +1,4 @@
-"""GPU keys, as orders ask, and cards, as nodes hold them."""
+"""GPU keys as orders ask for them, cards as nodes hold them, and how both are spelt."""
 
 import re
 
@@ -52,37 +52,37 @@ Cards = tuple[Card, ...]
 
 
 def keys_of(card: Card) -> list[GpuKey]:
-    """The four ways in which an order can ask for it, as far as the card is known."""
+    """Return the four keys by which an order can ask for a card, as far as the card is known."""
     rams = (None, card.ram) if card.ram is not None else (None,)
     interfaces = (None, card.interface) if card.interface is not None else (None,)
     return [GpuKey(card.vendor, card.model, ram, bus) for bus in interfaces for ram in rams]
 
 
 def whole_gibibytes(text: str) -> str | None:
-    """GPU memory as it goes into a key: `81920Mi` is `80Gi`, and `80` is `0Gi`."""
+    """Spell GPU memory as it goes into a key: `81920Mi` is `80Gi`, and `80` is `0Gi`."""
     size = sdl_size(text, BINARY_SUFFIXES)
     return None if size is None else f"{size // GI}Gi"
 
 
 def interface_family(interface: str) -> str:
-    """`PCIe` is `pcie`, and every generation of SXM is `sxm`."""
+    """Return an interface as a key has it: `pcie` for `PCIe`, `sxm` for any generation of SXM."""
     return "sxm" if interface.lower().startswith("sxm") else interface.lower()
 
 
 def model_in(key: str) -> str | None:
-    """The model that a GPU key, attribute or label names."""
+    """Return the model that a GPU key, attribute or label names."""
     found = _MODEL.search(key)
     return (found[1] or found[2]) if found else None
 
 
 def key_with_ram_token(key: str) -> str | None:
-    """`.../a100/ram/40Gi` for `.../a100/40Gi`. None if the key does not lack the token."""
+    """Turn `.../a100/40Gi` into `.../a100/ram/40Gi`. None if the key does not lack the token."""
     found = _BARE_SIZE_IN_KEY.fullmatch(key)
     return f"{found[1]}/ram/{found[2]}" if found else None
 
 
 def label_with_ram_token(label: str) -> str | None:
-    """`...a100.ram.40Gi` for `...a100.40Gi`. None if the label does not lack the token."""
+    """Turn `...a100.40Gi` into `...a100.ram.40Gi`. None if the label does not lack the token."""
     found = _BARE_SIZE_IN_LABEL.fullmatch(label)
     return f"{found[1]}.ram.{found[2]}" if found else None
 

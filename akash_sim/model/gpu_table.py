@@ -52,9 +52,10 @@ class GpuTable:
         return cls(origin, models)
 
     def respelt(self, name: str) -> str | None:
-        """`a100` for `A100`, `NVIDIA A100-SXM4-80GB` or `a100sxm480gb`, and `rtx4090` for `4090`.
+        """Return the model that a name means: `a100` for `NVIDIA A100-SXM4-80GB`.
 
-        A name that only resembles a model gets nothing: `l40` is no slip for `a40`.
+        `A100` and `a100sxm480gb` mean it too, and `4090` means `rtx4090`. A name that only
+        resembles a model gets nothing: `l40` is no slip for `a40`.
         """
         squeezed = _BRANDS.sub("", re.sub("[^a-z0-9]", "", name.lower()[:100]))
         for words, short in _EDITIONS.items():
@@ -69,7 +70,7 @@ class GpuTable:
         return max(models, key=len, default=None)
 
     def by_pci_id(self, pci_id: str) -> Variant | None:
-        """`10de:20b2`. That is the only sure way to a card's name."""
+        """Look a card up by an id such as `10de:20b2`, which is the only sure way to its name."""
         vendor_id, _, device_id = pci_id.partition(":")
         for variants in self.models.values():
             for variant in variants:
@@ -87,13 +88,13 @@ class GpuTable:
         return only({interface for _, interface in self.pairings(model)})
 
     def pairings(self, model: str) -> set[tuple[str, str]]:
-        """The memory sizes and interfaces that go together in this model."""
+        """Return the memory sizes and interfaces that go together in this model."""
         variants = self.models.get(model, ())
         return {(variant.ram, interface_family(variant.interface)) for variant in variants}
 
 
 def only(values: set[str]) -> str | None:
-    """None unless there is exactly one."""
+    """Return the one value of a set, or None unless there is exactly one."""
     return next(iter(values)) if len(values) == 1 else None
 
 

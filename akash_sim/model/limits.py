@@ -1,4 +1,4 @@
-"""Group validation, which the client, the chain and the provider each run."""
+"""Group validation, which client, chain and provider each run, and the reclamation bounds."""
 
 from decimal import Decimal
 from enum import Enum
@@ -70,12 +70,12 @@ class OutOfBounds:
 
 
 def window_in_bounds(window: Window) -> bool:
-    """The chain holds an order's reclamation window and a bid's to the same bounds."""
+    """Tell whether the chain takes a reclamation window, be it an order's or a bid's."""
     return MIN_WINDOW <= window.nanoseconds <= MAX_WINDOW
 
 
 def out_of_bounds(order: Order, limits: Limits) -> list[OutOfBounds]:
-    """Every bound that the order breaks. Totals count only once each unit is in bounds."""
+    """Return every bound that the order breaks. Totals count only once each unit is in bounds."""
     broken = []
     for unit in order.units:
         broken += _broken(_unit_bounds(unit, limits), unit)
@@ -99,7 +99,7 @@ def _unit_bounds(unit: Unit, limits: Limits) -> list[_Bound]:
         (Measure.CPU, unit.cpu, MIN_CPU, limits.cpu, origin.cpu),
         (Measure.GPUS, unit.gpus, 0, limits.gpus, origin.gpu),
         (Measure.MEMORY, unit.memory, MIN_MEMORY, limits.memory, origin.memory),
-        *[(Measure.VOLUME, e.size, MIN_VOLUME, MAX_VOLUME, e.span) for e in unit.volumes],
+        *[(Measure.VOLUME, disk.size, MIN_VOLUME, MAX_VOLUME, disk.span) for disk in unit.volumes],
         (Measure.REPLICAS, unit.count, 1, limits.replicas, origin.count),
         (Measure.PRICE, unit.price.amount, 0, MAX_UNIT_PRICE, origin.price),
     ]

@@ -4,7 +4,7 @@ from enum import Enum, StrEnum
 
 
 class Missing(Enum):
-    """Test for one with `isinstance`: like any member of an enum, it is true."""
+    """A fact that no input gives. Test with `isinstance`: like any enum member, it is true."""
 
     ATTRIBUTES = "attributes"
     AUDITS = "audits"

@@ -27,12 +27,12 @@ class Coin:
 
     @property
     def digits(self) -> str:
-        """A script's price keeps the six decimals that the script prints."""
+        """The amount as text. A script's price keeps the six decimals that the script prints."""
         is_from_script = self.amount.as_tuple().exponent == -6
         return f"{self.amount:f}" if is_from_script else plain(self.amount)
 
     def usd_per_month(self, akt_usd: Decimal | None = None) -> Decimal | None:
-        """None for a denomination whose rate is not known."""
+        """Return the price in dollars a month, or None if the denomination's rate is not known."""
         rate = Decimal(1) if self.denom == UACT or self.denom in USDC_DENOMS else None
         if self.denom == UAKT:
             rate = akt_usd
@@ -43,7 +43,7 @@ class Coin:
 
 
 def plain(amount: Decimal) -> str:
-    """Every digit, with no exponent and no trailing zeros."""
+    """Spell an amount with every digit, no exponent and no trailing zeros."""
     return f"{EXACT.normalize(amount):f}"
 
 

@@ -75,7 +75,7 @@ class Origin:
 
 @frozen
 class Unit:
-    """`count` equal replicas. Every amount is that of one replica."""
+    """A set of `count` equal replicas. Every amount is that of one replica."""
 
     id: int
     count: int
@@ -95,8 +95,8 @@ class Unit:
 
     @gpu_keys.default
     def _gpu_keys(self) -> Attributes:
-        """The GPU attributes that name a card."""
-        return tuple([each for each in self.gpu_attributes if each.key != INTERCONNECT_GROUP])
+        """Return the GPU attributes that name a card."""
+        return tuple([wanted for wanted in self.gpu_attributes if wanted.key != INTERCONNECT_GROUP])
 
     @interconnect_group.default
     def _interconnect_group(self) -> str | None:
@@ -104,8 +104,8 @@ class Unit:
 
     @leased_ips.default
     def _leased_ips(self) -> frozenset[int]:
-        leased = [each for each in self.endpoints if each.kind is EndpointKind.LEASED_IP]
-        return frozenset([each.sequence_number for each in leased])
+        ips = [endpoint for endpoint in self.endpoints if endpoint.kind is EndpointKind.LEASED_IP]
+        return frozenset([ip.sequence_number for ip in ips])
 
     @property
     def name(self) -> str:
@@ -158,7 +158,7 @@ class Order:
 
     @property
     def title(self) -> str:
-        """Orders on the chain mostly share their name."""
+        """The name, with the dseq for an order on the chain, as those mostly share their name."""
         return f"{self.name} (dseq {self.id.dseq})" if self.id else self.name
 
     @property
@@ -187,5 +187,5 @@ class Order:
 
     @property
     def fabric_pin(self) -> str | None:
-        pins = (each.key for each in self.attributes if each.value == "true")
+        pins = (attribute.key for attribute in self.attributes if attribute.value == "true")
         return next((_FABRIC_PINS[key] for key in pins if key in _FABRIC_PINS), None)

@@ -57,7 +57,7 @@ class NoInterconnect:
 
 @frozen
 class HoldsPeer:
-    """Members of an interconnect group never share a node."""
+    """The node holds a member of the same interconnect group, and those never share a node."""
 
     group: str
 
@@ -84,7 +84,7 @@ Obstacle = (
 
 @define  # not frozen, which would double the cost of the one record that is made for every node
 class Visit:
-    """A node took `placed` replicas, and `obstacles` kept off the next."""
+    """A stop at one node: it took `placed` replicas, and `obstacles` kept off the next."""
 
     node: Node
     placed: int
@@ -92,12 +92,13 @@ class Visit:
 
     @property
     def shortages(self) -> list[Shortage]:
-        return [each for each in self.obstacles if isinstance(each, Shortage)]
+        return [obstacle for obstacle in self.obstacles if isinstance(obstacle, Shortage)]
 
     @property
     def lacks_the_card(self) -> bool:
-        """The node has none of the kind that is wanted, which is worse than too few."""
-        return any(isinstance(each, WrongCards) and not each.qualifying for each in self.obstacles)
+        """Whether the node has no card of the wanted kind, which is worse than too few."""
+        wrong_cards = (obstacle for obstacle in self.obstacles if isinstance(obstacle, WrongCards))
+        return any(not cards.qualifying for cards in wrong_cards)
 
 
 @frozen
@@ -119,7 +120,7 @@ class UnitPlacement:
 
 @frozen(kw_only=True)
 class RoomLeft:
-    """For further copies of an order, once the order itself is reserved."""
+    """The room for further copies of an order, once the order itself is reserved."""
 
     copies: int
     runs_out: tuple[Resource | str | None, ...]  # a text is a pool's class, and None the leased IPs

@@ -82,7 +82,7 @@ class RandomPricing:
 
 @frozen
 class Rate:
-    """US dollars a month, as the stock script reads them."""
+    """A rate in US dollars a month, as the stock script reads it."""
 
     name: str
     usd: Decimal | None  # None: the script's calculator cannot read it
@@ -132,7 +132,7 @@ class ScriptWithoutUact:
 
 
 class StartupError(Enum):
-    """The value is what the provider prints as it exits."""
+    """Why the provider exits at start-up. Each value is what it prints."""
 
     NOT_A_NUMBER = "not a valid bid price"
     NEGATIVE = "bid price cannot be a negative number"
@@ -154,7 +154,7 @@ Pricing = (
 
 @frozen
 class Overcommit:
-    """Commit levels: at level 2 the provider sets aside half of what is asked."""
+    """The commit levels: at level 2 the provider sets aside half of what is asked."""
 
     cpu: int = 1
     memory: int = 1

@@ -38,7 +38,7 @@ _LOOSE_SIZE = re.compile(rf"({_DECIMAL}) *([kmgtpe])i?b?", re.IGNORECASE)
 
 @lru_cache(maxsize=4096)  # a large cluster repeats a few figures
 def kubernetes_quantity(text: str, per_unit: int = 1) -> int | None:
-    """`2500m`, `64Gi`, `1e9`: exact, then rounded up. `per_unit` is 1000 for millicores."""
+    """Read `2500m`, `64Gi` or `1e9` exactly, then round up. `per_unit` is 1000 for millicores."""
     found = _KUBERNETES.fullmatch(text)
     if not found or found[2] not in _KUBERNETES_UNITS:
         return None
@@ -46,7 +46,7 @@ def kubernetes_quantity(text: str, per_unit: int = 1) -> int | None:
 
 
 def scaled_float(text: str, unit: int) -> int | None:
-    """One multiplication of doubles, then truncation, as in the client: 2.01 CPUs are 2009m."""
+    """Multiply as the client does, in doubles and then truncated: 2.01 CPUs are 2009m."""
     if not _GO_FLOAT.fullmatch(text):
         return None
     product = float(text) * unit
@@ -61,13 +61,13 @@ def sdl_size(text: str, suffixes: dict[str, int]) -> int | None:
 
 
 def respelt_size(text: str) -> str | None:
-    """`512Mi` for `512MB`, `512mb` or `512 MiB`."""
+    """Respell a size such as `512MB`, `512mb` or `512 MiB` as `512Mi`."""
     found = _LOOSE_SIZE.fullmatch(text.strip())
     return f"{found[1]}{found[2].upper()}i" if found else None
 
 
 def go_duration(text: str) -> int | None:
-    """Nanoseconds in a duration such as `1h30m`."""
+    """Return the nanoseconds in a duration such as `1h30m`."""
     if not _DURATION.fullmatch(text):
         return None
     parts = _DURATION_PART.findall(text)
@@ -76,7 +76,7 @@ def go_duration(text: str) -> int | None:
 
 
 def format_bytes(size: int) -> str:
-    """In the largest binary unit, cut to two decimals so that it never overstates."""
+    """Spell a size in the largest binary unit, cut to two decimals so as never to overstate."""
     for suffix, unit in reversed(BINARY_SUFFIXES.items()):
         if size >= unit:
             return _fixed_point(size * 100 // unit, places=2) + suffix
@@ -86,7 +86,7 @@ def format_bytes(size: int) -> str:
 
 
 def format_bytes_apart(one: int, other: int) -> tuple[str, str]:
-    """Two sizes that are being compared, in full where short forms would look the same."""
+    """Spell two sizes that are compared, in full where their short forms would look the same."""
     if one != other and format_bytes(one) == format_bytes(other):
         return _exact_bytes(one), _exact_bytes(other)
     return format_bytes(one), format_bytes(other)
@@ -98,7 +98,7 @@ def _exact_bytes(size: int) -> str:
 
 
 def exact_size(size: int) -> str | int:
-    """In the largest binary unit that divides it. A bare number is bytes."""
+    """Spell a size in the largest binary unit that divides it, or else as a number of bytes."""
     for suffix, unit in reversed(BINARY_SUFFIXES.items()):
         if size % unit == 0:
             return f"{size // unit}{suffix}"

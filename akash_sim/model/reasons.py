@@ -46,10 +46,10 @@ class TooManyVolumes:
 
 @frozen
 class NotSigned:
-    """`unsigned` holds, by auditor, the attributes that it lacks; None if it has no record."""
+    """Auditors whose signatures fall short of what the order asks."""
 
     any_is_enough: bool
-    unsigned: Mapping[str, Attributes | None]
+    unsigned: Mapping[str, Attributes | None]  # what each one lacks; None if it has no record
 
 
 @frozen
@@ -112,7 +112,7 @@ class ClusterTooSmall:
 
 @frozen
 class NoSuchCard:
-    """The nodes are not known, but the kinds of card in the cluster are."""
+    """No kind of card in the cluster suits the need. The nodes themselves are not known."""
 
     need: Need
 

@@ -12,7 +12,7 @@ from akash_sim.records import frozen
 
 
 class Kind(Enum):
-    """The values name each kind in a sentence."""
+    """A kind of input. Each value names it as a sentence would."""
 
     SDL = "an SDL"
     ORDERS = "orders from the chain"
@@ -35,7 +35,7 @@ class Kind(Enum):
 
     @property
     def is_order(self) -> bool:
-        """Everything else tells of the provider."""
+        """Whether the input holds orders. Every other kind describes a provider."""
         return self in (Kind.SDL, Kind.ORDERS)
 
 
@@ -59,7 +59,7 @@ class FixResult:
 
 @frozen(kw_only=True)
 class GroupReport:
-    """One placement group, which is one order, at one provider."""
+    """The result for one placement group, which is one order, at one provider."""
 
     decision: Decision
     headline: str
@@ -87,7 +87,7 @@ class GroupReport:
 
     @property
     def log(self) -> str | None:
-        """What the provider logs. None for a bid, or if an earlier gate may stop it first."""
+        """The line that the provider logs. None for a bid, or if an earlier gate may stop it."""
         open_steps = (step for step in self.decision.steps if step.status is not Status.PASS)
         first = next(open_steps, None)
         return self.failure_message if first and first.status is Status.FAIL else None

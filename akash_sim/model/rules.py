@@ -156,12 +156,12 @@ _Rules = TypeVar("_Rules", ClientRules, ProviderRules)
 
 
 def client_rules(version: str) -> ClientRules | None:
-    """None if `version` is no version."""
+    """Return the rules of a client release, or None if `version` is no version."""
     return TODAYS_CLIENT if version == TODAYS_CLIENT.preset else _lookup(version, _CLIENTS)
 
 
 def provider_rules(version: str) -> ProviderRules | None:
-    """None if `version` is no version."""
+    """Return the rules of a provider release, or None if `version` is no version."""
     return _lookup(version, _PROVIDERS)
 
 

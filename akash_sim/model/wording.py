@@ -1,4 +1,4 @@
-"""Small helpers for sentences."""
+"""Small helpers for sentences and for the commands that they suggest."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -14,7 +14,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(words: Iterable[str], conjunction: str = "and", most: int = 8) -> str:
-    """`a, b and c`, or `a, b and 7 more`."""
+    """Join words as `a, b and c`, or as `a, b and 7 more`."""
     items = list(words)
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} more"]
@@ -35,12 +35,12 @@ def span_of_minutes(minutes: int) -> str:
 
 
 def where(span: Span | None) -> str:
-    """` (provider.yaml:9)`, to follow the thing that stands there."""
+    """Return a place such as ` (provider.yaml:9)`, to follow the thing that stands there."""
     return f" ({span})" if span else ""
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
-    """The choice that `word` most likely misspells, ignoring case, `_` and `-`."""
+    """Return the choice that `word` most likely misspells, ignoring case, `_` and `-`."""
     spellings = {_squeezed(choice): choice for choice in choices}
     close = get_close_matches(_squeezed(word), spellings, n=1, cutoff=cutoff)
     return spellings[close[0]] if close else None
@@ -51,12 +51,12 @@ def _squeezed(word: str) -> str:
 
 
 def not_an_option(path: str) -> str:
-    """For a command that is suggested, which would take a name such as `-x.yaml` for a flag."""
+    """Spell a path so that a command does not take a name such as `-x.yaml` for a flag."""
     return f"./{path}" if path.startswith("-") else path
 
 
 def as_argument(name: str) -> str:
-    """An input's name, for a command that is suggested."""
+    """Spell an input's name as the argument of a suggested command."""
     if name == STANDARD_INPUT_NAME:
         return STANDARD_INPUT
     return not_an_option(name)

@@ -21,7 +21,7 @@ class Deployment:
 
 
 def read_sdl(source: Source, client: ClientRules = TODAYS_CLIENT) -> Deployment:
-    """Raises `InputError` with every fault, where the Go client stops at the first."""
+    """Read an SDL, or raise `InputError` with every fault. The Go client stops at the first."""
     findings = Findings()
     sdl = decode_sdl(source, client, findings)
     cross_check(sdl)

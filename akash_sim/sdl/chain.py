@@ -10,7 +10,7 @@ from akash_sim.model.rules import ProviderRules
 
 
 def refusals(orders: tuple[Order, ...], chain: ProviderRules) -> list[Finding]:
-    """Everything but the denomination, which Console puts right."""
+    """Return why the chain refuses the orders, except for a denomination, which Console mends."""
     if not orders[0].is_from_sdl:
         return []  # the chain has taken them
 
@@ -29,7 +29,7 @@ def refusals(orders: tuple[Order, ...], chain: ProviderRules) -> list[Finding]:
 
 
 def denom_warnings(orders: tuple[Order, ...], chain: ProviderRules) -> list[Finding]:
-    order = next((each for each in orders if not chain.takes_denom(each.denom)), None)
+    order = next((order for order in orders if not chain.takes_denom(order.denom)), None)
     if order is None:
         return []
     if order.is_from_sdl:
@@ -44,7 +44,7 @@ def denom_warnings(orders: tuple[Order, ...], chain: ProviderRules) -> list[Find
 
 
 def with_console_auditor(order: Order) -> Order:
-    """As Console sends it from a managed wallet."""
+    """Return the order with Console's auditor added, as it is sent from a managed wallet."""
     signed_by = order.signed_by
     if CONSOLE_AUDITOR in signed_by.any_of:
         return order
@@ -53,7 +53,7 @@ def with_console_auditor(order: Order) -> Order:
 
 
 def as_on_chain(order: Order, chain: ProviderRules) -> Order:
-    """The order as Console would send it: the same amounts, in the chain's denomination."""
+    """Return the order as Console sends it: the same amounts, in the chain's denomination."""
     if chain.takes_denom(order.denom):
         return order
     units = tuple(evolve(unit, price=Coin(unit.price.amount, UACT)) for unit in order.units)

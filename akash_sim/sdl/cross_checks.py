@@ -88,7 +88,7 @@ def _choices(name: str, names: Collection[str]) -> str | None:
 
 
 def _check_used_profile(profile: Profile) -> None:
-    """Faults that the client overlooks in a profile that nothing deploys."""
+    """Report the faults that the client minds only in a profile that is deployed."""
     resources = profile.resources
     if not resources.owner.is_set:
         message = f"the compute profile {profile.field.name} has no `resources`"

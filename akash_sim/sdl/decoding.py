@@ -23,7 +23,7 @@ _MEANT = {
     "depends_on": "dependencies",
     "depends-on": "dependencies",
 }
-_HOMES = {
+_WHERE_KEYS_BELONG = {
     "cpu": "directly under `resources`",
     "memory": "directly under `resources`",
     "gpu": "directly under `resources`",
@@ -40,7 +40,7 @@ _HOMES = {
 def struct(
     field: Field, *known: str, client: ClientRules | None = None, example: str | None = None
 ) -> Entries:
-    """A mapping whose unknown keys Go skips without a word. We say so."""
+    """Return a mapping's entries, and warn of the unknown keys that Go skips without a word."""
     entries = field.entries(example)
     for name in entries:
         if name not in known:
@@ -59,8 +59,8 @@ def _warn_ignored(entry: Field, known: tuple[str, ...]) -> None:
         return  # put there on purpose, to hold an anchor
     if _MEANT.get(name) in known:
         remedy: str | None = f"did you mean `{_MEANT[name]}`?"
-    elif name in _HOMES:
-        remedy = f"`{name}` belongs {_HOMES[name]}"
+    elif name in _WHERE_KEYS_BELONG:
+        remedy = f"`{name}` belongs {_WHERE_KEYS_BELONG[name]}"
     else:
         remedy = suggestion(name, known)
     message = f"the client ignores {entry.name} here, so it has no effect"

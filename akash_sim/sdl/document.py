@@ -102,7 +102,7 @@ def _top_level_remedy(name: str, client: ClientRules) -> str | None:
 
 
 def _decode_section(sdl: Sdl, section: Field) -> None:
-    """A repeated section adds to the first; a repeated entry replaces the earlier one whole."""
+    """Decode a section into `sdl`. A repeated one adds to the first, replacing whole entries."""
     client = sdl.client
     match section.key_text:
         case "include":
@@ -140,7 +140,7 @@ def _assignment(service: Field, field: Field) -> Assignment:
 
 
 def _is_2_1(field: Field) -> bool:
-    """Exactly 2.0.0 selects the 2.0 rules, and anything from 2.1.0 up the 2.1 rules."""
+    """Tell whether the version is 2.1.0 or later, and refuse any other but exactly 2.0.0."""
     if found := _VERSION.fullmatch(field.text.strip()[:100]):
         release = tuple(int(part or 0) for part in found.groups()[:3])
         is_final = not found[4]

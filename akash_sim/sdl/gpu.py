@@ -54,7 +54,7 @@ def decode_gpu(field: Field, client: ClientRules) -> Gpu:
 
 
 def _last_wins(field: Field, known: tuple[str, ...]) -> Entries:
-    """Go walks these mappings by hand: a scalar has no entries, and `<<` is an unknown key."""
+    """Return entries as Go walks them by hand: a scalar has none, and `<<` is an unknown key."""
     entries = Entries(field)
     if not field.is_set or field.is_scalar or (field.is_list and not field.items(keep_null=True)):
         return entries

@@ -79,7 +79,7 @@ def _members_by_placement(sdl: Sdl) -> dict[str, list[_Member]]:
 def _units(
     members: list[_Member], sequence_numbers: dict[str, int], *, merge: bool
 ) -> tuple[Unit, ...]:
-    """SDL 2.0 makes a unit of each service; 2.1 merges the services that share a profile."""
+    """Make a unit of each service, or with `merge` (SDL 2.1) of all that share a profile."""
     sharing = defaultdict(list)
     for member in members:
         key = member.assignment.profile_field.text if merge else member.service.name
@@ -193,7 +193,7 @@ def _warn_of_empty_units(order: Order, members: list[_Member]) -> None:
 
 
 def _ip_sequence_numbers(sdl: Sdl) -> dict[str, int]:
-    """File-wide and not dense: Go numbers every `to` item that has an IP or is not global."""
+    """Number the IPs file-wide, with gaps: Go counts the routes with an IP and the local ones."""
     names = sorted(
         target.ip.text
         for name in sdl.deployment

@@ -29,7 +29,7 @@ _UNPUNCTUATED_DENOM = re.compile(r"[a-zA-Z][a-zA-Z0-9/-]{2,127}")
 
 @frozen
 class Profile:
-    """An amount that was refused or left out reads as a valid one, so it is reported once."""
+    """A compute profile. A refused or missing amount reads as valid, so it is reported once."""
 
     field: Field
     resources: Entries
@@ -110,7 +110,7 @@ def _volumes(field: Field, client: ClientRules) -> tuple[Volume, ...]:
 
 
 def _volume_rank(position: int, volume: Volume) -> tuple[int, bool, bool, str, int]:
-    """Go's sort leaves equal volumes that are not persistent in reverse file order."""
+    """Rank a volume as Go does: equal ones that are not persistent go in reverse file order."""
     name = volume.name if volume.persistent else ""
     return volume.size, bool(volume.attributes), volume.persistent, name, -position
 
@@ -186,14 +186,14 @@ class Placement:
 
 def decode_placement(field: Field, client: ClientRules) -> Placement:
     entries = struct(field, "attributes", "signedBy", "pricing")
-    attributes = entries["attributes"].entries("attributes: {host: akash}")
+    wanted = entries["attributes"].entries("attributes: {host: akash}")
     auditors = struct(entries["signedBy"], "allOf", "anyOf", example="signedBy: {anyOf: [ADDRESS]}")
     pricing = entries["pricing"]
     return Placement(
         field,
-        by_key(Attribute(key, each.scalar().text, each.span) for key, each in attributes.items()),
+        by_key(Attribute(key, value.scalar().text, value.span) for key, value in wanted.items()),
         SignedBy(auditors["allOf"].texts(), auditors["anyOf"].texts(), entries["signedBy"].span),
-        {name: _price(each, client) for name, each in pricing.entries().items() if each.is_set},
+        {name: _price(price, client) for name, price in pricing.entries().items() if price.is_set},
         pricing,
     )
 

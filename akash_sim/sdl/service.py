@@ -125,7 +125,7 @@ def _expose(field: Field, client: ClientRules) -> Expose:
         port_field=port,
         external_port=unsigned(entries["as"]),
         proto=entries["proto"].scalar(),
-        hosts=[_parsed_as_url(host) for host in entries["accept"].scalars()],
+        hosts=[_checked_host(host) for host in entries["accept"].scalars()],
         targets=[_target(item, client) for item in entries["to"].items()],
         http_numbers=http_numbers,
         next_cases=next_cases,
@@ -150,8 +150,8 @@ def _http_options(
     return numbers, entries["next_cases"].scalars()
 
 
-def _parsed_as_url(field: Field) -> Field:
-    """Go parses `http://` and the host as a URL, even in a service that is not deployed."""
+def _checked_host(field: Field) -> Field:
+    """Refuse a host that Go cannot parse after `http://`, even if its service is not deployed."""
     host = re.split("[/?]", field.text, maxsplit=1)[0]
     _, colon, port = host.rpartition(":")
     if " " in host or (colon and not re.fullmatch("[0-9]*", port)):

@@ -27,19 +27,22 @@ class EditError(Exception):
 
 
 def entries_of(collection: Node) -> list[tuple[Node, ...]]:
-    """A mapping's keys with their values, or a list's items."""
+    """Return a mapping's keys with their values, or a list's items."""
     if isinstance(collection, Mapping):
         return list(collection.pairs)
     return [(item,) for item in collection.items] if isinstance(collection, Sequence) else []
 
 
 def value_of(mapping: Node, key: str) -> Node | None:
-    """The last, as Helm takes it."""
+    """Return the value of `key`. Of a repeated key it is the last, as in Helm."""
     pairs = reversed(mapping.pairs) if isinstance(mapping, Mapping) else ()
-    return next((v for k, v in pairs if isinstance(k, Scalar) and k.text == key), None)
+    values = (value for name, value in pairs if isinstance(name, Scalar) and name.text == key)
+    return next(values, None)
 
 
 class Editor:
+    """The edits to one file, which are gathered first and then made by `result`."""
+
     def __init__(self, source: Source) -> None:
         root = tree.document_of(source).root
         if root is None:
@@ -56,7 +59,7 @@ class Editor:
         self._added: dict[Node, list[object]] = {}
 
     def lineage(self, offset: int) -> list[Node]:
-        """From the root down to the node that is written at `offset`."""
+        """Return the nodes from the root down to the one that is written at `offset`."""
         nodes = [self.root]
         while inner := [
             node
@@ -71,7 +74,7 @@ class Editor:
             raise EditError
         if node in self._texts or (node.text == text and not quoted):
             return
-        self._touch(node)
+        self._note_anchors(node)
         self._texts[node] = text
         start = node.start + tree.value_start(node.span.text)
         quote = self.source.text[start : node.end][:1]
@@ -85,59 +88,59 @@ class Editor:
         self._splices.append((start, node.end, spelt if node.end > node.start else f" {spelt}"))
 
     def append(self, collection: Node, item: Item) -> None:
-        """An item to a list, or pairs to a mapping, in the style of the last one there."""
+        """Add an item to a list, or pairs to a mapping, in the style of the last one there."""
         added = self._added.setdefault(collection, [])
         is_list = isinstance(collection, Sequence)
-        shape = _shape(item)
-        if (shape if is_list else shape[0]) in added:
+        content = _as_content(item)
+        if (content if is_list else content[0]) in added:
             return
-        self._touch(collection)
+        self._note_anchors(collection)
         entries = entries_of(collection)
         is_first = not entries and not added
-        added += [shape] if is_list else shape
+        added += [content] if is_list else content
 
-        inline = self._inline(item, braces=is_list)
+        inline = self._on_one_line(item, braces=is_list)
         if _is_flow(collection):
-            end = _last_end(entries[-1][-1]) if entries else collection.end - 1
+            end = _content_end(entries[-1][-1]) if entries else collection.end - 1
             comma = "" if is_first else self._comma_after(entries)
             self._splices.append((end, end, comma + inline))
             return
         first, last = entries[-1][0], entries[-1][-1]
-        lead = self._lead(first)
+        prefix = self._line_prefix(first)
         if is_list and isinstance(item, dict) and not _is_flow(last):
-            inline = self._in_lines(item, len(lead))
-        end = self._line(_last_end(last)).end
-        lead = lead if is_list else " " * len(lead)
-        self._splices.append((end, end, self._line_end + lead + inline))
+            inline = self._in_lines(item, len(prefix))
+        end = self._line(_content_end(last)).end
+        prefix = prefix if is_list else " " * len(prefix)
+        self._splices.append((end, end, self._line_end + prefix + inline))
 
     def append_list(self, mapping: Node, key: str, item: dict[str, Item]) -> None:
-        """A new key, with a list of one item that has a line for each of its own keys."""
+        """Add a key with a list of one item, which has a line for each of its own keys."""
         self.append(mapping, {key: [item]})
         if not _is_flow(mapping):
             start, end, _ = self._splices.pop()
-            indent = " " * len(self._lead(entries_of(mapping)[-1][0]))
+            indent = " " * len(self._line_prefix(entries_of(mapping)[-1][0]))
             lines = f"{indent}{key}:", f"{indent}  - {self._in_lines(item, len(indent) + 4)}"
             self._splices.append((start, end, "".join(self._line_end + line for line in lines)))
 
     def remove(self, collection: Node, member: Node) -> None:
-        """The entry of `collection` that has `member` as its key, its value or its item."""
+        """Remove the entry of `collection` that has `member` as its key, value or item."""
         entries = entries_of(collection)
-        index = next((n for n, entry in enumerate(entries) if member in entry), None)
+        index = next((i for i, entry in enumerate(entries) if member in entry), None)
         if index is None:
             raise EditError
         entry = entries[index]
         if entry[0] in self._removed:
             return
-        self._touch(entry[0])
+        self._note_anchors(entry[0])
         self._removed.add(entry[0])
-        start, end = entry[0].start, _last_end(entry[-1])
+        start, end = entry[0].start, _content_end(entry[-1])
         is_flow, is_list = _is_flow(collection), isinstance(collection, Sequence)
-        kept = [each for each in entries if each[0] not in self._removed]
+        kept = [other for other in entries if other[0] not in self._removed]
 
-        if not is_flow and (is_list or not self._lead(entry[0]).strip()):
+        if not is_flow and (is_list or not self._line_prefix(entry[0]).strip()):
             self._remove_lines(entry, start, end)
         elif index:
-            self._cut(_last_end(entries[index - 1][-1]), end)
+            self._cut(_content_end(entries[index - 1][-1]), end)
         else:
             self._cut(start, entries[1][0].start if kept else end)
 
@@ -159,23 +162,23 @@ class Editor:
         return Edit(self.source, edited, (splices,))
 
     def _content(self, node: Node) -> object:
-        """What `node` holds once the edits are made."""
+        """Return what `node` holds once the edits are made."""
         if isinstance(node, Scalar):
             return self._texts.get(node, node.text)
         kept = (entry for entry in entries_of(node) if entry[0] not in self._removed)
         contents = [tuple(map(self._content, entry)) for entry in kept]
         if not contents and entries_of(node) and not _is_flow(node):
             return ""  # a block with nothing left in it is null
-        plain = [each[0] for each in contents] if isinstance(node, Sequence) else contents
+        plain = [content[0] for content in contents] if isinstance(node, Sequence) else contents
         return [*plain, *self._added.get(node, ())]
 
-    def _touch(self, node: Node) -> None:
-        self.touches_anchor |= any(each.anchored for each in self.lineage(node.start))
+    def _note_anchors(self, node: Node) -> None:
+        self.touches_anchor |= any(ancestor.anchored for ancestor in self.lineage(node.start))
 
     def _comma_after(self, entries: list[tuple[Node, ...]]) -> str:
-        """With a line break, where the last entry has a line of its own."""
-        lead = self._lead(entries[-1][0]) if entries else ""
-        return f",{self._line_end}{lead}" if lead.isspace() else ", "
+        """Return a comma, with a line break if the last entry has a line of its own."""
+        prefix = self._line_prefix(entries[-1][0]) if entries else ""
+        return f",{self._line_end}{prefix}" if prefix.isspace() else ", "
 
     def _cut(self, start: int, end: int) -> None:
         if _COMMENT.search(self.source.text[start:end]):
@@ -183,7 +186,7 @@ class Editor:
         self._splices.append((start, end, ""))
 
     def _remove_lines(self, entry: tuple[Node, ...], start: int, end: int) -> None:
-        """Their comments stay."""
+        """Remove the lines of an entry, but keep their comments."""
         text, first, last = self.source.text, self._line(start), self._line(end)
         bare = list(text[first.start : last.end])
         for leaf in (leaf for node in entry for leaf in tree.leaves(node)):
@@ -198,8 +201,8 @@ class Editor:
     def _line(self, offset: int) -> Span:
         return Span(self.source, offset, offset).first_line()
 
-    def _lead(self, node: Node) -> str:
-        """What stands before `node` on its line: indentation, and perhaps a dash."""
+    def _line_prefix(self, node: Node) -> str:
+        """Return what stands before `node` on its line: indentation, and perhaps a dash."""
         return self.source.text[self._line(node.start).start : node.start]
 
     def _spelt(self, text: str, *, may_hold_comma: bool = False) -> str:
@@ -207,31 +210,33 @@ class Editor:
         return text if is_plain and not self._is_json else json.dumps(text)
 
     def _in_lines(self, item: dict[str, Item], indent: int) -> str:
-        pairs = (self._inline({key: value}, braces=False) for key, value in item.items())
+        pairs = (self._on_one_line({key: value}, braces=False) for key, value in item.items())
         return (self._line_end + " " * indent).join(pairs)
 
-    def _inline(self, item: Item, *, braces: bool) -> str:
+    def _on_one_line(self, item: Item, *, braces: bool) -> str:
         if isinstance(item, str):
             return self._spelt(item)
         if isinstance(item, list):
-            return f"[{', '.join(self._inline(each, braces=True) for each in item)}]"
-        pairs = ", ".join(f"{self._spelt(key)}: {self._value(key, item[key])}" for key in item)
+            return f"[{', '.join(self._on_one_line(member, braces=True) for member in item)}]"
+        pairs = ", ".join(
+            f"{self._spelt(key)}: {self._spelt_value(key, item[key])}" for key in item
+        )
         return f"{{{pairs}}}" if braces else pairs
 
-    def _value(self, key: str, value: Item) -> str:
-        """Values go in quotes, so that Helm leaves them alone. An attribute's key needs none."""
+    def _spelt_value(self, key: str, value: Item) -> str:
+        """Spell a value, in quotes so that Helm leaves it alone. An attribute's key needs none."""
         if isinstance(value, Plain):
             return value
         if isinstance(value, str) and key != "key":
             return json.dumps(value)
-        return self._inline(value, braces=True)
+        return self._on_one_line(value, braces=True)
 
 
-def _shape(item: Item) -> Any:
-    """As `Editor._content` has it."""
+def _as_content(item: Item) -> Any:
+    """Return an item in the form that `Editor._content` gives."""
     if isinstance(item, dict):
-        return [(key, _shape(value)) for key, value in item.items()]
-    return item if isinstance(item, str) else list(map(_shape, item))
+        return [(key, _as_content(value)) for key, value in item.items()]
+    return item if isinstance(item, str) else list(map(_as_content, item))
 
 
 def _is_flow(node: Node) -> bool:
@@ -241,11 +246,11 @@ def _is_flow(node: Node) -> bool:
     return not isinstance(node, Scalar) and text.startswith(("{", "["), start)
 
 
-def _last_end(node: Node) -> int:
-    """A block's own end takes in the comments after it, and a block of text its line breaks."""
+def _content_end(node: Node) -> int:
+    """Return a node's end, less the comments or line breaks that trail a block."""
     if isinstance(node, Scalar) and node.source.text.startswith(("|", ">"), node.start):
         return node.start + len(node.span.text.rstrip())
     entries = entries_of(node)
     if not entries or _is_flow(node):
         return node.end
-    return max(map(_last_end, entries[-1]))
+    return max(map(_content_end, entries[-1]))

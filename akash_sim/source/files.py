@@ -31,7 +31,7 @@ _SUFFIXES = (".yaml", ".yml", ".json")
 
 @contextmanager
 def opened(path: str | PathLike[str]) -> Iterator[tuple[str, IO[bytes]]]:
-    """The name for reports, and the bytes. `-` is standard input."""
+    """Open a file and give its name for reports and its bytes. `-` is standard input."""
     name = fspath(path)
     if "\n" in name or "\0" in name:
         # Most likely a file's content, with its secrets, so it is not repeated.
@@ -48,7 +48,7 @@ def opened(path: str | PathLike[str]) -> Iterator[tuple[str, IO[bytes]]]:
 
 
 def load(name: str, stream: IO[bytes]) -> Loaded:
-    """A `LongList` reads on from `stream`, which must stay open for it."""
+    """Read a stream as one text, or as a `LongList`, for which the stream must stay open."""
     head = stream.read(_CHUNK)
     encoding = json.detect_encoding(head)
     if len(head) == _CHUNK:
@@ -61,7 +61,7 @@ def load(name: str, stream: IO[bytes]) -> Loaded:
 
 
 def loaded_from(path: str | PathLike[str]) -> Loaded:
-    """For a file that should be no long list: one that is cannot be read on."""
+    """Load a file and close it, so a `LongList` that this returns cannot be read on."""
     with opened(path) as (name, stream):
         return load(name, stream)
 
@@ -105,7 +105,7 @@ def is_folder(path: str | PathLike[str]) -> bool:
 
 
 def files_in(folder: Path, also: tuple[str, ...] = ()) -> list[Path]:
-    """The YAML and JSON files at any depth, and those with the suffixes `also`. None is hidden."""
+    """Return the files at any depth that are YAML, JSON or end in `also`, except hidden ones."""
     found = (path for path in folder.rglob("*") if path.suffix.lower() in (*_SUFFIXES, *also))
     return sorted(
         path
@@ -120,7 +120,10 @@ def start_of(stream: IO[bytes]) -> str:
 
 
 def blocks_of(stream: IO[bytes], has_read: Callable[[int], None]) -> Generator[str, None, None]:
-    """`has_read` is told the bytes so far, where that is known. A stray byte spoils no line."""
+    """Yield a stream's text in blocks of whole lines. A stray byte spoils no line.
+
+    `has_read` is told the number of bytes read so far, where that is known.
+    """
     buffered = stream if isinstance(stream, BufferedReader) else BufferedReader(stream)  # type: ignore[type-var]
     text = TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)[:4]), "replace")
     try:

@@ -24,13 +24,13 @@ def mended_json(source: Source) -> Source:
 
 
 def scannable(json_source: Source) -> Source:
-    """With surrogate pairs and control characters respelt: JSON allows them, and YAML does not."""
+    """Respell surrogate pairs and control characters, which JSON allows and YAML does not."""
 
     def respelt(found: re.Match[str]) -> str:
         if found.group() == "\\\\":  # matched only so that it escapes nothing after it
             return found.group()
         characters = json.loads(f'"{found.group()}"').encode(errors="replace").decode()
-        return "".join(f"\\U{ord(each):08x}" for each in characters)
+        return "".join(f"\\U{ord(character):08x}" for character in characters)
 
     return json_source.with_text(_UNSCANNABLE.sub(respelt, json_source.text))
 

@@ -32,7 +32,7 @@ class LongList:
         self._advance(start)
 
     def __iter__(self) -> Iterator[tuple[Any, Source]]:
-        """Each item, with its numbers as text, and the text that it was read from."""
+        """Yield each item, with its numbers as text, and the text that it was read from."""
         more = not self._skip("]")
         while more:
             yield self._item()
@@ -70,7 +70,7 @@ class LongList:
         return is_next
 
     def _fill(self) -> None:
-        """Afterwards the buffer holds the whole of the next item, unless that is too long."""
+        """Read on until the buffer holds the whole of the next item, unless that is too long."""
         ahead = len(self._buffer) - self._position
         if ahead > MAX_ITEM_LENGTH:
             return

@@ -65,15 +65,15 @@ class Piece:
 
 
 def pieces_of(source: Source) -> list[Piece]:
-    """The output of each command, and each fenced block. A clean file is its own only piece."""
-    source = source.with_text(_plain(source.text))
+    """Return each command's output and each fenced block. A clean file is its own only piece."""
+    source = source.with_text(_as_plain_text(source.text))
     dividers = list(_DIVIDER.finditer(source.text))
     has_blocks = sum(divider["fence"] is not None for divider in dividers) > 1
 
     pieces, start, command, is_fenced = [], 0, "", False
     for divider in (*dividers, None):
         end = divider.start() if divider else len(source.text)
-        on_top, output = _output(Span(source, start, end))
+        on_top, output = _command_and_output(Span(source, start, end))
         if output:
             may_be_prose = has_blocks and not is_fenced
             pieces.append(Piece(_mended(output), command + on_top, may_be_prose))
@@ -84,7 +84,7 @@ def pieces_of(source: Source) -> list[Piece]:
 
 
 def first_mark(source: Source) -> tuple[str, Span] | None:
-    """What shows that `source` was pasted, and where."""
+    """Return what shows that `source` was pasted, and where."""
     on_top = _ON_TOP.match(source.text)
     if found := _COLOUR.search(source.text):
         mark = "a terminal's colour codes"
@@ -100,22 +100,22 @@ def first_mark(source: Source) -> tuple[str, Span] | None:
 
 
 def ellipses(source: Source) -> list[Span]:
-    """The lines that say only `...`, as people write where they cut something out."""
+    """Return the lines that say only `...`, as people write where they cut something out."""
     if not any(sign in source.text for sign in ("...", "…", "<snip>")):
         return []
     lines = (Span(source, *found.span()) for found in _ELLIPSIS.finditer(source.text))
     return [line.narrowed_to(line.text.strip(" \t\r-,")) for line in lines]
 
 
-def _plain(text: str) -> str:
+def _as_plain_text(text: str) -> str:
     text = _COLOUR.sub("", text)
     if _NO_BREAK_SPACE in text and _SPACED_BY_A_WEB_PAGE.search(text):
         return text.replace(_NO_BREAK_SPACE, " ")
     return text
 
 
-def _output(stretch: Span) -> tuple[str, Source | None]:
-    """The command on top, if any, and what follows it."""
+def _command_and_output(stretch: Span) -> tuple[str, Source | None]:
+    """Split a stretch into the command on top, if any, and what follows it."""
     on_top = _ON_TOP.match(stretch.source.text, stretch.start, stretch.end)
     if on_top and on_top.group().strip():
         stretch = evolve(stretch, start=on_top.end())

@@ -41,7 +41,7 @@ def redacted(source: Source) -> Source:
 def _without_secrets(root: Node, secrets: list[tuple[int, int]]) -> str:
     """Return the text with `x` or `""` for each secret, so that it still parses."""
     text = root.source.text
-    hidden = {*secrets, *((node.start, node.end) for node in _suspects(root))}
+    hidden = {*secrets, *((node.start, node.end) for node in _possible_secrets(root))}
     scalars = {(node.start, node.end) for node in leaves(root)}
 
     parts, position = [], 0
@@ -54,14 +54,14 @@ def _without_secrets(root: Node, secrets: list[tuple[int, int]]) -> str:
     return "".join([*parts, _without_comments(text[position:])])
 
 
-def _suspects(node: Node) -> Iterator[Node]:
+def _possible_secrets(node: Node) -> Iterator[Node]:
     if isinstance(node, Sequence):
         for item in node.items:
-            yield from _suspects(item)
+            yield from _possible_secrets(item)
     elif isinstance(node, Mapping):
         for key, value in node.pairs:
             is_misspelt = isinstance(key, Scalar) and _nearly_names_a_secret(key.text[:50])
-            yield from leaves(value) if is_misspelt else _suspects(value)
+            yield from leaves(value) if is_misspelt else _possible_secrets(value)
     elif "\n" in node.span.text or _ENCODED_KEY.search(node.span.text):
         yield node  # a stray quote makes a value swallow the lines after it
 

@@ -24,7 +24,7 @@ def yaml_boolean(text: str) -> bool | None:
 
 
 def yaml_number(text: str) -> int | float | None:
-    """`010` is eight, `08` is eight too, `1_0` is ten and `1:30` is no number."""
+    """Read a number as Go does: `010` and `08` are eight, `1_0` is ten and `1:30` is none."""
     if text.startswith("_"):
         return None
     digits = text.replace("_", "")

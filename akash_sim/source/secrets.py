@@ -58,10 +58,10 @@ class Redacted(Source):
 
 
 def excerpt(span: Span, *, without_value: bool = False) -> Excerpt | None:
-    """The line on which `span` starts, less its comment.
+    """Return the line on which `span` starts, with its secrets masked and without its comment.
 
-    None if the file does not parse, as any line may then be secret. `without_value` ends the
-    line at `span` if that is a key: nobody can say what an unknown key holds.
+    None if the file does not parse, as any line may then be secret. `without_value` ends the line
+    at `span` if that is a key: nobody can say what an unknown key holds.
     """
     secrets = secrets_in(span.source)
     if secrets is None:
@@ -93,7 +93,7 @@ def excerpt(span: Span, *, without_value: bool = False) -> Excerpt | None:
 
 
 def masked_text(source: Source) -> str:
-    """The whole text, line for line, for a diff."""
+    """Return the whole text with its secrets and comments masked, line for line, for a diff."""
     text, position = "", 0
     for start, end in secrets_in(source) or ():
         if start >= position:
@@ -110,12 +110,12 @@ def is_secret(place: Node | Span) -> bool:
 
 
 def shown_value(text: str, span: Span | None) -> str:
-    """A value that was read at `span`, or the mask."""
+    """Return a value that was read at `span`, or the mask if it is a secret."""
     return MASK if span and is_secret(span) else text
 
 
 def quote(scalar: Scalar) -> str:
-    """A scalar's text in backticks, for a message."""
+    """Return a scalar's text in backticks, for a message."""
     if is_secret(scalar):
         return f"`{MASK}`"
     if "\n" in scalar.span.text.strip():
@@ -129,7 +129,7 @@ def quote(scalar: Scalar) -> str:
 
 
 def masked(text: str) -> str:
-    """A URL, or what another program printed, without logins, tokens and the like."""
+    """Mask logins, tokens and the like in a URL, or in what another program printed."""
     return _SECRET_IN_TEXT.sub(rf"\1{MASK}", _URL.sub(_public_part, text))
 
 
@@ -196,7 +196,7 @@ def _could_name_attribute(node: Node) -> bool:
 
 
 def _secret_attributes(attributes: Mapping) -> Iterator[Node]:
-    """Attributes are published on the chain, so `env: prod` is no secret there."""
+    """Yield the secrets among attributes. Those are published, so `env: prod` is no secret."""
     for key, value in attributes.pairs:
         if _text(key) in ("key", "keysecret") or not isinstance(value, Scalar):
             yield from _secret_entries(evolve(attributes, pairs=[(key, value)]), in_list=False)

@@ -1,4 +1,4 @@
-"""An input's text, and places in it."""
+"""An input's text, places in it, and the errors for text that cannot be read."""
 
 import re
 from bisect import bisect_right
@@ -33,7 +33,7 @@ class Source:
 
     @cached_property
     def redacted(self) -> "Source":
-        """A copy without secrets, in which all else keeps its place."""
+        """A copy without secrets, in which everything else keeps its place."""
         from akash_sim.source.redacted import redacted
 
         return redacted(self)
@@ -47,7 +47,7 @@ class Source:
         return Span(self, 0, len(self.text))
 
     def lines(self) -> Iterator["Span"]:
-        """Without their line breaks."""
+        """Yield each line, without its line break."""
         start = 0
         for line_break in _LINE_BREAK.finditer(self.text):
             yield Span(self, start, line_break.start())
@@ -82,29 +82,29 @@ class Span:
         return self.source.text[self.start : self.end]
 
     def first_line(self) -> "Span":
-        """The whole line on which this span starts, without its line break."""
+        """Return the whole line on which this span starts, without its line break."""
         start = self.source.line_starts[self._row]
         line_break = _LINE_BREAK.search(self.source.text, self.start)
         return Span(self.source, start, line_break.start() if line_break else len(self.source.text))
 
     def part(self, start: int, end: int) -> "Span":
-        """The span of `self.text[start:end]`."""
+        """Return the span of `self.text[start:end]`."""
         return Span(self.source, self.start + start, self.start + end)
 
     def narrowed_to(self, part: str) -> "Span":
-        """The last occurrence of `part` in this span, or the whole span if there is none."""
+        """Return the last occurrence of `part` in this span, or the whole span if it has none."""
         start = self.source.text.rfind(part, self.start, self.end)
         return self if start < 0 else Span(self.source, start, start + len(part))
 
     def as_source(self) -> Source:
-        """This stretch as an input of its own, with its lines numbered as in the file."""
+        """Return this stretch as an input of its own, with its lines numbered as in the file."""
         return Source(self.source.name, self.text, starts_at=(self.line, self.column))
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}"
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Keep secrets out of a pickle. It is by their spans that reports hold whole files."""
+        """Keep secrets out of a pickle, as each span of a report holds its whole file."""
         return Span, (self.source.redacted, self.start, self.end)
 
 

@@ -55,7 +55,7 @@ class Sequence(Node):
 
 @define(eq=False, repr=False)
 class Mapping(Node):
-    """Pairs as written: repeated keys and merge keys are still there."""
+    """A mapping's pairs as written: repeated keys and merge keys are still there."""
 
     pairs: list[tuple[Node, Node]]
 
@@ -73,12 +73,12 @@ class Document:
 
 @lru_cache(maxsize=8)
 def document_of(source: Source) -> Document:
-    """An input file's document, parsed once for recognising, reading and masking."""
+    """Return an input file's document, parsed once for recognising, reading and masking."""
     return parse(source)
 
 
 def parse(source: Source) -> Document:
-    """The first document of `source`."""
+    """Return the first document of `source`."""
     if max(source.text.count("\n"), source.text.count(",")) > MAX_LINES:
         raise UnreadableError(f"`{source.name}` is past the limit of {MAX_LINES:,} lines or commas")
     if control := yaml.reader.Reader.NON_PRINTABLE.search(source.text):
@@ -96,7 +96,7 @@ def parse(source: Source) -> Document:
 
 
 def as_json_value(node: Node) -> object:
-    """What `json.loads` would give, but with every scalar as its text."""
+    """Return what `json.loads` would give, but with every scalar as its text."""
     if isinstance(node, Sequence):
         return [as_json_value(item) for item in node.items]
     if isinstance(node, Mapping):
@@ -237,7 +237,7 @@ class _Builder:
 
 
 def _syntax_error(source: Source, error: yaml.MarkedYAMLError) -> UnreadableError:
-    """libyaml's own messages are fixed phrases, so they cannot give away a secret."""
+    """Word a syntax error. libyaml's messages are fixed phrases, so they give away no secret."""
     problem, context = error.problem or "", error.context or ""
     # For these the fault is where the key or quoted value began, not where the scanner gave up.
     began_earlier = "expected ':'" in problem or "quoted scalar" in context

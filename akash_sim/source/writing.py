@@ -1,4 +1,4 @@
-"""Writing files: an edit all at once and with nothing else changed, and a new file over none."""
+"""Writing files: replacing one in a single step, and saving a new one without overwriting any."""
 
 import os
 import shutil
@@ -13,7 +13,10 @@ _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be")
 
 
 def rewrite(path: Path, before: Source, after: Source) -> None:
-    """A link stays a link. Raises `UnreadableError`, and the file is then as it was."""
+    """Replace a file's text, keeping its encoding and any link to it.
+
+    Raises `UnreadableError`, and the file is then as it was.
+    """
     try:
         target = path.resolve(strict=True)
         data = _encoded_like(target.read_bytes(), before, after)
@@ -25,12 +28,12 @@ def rewrite(path: Path, before: Source, after: Source) -> None:
 
 
 def save_new(folder: Path, source: Source) -> Path:
-    """Under its name, numbered if another text has that. Raises `UnreadableError`."""
+    """Save a text under its name, numbered if another text has that. Raises `UnreadableError`."""
     data, wanted = source.text.encode(), folder / source.name
     paths = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        path = next(each for each in paths if not each.exists() or each.read_bytes() == data)
+        path = next(path for path in paths if not path.exists() or path.read_bytes() == data)
         with suppress(FileExistsError), path.open("xb") as stream:
             stream.write(data)
     except OSError as error:
