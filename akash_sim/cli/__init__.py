@@ -4,7 +4,6 @@ import atexit
 import gc
 import sys
 import traceback
-from collections.abc import Callable
 from enum import IntEnum
 from importlib import import_module
 from pathlib import Path
@@ -94,14 +93,10 @@ def main() -> None:
     # A large input makes millions of objects that all stay alive. Collecting would double the time.
     gc.set_threshold(200_000, 100, 100)
     atexit.register(gc.freeze)  # the last collection then has nothing to walk
-    guarded(app)
-
-
-def guarded(command: Callable[[], object]) -> None:
-    """Run a command. A fault of ours must never read as a decline, nor print what files hold."""
     try:
-        command()
+        app()
     except Exception as fault:
+        # A fault of ours must never read as a decline, nor print what files hold.
         frames = traceback.extract_tb(fault.__traceback__)[-3:]
         places = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
         typer.echo(

@@ -99,9 +99,8 @@ def with_options(
         @wraps(command)
         def run(format: str, brief: bool, verbose: bool = False, **arguments: Any) -> None:
             output = Output(format, verbose, brief, own_formats.get(format))
-            if remote := {
-                name: arguments.pop(name) for name in fields_dict(Remote) if name in names
-            }:
+            remote = {name: arguments.pop(name) for name in fields_dict(Remote) if name in names}
+            if remote:
                 arguments["remote"] = Remote(**remote)
             try:
                 if brief and (verbose or format not in WRITERS):

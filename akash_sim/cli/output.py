@@ -4,12 +4,12 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple, TextIO
 
 import typer
 
-from akash_sim.model.finding import Finding, InputError, Report
+from akash_sim.model.finding import InputError, Report
 from akash_sim.output import to_markdown, to_text
 from akash_sim.output.json import to_json
 from akash_sim.output.text import DEFAULT_WIDTH
@@ -61,17 +61,13 @@ class Output:
             _write(sys.stdout, as_json_text(to_json(report)))
         elif own and not self.brief and (own.holds_findings or not is_refusal):
             _write(sys.stdout, own.write(report))
-            _warn(() if own.holds_findings else getattr(report, "findings", ()))
+            # The answer is a file to keep, so the warnings about it go to standard error.
+            if not own.holds_findings and (findings := getattr(report, "findings", ())):
+                Output().print(InputError(*findings))
         else:
             stream = sys.stderr if is_refusal else sys.stdout
             write = _text if own and is_refusal else WRITERS[self.format]
             _write(stream, write(report, stream, verbose=self.verbose, brief=self.brief))
-
-
-def _warn(findings: Sequence[Finding]) -> None:
-    """Print the warnings about an answer that is a file to keep."""
-    if findings:
-        Output().print(InputError(*findings))
 
 
 def _width(stream: TextIO) -> int:

@@ -69,9 +69,8 @@ def _paired(model: Card, rams: _Counts, interfaces: _Counts, table: GpuTable) ->
             )
         ]
 
-    splits = list(
-        islice(product(*(range(n + 1)[:100] for n in rams.values())), _MOST_PAIRINGS_TRIED)
-    )
+    pcie_counts = (range(count + 1)[:100] for count in rams.values())
+    splits = list(islice(product(*pcie_counts), _MOST_PAIRINGS_TRIED))
     if set(interfaces) != set(INTERFACES) or splits[-1] != tuple(rams.values()):
         return [tuple(evolve(model, ram=ram, count=count) for ram, count in rams.items())]
 

@@ -12,7 +12,7 @@ from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field, Findings, peek
 from akash_sim.records import frozen
 from akash_sim.source import tree
-from akash_sim.source.text import Source
+from akash_sim.source.text import Source, UnreadableError
 
 Content = Source | tuple[Order, ...] | Facts | Directory
 """An SDL stays text, since its reading depends on the client's version."""
@@ -189,7 +189,7 @@ FORMATS = (
     Format(
         Kind.NODE_LABELS,
         Family.KUBECTL,
-        lambda given: formats.kubectl_text.read_label_listing(given.source, given.findings),
+        lambda given: formats.kubectl_text.read_label_listing(given.source),
         text=lambda: [formats.kubectl_text.LISTING_HEADER],
     ),
     Format(
@@ -201,7 +201,7 @@ FORMATS = (
     Format(
         Kind.LSPCI,
         Family.HOST,
-        lambda given: formats.host_tools.read_lspci(given.source, given.findings),
+        lambda given: formats.host_tools.read_lspci(given.source),
         text=lambda: [formats.host_tools.LSPCI_DEVICE],
     ),
     Format(
@@ -213,15 +213,24 @@ FORMATS = (
     Format(
         Kind.PLUGIN_LOG,
         Family.HOST,
-        lambda given: formats.host_tools.read_plugin_log(given.source, given.findings),
+        lambda given: formats.host_tools.read_plugin_log(given.source),
         text=lambda: [formats.host_tools.PLUGIN_LOG_SIGN],
     ),
 )
 
 
-def format_of(source: Source, root: tree.Node | None) -> Format | None:
-    """Tell an input's format by its content. `root` is its document, if it is YAML or JSON."""
-    top = peek(Field(Findings(), root)) if root else None
+def parsed(source: Source) -> tree.Document | None:
+    """Return the document of a text that is YAML or JSON, and None for any other."""
+    try:
+        return tree.document_of(source)
+    except UnreadableError:
+        return None
+
+
+def format_of(source: Source) -> Format | None:
+    """Tell an input's format by its content."""
+    document = parsed(source)
+    top = peek(Field(Findings(), document.root)) if document and document.root else None
     if top is not None and not is_scenario(top):
         for format in FORMATS:
             if format.structure and format.structure(top):

@@ -27,19 +27,14 @@ def table_in(root: Field) -> GpuTable:
     variants = []
     for vendor in vendors:
         for device_id, device in vendor["devices"].entries(last_wins=True).items():
-            facts = device.entries(last_wins=True)
-            for required in (vendor["name"], facts["name"], facts["interface"]):
+            entries = device.entries(last_wins=True)
+            model, ram, interface = entries["name"], entries["memory_size"], entries["interface"]
+            for required in (vendor["name"], model, interface):
                 if not required.text:
                     required.refuse_value("a name")
-            if whole_gibibytes(facts["memory_size"].text) is None:
-                facts["memory_size"].refuse_value("a size such as `80Gi`")
+            if whole_gibibytes(ram.text) is None:
+                ram.refuse_value("a size such as `80Gi`")
             variants.append(
-                Variant(
-                    vendor["name"].text,
-                    facts["name"].text,
-                    facts["memory_size"].text,
-                    facts["interface"].text,
-                    (device_id,),
-                )
+                Variant(vendor["name"].text, model.text, ram.text, interface.text, (device_id,))
             )
     return GpuTable.of(f"the GPU table in {name}", variants)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from akash_sim.inputs.facts import NodeFacts
 from akash_sim.model.cluster import Label
 from akash_sim.model.finding import Code, Note
 from akash_sim.model.gpu import LABEL_PREFIX, interface_family
@@ -63,16 +64,10 @@ def gpu_labels(labels: tuple[Label, ...]) -> list[GpuLabel]:
     for label in labels:
         if parts := _GPU_LABEL.fullmatch(label.key):
             vendor, model, rest = parts.groups()
-            ram, interface = _RAM.search(rest), _INTERFACE.search(rest)
-            found.append(
-                GpuLabel(
-                    vendor,
-                    model,
-                    ram[1] if ram else None,
-                    interface_family(interface[1]) if interface else None,
-                    _count(label),
-                )
-            )
+            size, bus = _RAM.search(rest), _INTERFACE.search(rest)
+            ram = size[1] if size else None
+            interface = interface_family(bus[1]) if bus else None
+            found.append(GpuLabel(vendor, model, ram, interface, _count(label)))
     return found
 
 
@@ -84,8 +79,14 @@ def class_labels(labels: tuple[Label, ...]) -> dict[str, Label]:
     return {parts[1]: label for label in labels if (parts := _CLASS_LABEL.fullmatch(label.key))}
 
 
-def is_switched_off(label: Label) -> bool:
-    return _count(label) == 0
+def mounted_classes(facts: NodeFacts) -> frozenset[str] | None:
+    """None if `facts` do not say."""
+    if facts.storage_classes is not None:
+        return facts.storage_classes
+    labelled = class_labels(facts.labels or ())
+    if labelled or any(label.key == MANAGED for label in facts.labels or ()):
+        return frozenset(name for name, label in labelled.items() if _count(label) != 0)
+    return None
 
 
 def _count(label: Label) -> int | None:

@@ -7,9 +7,10 @@ from pathlib import Path
 from attrs import evolve
 
 from akash_sim.inputs import formats
-from akash_sim.inputs.format_table import Content, Format, Given, format_of
+from akash_sim.inputs.facts import Facts
+from akash_sim.inputs.format_table import Content, Given, format_of, parsed
 from akash_sim.inputs.helm import PRICE_TARGETS
-from akash_sim.inputs.values import cut_off
+from akash_sim.inputs.values import cut_off, unquoted_error
 from akash_sim.model.finding import Code, Finding, InputError, Severity
 from akash_sim.model.report import Kind
 from akash_sim.reading import Field, Findings, peek, read_document, unreadable_as_input_error
@@ -18,7 +19,7 @@ from akash_sim.source import tree
 from akash_sim.source.files import Loaded
 from akash_sim.source.paste import ellipses, first_mark, pieces_of
 from akash_sim.source.secrets import masked
-from akash_sim.source.text import Source, Span, UnreadableError
+from akash_sim.source.text import Source, Span
 
 _ERROR_MESSAGE = re.compile(
     r'\s*(?:(?:[Ee]rror|curl)(?: from server[^:\n]*)?: (.*)|\{\s*"code":\s*\d+,\s*"message":(.*))'
@@ -35,6 +36,10 @@ class Input:
     argument: object = None  # the file or URL as the caller gave it
     path: Path | None = None  # if it is the user's own file, which `--fix` may rewrite
 
+    @property
+    def has_attributes(self) -> bool:
+        return isinstance(self.content, Facts) and self.content.attributes is not None
+
 
 def read_inputs(loaded: Loaded, asked_for: str | None = None) -> list[Input]:
     """A pasted session gives one for each command. Raises `InputError`.
@@ -49,14 +54,14 @@ def read_inputs(loaded: Loaded, asked_for: str | None = None) -> list[Input]:
 
     pieces = pieces_of(loaded)
     is_clean = len(pieces) == 1 and pieces[0].source is loaded
-    if not is_clean and (whole := _format_of(loaded)) and whole.kind is Kind.SDL:
+    if not is_clean and (whole := format_of(loaded)) and whole.kind is Kind.SDL:
         # What looked like the marks of a paste was inside its values.
         return [Input(loaded.name, Kind.SDL, loaded, own_text=loaded)]
 
     inputs: list[Input] = []
     passed_over: list[Finding] = []
     for piece in pieces:
-        if piece.may_be_prose and not _format_of(piece.source):
+        if piece.may_be_prose and not format_of(piece.source):
             continue
         try:
             inputs.append(_read(piece.source, piece.command or loaded.name, asked_for))
@@ -68,29 +73,16 @@ def read_inputs(loaded: Loaded, asked_for: str | None = None) -> list[Input]:
         if inputs[-1].kind is Kind.SDL and not is_clean:
             raise _pasted_sdl(loaded)
     if not inputs:
-        raise InputError(
-            *passed_over or [Finding(Code.UNREADABLE_FILE, f"`{loaded.name}` is empty")]
-        )
+        empty = Finding(Code.UNREADABLE_FILE, f"`{loaded.name}` is empty")
+        raise InputError(*passed_over or [empty])
 
     # In a session, one command of no use does not spoil the others.
     warnings = (evolve(each, severity=Severity.WARNING, help=()) for each in passed_over)
     return [evolve(inputs[0], findings=(*inputs[0].findings, *warnings)), *inputs[1:]]
 
 
-def _document(source: Source) -> tree.Document | None:
-    try:
-        return tree.document_of(source)
-    except UnreadableError:
-        return None
-
-
-def _format_of(source: Source) -> Format | None:
-    document = _document(source)
-    return format_of(source, document.root if document else None)
-
-
 def _read(source: Source, request: str, asked_for: str | None) -> Input:
-    format, findings = _format_of(source), Findings()
+    format, findings = format_of(source), Findings()
     is_sdl = format is not None and format.kind is Kind.SDL
     if not is_sdl and (cut := _first_cut(source)):
         raise cut_off(cut, f"`{cut.text}` stands here for lines that were left out")
@@ -122,14 +114,12 @@ def _refuse_stray_values(root: Field, kind: Kind) -> None:
     if stray and kind not in (Kind.PROVIDER_FILE, Kind.OPERATOR_SETTINGS):
         message = f"this file holds {kind.value}, and Helm values too"
         remedy = "give each as a file of its own"
-        raise InputError(
-            Finding(Code.WRONG_SHAPE, message, stray.key_span, help=[remedy], quotes_line=False)
-        )
+        raise unquoted_error(Code.WRONG_SHAPE, message, stray.key_span, remedy)
 
 
 def _first_cut(source: Source) -> Span | None:
     """In YAML, `...` may also end the document, or be a line of some long text."""
-    document = _document(source)
+    document = parsed(source)
     for line in ellipses(source):
         if document is None or document.root is None:
             return line
@@ -146,9 +136,8 @@ def _in_place_of_an_answer(source: Source, request: str) -> Input:
     if error and formats.chain.NO_RECORD.search(error.group()) and "provider get" not in request:
         message = "`address not found` is taken as the answer to `audit get`: no signatures"
         note = Finding(Code.PARTIAL_INPUT, message, source.whole, severity=Severity.NOTE)
-        return Input(
-            source.name, Kind.AUDITS, formats.chain.no_records(source.whole, request), (note,)
-        )
+        facts = formats.chain.no_records(source.whole, request)
+        return Input(source.name, Kind.AUDITS, facts, (note,))
     if error:
         message = f"`{source.name}` holds an error message, and not the answer to its command"
         said = masked(error[1] or error[2]).strip()[:200]
@@ -158,9 +147,9 @@ def _in_place_of_an_answer(source: Source, request: str) -> Input:
     if source.text.lstrip().startswith("{"):
         read_document(source)  # if the JSON is broken, that says more than any guess at its kind
 
-    from akash_sim.inputs.unrecognised import near_miss, unrecognised
+    from akash_sim.inputs.unrecognised import unrecognised
 
-    raise near_miss(source) or unrecognised(source, read_document(source)[0])
+    raise unrecognised(source)
 
 
 def _pasted_sdl(source: Source) -> InputError:
@@ -171,4 +160,4 @@ def _pasted_sdl(source: Source) -> InputError:
     mark, span = found or ("text before it", source.whole)
     message = f"the client refuses this SDL as it is saved: it has {mark}"
     remedy = "save only the SDL itself, as plain text"
-    return InputError(Finding(Code.PASTED_SDL, message, span, help=[remedy], quotes_line=False))
+    return unquoted_error(Code.PASTED_SDL, message, span, remedy)

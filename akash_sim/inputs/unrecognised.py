@@ -6,8 +6,7 @@ from akash_sim.inputs.format_table import FORMATS, SIGNS_WITHIN, Family, is_scen
 from akash_sim.inputs.provider_file import READ_KEYS
 from akash_sim.model.finding import Code, Finding, InputError, Note
 from akash_sim.model.wording import nearest
-from akash_sim.reading import Field, Findings, peek
-from akash_sim.source import tree
+from akash_sim.reading import Field, Findings, peek, read_document
 from akash_sim.source.text import Source
 
 _FOR_A_LOG = "`akash-sim logs` reads a whole log; here, give the provider's status"
@@ -28,29 +27,24 @@ _NEAR_MISSES = (
 )
 
 
-def near_miss(source: Source) -> InputError | None:
+def unrecognised(source: Source) -> InputError:
+    line = source.whole.line
+    name = f"`{source.name}`" + (f", from line {line} on," if line > 1 else "")
     for sign, what, remedy in _NEAR_MISSES:
         if re.search(sign, source.text[:SIGNS_WITHIN], re.M):
-            message = f"{_named(source)} is {what}, which cannot be used here"
-            return InputError(Finding(Code.UNRECOGNISED_FILE, message, help=[remedy]))
-    return None
+            return _error(f"{name} is {what}, which cannot be used here", remedy)
 
-
-def unrecognised(source: Source, node: tree.Node) -> InputError:
-    top = peek(Field(Findings(), node))
+    top = peek(Field(Findings(), read_document(source)[0]))
     if is_scenario(top):
-        message = f"{_named(source)} is a scenario file"
-        return InputError(
-            Finding(Code.UNRECOGNISED_FILE, message, help=["`akash-sim test` runs it"])
-        )
+        return _error(f"{name} is a scenario file", "`akash-sim test` runs it")
+
     meant = (nearest(key, READ_KEYS, cutoff=0.85) for key in list(top)[:100])
     hint = next((f"did you mean the key `{key}`?" for key in meant if key and key not in top), None)
-    message = f"{_named(source)} is in no format that akash-sim reads"
     families = {format.family for format in FORMATS}
-    accepted = Note("these are accepted:", rows=(kin.value for kin in Family if kin in families))
-    return InputError(Finding(Code.UNRECOGNISED_FILE, message, help=[hint, accepted]))
+    rows = (family.value for family in Family if family in families)
+    accepted = Note("these are accepted:", rows=rows)
+    return _error(f"{name} is in no format that akash-sim reads", hint, accepted)
 
 
-def _named(source: Source) -> str:
-    line = source.whole.line
-    return f"`{source.name}`" + (f", from line {line} on," if line > 1 else "")
+def _error(message: str, *remedies: Note | str | None) -> InputError:
+    return InputError(Finding(Code.UNRECOGNISED_FILE, message, help=remedies))

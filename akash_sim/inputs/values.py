@@ -17,9 +17,14 @@ PCI_ID = re.compile(r"[0-9a-f]{4}:[0-9a-f]{4}")  # the vendor, then the device
 TAINT_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 
 
+def unquoted_error(code: Code, message: str, span: Span, remedy: str | None = None) -> InputError:
+    """Return an error that names its place without quoting the line, which may hold a secret."""
+    return InputError(Finding(code, message, span, help=[remedy], quotes_line=False))
+
+
 def cut_off(span: Span, sign: str) -> InputError:
     message = f"`{span.source.name}` is cut off: {sign}"
-    return InputError(Finding(Code.CUT_OFF, message, span, help=[SAVE_IT_WHOLE], quotes_line=False))
+    return unquoted_error(Code.CUT_OFF, message, span, SAVE_IT_WHOLE)
 
 
 def parse_quantity(text: str, resource: str = "") -> int | None:

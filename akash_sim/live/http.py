@@ -8,7 +8,6 @@ import httpx
 
 from akash_sim.inputs.formats.chain import NO_RECORD
 from akash_sim.live import SourceError
-from akash_sim.records import frozen
 from akash_sim.source.files import MAX_BYTES
 from akash_sim.source.secrets import masked
 
@@ -22,18 +21,15 @@ _TOO_LARGE = f"its answer is larger than the limit of {MAX_BYTES >> 20} MiB"
 _ALLOW_MORE_TIME = "`--timeout SECONDS` allows more time"
 
 
-@frozen
-class Download:
-    body: bytes
-    stopped_by: SourceError | None = None  # why a list has only its first pages
-
-
 class _PassingError(SourceError):
     """Another attempt may succeed."""
 
 
-def download(url: str, *, timeout: float, insecure: bool) -> Download:
-    """`timeout` is for each page, with its retries. Raises `SourceError`."""
+def download(url: str, *, timeout: float, insecure: bool) -> tuple[bytes, SourceError | None]:
+    """Return the body, and the error that cut a list off after its first pages, if one did.
+
+    `timeout` is for each page, with its retries. Raises `SourceError`.
+    """
     try:
         address = httpx.URL(url)
         client = httpx.Client(verify=not insecure, follow_redirects=True, max_redirects=5)
@@ -45,7 +41,7 @@ def download(url: str, *, timeout: float, insecure: bool) -> Download:
     with client:
         body = _get(client, address, timeout)
         first = _page(body)
-        return _all_pages(client, address, timeout, first) if first else Download(body)
+        return _all_pages(client, address, timeout, first) if first else (body, None)
 
 
 def _page(body: bytes) -> dict[str, Any] | None:
@@ -61,7 +57,7 @@ def _page(body: bytes) -> dict[str, Any] | None:
 
 def _all_pages(
     client: httpx.Client, url: httpx.URL, timeout: float, whole: dict[str, Any]
-) -> Download:
+) -> tuple[bytes, SourceError | None]:
     listed = next(key for key in _LISTS if isinstance(whole.get(key), list))
     pagination, size = whole["pagination"], 0
     seen: set[str] = set()
@@ -82,7 +78,7 @@ def _all_pages(
             pagination["next_key"] = page["pagination"].get("next_key")
     except SourceError as error:
         stopped_by = error
-    return Download(json.dumps(whole).encode(), stopped_by)
+    return json.dumps(whole).encode(), stopped_by
 
 
 def _get(client: httpx.Client, url: httpx.URL, timeout: float) -> bytes:

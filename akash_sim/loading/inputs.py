@@ -137,9 +137,8 @@ class LoadedInputs:
     def merged(self) -> LoadedProvider:
         """The provider, even if a list leaves open which one is meant. Raises `InputError`."""
         if self.provider:
-            return LoadedProvider(
-                self.provider, Facts(kind=Kind.PROVIDER_FILE), built_in_table(), ()
-            )
+            no_facts = Facts(kind=Kind.PROVIDER_FILE)
+            return LoadedProvider(self.provider, no_facts, built_in_table(), ())
         if self.made_from and self.has_the_provider_of(self.made_from):
             return self.made_from.merged
         return merge_provider(self._provider_contents, self.options, self.gpu_table)
@@ -233,7 +232,7 @@ class LoadedInputs:
             for given in self.inputs
             if given.own_text and only in (None, given.path)
         ]
-        holders = [(given, text) for given, text in texts if _has_attributes(given.content)]
+        holders = [(given, text) for given, text in texts if given.has_attributes]
         holders.sort(key=lambda it: (it[1] is not self.registered, it[0].kind is Kind.REGISTRATION))
         return EditableFiles(
             sdl=next((text for given, text in texts if given.kind is Kind.SDL), None),
@@ -258,10 +257,6 @@ class LoadedInputs:
 
 def _read_again(given: Input, text: Source) -> Input:
     return evolve(read_inputs(text)[0], argument=given.argument, path=given.path)
-
-
-def _has_attributes(content: object) -> bool:
-    return isinstance(content, Facts) and content.attributes is not None
 
 
 def _is_rejected(content: object) -> bool:

@@ -9,7 +9,7 @@ from akash_sim.inputs.read import Input, read_inputs
 from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.loading.options import File, Options, checked_file
 from akash_sim.loading.orders import as_skipped, each_order_once, without_odd_orders
-from akash_sim.loading.owners import Folders, InputsOfProvider, Stray, by_provider, folder_of
+from akash_sim.loading.owners import Folders, InputsOfProvider, by_provider, folder_of
 from akash_sim.loading.provider import Demand, demand_in, deployment_of
 from akash_sim.loading.sources import Fetcher, is_url, name_of, read_file
 from akash_sim.model.finding import Code, Finding, InputError, Note, usage, warning
@@ -65,8 +65,7 @@ class _MarketLoader:
         self._skipped: list[Finding] = []
         self._at_odds: list[Finding] = []
         self._faults: list[Finding] = []  # of the files that could not be read
-        self._opened: set[Path] = set()
-        self._spoilt: set[Path] = set()
+        self._folders = Folders()
 
         given = self._each_file(files)
         inputs = [read for file in given if not is_url(file) for read in self._read(file)]
@@ -85,15 +84,14 @@ class _MarketLoader:
 
     def lacking(self, refusal: InputError) -> InputError:
         """Return the error for a missing input, with the files that were left out."""
-        if self._faults and not self._opened:
+        if self._faults and not self._folders.opened:
             return InputError(*self._faults)  # each was named, so it is no stray file
         return InputError(*self.loaded.lacking(refusal).findings, *self.left_out)
 
     def providers(self) -> Iterator[LoadedInputs]:
         options = self._options
         providers, strays = self._sorted(self.loaded.inputs)
-        for given, why in strays:
-            self._skipped.append(as_skipped(given.name, Finding(Code.WHICH_PROVIDER, why)))
+        self._skipped += strays
         if options.owner and providers:
             providers = [self._chosen(providers, options.owner)]
         if len(providers) > 1 and options.runs_script:
@@ -108,9 +106,8 @@ class _MarketLoader:
             except InputError as error:
                 if len(providers) == 1 or error.findings[0].code is Code.USAGE:
                     raise
-                self._at_odds.append(
-                    as_skipped(provider.owner or provider.inputs[0].name, error.findings[0])
-                )
+                name = provider.owner or provider.inputs[0].name
+                self._at_odds.append(as_skipped(name, error.findings[0]))
 
     def deployments(self, providers: Sequence[LoadedInputs]) -> Iterator[tuple[Input, Deployment]]:
         demands, repeats = each_order_once(self.loaded.demands)
@@ -136,7 +133,7 @@ class _MarketLoader:
         if isinstance(given, Source) or not is_folder(given):
             return [given]
         found = list(map(str, files_in(Path(given), also=(".txt",))))
-        self._opened.update(map(folder_of, found))
+        self._folders.opened.update(map(folder_of, found))
         return found
 
     def _read(self, file: File) -> list[Input]:
@@ -145,13 +142,12 @@ class _MarketLoader:
         except InputError as error:
             self._skipped.append(as_skipped(name_of(file), error.findings[0]))
             self._faults += error.findings
-            self._spoilt.add(folder_of(name_of(file)))
+            self._folders.spoilt.add(folder_of(name_of(file)))
             return []
 
-    def _sorted(self, inputs: Iterable[Input]) -> tuple[list[InputsOfProvider], list[Stray]]:
-        folders = Folders(frozenset(self._opened), frozenset(self._spoilt))
+    def _sorted(self, inputs: Iterable[Input]) -> tuple[list[InputsOfProvider], list[Finding]]:
         about = [given for given in inputs if not given.kind.is_order]
-        return by_provider(about, folders, self._options.owner)
+        return by_provider(about, self._folders, self._options.owner)
 
     def _chosen(self, providers: Sequence[InputsOfProvider], owner: str) -> InputsOfProvider:
         if found := next((provider for provider in providers if provider.owner == owner), None):

@@ -46,7 +46,8 @@ def without_odd_orders(refusal: InputError) -> Input | None:
             own.accepted()
         except InputError as error:
             faults += error.findings
-            left_out.append(_as_left_out(error.findings[0]))
+            fault = evolve(error.findings[0], severity=Severity.WARNING, quotes_line=False)
+            left_out.append(evolve(fault, message=f"this order is left out: {fault.message}"))
         else:
             orders += read
 
@@ -55,11 +56,6 @@ def without_odd_orders(refusal: InputError) -> Input | None:
         return None
     warnings = (each for each in of_the_list if each.severity is Severity.WARNING)
     return Input(span.source.name, Kind.ORDERS, tuple(orders), (*warnings, *left_out))
-
-
-def _as_left_out(fault: Finding) -> Finding:
-    message = f"this order is left out: {fault.message}"
-    return evolve(fault, message=message, severity=Severity.WARNING, quotes_line=False)
 
 
 def each_order_once(inputs: Iterable[Input]) -> tuple[list[Input], list[Finding]]:

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from attrs import Factory, define
 
 from akash_sim.inputs.facts import Directory, Facts
 from akash_sim.inputs.read import Input
 from akash_sim.inputs.values import host_of
+from akash_sim.loading.orders import as_skipped
+from akash_sim.model.finding import Code, Finding
 from akash_sim.model.report import Kind
 from akash_sim.model.wording import listed
-from akash_sim.records import frozen
 
 
 @define(eq=False)
@@ -32,19 +32,12 @@ class InputsOfProvider:
             self.hosts.add(host)
 
 
-class Stray(NamedTuple):
-    """A file that goes with no provider."""
-
-    given: Input
-    why: str
-
-
-@frozen
+@define
 class Folders:
     """What shows that a folder is that of one provider."""
 
-    opened: frozenset[Path] = frozenset()  # their files were found, and not named one by one
-    spoilt: frozenset[Path] = frozenset()  # a file that cannot be read may be a provider's values
+    opened: set[Path] = Factory(set)  # their files were found, and not named one by one
+    spoilt: set[Path] = Factory(set)  # a file that cannot be read may be a provider's values
 
     def set_apart(self, folder: Path, homes: set[Path]) -> bool:
         """Whether `folder` is of another provider than the one that has its files in `homes`."""
@@ -61,8 +54,8 @@ def folder_of(name: str) -> Path:
 
 
 def by_provider(
-    inputs: Sequence[Input], folders: Folders, chosen: str | None = None
-) -> tuple[list[InputsOfProvider], list[Stray]]:
+    inputs: Sequence[Input], folders: Folders, chosen: str | None
+) -> tuple[list[InputsOfProvider], list[Finding]]:
     """Joined by address, or else by host. The rest goes with the `chosen` or the only provider."""
     providers, nameless = _by_address(inputs)
     providers += _standing_alone(nameless, providers, folders, chosen)
@@ -111,8 +104,7 @@ def _host_in(given: Input) -> str | None:
 
 def _is_values(given: Input) -> bool:
     """Values without attributes only add to others."""
-    has_attributes = isinstance(given.content, Facts) and bool(given.content.attributes)
-    return given.kind is Kind.PROVIDER_FILE and has_attributes
+    return given.kind is Kind.PROVIDER_FILE and given.has_attributes
 
 
 def _the_one_meant(
@@ -163,7 +155,7 @@ def _hand_out(
     providers: Sequence[InputsOfProvider],
     folders: Folders,
     chosen: str | None,
-) -> list[Stray]:
+) -> list[Finding]:
     """To the only provider at the same host, else in the same folder, else to the one meant."""
     placed = {id(each) for provider in providers for each in provider.files}
     in_folder: dict[Path, set[InputsOfProvider]] = defaultdict(set)
@@ -180,12 +172,15 @@ def _hand_out(
         if meant and (meant in near or not near):
             near = {meant}
 
-        if len(near) != 1:
-            strays.append(Stray(given, "it names no owner, and there are several providers"))
-            continue
-        (provider,) = near
-        if why := _why_of_another(given, provider, folders):
-            strays.append(Stray(given, f"it names no owner, and {why}"))
+        if len(near) == 1:
+            (provider,) = near
+            why = _why_of_another(given, provider, folders)
+        else:
+            why = "there are several providers"
+
+        if why:
+            fault = Finding(Code.WHICH_PROVIDER, f"it names no owner, and {why}")
+            strays.append(as_skipped(given.name, fault))
         else:
             provider.take(given)
     return strays

@@ -144,10 +144,10 @@ class Fetcher:
 
         name = masked(url)
         with self._noting_failure(name):
-            answer = download(url, timeout=self._remote.timeout, insecure=insecure)
-            if answer.stopped_by:
-                self._failed[answer.stopped_by.cause, answer.stopped_by.remedy].append(f"`{name}`")
-            inputs = self._read(load(name, BytesIO(answer.body)))
+            body, stopped_by = download(url, timeout=self._remote.timeout, insecure=insecure)
+            if stopped_by:
+                self._failed[stopped_by.cause, stopped_by.remedy].append(f"`{name}`")
+            inputs = self._read(load(name, BytesIO(body)))
             self.inputs += (evolve(given, argument=url) for given in inputs)
 
     def _ask_the_cluster(self) -> None:
@@ -190,7 +190,7 @@ def gpu_table_from(file: File, remote: Remote) -> GpuTable:
         if is_url(file):
             from akash_sim.live.http import download
 
-            body = download(file, timeout=remote.timeout, insecure=remote.insecure).body
+            body, _ = download(file, timeout=remote.timeout, insecure=remote.insecure)
             loaded = load(masked(file), BytesIO(body))
         else:
             loaded = file if isinstance(file, Source) else loaded_from(file)

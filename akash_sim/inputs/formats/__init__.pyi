@@ -1,4 +1,4 @@
-from . import chain, console, host_tools, inventory, kubectl, kubectl_text, orders, pods, status
+from . import chain, console, host_tools, inventory, kubectl, kubectl_text, orders, status
 
 __all__ = [
     "chain",
@@ -8,6 +8,5 @@ __all__ = [
     "kubectl",
     "kubectl_text",
     "orders",
-    "pods",
     "status",
 ]

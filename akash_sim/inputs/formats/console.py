@@ -20,22 +20,22 @@ from akash_sim.reading import Entries, Field, Findings
 def read_console(root: Field) -> Facts | Directory:
     if not root.is_list:
         return _provider(root)
-    records = [each for item in root.items() if (each := _listed(item))]
-    return Directory({each.owner.value: each for each in records if each.owner}, root.span)
 
-
-def _listed(item: Field) -> Facts | None:
-    """Anyone can register a provider, so one odd record must not spoil the list."""
-    own = Findings()
-    try:
-        facts = _provider(evolve(item, findings=own))
-        own.accepted()
-    except InputError as error:
-        fault = error.findings[0]
-        message = f"this provider's record is left out: {fault.message}"
-        item.findings.add(evolve(fault, message=message, severity=Severity.WARNING))
-        return None
-    return facts
+    by_owner = {}
+    for item in root.items():
+        own = Findings()
+        try:
+            record = _provider(evolve(item, findings=own))
+            own.accepted()
+        except InputError as error:
+            # Anyone can register a provider, so one odd record must not spoil the list.
+            fault = error.findings[0]
+            message = f"this provider's record is left out: {fault.message}"
+            root.findings.add(evolve(fault, message=message, severity=Severity.WARNING))
+            continue
+        if record.owner:
+            by_owner[record.owner.value] = record
+    return Directory(by_owner, root.span)
 
 
 def _provider(field: Field) -> Facts:

@@ -51,14 +51,10 @@ class Figures:
         if not self._below_zero:
             return
         how = "has wrapped around below zero" if self._any_wrapped else "is negative"
-        findings.add(
-            warning(
-                Code.FIGURE_BELOW_ZERO,
-                f"the figure for {listed(self._below_zero, most=4)} {how}, so none is free",
-                next(iter(self._below_zero.values())).span,
-                notes=["It is overdrawn: more is in use than there is, as when a card fails."],
-            )
-        )
+        message = f"the figure for {listed(self._below_zero, most=4)} {how}, so none is free"
+        first = next(iter(self._below_zero.values()))
+        note = "It is overdrawn: more is in use than there is, as when a card fails."
+        findings.add(warning(Code.FIGURE_BELOW_ZERO, message, first.span, notes=[note]))
 
 
 def read_number(field: Field) -> int:

@@ -64,7 +64,7 @@ def read_nvidia_smi(source: Source, findings: Findings) -> Facts:
     return Facts(kind=Kind.NVIDIA_SMI, hosts=(_report(HostTool.NVIDIA_SMI, source, cards),))
 
 
-def read_plugin_log(source: Source, findings: Findings) -> Facts:
+def read_plugin_log(source: Source) -> Facts:
     return Facts(kind=Kind.PLUGIN_LOG, hosts=(_report(HostTool.DEVICE_PLUGIN, source, ()),))
 
 
@@ -128,7 +128,7 @@ def _by_shape(cells: list[str]) -> dict[str, str]:
     }
 
 
-def read_lspci(source: Source, findings: Findings) -> Facts:
+def read_lspci(source: Source) -> Facts:
     cards = (
         HostCard(device[2], device[3], span=Span(source, *device.span(3)))
         for device in LSPCI_DEVICE.finditer(source.text)
@@ -143,9 +143,8 @@ def read_psutil(source: Source, findings: Findings) -> Facts:
         devices = [card.entries()["pci"].entries() for card in top["cards"].items()]
     else:  # the filter in Akash's docs prints one object after another
         devices = [Field(findings, read_document(each)[0]).entries() for each in _objects(source)]
-    return Facts(
-        kind=Kind.PSUTIL, hosts=(_pci_report(HostTool.PSUTIL, source, map(_card, devices)),)
-    )
+    report = _pci_report(HostTool.PSUTIL, source, map(_card, devices))
+    return Facts(kind=Kind.PSUTIL, hosts=(report,))
 
 
 def _objects(source: Source) -> Iterator[Source]:

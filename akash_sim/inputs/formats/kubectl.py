@@ -1,7 +1,12 @@
-"""Nodes, pods and storage classes, as kubectl prints them in YAML or JSON."""
+"""Nodes, pods and storage classes, as kubectl prints them in YAML or JSON.
+
+Pods are read from plain values and never quoted: their lists are large, and hold secrets.
+"""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from attrs import evolve
 
@@ -13,15 +18,23 @@ from akash_sim.inputs.facts import (
     NVIDIA_GPU,
     Facts,
     NodeFacts,
+    Request,
     Stated,
 )
-from akash_sim.inputs.formats.pods import Pods
 from akash_sim.inputs.labels import MANAGED, cards_span
-from akash_sim.inputs.values import cut_off, read_flag, read_name, read_quantity, read_taint
+from akash_sim.inputs.values import (
+    cut_off,
+    parse_quantity,
+    read_flag,
+    read_name,
+    read_quantity,
+    read_taint,
+)
 from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Label, StorageClass
-from akash_sim.model.finding import Code, Finding, InputError, warning
+from akash_sim.model.finding import Code, Finding, InputError, Note, warning
 from akash_sim.model.missing import Gap
 from akash_sim.model.report import Kind
+from akash_sim.model.rules import ProviderRules
 from akash_sim.reading import Entries, Field, Findings
 from akash_sim.source import tree
 from akash_sim.source.json_text import scannable
@@ -32,6 +45,7 @@ NODE, POD, STORAGE_CLASS = KINDS = "Node", "Pod", "StorageClass"
 
 _UNCOUNTED = re.compile(r"aliyun\.com/gpu-.+|nvidia\.com/mig-.+|nvidia\.com/.+\.shared")
 _PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
+_CONTAINERS, _VOLUMES, _OVERHEAD = "containers", "volumes", "overhead"
 
 
 def read_objects(root: Field, asked_for: str | None) -> Facts:
@@ -72,7 +86,7 @@ class _Objects:
         self.asked_for = asked_for
         self.nodes: list[NodeFacts] = []
         self.classes: dict[str, StorageClass] = {}
-        self.pods = Pods(findings)
+        self.pods = _Pods(findings)
         self.is_whole = True
 
     def add(self, field: Field, kind: str | None) -> None:
@@ -91,15 +105,21 @@ class _Objects:
         self.is_whole = False
         self._warn(Code.ONE_PAGE, "this is one page of a longer list", span)
 
-    def _warn(self, code: Code, message: str, span: Span) -> None:
-        self.findings.add(warning(code, message, span, quotes_line=False))
+    def _warn(self, code: Code, message: str, span: Span, remedy: Note | None = None) -> None:
+        self.findings.add(warning(code, message, span, remedy, quotes_line=False))
 
     def facts(self, span: Span, *, is_list: bool, listed: str | None = None) -> Facts:
         present = {NODE: self.nodes, POD: self.pods.count, STORAGE_CLASS: self.classes}
         kinds = {kind for kind in KINDS if present[kind] or kind == listed}
         if not kinds:
             self._warn(Code.IGNORED, "this list is empty, and does not say of what", span)
-        seem_few = self.asked_for is None and self.pods.are_of_one_namespace(span)
+        # Every cluster has pods in several namespaces.
+        seem_few = self.asked_for is None and len(self.pods.namespaces) == 1
+        if seem_few:
+            message = "these pods are all of one namespace, so more may be in use than they show"
+            remedy = Note("list them all with:", ["kubectl get pods -A -o json"])
+            self._warn(Code.PARTIAL_INPUT, message, span, remedy)
+
         gaps = set()
         if STORAGE_CLASS in kinds and not (is_list and self.is_whole):
             gaps.add(Gap.OTHER_CLASSES)
@@ -192,3 +212,72 @@ def with_requests(node: NodeFacts, requests: Mapping[str, int]) -> NodeFacts:
     gpus = max(0, sum(requests.get(key, 0) for key in GPU_RESOURCES))
     view = evolve(node.kubernetes or KubernetesView(), gpus_requested=gpus)
     return evolve(node, allocated=requests, kubernetes=view)
+
+
+class _Pods:
+    """What the pods on each node request, as the inventory operator sums it."""
+
+    def __init__(self, findings: Findings) -> None:
+        self.count = 0
+        self.requests: Counter[Request] = Counter()
+        self.namespaces: set[str] = set()
+        self._findings = findings
+
+    def add(self, pod: Any, span: Span) -> None:
+        self.count += 1
+        try:
+            self.namespaces.add(str(_at(pod, "metadata", "namespace")))
+            for request, quantity in _requests(pod):
+                amount = parse_quantity(quantity, request.resource)
+                if amount is None:
+                    self._refuse("a request of this pod is not a Kubernetes quantity", span)
+                self.requests[request] += amount or 0
+        except (AttributeError, TypeError):
+            self._refuse("this pod is not laid out as Kubernetes prints one", span)
+
+    def _refuse(self, message: str, span: Span) -> None:
+        self._findings.add(Finding(Code.INVALID_VALUE, message, span, quotes_line=False))
+
+
+def _at(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = (value or {}).get(key)
+    return value or {}
+
+
+def _requests(pod: Any) -> Iterator[tuple[Request, str]]:
+    """Init containers are left out, as the operator leaves them out."""
+    spec, status = _at(pod, "spec"), _at(pod, "status")
+    node, is_running = _at(spec, "nodeName"), status.get("phase") == "Running"
+    is_scheduled = any(
+        each.get("type") == "PodScheduled" and each.get("status") == "True"
+        for each in _at(status, "conditions")
+    )
+    if not node or not is_scheduled:
+        return
+
+    in_memory = [
+        volume["emptyDir"]["sizeLimit"]
+        for volume in _at(spec, "volumes")
+        if _at(volume, "emptyDir", "medium") == "Memory" and _at(volume, "emptyDir", "sizeLimit")
+    ]
+    for container in _at(spec, "containers"):
+        for resource, quantity in _at(container, "resources", "requests").items():
+            yield Request(node, is_running, _CONTAINERS, resource), quantity
+        for size in in_memory:  # once for each container, though they share the volume
+            yield Request(node, is_running, _VOLUMES, MEMORY), size
+    for resource, quantity in _at(spec, "overhead").items():
+        yield Request(node, is_running, _OVERHEAD, resource), quantity
+
+
+def usage_by_node(requests: Counter[Request], rules: ProviderRules) -> dict[str, Counter[str]]:
+    counts = {
+        _CONTAINERS: True,
+        _VOLUMES: rules.ram_volumes_use_memory,
+        _OVERHEAD: rules.pod_overhead_counts,
+    }
+    usage: dict[str, Counter[str]] = {}
+    for request, amount in requests.items():
+        if counts[request.part] and (request.is_running or not rules.only_running_pods_count):
+            usage.setdefault(request.node, Counter())[request.resource] += amount
+    return usage

@@ -70,7 +70,7 @@ def _label(text: str, line: _Line) -> Label:
     return Label(found[1], found[2], line.span.narrowed_to(f"{found[1]}="))
 
 
-def read_label_listing(source: Source, findings: Findings) -> Facts:
+def read_label_listing(source: Source) -> Facts:
     """No figures and no taints: only labels, and whether a node is ready or cordoned."""
     rows: list[_Line] = []
     for line, follows_full_line in _lines(source):
@@ -93,9 +93,8 @@ def _listed_node(row: _Line) -> NodeFacts:
     labels = () if last == _NONE else tuple(_label(text, row) for text in last.split(","))
     states = status.split(",")
     conditions, cordoned = {"Ready": str("Ready" in states)}, "SchedulingDisabled" in states
-    return evolve(
-        kubernetes_node(name, row.span, labels, conditions, cordoned), under_pressure=None
-    )
+    node = kubernetes_node(name, row.span, labels, conditions, cordoned)
+    return evolve(node, under_pressure=None)
 
 
 @define
@@ -115,18 +114,17 @@ def read_described_nodes(source: Source, findings: Findings) -> Facts:
         raise cut_off(source.whole, "no node's `Name:` is in it")
     nodes, start = tuple(map(_described_node, blocks)), blocks[0].name.span
 
-    def warn(code: Code, message: str, span: Span) -> None:
-        findings.add(warning(code, message, span, quotes_line=False))
-
     cuts = [line for line in strays if line.start < start.start and _WITHIN_A_NODE.match(line.text)]
     if "Events" not in blocks[-1].sections:
         cuts.append(blocks[-1].name.span)
     if cuts:
-        warn(Code.CUT_OFF, "the output is cut off in this node, so others may be missing", cuts[0])
+        message = "the output is cut off in this node, so others may be missing"
+        findings.add(warning(Code.CUT_OFF, message, cuts[0], quotes_line=False))
 
     foreign = [line for line in strays if line.start > start.start]
     if foreign:
-        warn(Code.IGNORED, "this is not from `kubectl describe nodes`, and is not read", foreign[0])
+        message = "this is not from `kubectl describe nodes`, and is not read"
+        findings.add(warning(Code.IGNORED, message, foreign[0], quotes_line=False))
 
     gaps = frozenset({Gap.OTHER_NODES} if cuts else ())
     return Facts(kind=Kind.DESCRIBE, nodes=Stated(nodes, start), gaps=gaps)
@@ -193,14 +191,11 @@ def _described_node(block: _Block) -> NodeFacts:
         evolve(node, taints=tuple(map(_taint, block["Taints"]))),
         allocatable,
         capacity=dict(map(_figure, block["Capacity"])),
-        spans=_spans(block["Allocatable"]),
+        spans={_figure(row)[0]: row.span for row in block["Allocatable"]},
     )
-    node = evolve(node, figure_spans={**node.figure_spans, **_spans(requests)})
+    request_spans = {_figure(row)[0]: row.span for row in requests}
+    node = evolve(node, figure_spans={**node.figure_spans, **request_spans})
     return with_requests(node, allocated) if has_usage else node
-
-
-def _spans(rows: list[_Line]) -> dict[str, Span]:
-    return {_figure(row)[0]: row.span for row in rows}
 
 
 def _is_figure(row: _Line) -> bool:

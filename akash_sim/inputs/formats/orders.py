@@ -138,9 +138,8 @@ def _unit(field: Field, number: int) -> Unit:
     if unit.gpu_attributes and not unit.gpus:
         gpus.refuse(Code.CONFLICT, "a unit without GPUs cannot have GPU attributes")
     elif unit.gpus and not unit.gpu_keys:
-        gpus.refuse(
-            Code.MISSING_VALUE, "this unit names no GPU vendor, so no provider can place it"
-        )
+        message = "this unit names no GPU vendor, so no provider can place it"
+        gpus.refuse(Code.MISSING_VALUE, message)
     return unit
 
 

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
-from akash_sim.inputs.discovery import mounted_classes
 from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, OperatorSettings, Stated
-from akash_sim.inputs.labels import gpu_labels
+from akash_sim.inputs.labels import gpu_labels, mounted_classes
 from akash_sim.inputs.merge.nodes import may_lack_nodes, merge_nodes
 from akash_sim.inputs.merge.sections import Sections
 from akash_sim.model.cluster import Totals
@@ -40,7 +39,7 @@ def merge(
     )
     left_open = {Gap.HELM_VALUES: not has_values, Gap.OTHER_NODES: may_lack_nodes(files)}
 
-    nodes, pools = merge_nodes(files, rules, findings), sections.pools()
+    nodes, pools = merge_nodes(sections, rules), sections.pools()
     if nodes and operator and offered and rules.inventory_operator:
         configured = (_as_configured(node, operator.value, offered.value) for node in nodes.value)
         nodes = evolve(nodes, value=tuple(configured))

@@ -1,23 +1,32 @@
 """Nodes are joined by name: each fact about one comes from the strongest input that knows it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve, fields
 
 from akash_sim.inputs import formats
-from akash_sim.inputs.discovery import mounted_classes
-from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, Stated
-from akash_sim.inputs.merge import sections
-from akash_sim.inputs.merge.disagreements import Difference, disagreement, of_node, of_usage
+from akash_sim.inputs.facts import CPU, GPU_RESOURCES, MEMORY, Facts, NodeFacts, Stated
+from akash_sim.inputs.labels import gpu_labels, mounted_classes
+from akash_sim.inputs.merge.sections import (
+    CAPACITY,
+    FROM_KUBECTL,
+    OWN_INVENTORIES,
+    Difference,
+    Sections,
+)
+from akash_sim.model.cluster import Resource
 from akash_sim.model.finding import Code, Finding, Note, warning
 from akash_sim.model.missing import Gap
 from akash_sim.model.report import Kind
 from akash_sim.model.rules import ProviderRules
+from akash_sim.model.wording import listed, where
 from akash_sim.reading import Findings
 from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 _ONLY_NODE = "node-1"
+_COMPARED = {Resource.CPU: (CPU,), Resource.MEMORY: (MEMORY,), Resource.GPU: (*GPU_RESOURCES,)}
 
 
 @frozen
@@ -35,16 +44,14 @@ class _View:
         """It claims to hold every node that counts. kubectl may have been asked for a few."""
         if self.kind is Kind.PROVIDER_FILE:
             return not self.nodes or any(node.allocatable for node in self.nodes.values())
-        return self.kind in sections.OWN_INVENTORIES
+        return self.kind in OWN_INVENTORIES
 
 
-def merge_nodes(
-    files: Sequence[Facts], rules: ProviderRules, findings: Findings
-) -> Stated[tuple[NodeFacts, ...]] | None:
+def merge_nodes(sections: Sections, rules: ProviderRules) -> Stated[tuple[NodeFacts, ...]] | None:
     """In the order in which the provider tries them."""
-    views = [view for kind in sections.CAPACITY if (view := _view(kind, files, findings))]
-    views = _with_node_labels(_matched_by_name(views, findings), files, findings)
-    views = _with_pods(views, files, rules, findings)
+    views = [view for kind in CAPACITY if (view := _view(kind, sections))]
+    views = _with_node_labels(_matched_by_name(views, sections.findings), sections)
+    views = _with_pods(views, sections, rules)
     if not views:
         return None
 
@@ -54,20 +61,19 @@ def merge_nodes(
         differences: list[Difference] = []
         for name, node in view.nodes.items():
             if name in joined:
-                differences += of_node(joined[name], node)
+                differences += _node_differences(joined[name], node)
                 if views[0].kind is Kind.PROVIDER_FILE and name in views[0].nodes:
-                    differences += of_usage(views[0].nodes[name], node)
+                    differences += _usage_differences(views[0].nodes[name], node)
                 node = _filled_from(joined[name], node)
             elif roster and name not in roster.nodes:
-                if view.kind in sections.FROM_KUBECTL and roster.kind in sections.OWN_INVENTORIES:
+                if view.kind in FROM_KUBECTL and roster.kind in OWN_INVENTORIES:
                     node = evolve(node, in_inventory=False)  # that has a finding of its own
                 else:
                     differences += _left_out(node, rules)
                     node = evolve(node, excluded=True)
             joined[name] = node
         used = roster if roster and roster is not view else views[0]
-        for finding in disagreement("nodes", used.span, view.span, differences):
-            findings.add(finding)
+        sections.warn("nodes", used.span, view.span, differences)
 
     first = list(roster.nodes) if roster and roster.keeps_order else []
     names = sorted(joined) if first == sorted(first) else [*first, *sorted(joined.keys() - first)]
@@ -78,20 +84,20 @@ def may_lack_nodes(files: Sequence[Facts]) -> bool:
     """A list that is only a part says so, and a whole inventory makes up for it."""
     with_nodes = [file for file in files if file.nodes]
     partial = [Gap.OTHER_NODES in file.gaps for file in with_nodes]
-    return any(partial) and all(file.kind not in sections.OWN_INVENTORIES for file in with_nodes)
+    return any(partial) and all(file.kind not in OWN_INVENTORIES for file in with_nodes)
 
 
-def _view(kind: Kind, files: Sequence[Facts], findings: Findings) -> _View | None:
-    files = [file for file in files if file.kind is kind and file.nodes]
-    if kind in sections.OWN_INVENTORIES:  # each is the whole cluster, so two must be the same
-        sections.by_rank(files, _names, "the nodes", findings)
+def _view(kind: Kind, sections: Sections) -> _View | None:
+    files = [file for file in sections.files if file.kind is kind and file.nodes]
+    if kind in OWN_INVENTORIES:  # each is the whole cluster, so two must be the same
+        sections.by_rank(_names, "the nodes", [kind])
     lists = [file.nodes for file in files if file.nodes]
     if not lists:
         return None
 
     nodes: dict[str, NodeFacts] = {}
     for node in (node for each in lists for node in each.value):
-        nodes[node.name] = _agreed(nodes[node.name], node, findings) if node.name in nodes else node
+        nodes[node.name] = _agreed(nodes[node.name], node, sections) if node.name in nodes else node
     return _View(kind, nodes, lists[0].span, files[0].nodes_keep_order, files[0].nodes_are_named)
 
 
@@ -100,10 +106,10 @@ def _names(file: Facts) -> Stated[list[str]] | None:
     return Stated([node.name for node in nodes.value], nodes.span) if nodes else None
 
 
-def _agreed(first: NodeFacts, second: NodeFacts, findings: Findings) -> NodeFacts:
+def _agreed(first: NodeFacts, second: NodeFacts, sections: Sections) -> NodeFacts:
     joined = _with_blanks_filled(first, second)
     if joined != _with_blanks_filled(second, first):
-        findings.add(sections.conflict(f"the node `{first.name}`", first.span, second.span))
+        sections.conflict(f"the node `{first.name}`", first.span, second.span)
     return evolve(joined, figure_spans={**second.figure_spans, **first.figure_spans})
 
 
@@ -139,13 +145,6 @@ def _filled_from(node: NodeFacts, weaker: NodeFacts) -> NodeFacts:
     )
 
 
-def _left_out(node: NodeFacts, rules: ProviderRules) -> Iterator[Difference]:
-    is_tainted = any(taint.repels for taint in node.taints or ())
-    has_a_reason = node.ready is False or node.cordoned or (is_tainted and rules.taints_exclude)
-    if not has_a_reason:
-        yield f"there is also {node.name}, which is left out", node.span
-
-
 def _matched_by_name(views: list[_View], findings: Findings) -> list[_View]:
     """Nodes without names can be joined to others only if there is one on each side."""
     nameless = next((view for view in views if not view.has_names), None)
@@ -166,53 +165,109 @@ def _matched_by_name(views: list[_View], findings: Findings) -> list[_View]:
     return kept
 
 
-def _with_node_labels(
-    views: list[_View], files: Sequence[Facts], findings: Findings
-) -> list[_View]:
+def _with_node_labels(views: list[_View], sections: Sections) -> list[_View]:
     """`node_labels` are those of the only node."""
     names = {name for view in views for name in view.nodes} or {_ONLY_NODE}
-    for labels in (file.node_labels for file in files if file.node_labels):
+    for labels in (file.node_labels for file in sections.files if file.node_labels):
         if len(names) > 1:
             message = f"`node_labels` describes one node, and there are {len(names)}"
             remedy = "give each node its own `labels`"
-            findings.add(Finding(Code.CONFLICT, message, labels.span, help=[remedy]))
+            sections.findings.add(Finding(Code.CONFLICT, message, labels.span, help=[remedy]))
             continue
         node = NodeFacts(name=min(names), labels=labels.value, span=labels.span)
         if views and views[0].kind is Kind.PROVIDER_FILE:
             written, *views = views
-            node = _agreed(written.nodes.get(node.name, node), node, findings)
+            node = _agreed(written.nodes.get(node.name, node), node, sections)
         views = [_View(Kind.PROVIDER_FILE, {node.name: node}, node.span), *views]
     return views
 
 
-def _with_pods(
-    views: list[_View], files: Sequence[Facts], rules: ProviderRules, findings: Findings
-) -> list[_View]:
+def _with_pods(views: list[_View], sections: Sections, rules: ProviderRules) -> list[_View]:
     """The pods' sums follow the operator's rules, so they beat the table of `describe`."""
-    ranked = sections.by_rank(files, lambda file: file.pods, "the pods", findings)
+    ranked = sections.by_rank(lambda file: file.pods, "the pods")
     if not ranked:
         return views
     source, pods = ranked[0]
-    if all(view.kind not in sections.FROM_KUBECTL for view in views):
-        findings.add(
-            warning(
-                Code.IGNORED,
-                "pods count only together with kubectl's nodes",
-                pods.span,
-                Note("give the output of this too:", ["kubectl get nodes -o json"]),
-                quotes_line=False,
-            )
-        )
+    if all(view.kind not in FROM_KUBECTL for view in views):
+        message = "pods count only together with kubectl's nodes"
+        remedy = Note("give the output of this too:", ["kubectl get nodes -o json"])
+        sections.findings.add(warning(Code.IGNORED, message, pods.span, remedy, quotes_line=False))
 
-    usage = formats.pods.usage_by_node(pods.value, rules)
+    usage = formats.kubectl.usage_by_node(pods.value, rules)
 
     def with_usage(view: _View) -> _View:
         nodes = {
-            n: formats.kubectl.with_requests(node, usage.get(n, {}))
-            for n, node in view.nodes.items()
+            name: formats.kubectl.with_requests(node, usage.get(name, {}))
+            for name, node in view.nodes.items()
         }
         return evolve(view, nodes=nodes)
 
     # Some of the pods would show less in use than `describe` knows of.
-    kinds = sections.FROM_KUBECTL if source.pods_are_all else (Kind.KUBECTL, Kind.NODE_LABELS)
+    kinds = FROM_KUBECTL if source.pods_are_all else (Kind.KUBECTL, Kind.NODE_LABELS)
     return [with_usage(view) if view.kind in kinds else view for view in views]
+
+
+def _left_out(node: NodeFacts, rules: ProviderRules) -> Iterator[Difference]:
+    is_tainted = any(taint.repels for taint in node.taints or ())
+    has_a_reason = node.ready is False or node.cordoned or (is_tainted and rules.taints_exclude)
+    if not has_a_reason:
+        yield f"there is also {node.name}, which is left out", node.span
+
+
+def _usage_differences(written: NodeFacts, other: NodeFacts) -> Iterator[Difference]:
+    """A provider file, such as an old snapshot, beats even a status that is fresher."""
+    ours, theirs = (+Counter(node.allocated or {}) for node in (other, written))
+    if written.allocatable and other.allocated is not None and ours != theirs:
+        yield f"{written.name} has other amounts in use", other.span
+
+
+def _node_differences(used: NodeFacts, other: NodeFacts) -> Iterator[Difference]:
+    """What is in use is not compared: it moves, and open bids count in some inputs only."""
+    name = used.name
+    if used.ready and other.ready is False:
+        yield f"{name} is not ready", other.span
+    elif used.cordoned is False and other.cordoned:
+        yield f"{name} is cordoned", other.span
+
+    for resource, keys in _COMPARED.items():
+        if resource is Resource.GPU and other.kubernetes and not used.kubernetes:
+            continue  # that has findings of its own, which tell the cause
+        ours, theirs = _allocatable(other, keys), _allocatable(used, keys)
+        if ours and theirs and ours[0] != theirs[0]:
+            here, there = resource.format_apart(ours[0], theirs[0])
+            text = f"{name} has {here} {resource.value} allocatable, not {there}{where(theirs[1])}"
+            yield text, ours[1]
+
+    our_cards, their_cards = _models(other), _models(used)
+    if our_cards is not None and their_cards is not None and our_cards != their_cards:
+        here, there = _counted(our_cards), _counted(their_cards)
+        yield f"{name} shows {here}, not {there}{where(used.cards_span)}", other.cards_span
+
+
+def _allocatable(node: NodeFacts, keys: Sequence[str]) -> tuple[int, Span] | None:
+    figures = node.allocatable or {}
+    key = max((key for key in keys if key in figures), key=figures.__getitem__, default=None)
+    if key is None or figures[key] < 0 or Gap.TOTALS in node.gaps:
+        return None
+    return figures[key], node.figure_spans.get(key, node.span)
+
+
+def _models(node: NodeFacts) -> Counter[str] | None:
+    """None unless the node counts its cards."""
+    if node.cards is not None:
+        counts = [(card.model, card.count) for card in node.cards]
+    elif node.labels is not None:
+        labels = gpu_labels(node.labels)
+        counts = [(each.model, each.count) for each in labels if not (each.ram or each.interface)]
+    else:
+        return None
+    models: Counter[str] = Counter()
+    for model, count in counts:
+        if count is None:
+            return None
+        models[model] += count
+    return +models
+
+
+def _counted(models: Counter[str]) -> str:
+    return listed(f"{count} x {model}" for model, count in sorted(models.items())) or "no card"

@@ -44,8 +44,11 @@ def of_one_provider(
         entry = directory.by_owner.get(owner or "") or (directory.otherwise if owner else None)
         if entry:
             files.append(entry)
+        elif owner:
+            message = f"this list has no entry for {owner}, so nothing is taken from it"
+            findings.add(warning(Code.IGNORED, message, directory.span, quotes_line=False))
         else:
-            findings.add(_not_listed(directory, owner) if owner else _which(directory))
+            findings.add(_which(directory))
 
     _compare_hosts(files, findings)
     for remark in (remark for file in files for remark in file.remarks):
@@ -59,20 +62,9 @@ def _compare_hosts(files: Sequence[Facts], findings: Findings) -> None:
     hosts = [(host, uri.span) for uri in uris if (host := host_of(uri))]
     for host, span in hosts[1:]:
         if host != hosts[0][0]:
-            findings.add(
-                warning(
-                    Code.SOURCES_DISAGREE,
-                    f"this is of the host {host}, and {hosts[0][1]} of {hosts[0][0]}",
-                    span,
-                    "they are taken as one provider: check that they are",
-                    quotes_line=False,
-                )
-            )
-
-
-def _not_listed(directory: Directory, owner: str) -> Finding:
-    message = f"this list has no entry for {owner}, so nothing is taken from it"
-    return warning(Code.IGNORED, message, directory.span, quotes_line=False)
+            message = f"this is of the host {host}, and {hosts[0][1]} of {hosts[0][0]}"
+            remedy = "they are taken as one provider: check that they are"
+            findings.add(warning(Code.SOURCES_DISAGREE, message, span, remedy, quotes_line=False))
 
 
 def _which(directory: Directory) -> Finding:

@@ -1,31 +1,30 @@
 """The sections that one input wins whole, with a finding where a weaker one says otherwise."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from attrs import evolve
 
 from akash_sim.inputs.facts import Facts, Stated
-from akash_sim.inputs.merge.disagreements import (
-    Difference,
-    disagreement,
-    of_attributes,
-    of_audits,
-    of_pools,
-)
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import StorageClass, Supply
-from akash_sim.model.finding import Code, Finding
+from akash_sim.model.finding import Code, Finding, Note, warning
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import Setting
 from akash_sim.model.quantity import go_duration
 from akash_sim.model.report import Kind
+from akash_sim.model.wording import where
 from akash_sim.reading import Findings
 from akash_sim.records import frozen
 from akash_sim.source.scalars import GO_TRUE
+from akash_sim.source.secrets import shown_value
 from akash_sim.source.text import Span
 
 T = TypeVar("T")
+Section = Callable[[Facts], Stated[T] | None]
+
+Difference = tuple[str, Span | None]
+"""What the weaker input says against the stronger, and where it says so."""
 
 # Strongest first. The chain's record is what a provider uses; the values are what was meant.
 ATTRIBUTES = (Kind.CHAIN_RECORD, Kind.CONSOLE, Kind.REGISTRATION, Kind.PROVIDER_FILE)
@@ -40,52 +39,38 @@ CAPACITY = (
     Kind.CONSOLE,
 )
 
+_MOST_ROWS = 4
 _AUDIT_GAPS = frozenset({Gap.OTHER_AUDITORS, Gap.OLD_SIGNATURES})
 _UPGRADE = "a change to the values counts once `helm upgrade` has succeeded"
 
 
-def by_rank(
-    files: Sequence[Facts],
-    section: Callable[[Facts], Stated[T] | None],
-    what: str,
-    findings: Findings,
-    ranks: Sequence[Kind] = CAPACITY,
-) -> list[tuple[Facts, Stated[T]]]:
-    """One statement of `section` for each rank that has any, strongest first."""
-    ranked = []
-    for kind in ranks:
-        stated = [(file, each) for file in files if file.kind is kind and (each := section(file))]
-        for _, other in stated[1:]:
-            if other != stated[0][1]:
-                findings.add(conflict(what, stated[0][1].span, other.span))
-        ranked += stated[:1]
-    return ranked
-
-
-def conflict(what: str, first: Span | None, second: Span | None) -> Finding:
-    message = f"this disagrees with {first} about {what}"
-    return Finding(Code.CONFLICT, message, second, help=["keep one of the two"])
-
-
 @frozen
 class Sections:
+    """The inputs about one provider, and the findings of their merge."""
+
     files: Sequence[Facts]
     findings: Findings
 
-    def strongest(
-        self, section: Callable[[Facts], Stated[T] | None], what: str
-    ) -> Stated[T] | None:
-        ranked = by_rank(self.files, section, what, self.findings)
+    def by_rank(
+        self, section: Section[T], what: str, ranks: Sequence[Kind] = CAPACITY
+    ) -> list[tuple[Facts, Stated[T]]]:
+        """Return one statement of `section` for each rank that has any, strongest first."""
+        ranked = []
+        for kind in ranks:
+            files = (file for file in self.files if file.kind is kind)
+            stated = [(file, statement) for file in files if (statement := section(file))]
+            for _, other in stated[1:]:
+                if other != stated[0][1]:
+                    self.conflict(what, stated[0][1].span, other.span)
+            ranked += stated[:1]
+        return ranked
+
+    def strongest(self, section: Section[T], what: str) -> Stated[T] | None:
+        ranked = self.by_rank(section, what)
         return ranked[0][1] if ranked else None
 
     def attributes(self) -> Stated[Attributes | Missing] | None:
-        ranked = by_rank(
-            self.files,
-            lambda file: file.attributes,
-            "`attributes`",
-            self.findings,
-            ATTRIBUTES,
-        )
+        ranked = self.by_rank(lambda file: file.attributes, "`attributes`", ATTRIBUTES)
         # A list that the chain would reject has had its warning, and says nothing.
         lists = [
             (file, each.value, each.span)
@@ -97,7 +82,8 @@ class Sections:
         (_, used, span), *weaker = lists
         for file, other, other_span in weaker:
             remedy = _UPGRADE if file.kind is Kind.PROVIDER_FILE else None
-            self._warn("attributes", span, other_span, of_attributes(used, other), remedy)
+            differences = list(_attribute_differences(used, other))
+            self.warn("attributes", span, other_span, differences, remedy)
         return Stated(used, span)
 
     def audits(self) -> tuple[Stated[Mapping[str, Attributes]] | None, frozenset[Gap]]:
@@ -109,8 +95,9 @@ class Sections:
             if Gap.OTHER_AUDITORS in gaps:
                 used = evolve(used, value={**other.value, **used.value})
             else:
-                differences = of_audits(used.value, other.value, is_whole=not gaps | other_gaps)
-                self._warn("audits", used.span, other.span, differences)
+                is_whole = not gaps | other_gaps
+                differences = _audit_differences(used.value, other.value, is_whole)
+                self.warn("audits", used.span, other.span, list(differences))
         return used, gaps
 
     def _audits_of(
@@ -128,28 +115,30 @@ class Sections:
             differs = any(joined.setdefault(name, its) != its for name, its in each.value.items())
             one_says_none = bool(each.value) != bool(first.value)
             if differs or (one_says_none and Gap.OTHER_AUDITORS not in gaps | first_gaps):
-                self.findings.add(conflict("`audits`", first.span, each.span))
+                self.conflict("`audits`", first.span, each.span)
         shared_gaps = _AUDIT_GAPS.intersection(*(gaps for _, gaps in stated))
         return Stated(dict(sorted(joined.items())), first.span), shared_gaps
 
     def pools(self) -> Stated[Mapping[str, Supply]] | None:
-        ranked = by_rank(self.files, lambda file: file.pools, "the pools", self.findings)
+        ranked = self.by_rank(lambda file: file.pools, "the pools")
         if not ranked:
             return None
         (_, used), *weaker = ranked
         for _, other in weaker:
-            self._warn("storage", used.span, other.span, of_pools(used.value, other.value))
+            differences: list[Difference] = [
+                (f"there is {'a' if name in other.value else 'no'} pool `{name}`", None)
+                for name in sorted(set(used.value) ^ set(other.value))
+            ]
+            self.warn("storage", used.span, other.span, differences)
         return used
 
     def storage_classes(self) -> tuple[Stated[Mapping[str, StorageClass]] | None, frozenset[Gap]]:
         """Classes that were saved one to a file add up."""
         files = [file for file in self.files if file.storage_classes]
         whole_lists = [file for file in files if Gap.OTHER_CLASSES not in file.gaps]
-        ranked = by_rank(
-            whole_lists, lambda file: file.storage_classes, "the storage classes", self.findings
-        )
-        if ranked:
-            return ranked[0][1], frozenset()
+        sections = Sections(whole_lists, self.findings)
+        if whole := sections.strongest(lambda file: file.storage_classes, "the storage classes"):
+            return whole, frozenset()
         parts = [file.storage_classes for file in files if file.storage_classes]
         if not parts:
             return None, frozenset()
@@ -157,7 +146,7 @@ class Sections:
         classes: dict[str, StorageClass] = {}
         for name, each in (item for part in parts for item in part.value.items()):
             if classes.setdefault(name, each) != each:
-                self.findings.add(conflict(f"`{name}`", classes[name].span, each.span))
+                self.conflict(f"`{name}`", classes[name].span, each.span)
         return Stated(classes, parts[0].span), frozenset({Gap.OTHER_CLASSES})
 
     def settings(self) -> dict[str, Setting]:
@@ -169,7 +158,7 @@ class Sections:
                 for name, setting in file.settings.items():
                     first = of_this_rank.setdefault(name, setting)
                     if first != setting:
-                        self.findings.add(conflict(f"`{name}`", first.span, setting.span))
+                        self.conflict(f"`{name}`", first.span, setting.span)
             for name, setting in of_this_rank.items():
                 self._compare(settings.setdefault(name, setting), setting)
         return settings
@@ -180,15 +169,51 @@ class Sections:
 
         if meaning(used) != meaning(shown) and used.span and shown.span:
             running = f"`{used.name}` is {f'`{shown.text}`' if shown.text else 'not set'}"
-            self._warn("a setting", used.span, shown.span, [(running, shown.span)], _UPGRADE)
+            self.warn("a setting", used.span, shown.span, [(running, shown.span)], _UPGRADE)
 
-    def _warn(
-        self,
-        what: str,
-        used: Span,
-        other: Span,
-        differences: Iterable[Difference],
-        remedy: str | None = None,
+    def conflict(self, what: str, first: Span | None, second: Span | None) -> None:
+        """Report, as an error, that two inputs of equal rank disagree."""
+        message = f"this disagrees with {first} about {what}"
+        self.findings.add(Finding(Code.CONFLICT, message, second, help=["keep one of the two"]))
+
+    def warn(
+        self, what: str, used: Span, other: Span, found: list[Difference], remedy: str | None = None
     ) -> None:
-        for finding in disagreement(what, used, other, list(differences), remedy):
-            self.findings.add(finding)
+        """Warn of the differences, if any, between the input that is used and a weaker one."""
+        if not found:
+            return
+        rows = [text for text, _ in found[:_MOST_ROWS]]
+        if more := len(found) - len(rows):
+            rows.append(f"and {more} more")
+
+        message = f"this input disagrees about {what} with {used.source.name}, which is used"
+        span, notes = found[0][1] or other, [Note("here:", rows=rows)]
+        self.findings.add(
+            warning(Code.SOURCES_DISAGREE, message, span, remedy, notes=notes, quotes_line=False)
+        )
+
+
+def _attribute_differences(used: Attributes, other: Attributes) -> Iterator[Difference]:
+    theirs = {each.key: each for each in used}
+    for attribute in other:
+        value = shown_value(attribute.value, attribute.span)
+        counterpart = theirs.pop(attribute.key, None)
+        if counterpart is None:
+            yield f"`{attribute.key}` is added", attribute.span
+        elif counterpart != attribute:
+            held = shown_value(counterpart.value, counterpart.span)
+            text = f"`{attribute.key}` is `{value}`, not `{held}`{where(counterpart.span)}"
+            yield text, attribute.span
+    for lacking in theirs.values():
+        yield f"`{lacking.key}`{where(lacking.span)} is missing", None
+
+
+def _audit_differences(
+    used: Mapping[str, Attributes], other: Mapping[str, Attributes], is_whole: bool
+) -> Iterator[Difference]:
+    """Unless both are whole, only a signature that is not used tells anything."""
+    for auditor in sorted({*used, *other}):
+        if set(other.get(auditor, ())) - set(used.get(auditor, ())):
+            yield f"{auditor} has signed more, or other values", None
+        elif is_whole and used.get(auditor) != other.get(auditor):
+            yield f"{auditor} has signed less", None

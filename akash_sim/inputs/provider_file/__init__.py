@@ -100,11 +100,8 @@ def _warn_if_helm_has_no_script(values: Entries) -> None:
     """`helm get values` shows what was passed on the command line too."""
     header = values["USER-SUPPLIED VALUES"]
     has_targets = any(key in values for key in PRICE_TARGETS)
-    if (
-        header.is_present
-        and has_targets
-        and values.keys().isdisjoint(("bidpricescript", "pricing"))
-    ):
+    names_pricing = "bidpricescript" in values or "pricing" in values
+    if header.is_present and has_targets and not names_pricing:
         header.warn(
             Code.IGNORED,
             "Helm has no `bidpricescript` on record, so the real provider prices by scale",
@@ -128,9 +125,8 @@ def _warn_of_near_misses(values: Entries) -> None:
             remedy = f"the stock script reads {ticked(PRICE_TARGETS, most=9)}"
         else:
             continue
-        entry.warn(
-            Code.IGNORED, f"nothing reads the top-level key {entry.name}", remedy, entry.key_span
-        )
+        message = f"nothing reads the top-level key {entry.name}"
+        entry.warn(Code.IGNORED, message, remedy, entry.key_span)
 
 
 def _version(field: Field) -> Stated[ProviderRules] | None:

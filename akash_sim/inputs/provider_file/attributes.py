@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 
 from akash_sim.inputs.helm import printed
-from akash_sim.inputs.values import read_plain_attributes
+from akash_sim.inputs.values import read_plain_attributes, unquoted_error
 from akash_sim.model.attributes import PROVIDER_KEY, Attribute, Attributes
-from akash_sim.model.finding import Code, Finding, InputError, warning
+from akash_sim.model.finding import Code, Finding, warning
 from akash_sim.model.fix import Proposal, Rewrite, Safety, Side
 from akash_sim.model.missing import Missing
 from akash_sim.reading import Entries, Field, suggestion
@@ -41,7 +41,8 @@ def read_attributes(field: Field) -> Attributes | Missing:
     accepted = True
     for written in _written(field):
         _refuse_folded_key(written.value_field)
-        value = _on_chain(written.value) if _is_single(written.value_field) else None
+        is_single = written.value_field.is_scalar or not written.value_field.is_set
+        value = _on_chain(written.value) if is_single else None
         place = written.key_field
         span = place.key_span if place is written.value_field else place.span
 
@@ -69,12 +70,9 @@ def read_registered_attributes(field: Field) -> Attributes | Missing:
 
 
 def _rejection(fault: str, span: Span | None) -> Finding:
-    return warning(
-        Code.ATTRIBUTES_REJECTED,
-        f"the whole list of attributes is rejected: {fault}",
-        span,
-        notes=["The chart ignores that failure; the chain keeps the previous list."],
-    )
+    message = f"the whole list of attributes is rejected: {fault}"
+    note = "The chart ignores that failure; the chain keeps the previous list."
+    return warning(Code.ATTRIBUTES_REJECTED, message, span, notes=[note])
 
 
 def _refuse_folded_key(value: Field) -> None:
@@ -82,13 +80,7 @@ def _refuse_folded_key(value: Field) -> None:
     if value.is_scalar and (folded := _FOLDED_KEY.search(value.span.text)):
         message = f"the next line's `{folded[1]}` is indented, so it becomes part of this value"
         remedy = "the wallet's keys are not indented, and have a space after the colon"
-        raise InputError(
-            Finding(Code.WRONG_SHAPE, message, value.span, help=[remedy], quotes_line=False)
-        )
-
-
-def _is_single(field: Field) -> bool:
-    return field.is_scalar or not field.is_set
+        raise unquoted_error(Code.WRONG_SHAPE, message, value.span, remedy)
 
 
 def _key_fault(key: str, earlier: dict[str, Attribute]) -> str | None:
@@ -118,9 +110,7 @@ def _entry(entry: Field) -> _Written:
         # A lost `- `, or the wallet's key indented by mistake. The line is not shown.
         message = f"{entry.name} is not the name of an attribute"
         remedy = "start each attribute with `- key:`; the wallet's keys are not indented"
-        raise InputError(
-            Finding(Code.WRONG_SHAPE, message, entry.key_span, help=[remedy], quotes_line=False)
-        )
+        raise unquoted_error(Code.WRONG_SHAPE, message, entry.key_span, remedy)
     return _Written(entry.key_text, printed(entry), entry, entry)
 
 
@@ -145,9 +135,8 @@ def _item(item: Field) -> _Written | None:
         return _Written(printed(key_field), printed(value_field), key_field, value_field)
     if len(entries) == 1 and "value" not in entries:  # `- host: akash`
         return _entry(*entries.values())
-    item.refuse(
-        Code.MISSING_VALUE, "this attribute has no `key`", "write `- {key: host, value: akash}`"
-    )
+    remedy = "write `- {key: host, value: akash}`"
+    item.refuse(Code.MISSING_VALUE, "this attribute has no `key`", remedy)
     return None
 
 
@@ -184,14 +173,9 @@ def _warn_if_changed(field: Field, value: str) -> str | None:
     quoting = Rewrite(field.span, field.text, quoted=True)
     # Unsafe: an auditor may have signed the value that is on the chain now.
     title = f"put {field.shown} in quotes (which voids any signature of it)"
-    proposal = Proposal(title, Side.OPERATOR, Safety.UNSAFE, (quoting,))
-    field.findings.add(
-        warning(
-            Code.ATTRIBUTE_CHANGED,
-            f"{field.shown} reaches the chain as {arrives}",
-            field.span,
-            remedy,
-            proposals=(proposal,) if remedy else (),
-        )
-    )
+    proposals = (Proposal(title, Side.OPERATOR, Safety.UNSAFE, (quoting,)),) if remedy else ()
+
+    message = f"{field.shown} reaches the chain as {arrives}"
+    finding = warning(Code.ATTRIBUTE_CHANGED, message, field.span, remedy, proposals=proposals)
+    field.findings.add(finding)
     return field.text if remedy else None

@@ -108,9 +108,8 @@ def _figures(field: Field) -> dict[str, int]:
     figures = {}
     for name, entry in field.entries("{cpu: 16, memory: 64Gi}").items():
         if not is_resource(name):
-            entry.refuse_key(
-                _RESOURCES, f"did you mean `{_MEANT[name]}`?" if name in _MEANT else None
-            )
+            remedy = f"did you mean `{_MEANT[name]}`?" if name in _MEANT else None
+            entry.refuse_key(_RESOURCES, remedy)
         elif (amount := read_quantity(entry, name)) is not None:
             figures[name] = amount
     return figures

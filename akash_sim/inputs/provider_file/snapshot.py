@@ -86,12 +86,13 @@ def _write(
         "gpu_table": table and _table(table),
     }
     text = yaml.dump(
-        _given(document), Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=100
+        _mapping(**document), Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=100
     )
     return _HEADING + text
 
 
-def _given(entries: Mapping[str, Any]) -> Document:
+def _mapping(**entries: Any) -> Document:
+    """Return the entries that are not None."""
     return {key: value for key, value in entries.items() if value is not None}
 
 
@@ -107,7 +108,7 @@ def _pricing(provider: Provider) -> Document:
     is_assumed = isinstance(pricing, StockScript) and pricing.assumed
     strategy = None if isinstance(pricing, Missing) or is_assumed else strategy_name(pricing)
     akt_usd = provider.akt_usd and _Quoted(plain(provider.akt_usd))
-    return _given({"strategy": strategy, "akt_usd": akt_usd})
+    return _mapping(strategy=strategy, akt_usd=akt_usd)
 
 
 def _settings(settings: Mapping[str, Setting]) -> Document:
@@ -126,22 +127,20 @@ def _cluster(facts: Facts, idle: bool) -> Document:
     nodes, pools, ips, classes = facts.nodes, facts.pools, facts.leased_ips, facts.storage_classes
     bids = facts.open_bid_gpus.value if facts.open_bid_gpus else 0
     names = [node.name for node in nodes.value] if nodes else []
-    return _given(
-        {
-            "storage": pools and {name: _supply(pool, idle) for name, pool in pools.value.items()},
-            "storage_classes": classes
-            and {
-                name: {"provisioner": each.provisioner, "labelled": each.labelled}
-                for name, each in classes.value.items()
-            },
-            "offered_classes": facts.offered_classes and sorted(facts.offered_classes.value),
-            "leased_ips": ips
-            and _given({"total": ips.value.total, "in_use": 0 if idle else ips.value.allocated}),
-            "totals": facts.totals and _totals(facts.totals.value, idle),
-            "open_bid_gpus": bids if bids > 0 and not idle else None,
-            "keep_node_order": names != sorted(names) or None,
-            "nodes": nodes and [_node(node, idle) for node in nodes.value],
-        }
+    return _mapping(
+        storage=pools and {name: _supply(pool, idle) for name, pool in pools.value.items()},
+        storage_classes=classes
+        and {
+            name: {"provisioner": storage_class.provisioner, "labelled": storage_class.labelled}
+            for name, storage_class in classes.value.items()
+        },
+        offered_classes=facts.offered_classes and sorted(facts.offered_classes.value),
+        leased_ips=ips
+        and _mapping(total=ips.value.total, in_use=0 if idle else ips.value.allocated),
+        totals=facts.totals and _totals(facts.totals.value, idle),
+        open_bid_gpus=bids if bids > 0 and not idle else None,
+        keep_node_order=names != sorted(names) or None,
+        nodes=nodes and [_node(node, idle) for node in nodes.value],
     )
 
 
@@ -155,59 +154,50 @@ def _quantity(amount: int | None, resource: str = "") -> int | str | None:
 
 
 def _supply(supply: Supply, idle: bool, resource: str = "") -> Document:
-    figures = {"allocatable": supply.allocatable, "allocated": 0 if idle else supply.allocated}
-    return _given({name: _quantity(amount, resource) for name, amount in figures.items()})
+    return _mapping(
+        allocatable=_quantity(supply.allocatable, resource),
+        allocated=_quantity(0 if idle else supply.allocated, resource),
+    )
 
 
 def _totals(totals: Totals, idle: bool) -> Document:
-    return _given(
-        {
-            **{
-                name: _supply(totals.supplies[resource], idle, name)
-                for name, resource in TOTALS.items()
-                if resource in totals.supplies
-            },
-            PERSISTENT_TOTAL: totals.persistent and _supply(totals.persistent, idle),
-            "gpus": _cards(totals.cards),
-        }
-    )
+    supplies = {name: totals.supplies.get(resource) for name, resource in TOTALS.items()}
+    supplies[PERSISTENT_TOTAL] = totals.persistent
+    written = {name: _supply(supply, idle, name) for name, supply in supplies.items() if supply}
+    return _mapping(**written, gpus=_cards(totals.cards))
 
 
 def _node(node: NodeFacts, idle: bool) -> Document:
     labels = node.labels and [each for each in node.labels if _BEARS_ON_A_BID.match(each.key)]
     classes, taints = node.storage_classes, node.taints
-    return _given(
-        {
-            "name": _Quoted(node.name),
-            "allocatable": _figures(node.allocatable),
-            "allocated": {} if idle else _figures(node.allocated),
-            "gpus": _cards(node.cards),
-            "storage_classes": None if classes is None else sorted(classes),
-            "labels": None if labels is None else {e.key: _Quoted(e.value) for e in labels},
-            "interconnect": node.interconnect and _interconnect(node.interconnect.value),
-            "arch": node.architecture,
-            "ready": False if node.ready is False else None,
-            "cordoned": node.cordoned or None,
-            "under_pressure": node.under_pressure or None,
-            "in_inventory": False if node.in_inventory is False else None,
-            "excluded": node.excluded or None,
-            "kubernetes": node.kubernetes and _kubernetes(node.kubernetes),
-            "taints": [{"key": each.key, "effect": each.effect} for each in taints or ()] or None,
-            "unknown": sorted(map(str, node.gaps)) or None,
-        }
+    return _mapping(
+        name=_Quoted(node.name),
+        allocatable=_figures(node.allocatable),
+        allocated={} if idle else _figures(node.allocated),
+        gpus=_cards(node.cards),
+        storage_classes=None if classes is None else sorted(classes),
+        labels=None if labels is None else {e.key: _Quoted(e.value) for e in labels},
+        interconnect=node.interconnect and _interconnect(node.interconnect.value),
+        arch=node.architecture,
+        ready=False if node.ready is False else None,
+        cordoned=node.cordoned or None,
+        under_pressure=node.under_pressure or None,
+        in_inventory=False if node.in_inventory is False else None,
+        excluded=node.excluded or None,
+        kubernetes=node.kubernetes and _kubernetes(node.kubernetes),
+        taints=[{"key": each.key, "effect": each.effect} for each in taints or ()] or None,
+        unknown=sorted(map(str, node.gaps)) or None,
     )
 
 
 def _kubernetes(view: KubernetesView) -> Document:
-    return _given(
-        {
-            "schedulable": view.schedulable,
-            "gpus": view.gpus,
-            "gpu_capacity": view.gpu_capacity,
-            "gpus_requested": view.gpus_requested,
-            "uncounted": list(view.uncounted) or None,
-            "passthrough": view.passthrough or None,
-        }
+    return _mapping(
+        schedulable=view.schedulable,
+        gpus=view.gpus,
+        gpu_capacity=view.gpu_capacity,
+        gpus_requested=view.gpus_requested,
+        uncounted=list(view.uncounted) or None,
+        passthrough=view.passthrough or None,
     )
 
 
@@ -221,14 +211,12 @@ def _cards(cards: Cards | None) -> list[Document] | None:
     if cards is None:
         return None
     return [
-        _given(
-            {
-                "vendor": card.vendor or None,
-                "model": card.model,
-                "ram": card.ram,
-                "interface": card.interface,
-                "count": card.count,
-            }
+        _mapping(
+            vendor=card.vendor or None,
+            model=card.model,
+            ram=card.ram,
+            interface=card.interface,
+            count=card.count,
         )
         for card in cards
     ]
@@ -238,27 +226,23 @@ def _interconnect(adapters: Interconnect | None) -> Document:
     if adapters is None:
         return {}
     prefixes = adapters.hca_prefixes
-    return _given(
-        {
-            "resource": adapters.resource,
-            "fabric": adapters.fabric,
-            "hca_prefixes": None if prefixes is None else list(prefixes),
-        }
+    return _mapping(
+        resource=adapters.resource,
+        fabric=adapters.fabric,
+        hca_prefixes=None if prefixes is None else list(prefixes),
     )
 
 
 def _host(report: HostReport) -> Document:
     cards = (
-        _given({"name": card.name, "pci_id": card.pci_id, "mebibytes": card.mebibytes})
+        _mapping(name=card.name, pci_id=card.pci_id, mebibytes=card.mebibytes)
         for card in report.cards
     )
-    return _given(
-        {
-            "tool": report.tool.value,
-            "node": report.node,
-            "cards": list(cards),
-            "faults": [fault.value for fault in report.faults] or None,
-        }
+    return _mapping(
+        tool=report.tool.value,
+        node=report.node,
+        cards=list(cards),
+        faults=[fault.value for fault in report.faults] or None,
     )
 
 
