@@ -37,7 +37,7 @@ class ExitStatus(IntEnum):
 
 
 class _LazyCommands(TyperGroup):
-    """A command is imported and built only when it is asked for, so that none slows another."""
+    """A group that imports and builds a command only when asked, so that none slows another."""
 
     def list_commands(self, ctx: Any) -> list[str]:
         return list(_COMMANDS)
@@ -46,11 +46,11 @@ class _LazyCommands(TyperGroup):
         # For a name that is mistyped, Typer suggests the nearest of those that are built.
         for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
             if name not in self.commands:
-                self.add_command(_built(name))
+                self.add_command(_build_command(name))
         return self.commands.get(cmd_name)
 
 
-def _built(name: str) -> Any:
+def _build_command(name: str) -> Any:
     function = import_module(f"akash_sim.commands.{name}.cli").command
     alone = typer.Typer(add_completion=False, rich_markup_mode=None)
     alone.command(name, short_help=_COMMANDS[name])(function)

@@ -26,7 +26,7 @@ class OwnFormat(NamedTuple):
 
 
 AS_A_FILE = OwnFormat(to_text)
-"""For text that is to be saved, and so has its warnings on standard error."""
+"""The format of text that is to be saved, and so has its warnings on standard error."""
 
 
 def as_json_text(document: object) -> str:

@@ -41,7 +41,7 @@ def progress_bar(label: str) -> Iterator[Progress | None]:
         bar.update(done - bar.n)
 
     def keep_time() -> None:
-        """A long list is parsed in one step, during which nothing else would move."""
+        """Keep the clock moving during one long step, such as parsing a long list."""
         while not is_done.wait(_TICK):
             bar.update(0)
 

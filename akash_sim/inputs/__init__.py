@@ -1,1 +1,1 @@
-"""What operators have, read into one provider."""
+"""The files that operators have, recognised, read and merged into one provider."""

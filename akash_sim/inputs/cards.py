@@ -27,15 +27,15 @@ def card_readings(labels: list[GpuLabel], table: GpuTable) -> tuple[Cards, ...]:
     combinations = list(islice(product(*per_model), _MOST_READINGS + 1))
     if len(combinations) > _MOST_READINGS:
         cards = (evolve(card, interface=None) for readings in per_model for card in readings[0])
-        return (completed(cards, table),)
+        return (completed_cards(cards, table),)
     return tuple(
-        completed((card for reading in combination for card in reading), table)
+        completed_cards((card for reading in combination for card in reading), table)
         for combination in combinations
     )
 
 
-def completed(cards: Iterable[Card], table: GpuTable) -> Cards:
-    """In the provider's order, with what the table settles filled in."""
+def completed_cards(cards: Iterable[Card], table: GpuTable) -> Cards:
+    """Return the cards in the provider's order, with what the table settles filled in."""
     filled = (
         evolve(
             card,
@@ -78,7 +78,9 @@ def _paired(model: Card, rams: _Counts, interfaces: _Counts, table: GpuTable) ->
         tuple(_split(model, rams, pcie)) for pcie in splits if sum(pcie) == interfaces["pcie"]
     ]
     exist = table.pairings(model.model)
-    real = [cards for cards in readings if all((c.ram, c.interface) in exist for c in cards)]
+    real = [
+        cards for cards in readings if all((card.ram, card.interface) in exist for card in cards)
+    ]
     return real or readings
 
 
@@ -91,25 +93,24 @@ def _split(model: Card, rams: _Counts, pcie_counts: tuple[int, ...]) -> Iterator
 
 
 def _described_by_hand(model: Card, labels: list[GpuLabel], table: GpuTable) -> Cards:
-    """Each memory size and interface that is named is a variant that is present."""
-    rams: list[str | None] = [*dict.fromkeys(label.ram for label in labels if label.ram)]
-    interfaces: list[str | None] = [
-        *dict.fromkeys(each.interface for each in labels if each.interface)
-    ]
+    """Return a card for each memory size and interface that hand-set labels name."""
+    rams = dict.fromkeys(label.ram for label in labels if label.ram)
+    interfaces = dict.fromkeys(label.interface for label in labels if label.interface)
     variants = list(product(rams or [None], interfaces or [None]))
     if len(rams) > 1 and len(interfaces) > 1:
-        variants = [each for each in variants if each in table.pairings(model.model)] or variants
+        variants = [pair for pair in variants if pair in table.pairings(model.model)] or variants
 
     def count(ram: str | None) -> int | None:
         if len(variants) == 1:
             return _count_of_model(labels)
-        return next((each.count for each in labels if ram and each.ram == ram and each.count), None)
+        counts = (label.count for label in labels if ram and label.ram == ram)
+        return next(filter(None, counts), None)
 
     return tuple(evolve(model, ram=ram, interface=kind, count=count(ram)) for ram, kind in variants)
 
 
 def labelled_gpu_count(labels: list[GpuLabel]) -> int | None:
-    """None if the labels leave the number of some model's cards open."""
+    """Return how many cards the labels show, or None if they leave some model's count open."""
     counts = [_count_of_model(group) for group in _by_model(labels).values()]
     return None if None in counts else sum(filter(None, counts))
 
@@ -126,7 +127,10 @@ def _count_of_model(labels: list[GpuLabel]) -> int | None:
 def _cards_by(
     labels: list[GpuLabel], part: Callable[[GpuLabel], str | None]
 ) -> Counter[str | None]:
-    """The same cards may be labelled twice, with and without the `ram` token."""
+    """Count the cards by memory, or by interface.
+
+    The same cards may be labelled twice, with and without the `ram` token.
+    """
     counts: Counter[str | None] = Counter()
     for label in labels:
         if name := part(label):

@@ -1,4 +1,4 @@
-"""What one input says about a provider, before any version's rules are applied."""
+"""The facts that inputs give about a provider, before any version's rules are applied."""
 
 import re
 from collections import Counter
@@ -40,18 +40,20 @@ GPU_RESOURCES = {NVIDIA_GPU: "nvidia", PASSTHROUGH_GPU: "nvidia", AMD_GPU: "amd"
 
 
 def _in_any_order(value: object) -> object:
-    """Two files agree if they list the same things, however they sort them."""
+    """Return a key to compare by, so that files agree however they sort the same things."""
     return frozenset(value) if isinstance(value, tuple) else value
 
 
 @attrs.frozen
 class Stated(Generic[T]):
+    """A value, and where an input states it."""
+
     value: T = field(eq=_in_any_order)
     span: Span = field(eq=False)
 
 
 def stated(place: Field, read: Callable[[Field], T]) -> Stated[T] | None:
-    """A key with nothing after it states nothing: none is spelt `{}` or `[]`."""
+    """Read a value with its place. An empty key states nothing: none is spelt `{}` or `[]`."""
     return Stated(read(place), place.key_span) if place.is_set else None
 
 
@@ -81,12 +83,12 @@ class NodeFacts:
 
 
 def default_node_name(number: int, count: int) -> str:
-    """Padded, so that nodes without a name are tried in the order of their file."""
+    """Return a name for a nameless node, padded so that nodes are tried in their file's order."""
     return f"node-{number:0{len(str(count))}}"
 
 
-class Request(NamedTuple):
-    """Provider versions differ in which of a node's requests they count."""
+class PodRequest(NamedTuple):
+    """A kind of request by the pods on a node. Provider versions differ in which they count."""
 
     node: str
     is_running: bool
@@ -102,7 +104,7 @@ class OperatorSettings:
 
 @frozen(kw_only=True)
 class Facts:
-    """None is a section that the input does not have."""
+    """What one input says about a provider. None is a section that the input does not have."""
 
     kind: Kind
     gaps: frozenset[Gap] = frozenset()
@@ -125,7 +127,7 @@ class Facts:
     nodes_keep_order: bool = False  # else the provider tries them by name
     nodes_are_named: bool = True
     node_labels: Stated[tuple[Label, ...]] | None = None
-    pods: Stated[Counter[Request]] | None = None
+    pods: Stated[Counter[PodRequest]] | None = None
     pods_are_all: bool = True
     pools: Stated[Mapping[str, Supply]] | None = None
     leased_ips: Stated[Supply] | None = None
@@ -142,7 +144,7 @@ class Facts:
 
 
 @frozen
-class Directory:
+class ProviderList:
     """An input that may hold many providers, of which one is wanted."""
 
     by_owner: Mapping[str, Facts]

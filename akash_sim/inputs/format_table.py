@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from enum import Enum
 
 from akash_sim.inputs import formats
-from akash_sim.inputs.facts import Directory, Facts
+from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.provider_file import OWN_KEYS, READ_KEYS, read_provider_file
 from akash_sim.model.order import Order
 from akash_sim.model.report import Kind
@@ -14,15 +14,15 @@ from akash_sim.records import frozen
 from akash_sim.source import tree
 from akash_sim.source.text import Source, UnreadableError
 
-Content = Source | tuple[Order, ...] | Facts | Directory
-"""An SDL stays text, since its reading depends on the client's version."""
+Content = Source | tuple[Order, ...] | Facts | ProviderList
+"""What an input holds. An SDL stays text, since its reading depends on the client's version."""
 
 SIGNS_WITHIN = 100_000  # characters from the start
 
 
 @frozen
-class Given:
-    """What a reader gets."""
+class ReaderInput:
+    """All that the reader of a format may need."""
 
     source: Source
     findings: Findings
@@ -49,7 +49,7 @@ class Format:
 
     kind: Kind
     family: Family
-    read: Callable[[Given], Content]
+    read: Callable[[ReaderInput], Content]
     structure: Callable[[Entries], bool] | None = None
     keys: Callable[[Entries], bool] | None = None
     text: Callable[[], Iterable[re.Pattern[str]]] = tuple
@@ -246,11 +246,11 @@ def format_of(source: Source) -> Format | None:
 
 
 def is_scenario(top: Entries) -> bool:
-    """Two keys, so that one may be misspelt."""
+    """Tell whether this is a scenario file. Two keys are enough, so that one may be misspelt."""
     return len(top.keys() & {"format_version", "provider", "examples", "properties"}) >= 2
 
 
 def _first(field: Field) -> Entries:
-    """The entries of a list's first item."""
+    """Return the entries of a list's first item."""
     items = field.node.items if isinstance(field.node, tree.Sequence) else []
     return peek(Field(field.findings, items[0], parent=field)) if items else Entries(field)

@@ -1,4 +1,4 @@
-"""Upstream's `gpus.json`, for a table newer than the built-in one."""
+"""The reader of upstream's `gpus.json`, for a table newer than the built-in one."""
 
 from akash_sim.model.finding import Code
 from akash_sim.model.gpu import whole_gibibytes
@@ -18,7 +18,7 @@ def read_gpu_table(source: Source) -> GpuTable:
 
 def table_in(root: Field) -> GpuTable:
     name = root.span.source.name
-    vendors = [each.entries() for each in root.entries().values() if each.is_mapping]
+    vendors = [vendor.entries() for vendor in root.entries().values() if vendor.is_mapping]
     if not any(vendor["devices"].is_set for vendor in vendors):
         message = f"`{name}` is not a GPU table"
         root.refuse(Code.UNRECOGNISED_FILE, message, f"`gpus.json` has the layout `{_LAYOUT}`")

@@ -44,7 +44,7 @@ _GO_FALSE = frozenset({"", "0", "f", "F", "false", "False", "FALSE"})
 
 
 def read_settings(values: Entries) -> dict[str, Setting]:
-    """The settings that bear on a bid. One that the chart drops has an empty text."""
+    """Return the settings that bear on a bid. One that the chart drops has an empty text."""
     settings = {}
     for name in (name for name in SETTINGS if name in values):
         field = values[name]
@@ -79,7 +79,10 @@ def _check(field: Field, setting: Setting) -> None:
 
 
 def printed(field: Field) -> str:
-    """`yes` comes out as `true`, `12.10` as `12.1`, and `1000000` as `1e+06`."""
+    """Return a value as Helm prints it.
+
+    `yes` comes out as `true`, `12.10` as `12.1`, and `1000000` as `1e+06`.
+    """
     value = _typed(field)
     if isinstance(value, bool):
         return str(value).lower()

@@ -32,7 +32,7 @@ class GpuLabel:
 
 
 def read_labels(field: Field) -> tuple[Label, ...]:
-    """A mapping, a list or lines of text; each label `key` or `key=value`."""
+    """Read labels, each `key` or `key=value`, from a mapping, a list or lines of text."""
     return tuple({label.key: label for label in _labels(field)}.values())
 
 
@@ -80,7 +80,7 @@ def class_labels(labels: tuple[Label, ...]) -> dict[str, Label]:
 
 
 def mounted_classes(facts: NodeFacts) -> frozenset[str] | None:
-    """None if `facts` do not say."""
+    """Return the storage classes that a node mounts, or None if `facts` do not say."""
     if facts.storage_classes is not None:
         return facts.storage_classes
     labelled = class_labels(facts.labels or ())

@@ -78,7 +78,7 @@ def _strategy_of_script(settings: Settings) -> Stated[str] | None:
 
 
 def strategy_name(pricing: Pricing) -> str:
-    """The `pricing.strategy` that gives `pricing`."""
+    """Return the `pricing.strategy` that gives `pricing`."""
     match pricing:
         case ScriptWithoutUact(otherwise):
             return strategy_name(otherwise) + _WITHOUT_UACT
@@ -133,7 +133,10 @@ def _stock(settings: Settings, assumed: bool = False) -> StockScript:
 
 
 def _gpu_rates(mappings: Setting | None) -> dict[str, Rate]:
-    """Nothing is trimmed, a later entry wins, and an empty item ends the list."""
+    """Return the rate of each GPU key, as the stock script reads them.
+
+    Nothing is trimmed, a later entry wins, and an empty item ends the list.
+    """
     if mappings is None:
         return {}
     rates: dict[str, Rate] = {}
@@ -149,7 +152,7 @@ def _gpu_rates(mappings: Setting | None) -> dict[str, Rate]:
 
 
 def _rate(name: str, text: str, span: Span | None) -> Rate:
-    """As `bc` reads it: a lower-case word is a variable, and so is zero."""
+    """Read a rate as `bc` does: a lower-case word is a variable, and so is zero."""
     text = text.strip()
     if _BC_NUMBER.fullmatch(text):
         return Rate(name, Decimal(text), span)
@@ -157,12 +160,15 @@ def _rate(name: str, text: str, span: Span | None) -> Rate:
 
 
 def uses_container_variables(settings: Settings) -> bool:
-    """With Let's Encrypt off the chart loses them, and the ConfigMap's values take over."""
+    """Tell whether the chart sets the container's variables.
+
+    With Let's Encrypt off it loses them, and the ConfigMap's values take over.
+    """
     return LETS_ENCRYPT not in settings or settings[LETS_ENCRYPT].text == "true"
 
 
 def scale_settings(settings: Settings) -> tuple[Setting, Setting, Setting, Setting, Setting]:
-    """Of CPU, memory, storage, endpoints and IPs, with the chart's defaults."""
+    """Return the scales of CPU, memory, storage, endpoints and IPs, with the chart's defaults."""
 
     def setting(name: str, chart_default: str) -> Setting:
         return settings.get(name, Setting(name, chart_default))
@@ -180,7 +186,7 @@ def scale_settings(settings: Settings) -> tuple[Setting, Setting, Setting, Setti
 
 def _scale(settings: Settings) -> ScalePricing | DoesNotStart:
     cpu, memory, storage, endpoint, ip = scale_settings(settings)
-    plain = {each: each.text or "0" for each in (cpu, memory, endpoint, ip)}
+    plain = {scale: scale.text or "0" for scale in (cpu, memory, endpoint, ip)}
     by_class = dict(map(_storage_scale, (storage.text or "0").split(",")))
     for source, text in [*plain.items(), *((storage, text) for text in by_class.values())]:
         if not _SCALE.fullmatch(text):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from attrs import evolve
 
-from akash_sim.inputs.cards import card_readings, completed, labelled_gpu_count
+from akash_sim.inputs.cards import card_readings, completed_cards, labelled_gpu_count
 from akash_sim.inputs.facts import CPU, EPHEMERAL_STORAGE, GPU_RESOURCES, MEMORY, Facts, NodeFacts
 from akash_sim.inputs.helm import OVERCOMMITS
 from akash_sim.inputs.labels import MANAGED, class_labels, gpu_labels, mounted_classes
@@ -46,11 +46,11 @@ _HANDLES = "rdma/rdma_shared_device_"  # the inventory operator's default patter
 def provider_of(
     facts: Facts, rules: ProviderRules, table: GpuTable, findings: Findings
 ) -> Provider:
-    """Without Helm values, a setting that nothing shows is unknown and not the chart's default."""
     settings, has_values = facts.settings, Gap.HELM_VALUES not in facts.gaps
     texts = {name: setting.text for name, setting in settings.items()}
     # The division is a whole one, so anything below 100 percent does nothing.
     levels = (1 + int(texts.get(name) or 0) // 100 for name in OVERCOMMITS)
+    # Without Helm values, a setting that nothing shows is unknown and not the chart's default.
     knows_ips = has_values or "ipoperator" in settings
     knows_window = has_values or "reclamationWindow" in settings
     knows_prices = has_values or facts.strategy is not None
@@ -74,9 +74,9 @@ def provider_of(
 
 
 def provider_in(source: Source, rules: ProviderRules | None = None) -> Provider:
-    """From one text that the program has made itself. Raises `InputError`."""
+    """Return the provider in a text that the program has made itself. Raises `InputError`."""
     findings = Findings()
-    files = [each.content for each in read_inputs(source) if isinstance(each.content, Facts)]
+    files = [given.content for given in read_inputs(source) if isinstance(given.content, Facts)]
     rules = rules or rules_of(files, findings)
     provider = provider_of(merge(files, rules, findings), rules, built_in_table(), findings)
     findings.accepted()
@@ -191,7 +191,7 @@ def _exclusion(facts: NodeFacts, rules: ProviderRules) -> Exclusion | None:
 
 def _cards(facts: NodeFacts, table: GpuTable) -> tuple[Cards, ...] | Missing:
     if facts.cards is not None:
-        return (completed((card for card in facts.cards if card.count != 0), table),)
+        return (completed_cards((card for card in facts.cards if card.count != 0), table),)
     if facts.labels is not None:
         return card_readings(gpu_labels(facts.labels), table)
     return Missing.CARDS
@@ -200,8 +200,11 @@ def _cards(facts: NodeFacts, table: GpuTable) -> tuple[Cards, ...] | Missing:
 def _labelled_model(
     facts: NodeFacts, rules: ProviderRules, findings: Findings
 ) -> tuple[Cards, ...]:
-    """One model a node, from a label whose value is ignored. Of several, any may be drawn."""
-    models = sorted({(each.vendor, each.model) for each in gpu_labels(facts.labels or ())})
+    """Return a reading for each model that a label names, whatever the label's value.
+
+    The provider takes one model a node. Of several, it may draw any.
+    """
+    models = sorted({(label.vendor, label.model) for label in gpu_labels(facts.labels or ())})
     if facts.cards and not models:
         message = f"provider {rules.version} reads GPUs from node labels alone, and ignores `gpus`"
         findings.add(warning(Code.IGNORED, message, facts.span))
@@ -237,7 +240,7 @@ def _gpu_resource_names(readings: tuple[Cards, ...] | Missing, rules: ProviderRu
 def _gpu_counts(
     facts: NodeFacts, names: list[str], readings: tuple[Cards, ...] | Missing, rules: ProviderRules
 ) -> set[int]:
-    """The figures that the provider may count: of several it takes any. Empty if none is given."""
+    """Return the GPU counts that the provider may take, any one of them. Empty if none is given."""
     allocatable = facts.allocatable or {}
     if not GPU_RESOURCES.keys().isdisjoint(allocatable):
         return {allocatable[name] for name in names if name in allocatable} or {0}

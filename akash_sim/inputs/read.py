@@ -8,7 +8,7 @@ from attrs import evolve
 
 from akash_sim.inputs import formats
 from akash_sim.inputs.facts import Facts
-from akash_sim.inputs.format_table import Content, Given, format_of, parsed
+from akash_sim.inputs.format_table import Content, ReaderInput, format_of, parsed
 from akash_sim.inputs.helm import PRICE_TARGETS
 from akash_sim.inputs.values import cut_off, unquoted_error
 from akash_sim.model.finding import Code, Finding, InputError, Severity
@@ -42,7 +42,7 @@ class Input:
 
 
 def read_inputs(loaded: Loaded, asked_for: str | None = None) -> list[Input]:
-    """A pasted session gives one for each command. Raises `InputError`.
+    """Return what a file holds: one input for each command in a paste. Raises `InputError`.
 
     `asked_for` is a kind of Kubernetes object, if `loaded` answers our own request for all of them.
     """
@@ -77,7 +77,7 @@ def read_inputs(loaded: Loaded, asked_for: str | None = None) -> list[Input]:
         raise InputError(*passed_over or [empty])
 
     # In a session, one command of no use does not spoil the others.
-    warnings = (evolve(each, severity=Severity.WARNING, help=()) for each in passed_over)
+    warnings = (evolve(fault, severity=Severity.WARNING, help=()) for fault in passed_over)
     return [evolve(inputs[0], findings=(*inputs[0].findings, *warnings)), *inputs[1:]]
 
 
@@ -91,7 +91,7 @@ def _read(source: Source, request: str, asked_for: str | None) -> Input:
 
     kind = format.kind
     root = partial(_root, source, kind, findings)
-    content = format.read(Given(source, findings, request, asked_for, root))
+    content = format.read(ReaderInput(source, findings, request, asked_for, root))
     is_written = kind in (Kind.SDL, Kind.PROVIDER_FILE, Kind.REGISTRATION)
     return Input(source.name, kind, content, findings.accepted(), source if is_written else None)
 
@@ -108,7 +108,7 @@ def _root(source: Source, kind: Kind, findings: Findings) -> Field:
 
 
 def _refuse_stray_values(root: Field, kind: Kind) -> None:
-    """Two YAML files that were run together are still one valid mapping."""
+    """Refuse Helm values in a file of another kind: two YAML files run together still parse."""
     top = peek(Field(Findings(), root.node))
     stray = next((top[key] for key in ("from", "domain", *PRICE_TARGETS) if key in top), None)
     if stray and kind not in (Kind.PROVIDER_FILE, Kind.OPERATOR_SETTINGS):
@@ -118,7 +118,10 @@ def _refuse_stray_values(root: Field, kind: Kind) -> None:
 
 
 def _first_cut(source: Source) -> Span | None:
-    """In YAML, `...` may also end the document, or be a line of some long text."""
+    """Return the first `...` that stands for lines that were left out.
+
+    In YAML, it may also end the document, or be a line of some long text.
+    """
     document = parsed(source)
     for line in ellipses(source):
         if document is None or document.root is None:
@@ -131,7 +134,7 @@ def _first_cut(source: Source) -> Span | None:
 
 
 def _in_place_of_an_answer(source: Source, request: str) -> Input:
-    """The chain says that nobody has signed by way of an error. Any other text is refused."""
+    """Read the error by which the chain says that nobody has signed. Refuse any other text."""
     error = _ERROR_MESSAGE.match(source.text, 0, 2000)
     if error and formats.chain.NO_RECORD.search(error.group()) and "provider get" not in request:
         message = "`address not found` is taken as the answer to `audit get`: no signatures"
@@ -153,7 +156,7 @@ def _in_place_of_an_answer(source: Source, request: str) -> Input:
 
 
 def _pasted_sdl(source: Source) -> InputError:
-    """The marks are not taken off an SDL, because the real client does not take them off."""
+    """Return the error for an SDL with a paste's marks, which the real client does not take off."""
     found = first_mark(source)
     if found is None:
         read_document(source)

@@ -1,4 +1,4 @@
-"""Values that many formats spell alike."""
+"""Readers for the values that many formats spell alike, and the errors that they share."""
 
 import re
 
@@ -28,7 +28,7 @@ def cut_off(span: Span, sign: str) -> InputError:
 
 
 def parse_quantity(text: str, resource: str = "") -> int | None:
-    """CPU comes out in millicores."""
+    """Parse a Kubernetes quantity. CPU comes out in millicores."""
     if text == "-1":  # a marker and not an amount, so it is not scaled
         return -1
     return kubernetes_quantity(text, 1000 if resource == CPU else 1)
@@ -61,19 +61,19 @@ def read_flag(field: Field) -> bool | None:
 
 
 def read_name(field: Field, what: str) -> str:
-    """A text that must be there."""
+    """Read a text that must be there."""
     if not field.scalar().text:
         field.refuse_value(what)
     return field.text
 
 
 def read_owner(field: Field) -> Stated[str] | None:
-    """None for anything but an address: Helm's `from` may be the name of a key."""
+    """Read an address. Anything else gives None, as Helm's `from` may be the name of a key."""
     return Stated(field.text, field.span) if ADDRESS.fullmatch(field.text) else None
 
 
 def parse_taint(text: str) -> Taint | None:
-    """`key=value:Effect`, as kubectl writes it."""
+    """Parse `key=value:Effect`, as kubectl writes it."""
     key_and_value, _, effect = text.rpartition(":")
     return Taint(key_and_value.partition("=")[0], effect) if effect in TAINT_EFFECTS else None
 
@@ -93,11 +93,11 @@ def read_taint(field: Field) -> Taint:
 
 
 def read_plain_attributes(field: Field) -> Attributes:
-    """Attributes that Helm never touches: a mapping, or the chain's list of key and value."""
+    """Read attributes that Helm never touches: a mapping, or the chain's list of key and value."""
     if not field.is_list:
         entries = field.entries("{host: akash}")
         return tuple(
-            Attribute(key, each.scalar().text, each.key_span) for key, each in entries.items()
+            Attribute(key, entry.scalar().text, entry.key_span) for key, entry in entries.items()
         )
 
     attributes = []
@@ -109,6 +109,6 @@ def read_plain_attributes(field: Field) -> Attributes:
 
 
 def host_of(uri: Stated[str] | None) -> str | None:
-    """Without the port, which Helm values and a status leave to be guessed."""
+    """Return a URI's host without the port, which Helm values and a status leave to be guessed."""
     found = HOST_URI.fullmatch(uri.value) if uri else None
     return found[1].lower() if found else None

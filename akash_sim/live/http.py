@@ -21,8 +21,8 @@ _TOO_LARGE = f"its answer is larger than the limit of {MAX_BYTES >> 20} MiB"
 _ALLOW_MORE_TIME = "`--timeout SECONDS` allows more time"
 
 
-class _PassingError(SourceError):
-    """Another attempt may succeed."""
+class _TransientError(SourceError):
+    """A failure after which another attempt may succeed."""
 
 
 def download(url: str, *, timeout: float, insecure: bool) -> tuple[bytes, SourceError | None]:
@@ -45,7 +45,7 @@ def download(url: str, *, timeout: float, insecure: bool) -> tuple[bytes, Source
 
 
 def _page(body: bytes) -> dict[str, Any] | None:
-    """None unless `body` is a page of one of the chain's lists."""
+    """Return `body` parsed, if it is a page of one of the chain's lists."""
     try:
         page = json.loads(body) if b'"pagination"' in body else None
     except (ValueError, RecursionError):
@@ -86,7 +86,7 @@ def _get(client: httpx.Client, url: httpx.URL, timeout: float) -> bytes:
     for pause in _PAUSES:
         try:
             return _attempt(client, url, timeout, deadline)
-        except _PassingError:
+        except _TransientError:
             if time.monotonic() + pause >= deadline:
                 raise
         time.sleep(pause)
@@ -107,7 +107,7 @@ def _attempt(client: httpx.Client, url: httpx.URL, timeout: float, deadline: flo
                 if time.monotonic() > deadline:
                     raise httpx.ReadTimeout("")
     except httpx.TimeoutException:
-        raise _PassingError("it did not answer in time", _ALLOW_MORE_TIME) from None
+        raise _TransientError("it did not answer in time", _ALLOW_MORE_TIME) from None
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         raise _failure(error) from None
 
@@ -116,7 +116,7 @@ def _attempt(client: httpx.Client, url: httpx.URL, timeout: float, deadline: flo
     if response.is_success or is_unsigned:
         return bytes(body)
     status = response.status_code
-    kind = _PassingError if status in _WORTH_RETRYING else SourceError
+    kind = _TransientError if status in _WORTH_RETRYING else SourceError
     raise kind(f"it answered HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip())
 
 
@@ -125,5 +125,5 @@ def _failure(error: Exception) -> SourceError:
         remedy = "a provider's is often self-signed: `--insecure` accepts it"
         return SourceError("its certificate is not trusted", remedy)
     cause = masked(str(error))[:200] or type(error).__name__
-    is_passing = isinstance(error, httpx.NetworkError | httpx.RemoteProtocolError)
-    return (_PassingError if is_passing else SourceError)(cause)
+    is_transient = isinstance(error, httpx.NetworkError | httpx.RemoteProtocolError)
+    return (_TransientError if is_transient else SourceError)(cause)

@@ -31,7 +31,7 @@ QUERIES = (
 
 @contextmanager
 def answer_to(query: Query, context: str | None, timeout: float) -> Iterator[IO[bytes]]:
-    """In a file without a name, as a list of pods can be long. Raises `SourceError`."""
+    """Yield kubectl's answer in a nameless file, as it can be long. Raises `SourceError`."""
     command = ["kubectl", *query.arguments, *([f"--context={context}"] if context else [])]
     with TemporaryFile() as output, TemporaryFile() as errors:
         try:

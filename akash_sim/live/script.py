@@ -26,7 +26,7 @@ _SCALES = ("CPU", "MEMORY", "STORAGE", "ENDPOINT", "IP")
 
 
 def environment_of(facts: Facts) -> dict[str, str]:
-    """The variables that the chart makes of the values that bear on a bid."""
+    """Return the variables that the chart makes of the values that bear on a bid."""
     settings = facts.settings
     texts = {name: setting.text for name, setting in settings.items() if setting.text}
     as_named = (*PRICE_TARGETS, "whitelist_url", "debug_bid_script")
@@ -62,7 +62,7 @@ class Script:
         return Script, (self.name, self.program, self.environment, self.tenant)
 
     def __call__(self, call: ScriptCall) -> ScriptResult:
-        """Raises `InputError` for what says more about this machine than about the provider."""
+        """Run the script. Raises `InputError` for a fault of this machine, not of the provider."""
         environment = {
             **{name: os.environ[name] for name in _INHERITED if name in os.environ},
             **self.environment,
@@ -84,7 +84,7 @@ class Script:
                 )
             except (OSError, ValueError) as error:
                 raise self._cannot_start(error) from None
-            stack.callback(_end, process)
+            stack.callback(_kill, process)
             status = self._wait(process, output, errors)
             return ScriptResult(status, _text(output), _text(errors))
 
@@ -101,7 +101,7 @@ class Script:
         while status is None and time.monotonic() < deadline:
             with suppress(subprocess.TimeoutExpired):
                 status = process.wait(0.02)
-            if any(os.fstat(each.fileno()).st_size > MAX_OUTPUT for each in outputs):
+            if any(os.fstat(output.fileno()).st_size > MAX_OUTPUT for output in outputs):
                 message = f"{self.name} printed more than the limit of {MAX_OUTPUT >> 20} MiB"
                 raise InputError(Finding(Code.UNREADABLE_FILE, message))
         return status
@@ -113,8 +113,8 @@ class Script:
         return InputError(Finding(Code.UNREADABLE_FILE, message, help=[remedy]))
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """Together with whatever it has started."""
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """Kill a process together with whatever it has started."""
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from akash_sim.diagnose.bid.case import Case
-from akash_sim.inputs.facts import Directory, Facts
+from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.read import Input, read_inputs
 from akash_sim.loading.options import File, Options, checked_file
 from akash_sim.loading.provider import (
@@ -176,7 +176,7 @@ class LoadedInputs:
         return all(ours is theirs for ours, theirs in pairs)
 
     @cached_property
-    def _provider_contents(self) -> list[Facts | Directory]:
+    def _provider_contents(self) -> list[Facts | ProviderList]:
         contents = about_providers(self.inputs)
         holder = self._input_with(self.registered)
         if holder is None or _is_rejected(holder.content):  # the chain then keeps its old list
@@ -227,17 +227,19 @@ class LoadedInputs:
 
         Attributes go to the file that is on the chain, else to Helm values, else to a registration.
         """
-        texts = [
-            (given, given.own_text)
-            for given in self.inputs
-            if given.own_text and only in (None, given.path)
-        ]
-        holders = [(given, text) for given, text in texts if given.has_attributes]
-        holders.sort(key=lambda it: (it[1] is not self.registered, it[0].kind is Kind.REGISTRATION))
+        files = [given for given in self.inputs if given.own_text and only in (None, given.path)]
+
+        def texts(kind: Kind) -> list[Source]:
+            return [given.own_text for given in files if given.own_text and given.kind is kind]
+
+        def rank(given: Input) -> tuple[bool, bool]:
+            return given.own_text is not self.registered, given.kind is Kind.REGISTRATION
+
+        holder = min((given for given in files if given.has_attributes), key=rank, default=None)
         return EditableFiles(
-            sdl=next((text for given, text in texts if given.kind is Kind.SDL), None),
-            attributes=next((text for _, text in holders), None),
-            values=[text for given, text in texts if given.kind is Kind.PROVIDER_FILE],
+            sdl=next(iter(texts(Kind.SDL)), None),
+            attributes=holder.own_text if holder else None,
+            values=texts(Kind.PROVIDER_FILE),
         )
 
     @property
@@ -264,7 +266,7 @@ def _is_rejected(content: object) -> bool:
     return stated is not None and stated.value is Missing.ATTRIBUTES
 
 
-def _without_attributes(content: Facts | Directory) -> Facts | Directory:
+def _without_attributes(content: Facts | ProviderList) -> Facts | ProviderList:
     if isinstance(content, Facts):
         return evolve(content, attributes=None) if content.attributes else content
     if not any(record.attributes for record in content.by_owner.values()):

@@ -19,7 +19,7 @@ from akash_sim.source.files import Loaded, files_in, is_folder
 from akash_sim.source.paste import pieces_of
 from akash_sim.source.text import Source
 
-_AT_ODDS = {  # the faults that leaving out one file cures, each with its remedy
+_CONFLICTS = {  # the faults that leaving out one file cures, each with its remedy
     Code.CONFLICT: "give only the file that is right",
     Code.WHICH_PROVIDER: "give the provider's address as `from` in its values, or with `--owner`",
 }
@@ -29,7 +29,7 @@ _TO_LIST_PROVIDERS = Note("give provider files or lists, or take Console's list 
 
 @frozen
 class LoadedMarket:
-    """At least one order and one provider."""
+    """The orders and providers of a market, with at least one of each."""
 
     deployments: tuple[tuple[Input, Deployment], ...]
     providers: tuple[LoadedInputs, ...]
@@ -63,7 +63,7 @@ class _MarketLoader:
     def __init__(self, files: Iterable[File], options: Options) -> None:
         self._options = options
         self._skipped: list[Finding] = []
-        self._at_odds: list[Finding] = []
+        self._conflicts: list[Finding] = []
         self._faults: list[Finding] = []  # of the files that could not be read
         self._folders = Folders()
 
@@ -79,8 +79,11 @@ class _MarketLoader:
 
     @property
     def left_out(self) -> list[Finding]:
-        """Those that change what is said of a provider come first, as a long list is cut short."""
-        return [*self._at_odds, *self._skipped]
+        """The warnings about files that are left out.
+
+        Those that change what is said of a provider come first, as a long list is cut short.
+        """
+        return [*self._conflicts, *self._skipped]
 
     def lacking(self, refusal: InputError) -> InputError:
         """Return the error for a missing input, with the files that were left out."""
@@ -107,7 +110,7 @@ class _MarketLoader:
                 if len(providers) == 1 or error.findings[0].code is Code.USAGE:
                     raise
                 name = provider.owner or provider.inputs[0].name
-                self._at_odds.append(as_skipped(name, error.findings[0]))
+                self._conflicts.append(as_skipped(name, error.findings[0]))
 
     def deployments(self, providers: Sequence[LoadedInputs]) -> Iterator[tuple[Input, Deployment]]:
         demands, repeats = each_order_once(self.loaded.demands)
@@ -142,7 +145,7 @@ class _MarketLoader:
         except InputError as error:
             self._skipped.append(as_skipped(name_of(file), error.findings[0]))
             self._faults += error.findings
-            self._folders.spoilt.add(folder_of(name_of(file)))
+            self._folders.with_unreadable.add(folder_of(name_of(file)))
             return []
 
     def _sorted(self, inputs: Iterable[Input]) -> tuple[list[InputsOfProvider], list[Finding]]:
@@ -175,11 +178,13 @@ class _MarketLoader:
                 loaded.simulation()
             except InputError as error:
                 fault = error.findings[0]
-                file = fault.span.source.name if fault.span and fault.code in _AT_ODDS else ""
+                file = fault.span.source.name if fault.span and fault.code in _CONFLICTS else ""
                 others = [given for given in loaded.inputs if given.name != file]
                 if not 0 < len(others) < len(loaded.inputs):
                     raise
-                self._at_odds.append(evolve(as_skipped(file, fault), help=[_AT_ODDS[fault.code]]))
+                self._conflicts.append(
+                    evolve(as_skipped(file, fault), help=[_CONFLICTS[fault.code]])
+                )
                 loaded = loaded.with_only(others)
             else:
                 return loaded

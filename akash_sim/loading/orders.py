@@ -23,9 +23,9 @@ from akash_sim.source.text import Source
 
 
 def without_odd_orders(refusal: InputError) -> Input | None:
-    """Anyone can place an order, so one that is odd must not spoil the list.
+    """Return a refused list without its odd orders, or None if it has other faults too.
 
-    None unless the refusal is of a list whose only faults are in some of its orders.
+    Anyone can place an order, so one that is odd must not spoil the list.
     """
     span = refusal.findings[0].span
     if span is None or ellipses(span.source):
@@ -51,15 +51,15 @@ def without_odd_orders(refusal: InputError) -> Input | None:
         else:
             orders += read
 
-    of_the_list = [each for each in refusal.findings if each not in faults]
-    if not orders or any(each.severity is Severity.ERROR for each in of_the_list):
+    of_the_list = [finding for finding in refusal.findings if finding not in faults]
+    if not orders or any(finding.severity is Severity.ERROR for finding in of_the_list):
         return None
-    warnings = (each for each in of_the_list if each.severity is Severity.WARNING)
+    warnings = (finding for finding in of_the_list if finding.severity is Severity.WARNING)
     return Input(span.source.name, Kind.ORDERS, tuple(orders), (*warnings, *left_out))
 
 
 def each_order_once(inputs: Iterable[Input]) -> tuple[list[Input], list[Finding]]:
-    """Lists that were saved at different times overlap. The first mention of an id counts."""
+    """Keep the first order of each id, and warn of the rest. Lists saved over time overlap."""
     seen: set[OrderId] = set()
     kept, warnings = [], []
     for given in inputs:
@@ -89,7 +89,7 @@ class NamedDemand(NamedTuple):
 def demands_in(
     given: Iterable[File] | File, remote: Remote
 ) -> tuple[list[NamedDemand], list[Finding]]:
-    """Files and folders of SDLs and orders. Only in a folder is any other file passed over."""
+    """Read files and folders of SDLs and orders. Only in a folder is any other file passed over."""
     options = Options(remote=for_orders(remote))
     found: list[NamedDemand] = []
     skipped: list[Finding] = []

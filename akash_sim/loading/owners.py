@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attrs import Factory, define
 
-from akash_sim.inputs.facts import Directory, Facts
+from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.read import Input
 from akash_sim.inputs.values import host_of
 from akash_sim.loading.orders import as_skipped
@@ -37,13 +37,13 @@ class Folders:
     """What shows that a folder is that of one provider."""
 
     opened: set[Path] = Factory(set)  # their files were found, and not named one by one
-    spoilt: set[Path] = Factory(set)  # a file that cannot be read may be a provider's values
+    with_unreadable: set[Path] = Factory(set)  # such a file may be a provider's values
 
     def set_apart(self, folder: Path, homes: set[Path]) -> bool:
-        """Whether `folder` is of another provider than the one that has its files in `homes`."""
+        """Tell whether `folder` is of another provider than the one with its files in `homes`."""
         if not homes or any(home.is_relative_to(folder) for home in homes):
             return False
-        if folder in self.spoilt:
+        if folder in self.with_unreadable:
             return True
         is_inside = any(folder.is_relative_to(home) for home in homes)
         return not is_inside and self.opened >= {folder, *homes}
@@ -56,29 +56,33 @@ def folder_of(name: str) -> Path:
 def by_provider(
     inputs: Sequence[Input], folders: Folders, chosen: str | None
 ) -> tuple[list[InputsOfProvider], list[Finding]]:
-    """Joined by address, or else by host. The rest goes with the `chosen` or the only provider."""
+    """Sort inputs into providers, with a warning for each file that goes with none.
+
+    They are joined by address, or else by host. The rest goes with the `chosen` or the only one.
+    """
     providers, nameless = _by_address(inputs)
-    providers += _standing_alone(nameless, providers, folders, chosen)
+    providers += _without_address(nameless, providers, folders, chosen)
     strays = _hand_out(nameless, providers, folders, chosen)
 
-    lists = [(each, each.content) for each in inputs if isinstance(each.content, Directory)]
-    for provider in providers:
-        provider.lists += (given for given, each in lists if _tells_of(each, provider, providers))
+    lists = [(given, given.content) for given in inputs if isinstance(given.content, ProviderList)]
+    for given, listing in lists:
+        for provider in providers:
+            if _tells_of(listing, provider, providers):
+                provider.lists.append(given)
     return providers, strays
 
 
 def _by_address(inputs: Sequence[Input]) -> tuple[list[InputsOfProvider], list[Input]]:
-    """Also the files that neither an address nor a host ties to one of them."""
-    files = [(each, each.content) for each in inputs if isinstance(each.content, Facts)]
+    """Return a provider for each address, and the files that no address or host ties to one."""
+    files = [(given, given.content) for given in inputs if isinstance(given.content, Facts)]
     records = [facts for _, facts in files]
     for given in inputs:
         # An auditor's list also has providers that are long gone, and tells nothing else of those.
-        if isinstance(given.content, Directory) and given.kind is not Kind.AUDITS:
+        if isinstance(given.content, ProviderList) and given.kind is not Kind.AUDITS:
             records += given.content.by_owner.values()
 
-    by_owner = {
-        each.owner.value: InputsOfProvider(each.owner.value) for each in records if each.owner
-    }
+    addresses = (facts.owner.value for facts in records if facts.owner)
+    by_owner = {address: InputsOfProvider(address) for address in addresses}
     owners_at: dict[str, set[str]] = defaultdict(set)
     for facts in records:
         if facts.owner and facts.host_uri and (host := host_of(facts.host_uri)):
@@ -103,7 +107,7 @@ def _host_in(given: Input) -> str | None:
 
 
 def _is_values(given: Input) -> bool:
-    """Values without attributes only add to others."""
+    """Tell whether these are Helm values with attributes. Those without only add to others."""
     return given.kind is Kind.PROVIDER_FILE and given.has_attributes
 
 
@@ -112,37 +116,37 @@ def _the_one_meant(
 ) -> InputsOfProvider | None:
     if len(providers) == 1:
         return providers[0]
-    return next((each for each in providers if chosen and each.owner == chosen), None)
+    return next((provider for provider in providers if chosen and provider.owner == chosen), None)
 
 
 def _why_of_another(given: Input, provider: InputsOfProvider, folders: Folders) -> str | None:
-    """None unless the file is plainly of another provider."""
+    """Return why a file is plainly of another provider, if it is."""
     host = _host_in(given)
     if host and provider.hosts:
         theirs = listed(sorted(provider.hosts))
         return None if host in provider.hosts else f"is of the host {host}, not {theirs}"
-    if folders.set_apart(folder_of(given.name), {folder_of(each.name) for each in provider.files}):
+    if folders.set_apart(folder_of(given.name), {folder_of(file.name) for file in provider.files}):
         return f"is in another folder than `{provider.files[0].name}`"
     return None
 
 
-def _standing_alone(
+def _without_address(
     nameless: Sequence[Input],
     named: Sequence[InputsOfProvider],
     folders: Folders,
     chosen: str | None,
 ) -> list[InputsOfProvider]:
-    """Two sets of Helm values are two providers, whether or not they give an address."""
+    """Return a provider for each set of Helm values that belongs to none of the `named`."""
     values = list(filter(_is_values, nameless))
     if not values and not named and nameless:
         return [InputsOfProvider(None)]
 
     meant = _the_one_meant(named, chosen)
     if meant and not any(map(_is_values, meant.files)):
-        its_own = [each for each in values if not _why_of_another(each, meant, folders)]
+        its_own = [given for given in values if not _why_of_another(given, meant, folders)]
         if len(its_own) == 1:
             meant.take(its_own[0])
-            values = [each for each in values if each is not its_own[0]]
+            values = [given for given in values if given is not its_own[0]]
 
     alone = [InputsOfProvider(None) for _ in values]
     for provider, given in zip(alone, values, strict=True):
@@ -156,18 +160,18 @@ def _hand_out(
     folders: Folders,
     chosen: str | None,
 ) -> list[Finding]:
-    """To the only provider at the same host, else in the same folder, else to the one meant."""
-    placed = {id(each) for provider in providers for each in provider.files}
+    """Give each file to the only provider at its host, else in its folder, else the one meant."""
+    placed = {id(file) for provider in providers for file in provider.files}
     in_folder: dict[Path, set[InputsOfProvider]] = defaultdict(set)
     for provider in providers:
-        for each in provider.files:
-            in_folder[folder_of(each.name)].add(provider)
+        for file in provider.files:
+            in_folder[folder_of(file.name)].add(provider)
     meant = _the_one_meant(providers, chosen)
 
     strays = []
-    for given in (each for each in nameless if id(each) not in placed):
+    for given in (file for file in nameless if id(file) not in placed):
         host = _host_in(given)
-        at_host = {each for each in providers if host in each.hosts}
+        at_host = {provider for provider in providers if host in provider.hosts}
         near = at_host if len(at_host) == 1 else in_folder[folder_of(given.name)]
         if meant and (meant in near or not near):
             near = {meant}
@@ -187,8 +191,8 @@ def _hand_out(
 
 
 def _tells_of(
-    directory: Directory, provider: InputsOfProvider, providers: Sequence[InputsOfProvider]
+    listing: ProviderList, provider: InputsOfProvider, providers: Sequence[InputsOfProvider]
 ) -> bool:
     if provider.owner is None:
         return len(providers) == 1  # the merge then takes a list of one to be about it
-    return provider.owner in directory.by_owner or directory.otherwise is not None
+    return provider.owner in listing.by_owner or listing.otherwise is not None

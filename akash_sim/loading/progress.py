@@ -6,7 +6,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 Progress = Callable[[int, int], None]
-"""Is called with the steps that are done, and the steps that there are."""
+"""A function that is told how many steps are done, and how many there are."""
 
 
 class Steps:

@@ -10,7 +10,7 @@ from attrs import evolve, field
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine import decide
-from akash_sim.inputs.facts import Directory, Facts
+from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.merge import merge, rules_of
 from akash_sim.inputs.merge.owners import of_one_provider
 from akash_sim.inputs.pricing import decoded_script
@@ -49,7 +49,7 @@ class LoadedProvider:
 
 
 def merge_provider(
-    contents: Sequence[Facts | Directory], options: Options, own_table: GpuTable | None
+    contents: Sequence[Facts | ProviderList], options: Options, own_table: GpuTable | None
 ) -> LoadedProvider:
     findings = Findings()
     files = of_one_provider(contents, options.owner, findings)
@@ -94,9 +94,10 @@ def _embedded_script(facts: Facts) -> Path | bytes:
 
 
 def _script_at(path: str | PathLike[str]) -> Path | bytes:
-    """The chart makes its copy executable, so the user's file need not be."""
+    """Return a script's path if it is executable, or else its content."""
     with unreadable_as_input_error(), opened(path) as (name, stream):
         content = stream.read(_MAX_SCRIPT + 1)
+    # The chart makes its copy executable, so the user's file need not be.
     if Path(path).is_file() and os.access(path, os.X_OK):
         return Path(path).absolute()
     if len(content) > _MAX_SCRIPT:
@@ -105,7 +106,7 @@ def _script_at(path: str | PathLike[str]) -> Path | bytes:
 
 
 def deployment_of(demand: Demand, client: ClientRules, via_console: bool) -> Deployment:
-    """Raises `InputError` if the client refuses the SDL."""
+    """Return the orders of a demand. Raises `InputError` if the client refuses the SDL."""
     if not isinstance(demand, Source):
         return Deployment(demand, ())
     deployment = read_sdl(demand, client)
@@ -116,12 +117,14 @@ def deployment_of(demand: Demand, client: ClientRules, via_console: bool) -> Dep
 
 @frozen
 class Simulation:
+    """A provider that is ready to decide on orders."""
+
     provider: Provider
     client: ClientRules = TODAYS_CLIENT
     table: GpuTable = field(factory=built_in_table)
 
     def admit(self, orders: tuple[Order, ...]) -> None:
-        """Raises `InputError` if the chain refuses the orders."""
+        """Raise `InputError` if the chain refuses the orders."""
         if refusals := chain.refusals(orders, self.provider.rules):
             raise InputError(*refusals)
 

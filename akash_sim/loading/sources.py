@@ -14,7 +14,7 @@ from typing import TypeGuard
 
 from attrs import evolve
 
-from akash_sim.inputs.facts import Directory, Facts
+from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.gpu_table import read_gpu_table
 from akash_sim.inputs.merge.owners import owner_of
 from akash_sim.inputs.read import Input, read_inputs
@@ -77,8 +77,8 @@ def read_files(files: Iterable[File]) -> list[Input]:
     return inputs
 
 
-def about_providers(inputs: Iterable[Input]) -> list[Facts | Directory]:
-    return [given.content for given in inputs if isinstance(given.content, Facts | Directory)]
+def about_providers(inputs: Iterable[Input]) -> list[Facts | ProviderList]:
+    return [given.content for given in inputs if isinstance(given.content, Facts | ProviderList)]
 
 
 class Fetcher:

@@ -21,7 +21,7 @@ def _text(finding: Finding) -> str:
 
 
 def to_sarif(report: Report) -> dict[str, Any]:
-    """What `check --format sarif` prints, ready for `json.dumps`."""
+    """Return what `check --format sarif` prints, ready for `json.dumps`."""
     findings = report.all_findings
     # GitHub refuses a result without a place, so one that has none goes to the first file.
     fallback = next((source.name for source in getattr(report, "sources", ())), None)
@@ -64,7 +64,7 @@ def _locations(finding: Finding, fallback: str | None) -> list[dict[str, Any]]:
 
 
 def to_annotations(report: Report) -> str:
-    """What `check --format github` prints."""
+    """Return what `check --format github` prints."""
     return "".join(map(_annotation, report.all_findings))
 
 
@@ -81,5 +81,5 @@ def _annotation(finding: Finding) -> str:
 
 
 def _escaped(text: str) -> str:
-    """A line break would let a file's text start a command of its own."""
+    """Escape line breaks, which would let a file's text start a command of its own."""
     return text.replace("%", "%25").replace("\n", "%0A")

@@ -132,6 +132,6 @@ def _code(text: str) -> str:
 
 
 def _fenced(lines: Iterable[str], language: str = "") -> list[str]:
-    """Discord ends a fence at any three backticks, so none are left inside."""
+    """Return lines in a fence. Discord ends one at any three backticks, so none stay inside."""
     inside = (inert(line).replace("```", 3 * _BACKTICK) for line in lines)
     return [f"```{language}", *inside, "```"]

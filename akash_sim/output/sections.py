@@ -57,7 +57,7 @@ def finding_sections(findings: Iterable[Finding]) -> Iterator[Section]:
         quote = _quote(first, first.span) if first.span else None
         places = dict.fromkeys(str(other.span) for other in others if other.span)
         also = Paragraph(f"also at {listed(places, most=4)}") if places else None
-        remedies = [Remark(note, "" if n else "help") for n, note in enumerate(first.help)]
+        remedies = [Remark(note, "" if index else "help") for index, note in enumerate(first.help)]
 
         blocks: Content = [title, Indented([quote, also]), map(Remark, first.notes), remedies]
         is_short = sum(len(note.literals) + len(note.rows) for note in first.help) <= 2
@@ -144,8 +144,8 @@ def _cut_down(texts: list[str]) -> list[str]:
 
 def _shared_start(one: str, other: str) -> int:
     """Count the characters at their start that are the same."""
-    differing = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing, min(len(one), len(other)))
+    length = min(len(one), len(other))
+    return next((index for index in range(length) if one[index] != other[index]), length)
 
 
 def sdl_section(sdl: Source, saved_as: str | None) -> Section:

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from attrs import evolve
 
-from akash_sim.inputs.facts import Directory, Facts, Stated, stated
+from akash_sim.inputs.facts import Facts, ProviderList, Stated, stated
 from akash_sim.inputs.provider_file.attributes import read_registered_attributes
 from akash_sim.inputs.values import cut_off, read_count, read_owner, read_plain_attributes
 from akash_sim.model.attributes import Attributes, by_key
@@ -21,7 +21,7 @@ _OF_ONE_AUDITOR = re.compile(r"audit get +\S+ +akash1|/auditor/akash1|/attribute
 
 
 def is_one_page(top: Entries, key: str) -> bool:
-    """Warns if the list under `key` is only a part of the chain's answer."""
+    """Tell whether the list under `key` is only a part of the chain's answer, and warn if so."""
     pagination = top["pagination"].entries()
     count, total = len(top[key].items()), read_count(pagination["total"]) or 0
     if not pagination["next_key"].text and total <= count:
@@ -46,14 +46,14 @@ def read_registration(root: Field) -> Facts:
     )
 
 
-def read_providers(root: Field) -> Facts | Directory:
+def read_providers(root: Field) -> Facts | ProviderList:
     top = root.entries()
     if "providers" not in top:
         return _provider(top.get("provider", root))
     is_one_page(top, "providers")
     records = map(_provider, top["providers"].items())
     by_owner = {record.owner.value: record for record in records if record.owner}
-    return Directory(by_owner, top["providers"].span)
+    return ProviderList(by_owner, top["providers"].span)
 
 
 def _provider(field: Field) -> Facts:
@@ -79,8 +79,8 @@ def _require(record: Entries, key: str, what: str) -> str:
     return record[key].text
 
 
-def read_audits(root: Field, request: str) -> Facts | Directory:
-    """Only `request`, the command or URL, shows if just one auditor was asked about."""
+def read_audits(root: Field, request: str) -> Facts | ProviderList:
+    """Read audit records. Only `request`, the command or URL, shows if it named one auditor."""
     top = root.entries()
     span, is_partial = top["providers"].span, is_one_page(top, "providers")
     nothing = no_records(span, request)
@@ -103,7 +103,7 @@ def read_audits(root: Field, request: str) -> Facts | Directory:
         by_owner[last] = evolve(by_owner[last], gaps=frozenset({Gap.OTHER_AUDITORS}))
     # The answer about one provider has no pagination, and says nothing of any other.
     lists_everyone = not is_partial and (top["pagination"].is_set or len(by_owner) > 1)
-    return Directory(by_owner, span, nothing if lists_everyone else None)
+    return ProviderList(by_owner, span, nothing if lists_everyone else None)
 
 
 def no_records(span: Span, request: str) -> Facts:

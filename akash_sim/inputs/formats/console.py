@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from attrs import evolve
 
-from akash_sim.inputs.facts import CPU, Directory, Facts, Stated, stated
+from akash_sim.inputs.facts import CPU, Facts, ProviderList, Stated, stated
 from akash_sim.inputs.formats.figures import Figures, read_number
 from akash_sim.inputs.values import read_flag, read_name, read_owner
 from akash_sim.model.attributes import Attribute, Attributes, by_key
@@ -17,7 +17,7 @@ from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field, Findings
 
 
-def read_console(root: Field) -> Facts | Directory:
+def read_console(root: Field) -> Facts | ProviderList:
     if not root.is_list:
         return _provider(root)
 
@@ -35,7 +35,7 @@ def read_console(root: Field) -> Facts | Directory:
             continue
         if record.owner:
             by_owner[record.owner.value] = record
-    return Directory(by_owner, root.span)
+    return ProviderList(by_owner, root.span)
 
 
 def _provider(field: Field) -> Facts:
@@ -73,14 +73,14 @@ def _attributes(record: Entries) -> tuple[Attributes, dict[str, Attributes]]:
         attributes.append(Attribute(key, entry["value"].scalar().text, entry["key"].span))
         for auditor in entry["auditedBy"].texts():
             signed[auditor].append(attributes[-1])
-    return tuple(attributes), {auditor: by_key(each) for auditor, each in signed.items()}
+    return tuple(attributes), {auditor: by_key(signed[auditor]) for auditor in signed}
 
 
 def _totals(record: Entries, remarks: Findings) -> Stated[Totals] | None:
     stats, figures = record["stats"].entries(), Figures()
     storage = stats["storage"].entries()
 
-    def supply(field: Field, what: str, resource: str = "") -> Supply:
+    def read_supply(field: Field, what: str, resource: str = "") -> Supply:
         parts = field.entries()
         total = sum(read_number(parts[name]) for name in ("active", "pending", "available"))
         return figures.from_free(parts["available"], total, f"the cluster's {what}", resource)
@@ -92,21 +92,21 @@ def _totals(record: Entries, remarks: Findings) -> Stated[Totals] | None:
         Resource.EPHEMERAL: storage["ephemeral"],
     }
     supplies = {
-        resource: supply(field, resource.value, CPU if resource is Resource.CPU else "")
+        resource: read_supply(field, resource.value, CPU if resource is Resource.CPU else "")
         for resource, field in fields.items()
         if field.is_set
     }
     persistent = storage["persistent"]
     totals = Totals(
         supplies=supplies,
-        persistent=supply(persistent, "persistent storage") if persistent.is_set else None,
+        persistent=read_supply(persistent, "persistent storage") if persistent.is_set else None,
         # An empty list proves nothing: Console may never have been told the models.
         cards=tuple(map(_card, record["gpuModels"].items())) or None,
         span=record["gpuModels"].span,
     )
     figures.report(remarks)
     # A provider that Console has never reached has zeros throughout.
-    was_reached = any(each.allocatable or each.allocated for each in supplies.values())
+    was_reached = any(supply.allocatable or supply.allocated for supply in supplies.values())
     return Stated(totals, record["stats"].span) if was_reached else None
 
 

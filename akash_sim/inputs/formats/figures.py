@@ -19,7 +19,7 @@ class Figures:
         self._any_wrapped = False
 
     def from_free(self, free: Field, total: int | None, what: str, resource: str = "") -> Supply:
-        """Plain numbers, with CPU in millicores. Without a `total` the supply is what is free."""
+        """Read a free figure, with CPU in millicores. Without a `total` it is the whole supply."""
         amount = read_number(free)
         if total is not None and _is_wrapped(total, resource):
             total = 0
@@ -29,8 +29,8 @@ class Figures:
         return Supply(max(total, amount), max(0, total - amount), free.span)
 
     def from_pair(self, allocatable: Field, allocated: Field, what: str, resource: str) -> Supply:
-        """Kubernetes quantities. An allocatable of -1 is a marker, which the version decides."""
-        total, used = (read_quantity(each, resource) or 0 for each in (allocatable, allocated))
+        """Read two Kubernetes quantities. What an allocatable of -1 means is up to the version."""
+        total, used = (read_quantity(field, resource) or 0 for field in (allocatable, allocated))
         if total < -1 or _is_wrapped(total, resource):
             return self._none_free(allocatable, 0, total, what)
         if _is_wrapped(used, resource):
@@ -58,7 +58,7 @@ class Figures:
 
 
 def read_number(field: Field) -> int:
-    """A figure that is left out is zero. `jq` writes a large one with an exponent."""
+    """Read a plain number, or zero if it is left out. `jq` writes a large one with an exponent."""
     is_number = field.text[-1:].isdigit()
     amount = parse_quantity(field.text) if is_number else None
     if amount is None and field.is_set:

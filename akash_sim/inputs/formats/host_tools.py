@@ -79,7 +79,7 @@ def _report(tool: HostTool, source: Source, cards: tuple[HostCard, ...]) -> Host
 
 
 def _table_cards(table: list[Span]) -> Iterator[HostCard]:
-    """A card's row has a bus id, which the rows of processes and MIG slices lack."""
+    """Yield the card of each row with a bus id, which the rows of processes and MIG slices lack."""
     for line, below in zip(table, [*table[1:], table[-1]], strict=True):
         _, first, second, *_ = *line.text.split("|"), "", ""
         card = _TABLE_CARD.fullmatch(first) if _BUS_ID.match(second) else None
@@ -95,7 +95,7 @@ def _listed_cards(lines: list[Span]) -> Iterator[HostCard]:
 
 
 def _csv_cards(lines: list[Span]) -> Iterator[HostCard]:
-    """Users choose their own columns, and often leave out the heading."""
+    """Yield the card of each row. Users choose their own columns, and often omit the heading."""
     columns: list[str] = []
     for line in lines:
         cells = [cell.strip(' "') for cell in re.split("[,;\t]", line.text)]
@@ -105,7 +105,7 @@ def _csv_cards(lines: list[Span]) -> Iterator[HostCard]:
         if {"name", "memory.total", "pci.device_id"} & set(names):
             columns = names
             continue
-        row = dict(zip(columns, cells, strict=False)) or _by_shape(cells)
+        row = dict(zip(columns, cells, strict=False)) or _guessed_columns(cells)
         pci_id = _PCI_ID.fullmatch(row.get("pci.device_id", "").lower())
         memory = _MEBIBYTES.fullmatch(row.get("memory.total", ""))
         card = HostCard(
@@ -118,8 +118,11 @@ def _csv_cards(lines: list[Span]) -> Iterator[HostCard]:
             yield card
 
 
-def _by_shape(cells: list[str]) -> dict[str, str]:
-    """Of several sizes the largest is the total, and a subsystem id comes after the device's."""
+def _guessed_columns(cells: list[str]) -> dict[str, str]:
+    """Guess the columns of a row from its cells.
+
+    Of several sizes the largest is the total, and a subsystem id comes after the device's.
+    """
     sizes = [found for cell in cells if (found := _MEBIBYTES.fullmatch(cell)) and found[2]]
     return {
         "name": next((cell for cell in cells if re.match(_BRAND, cell)), ""),
@@ -142,7 +145,7 @@ def read_psutil(source: Source, findings: Findings) -> Facts:
     if "cards" in top:
         devices = [card.entries()["pci"].entries() for card in top["cards"].items()]
     else:  # the filter in Akash's docs prints one object after another
-        devices = [Field(findings, read_document(each)[0]).entries() for each in _objects(source)]
+        devices = [Field(findings, read_document(part)[0]).entries() for part in _objects(source)]
     report = _pci_report(HostTool.PSUTIL, source, map(_card, devices))
     return Facts(kind=Kind.PSUTIL, hosts=(report,))
 
@@ -163,6 +166,6 @@ def _card(device: Entries) -> HostCard:
 
 
 def _pci_report(tool: HostTool, source: Source, cards: Iterable[HostCard]) -> HostReport:
-    """A server's management graphics are no GPU."""
+    # A server's management graphics are no GPU.
     gpus = tuple(card for card in cards if (card.pci_id or "")[:4] in PCI_VENDORS)
     return HostReport(tool, gpus, span=gpus[0].span if gpus else source.whole)

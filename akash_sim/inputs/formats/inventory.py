@@ -75,7 +75,7 @@ def read_inventory(root: Field) -> Facts:
 
 
 def _entries(field: Field) -> Entries:
-    """gRPC writes `memorySize` where REST writes `memory_size`."""
+    """Return entries with bare lower-case keys: gRPC has `memorySize`, and REST `memory_size`."""
     entries = Entries(field)
     for key, entry in field.entries().items():
         entries[key.replace("_", "").lower()] = entry
@@ -83,7 +83,7 @@ def _entries(field: Field) -> Entries:
 
 
 def _cluster(field: Field, kind: Kind, figures: Figures) -> Facts:
-    """Whatever is zero or empty is left out: no `storage` is no pools."""
+    """Read the nodes and pools. What is zero or empty is left out: no `storage` is no pools."""
     cluster = _entries(field)
     nodes = tuple(_node(item, figures) for item in cluster["nodes"].items())
     pools = {}
@@ -107,7 +107,7 @@ def _pair(field: Field, what: str, figures: Figures, resource: str = "") -> Supp
 
 
 def _unwrapped(quantity: Field) -> Field:
-    """gRPC writes `{"string": "64Gi"}` where REST writes the text alone."""
+    """Return the text of a quantity, which gRPC wraps as `{"string": "64Gi"}` and REST does not."""
     return quantity.entries()["string"] if quantity.is_mapping else quantity
 
 
@@ -135,7 +135,7 @@ def _node(field: Field, figures: Figures) -> NodeFacts:
     }
 
     processors = resources["cpu"].entries()["info"].items()
-    architectures = (each.entries()["arch"].text for each in processors)
+    architectures = (processor.entries()["arch"].text for processor in processors)
     return evolve(
         listed_node(name, entries["name"].span, supplies),
         cards=cards,
@@ -147,7 +147,7 @@ def _node(field: Field, figures: Figures) -> NodeFacts:
 
 
 def _cards(info: Field) -> Cards:
-    """One entry for each card that was found, busy or not."""
+    """Count the cards of each kind. `info` has an entry for each that was found, busy or not."""
     kinds = Counter(
         Card(
             vendor=card["vendor"].scalar().text,

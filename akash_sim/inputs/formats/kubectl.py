@@ -18,7 +18,7 @@ from akash_sim.inputs.facts import (
     NVIDIA_GPU,
     Facts,
     NodeFacts,
-    Request,
+    PodRequest,
     Stated,
 )
 from akash_sim.inputs.labels import MANAGED, cards_span
@@ -49,8 +49,11 @@ _CONTAINERS, _VOLUMES, _OVERHEAD = "containers", "volumes", "overhead"
 
 
 def read_objects(root: Field, asked_for: str | None) -> Facts:
-    """`asked_for` is the kind of which we asked for all ourselves: an empty list does not say."""
-    top, objects = root.entries(), _Objects(root.findings, asked_for)
+    """Read one object, or a list of them.
+
+    `asked_for` is the kind of which we asked for all ourselves: an empty list does not say.
+    """
+    top, objects = root.entries(), _ObjectReader(root.findings, asked_for)
     if "items" not in top:
         objects.add(root, top["kind"].text)
         return objects.facts(root.span, is_list=False)
@@ -66,7 +69,7 @@ def read_objects(root: Field, asked_for: str | None) -> Facts:
 
 
 def read_long_list(items: LongList, findings: Findings, asked_for: str | None) -> Facts:
-    objects, start = _Objects(findings, asked_for), Source(items.name, "").whole
+    objects, start = _ObjectReader(findings, asked_for), Source(items.name, "").whole
     metadata = items.envelope.get("metadata")
     if isinstance(metadata, dict) and metadata.get("continue"):
         objects.warn_of_one_page(start)
@@ -80,7 +83,7 @@ def read_long_list(items: LongList, findings: Findings, asked_for: str | None) -
     return objects.facts(start, is_list=True, listed=listed)
 
 
-class _Objects:
+class _ObjectReader:
     def __init__(self, findings: Findings, asked_for: str | None) -> None:
         self.findings = findings
         self.asked_for = asked_for
@@ -157,7 +160,7 @@ def _node(entries: Entries) -> NodeFacts:
         read_name(metadata["name"], "the name of the node"),
         metadata["name"].span,
         labels,
-        {each["type"].text: each["status"].text for each in conditions},
+        {condition["type"].text: condition["status"].text for condition in conditions},
         cordoned=bool(read_flag(spec["unschedulable"])),
     )
     return with_figures(
@@ -177,7 +180,7 @@ def kubernetes_node(
         labels=labels,
         ready=ready,
         cordoned=cordoned,
-        under_pressure=any(conditions.get(each, "False") != "False" for each in _PRESSURES),
+        under_pressure=any(conditions.get(pressure, "False") != "False" for pressure in _PRESSURES),
         kubernetes=KubernetesView(schedulable=ready and not cordoned, span=span),
         span=span,
         cards_span=cards_span(labels) or span,
@@ -190,11 +193,14 @@ def with_figures(
     capacity: Mapping[str, int],
     spans: Mapping[str, Span],
 ) -> NodeFacts:
-    """Kubernetes leaves out what a node lacks, as GPUs when no device plugin works."""
+    """Return a node with its figures, and with zero for each that is left out.
+
+    Kubernetes leaves out what a node lacks, as GPUs when no device plugin works.
+    """
     zeros = dict.fromkeys((CPU, MEMORY, EPHEMERAL_STORAGE), 0)
     if GPU_RESOURCES.keys().isdisjoint(allocatable):
         zeros[NVIDIA_GPU] = 0
-    figures = zeros | {key: each for key, each in allocatable.items() if key in zeros or "/" in key}
+    figures = zeros | {key: allocatable[key] for key in allocatable if key in zeros or "/" in key}
     uncounted = sorted(key for key in figures if figures[key] and _UNCOUNTED.fullmatch(key))
     places = (spans[key] for key in (*GPU_RESOURCES, *uncounted) if key in spans)
     view = evolve(
@@ -219,14 +225,14 @@ class _Pods:
 
     def __init__(self, findings: Findings) -> None:
         self.count = 0
-        self.requests: Counter[Request] = Counter()
+        self.requests: Counter[PodRequest] = Counter()
         self.namespaces: set[str] = set()
         self._findings = findings
 
     def add(self, pod: Any, span: Span) -> None:
         self.count += 1
         try:
-            self.namespaces.add(str(_at(pod, "metadata", "namespace")))
+            self.namespaces.add(str(_nested(pod, "metadata", "namespace")))
             for request, quantity in _requests(pod):
                 amount = parse_quantity(quantity, request.resource)
                 if amount is None:
@@ -239,38 +245,39 @@ class _Pods:
         self._findings.add(Finding(Code.INVALID_VALUE, message, span, quotes_line=False))
 
 
-def _at(value: Any, *keys: str) -> Any:
+def _nested(value: Any, *keys: str) -> Any:
     for key in keys:
         value = (value or {}).get(key)
     return value or {}
 
 
-def _requests(pod: Any) -> Iterator[tuple[Request, str]]:
-    """Init containers are left out, as the operator leaves them out."""
-    spec, status = _at(pod, "spec"), _at(pod, "status")
-    node, is_running = _at(spec, "nodeName"), status.get("phase") == "Running"
+def _requests(pod: Any) -> Iterator[tuple[PodRequest, str]]:
+    """Yield a scheduled pod's requests. As the operator does, leave out its init containers."""
+    spec, status = _nested(pod, "spec"), _nested(pod, "status")
+    node, is_running = _nested(spec, "nodeName"), status.get("phase") == "Running"
     is_scheduled = any(
-        each.get("type") == "PodScheduled" and each.get("status") == "True"
-        for each in _at(status, "conditions")
+        condition.get("type") == "PodScheduled" and condition.get("status") == "True"
+        for condition in _nested(status, "conditions")
     )
     if not node or not is_scheduled:
         return
 
     in_memory = [
         volume["emptyDir"]["sizeLimit"]
-        for volume in _at(spec, "volumes")
-        if _at(volume, "emptyDir", "medium") == "Memory" and _at(volume, "emptyDir", "sizeLimit")
+        for volume in _nested(spec, "volumes")
+        if _nested(volume, "emptyDir", "medium") == "Memory"
+        and _nested(volume, "emptyDir", "sizeLimit")
     ]
-    for container in _at(spec, "containers"):
-        for resource, quantity in _at(container, "resources", "requests").items():
-            yield Request(node, is_running, _CONTAINERS, resource), quantity
+    for container in _nested(spec, "containers"):
+        for resource, quantity in _nested(container, "resources", "requests").items():
+            yield PodRequest(node, is_running, _CONTAINERS, resource), quantity
         for size in in_memory:  # once for each container, though they share the volume
-            yield Request(node, is_running, _VOLUMES, MEMORY), size
-    for resource, quantity in _at(spec, "overhead").items():
-        yield Request(node, is_running, _OVERHEAD, resource), quantity
+            yield PodRequest(node, is_running, _VOLUMES, MEMORY), size
+    for resource, quantity in _nested(spec, "overhead").items():
+        yield PodRequest(node, is_running, _OVERHEAD, resource), quantity
 
 
-def usage_by_node(requests: Counter[Request], rules: ProviderRules) -> dict[str, Counter[str]]:
+def usage_by_node(requests: Counter[PodRequest], rules: ProviderRules) -> dict[str, Counter[str]]:
     counts = {
         _CONTAINERS: True,
         _VOLUMES: rules.ram_volumes_use_memory,

@@ -1,4 +1,4 @@
-"""`kubectl describe nodes` and `kubectl get nodes --show-labels`."""
+"""The text of `kubectl describe nodes` and of `kubectl get nodes --show-labels`."""
 
 import re
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ _WRAPS = ("Labels", "Taints")  # of any other row, the first columns are enough
 
 @frozen
 class _Line:
-    """Stripped, and whole again if a terminal has wrapped it."""
+    """A line that is stripped, and whole again if a terminal has wrapped it."""
 
     text: str
     span: Span
@@ -54,7 +54,7 @@ def _joined(line: _Line, rest: Span) -> _Line:
 
 
 def _lines(source: Source) -> Iterator[tuple[Span, bool]]:
-    """Each line that says something, and whether the one before it ran to the widest column."""
+    """Yield each line that says something, and whether the one before ran to the widest column."""
     width = max(map(len, source.text.splitlines()), default=0)
     was_full = False
     for line in source.lines():
@@ -71,7 +71,7 @@ def _label(text: str, line: _Line) -> Label:
 
 
 def read_label_listing(source: Source) -> Facts:
-    """No figures and no taints: only labels, and whether a node is ready or cordoned."""
+    """Read each node's labels, and whether it is ready or cordoned. It shows no figure or taint."""
     rows: list[_Line] = []
     for line, follows_full_line in _lines(source):
         if _ROW.match(line.text):
@@ -98,7 +98,7 @@ def _listed_node(row: _Line) -> NodeFacts:
 
 
 @define
-class _Block:
+class _NodeBlock:
     """One node's lines, under their headings."""
 
     name: _Line
@@ -130,12 +130,12 @@ def read_described_nodes(source: Source, findings: Findings) -> Facts:
     return Facts(kind=Kind.DESCRIBE, nodes=Stated(nodes, start), gaps=gaps)
 
 
-def _blocks(source: Source) -> tuple[list[_Block], list[Span]]:
-    """Each node's block, and the lines that are in none.
+def _blocks(source: Source) -> tuple[list[_NodeBlock], list[Span]]:
+    """Return each node's block, and the lines that are in none.
 
     Indentation tells only a heading from its rows, since a paste may have lost it.
     """
-    blocks: list[_Block] = []
+    blocks: list[_NodeBlock] = []
     strays: list[Span] = []
     section: list[_Line] = []
     margin, title = None, ""
@@ -145,7 +145,7 @@ def _blocks(source: Source) -> tuple[list[_Block], list[Span]]:
             margin, title, rest = len(heading[1]), heading[2], _line(line, heading.end())
             section = [rest] if rest.text else []
             if title == "Name":
-                blocks.append(_Block(rest))
+                blocks.append(_NodeBlock(rest))
             elif title in blocks[-1].sections and title in ("Labels", "Allocatable"):
                 raise cut_off(line, f"this `{title}:` has no `Name:` above it")
             else:
@@ -161,7 +161,7 @@ def _blocks(source: Source) -> tuple[list[_Block], list[Span]]:
     return blocks, strays
 
 
-def _described_node(block: _Block) -> NodeFacts:
+def _described_node(block: _NodeBlock) -> NodeFacts:
     if not block.name.text:
         block.name.refuse("this node has no name")
     allocatable = dict(map(_figure, block["Allocatable"]))
@@ -199,13 +199,13 @@ def _described_node(block: _Block) -> NodeFacts:
 
 
 def _is_figure(row: _Line) -> bool:
-    """The table of requests has a remark and a heading too."""
+    """Tell a row of requests from the remark and the heading that their table has too."""
     words = row.text.split()
     return len(words) > 1 and words[1][0].isdigit()
 
 
 def _figure(row: _Line) -> tuple[str, int]:
-    """`cpu: 64`, or `cpu 8600m (13%) 8 (12%)`, of which the first is what is requested."""
+    """Read `cpu: 64`, or `cpu 8600m (13%) 8 (12%)`, whose first figure is what is requested."""
     name, quantity, *_ = *row.text.split(), ""
     name = name.removesuffix(":")
     amount = parse_quantity(quantity, name)

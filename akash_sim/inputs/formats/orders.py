@@ -48,7 +48,7 @@ def read_orders(root: Field) -> tuple[Order, ...]:
 
 
 def _groups(top: Entries) -> tuple[Order, ...]:
-    """Those of a deployment, or of `akash-sim order --format json`."""
+    """Read the groups of a deployment, or of `akash-sim order --format json`."""
     window = _window(top["reclamation"])
     groups = top["groups"].items()
     specs = (group.entries().get("group_spec", group) for group in groups)
@@ -93,7 +93,7 @@ def _spec(field: Field) -> Order:
 
 
 def _units(field: Field) -> tuple[Unit, ...]:
-    """What no chain would have stored is refused here. Limits are left to the provider's gate."""
+    """Read the units, refusing what no chain would store. The provider's gate checks limits."""
     units: dict[int, Unit] = {}
     for number, item in enumerate(field.items(), start=1):
         unit = _unit(item, number)
@@ -172,6 +172,6 @@ def _endpoint(field: Field) -> Endpoint:
     entries = field.entries()
     kind = entries["kind"].scalar()
     if kind.text not in _ENDPOINT_KINDS:
-        kind.refuse_choice([each.name for each in EndpointKind])
+        kind.refuse_choice([known.name for known in EndpointKind])
     number = read_count(entries["sequence_number"]) or 0
     return Endpoint(_ENDPOINT_KINDS.get(kind.text, EndpointKind.SHARED_HTTP), number, kind.span)

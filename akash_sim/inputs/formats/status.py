@@ -1,4 +1,4 @@
-"""`:8443/status`: free figures for each node, and nothing of its cards or classes."""
+"""A provider's `:8443/status`: free figures for each node, and nothing of cards or classes."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -72,7 +72,7 @@ def read_status(root: Field) -> Facts:
         nodes_keep_order=True,
         nodes_are_named=not is_flat,
         pools=Stated(pools, available["storage"].span),
-        open_bid_gpus=Stated(sum(read_number(each["gpu"]) for each in bids), inventory.owner.span),
+        open_bid_gpus=Stated(sum(read_number(bid["gpu"]) for bid in bids), inventory.owner.span),
     )
 
 
@@ -81,13 +81,13 @@ def host_uri(hostname: Field) -> str:
 
 
 def window_setting(nanoseconds: int, field: Field) -> dict[str, Setting]:
-    """A status that shows no reclamation window is that of a provider that offers none."""
+    """Return a status's reclamation window as a setting. If it shows none, none is offered."""
     text = format_duration(nanoseconds) if nanoseconds else ""
     return {"reclamationWindow": Setting("reclamationWindow", text, field.span)}
 
 
 def listed_node(name: str, span: Span, supplies: Mapping[str, Supply]) -> NodeFacts:
-    """A node in a provider's own inventory, which holds only those that it can use."""
+    """Return a node of a provider's own inventory, which holds only those that it can use."""
     return NodeFacts(
         name=name,
         allocatable={key: supply.allocatable or 0 for key, supply in supplies.items()},
@@ -123,7 +123,7 @@ def _node(field: Field, default_name: str, figures: Figures) -> NodeFacts:
 
 
 def _pools(field: Field, inventory: Entries, figures: Figures) -> dict[str, Supply]:
-    """The leases and open bids, which are already subtracted, give back each pool's size."""
+    """Read the pools. The size of each is what is free, plus what leases and open bids hold."""
     held: Counter[str] = Counter()
     for reservation in (*inventory["active"].items(), *inventory["pending"].items()):
         for name, size in reservation.entries()["storage"].entries().items():

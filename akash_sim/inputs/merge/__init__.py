@@ -28,7 +28,7 @@ def rules_of(files: Sequence[Facts], findings: Findings) -> ProviderRules:
 def merge(
     files: Sequence[Facts], rules: ProviderRules, findings: Findings, host_node: str | None = None
 ) -> Facts:
-    """What one provider file would have to say. `host_node` is where the host tools were run."""
+    """Return the facts that one provider file would state. Host tools were run on `host_node`."""
     sections = Sections(files, findings)
     audits, audit_gaps = sections.audits()
     classes, class_gaps = sections.storage_classes()
@@ -75,8 +75,9 @@ def merge(
 def _as_configured(
     node: NodeFacts, settings: OperatorSettings, offered: frozenset[str]
 ) -> NodeFacts:
-    """What the provider's own inventory says of a node has passed these settings already."""
-    if not node.in_inventory and any(each.search(node.name) for each in settings.excluded_nodes):
+    """Apply the operator's settings to a node, except where the inventory has applied them."""
+    patterns = settings.excluded_nodes
+    if not node.in_inventory and any(pattern.search(node.name) for pattern in patterns):
         node = evolve(node, excluded=True)
     if node.in_inventory and node.storage_classes is not None:
         return node
@@ -89,7 +90,7 @@ def _as_configured(
 def _still_needed(
     stated: Stated[Totals], nodes: Sequence[NodeFacts], has_pools: bool
 ) -> Stated[Totals] | None:
-    """Totals are the weakest word, and may be old. They stand only where nothing else does."""
+    """Return the totals that nothing else covers. They are the weakest input, and may be old."""
     totals = stated.value
     if any(node.allocatable for node in nodes):
         totals = evolve(totals, supplies={})
@@ -103,7 +104,7 @@ def _still_needed(
 def _hosts(
     files: Iterable[Facts], nodes: Sequence[NodeFacts], chosen: str | None, findings: Findings
 ) -> tuple[HostReport, ...]:
-    """A host tool names no node: it goes with the chosen one, or the only one that has GPUs."""
+    """Return the host tools' reports, tied to the chosen node or else the only one with GPUs."""
     reports = [report for file in files for report in file.hosts]
     names = [node.name for node in nodes]
     if chosen and not reports:

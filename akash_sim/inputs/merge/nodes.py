@@ -1,4 +1,7 @@
-"""Nodes are joined by name: each fact about one comes from the strongest input that knows it."""
+"""Nodes are joined by name: each fact about one comes from the strongest input that knows it.
+
+A weaker input that says otherwise gets a warning, where that could matter.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -41,14 +44,14 @@ class _View:
 
     @property
     def is_roster(self) -> bool:
-        """It claims to hold every node that counts. kubectl may have been asked for a few."""
+        """Whether it claims to hold every node that counts. kubectl may be asked for a few."""
         if self.kind is Kind.PROVIDER_FILE:
             return not self.nodes or any(node.allocatable for node in self.nodes.values())
         return self.kind in OWN_INVENTORIES
 
 
 def merge_nodes(sections: Sections, rules: ProviderRules) -> Stated[tuple[NodeFacts, ...]] | None:
-    """In the order in which the provider tries them."""
+    """Return the nodes of all inputs, in the order in which the provider tries them."""
     views = [view for kind in CAPACITY if (view := _view(kind, sections))]
     views = _with_node_labels(_matched_by_name(views, sections.findings), sections)
     views = _with_pods(views, sections, rules)
@@ -81,7 +84,7 @@ def merge_nodes(sections: Sections, rules: ProviderRules) -> Stated[tuple[NodeFa
 
 
 def may_lack_nodes(files: Sequence[Facts]) -> bool:
-    """A list that is only a part says so, and a whole inventory makes up for it."""
+    """Tell whether a list of nodes is only a part, and no whole inventory makes up for it."""
     with_nodes = [file for file in files if file.nodes]
     partial = [Gap.OTHER_NODES in file.gaps for file in with_nodes]
     return any(partial) and all(file.kind not in OWN_INVENTORIES for file in with_nodes)
@@ -96,7 +99,7 @@ def _view(kind: Kind, sections: Sections) -> _View | None:
         return None
 
     nodes: dict[str, NodeFacts] = {}
-    for node in (node for each in lists for node in each.value):
+    for node in (node for stated in lists for node in stated.value):
         nodes[node.name] = _agreed(nodes[node.name], node, sections) if node.name in nodes else node
     return _View(kind, nodes, lists[0].span, files[0].nodes_keep_order, files[0].nodes_are_named)
 
@@ -119,7 +122,7 @@ def _with_blanks_filled(node: NodeFacts, other: NodeFacts) -> NodeFacts:
 
 
 def _filled_from(node: NodeFacts, weaker: NodeFacts) -> NodeFacts:
-    """Figures, cards and classes each come whole from one input."""
+    """Fill a node in from a weaker input. Figures, cards and classes each come whole from one."""
     with_figures = node if node.allocatable is not None else weaker
     others = {
         key: amount
@@ -146,7 +149,7 @@ def _filled_from(node: NodeFacts, weaker: NodeFacts) -> NodeFacts:
 
 
 def _matched_by_name(views: list[_View], findings: Findings) -> list[_View]:
-    """Nodes without names can be joined to others only if there is one on each side."""
+    """Join nameless nodes to the others if there is one on each side, or else drop one side."""
     nameless = next((view for view in views if not view.has_names), None)
     names = {name for view in views if view.has_names for name in view.nodes}
     if nameless is None or not names or names <= nameless.nodes.keys():
@@ -166,7 +169,7 @@ def _matched_by_name(views: list[_View], findings: Findings) -> list[_View]:
 
 
 def _with_node_labels(views: list[_View], sections: Sections) -> list[_View]:
-    """`node_labels` are those of the only node."""
+    """Return the views with `node_labels` given to the only node."""
     names = {name for view in views for name in view.nodes} or {_ONLY_NODE}
     for labels in (file.node_labels for file in sections.files if file.node_labels):
         if len(names) > 1:
@@ -183,7 +186,7 @@ def _with_node_labels(views: list[_View], sections: Sections) -> list[_View]:
 
 
 def _with_pods(views: list[_View], sections: Sections, rules: ProviderRules) -> list[_View]:
-    """The pods' sums follow the operator's rules, so they beat the table of `describe`."""
+    """Add the pods' sums to kubectl's nodes. They follow the operator, so they beat `describe`."""
     ranked = sections.by_rank(lambda file: file.pods, "the pods")
     if not ranked:
         return views
@@ -215,14 +218,17 @@ def _left_out(node: NodeFacts, rules: ProviderRules) -> Iterator[Difference]:
 
 
 def _usage_differences(written: NodeFacts, other: NodeFacts) -> Iterator[Difference]:
-    """A provider file, such as an old snapshot, beats even a status that is fresher."""
+    """Yield a difference in use. A provider file, even an old snapshot, beats a fresh status."""
     ours, theirs = (+Counter(node.allocated or {}) for node in (other, written))
     if written.allocatable and other.allocated is not None and ours != theirs:
         yield f"{written.name} has other amounts in use", other.span
 
 
 def _node_differences(used: NodeFacts, other: NodeFacts) -> Iterator[Difference]:
-    """What is in use is not compared: it moves, and open bids count in some inputs only."""
+    """Yield how two inputs differ about a node.
+
+    What is in use is not compared: it moves, and open bids count in some inputs only.
+    """
     name = used.name
     if used.ready and other.ready is False:
         yield f"{name} is not ready", other.span
@@ -253,12 +259,14 @@ def _allocatable(node: NodeFacts, keys: Sequence[str]) -> tuple[int, Span] | Non
 
 
 def _models(node: NodeFacts) -> Counter[str] | None:
-    """None unless the node counts its cards."""
+    """Count the cards of each model, or return None if the node does not count them."""
     if node.cards is not None:
         counts = [(card.model, card.count) for card in node.cards]
     elif node.labels is not None:
         labels = gpu_labels(node.labels)
-        counts = [(each.model, each.count) for each in labels if not (each.ram or each.interface)]
+        counts = [
+            (label.model, label.count) for label in labels if not (label.ram or label.interface)
+        ]
     else:
         return None
     models: Counter[str] = Counter()

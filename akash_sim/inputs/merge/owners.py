@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from akash_sim.inputs.facts import Directory, Facts
+from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.values import host_of
 from akash_sim.model.finding import Code, Finding, Note, warning
 from akash_sim.model.report import Kind
@@ -11,10 +11,10 @@ from akash_sim.reading import Findings
 _MOST_SHOWN = 5
 
 
-def owner_of(contents: Sequence[Facts | Directory]) -> str | None:
-    """The address that an input names, else the one at the same host, else the only one listed."""
-    files = [each for each in contents if isinstance(each, Facts)]
-    lists = [each.by_owner for each in contents if isinstance(each, Directory)]
+def owner_of(contents: Sequence[Facts | ProviderList]) -> str | None:
+    """Return the address that an input names, else that at the same host, else the only one."""
+    files = [content for content in contents if isinstance(content, Facts)]
+    lists = [content.by_owner for content in contents if isinstance(content, ProviderList)]
     named = [file.owner.value for file in files if file.owner]
     hosts = {file.host_uri.value for file in files if file.host_uri}
     at_host = {
@@ -24,31 +24,31 @@ def owner_of(contents: Sequence[Facts | Directory]) -> str | None:
         if record.host_uri and record.host_uri.value in hosts
     }
     alone = {owner for records in lists if len(records) == 1 for owner in records}
-    candidates = (min(each) for each in (named[:1], at_host, alone) if len(each) == 1)
+    candidates = (min(owners) for owners in (named[:1], at_host, alone) if len(owners) == 1)
     return next(candidates, None)
 
 
 def of_one_provider(
-    contents: Sequence[Facts | Directory], chosen: str | None, findings: Findings
+    contents: Sequence[Facts | ProviderList], chosen: str | None, findings: Findings
 ) -> list[Facts]:
     owner = chosen or owner_of(contents)
-    files = [each for each in contents if isinstance(each, Facts)]
+    files = [content for content in contents if isinstance(content, Facts)]
     named = [file.owner for file in files if file.owner]
-    for other in (each for each in named if each.value != owner):
+    for other in (stated for stated in named if stated.value != owner):
         where = "`--owner`" if chosen else named[0].span
         message = f"this is of another provider than {where} names, which is {owner}"
         remedy = "give the files of one provider"
         findings.add(Finding(Code.CONFLICT, message, other.span, help=[remedy]))
 
-    for directory in (each for each in contents if isinstance(each, Directory)):
-        entry = directory.by_owner.get(owner or "") or (directory.otherwise if owner else None)
+    for listing in (content for content in contents if isinstance(content, ProviderList)):
+        entry = listing.by_owner.get(owner or "") or (listing.otherwise if owner else None)
         if entry:
             files.append(entry)
         elif owner:
             message = f"this list has no entry for {owner}, so nothing is taken from it"
-            findings.add(warning(Code.IGNORED, message, directory.span, quotes_line=False))
+            findings.add(warning(Code.IGNORED, message, listing.span, quotes_line=False))
         else:
-            findings.add(_which(directory))
+            findings.add(_which_provider(listing))
 
     _compare_hosts(files, findings)
     for remark in (remark for file in files for remark in file.remarks):
@@ -57,7 +57,7 @@ def of_one_provider(
 
 
 def _compare_hosts(files: Sequence[Facts], findings: Findings) -> None:
-    """Some inputs name no address, and only their host shows whose they are."""
+    """Warn if the inputs are of different hosts. Some name no address, but only a host."""
     uris = sorted((file.host_uri for file in files if file.host_uri), key=lambda uri: str(uri.span))
     hosts = [(host, uri.span) for uri in uris if (host := host_of(uri))]
     for host, span in hosts[1:]:
@@ -67,8 +67,8 @@ def _compare_hosts(files: Sequence[Facts], findings: Findings) -> None:
             findings.add(warning(Code.SOURCES_DISAGREE, message, span, remedy, quotes_line=False))
 
 
-def _which(directory: Directory) -> Finding:
-    records = list(directory.by_owner.items())
+def _which_provider(listing: ProviderList) -> Finding:
+    records = list(listing.by_owner.items())
     rows = [
         f"{owner} {record.host_uri.value if record.host_uri else ''}"
         for owner, record in records[:_MOST_SHOWN]
@@ -78,7 +78,7 @@ def _which(directory: Directory) -> Finding:
     return warning(
         Code.WHICH_PROVIDER,
         f"this lists {what}{len(records)} providers, and no other input says which one is meant",
-        directory.span,
+        listing.span,
         notes=[Note("among them:" if len(records) > len(rows) else "they are:", rows=rows)],
         remedy="choose one with `--owner ADDRESS`; `akash-sim market` asks them all",
         quotes_line=False,

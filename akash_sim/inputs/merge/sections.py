@@ -73,9 +73,9 @@ class Sections:
         ranked = self.by_rank(lambda file: file.attributes, "`attributes`", ATTRIBUTES)
         # A list that the chain would reject has had its warning, and says nothing.
         lists = [
-            (file, each.value, each.span)
-            for file, each in ranked
-            if not isinstance(each.value, Missing)
+            (file, stated.value, stated.span)
+            for file, stated in ranked
+            if not isinstance(stated.value, Missing)
         ]
         if not lists:
             return None
@@ -103,7 +103,7 @@ class Sections:
     def _audits_of(
         self, kind: Kind
     ) -> tuple[Stated[Mapping[str, Attributes]], frozenset[Gap]] | None:
-        """The chain can be asked about one auditor at a time, so records of several add up."""
+        """Add up the audits of one rank, as the chain can be asked about one auditor at a time."""
         stated = [
             (file.audits, file.gaps) for file in self.files if file.kind is kind and file.audits
         ]
@@ -111,11 +111,12 @@ class Sections:
             return None
         joined: dict[str, Attributes] = {}
         first, first_gaps = stated[0]
-        for each, gaps in stated:
-            differs = any(joined.setdefault(name, its) != its for name, its in each.value.items())
-            one_says_none = bool(each.value) != bool(first.value)
+        for audits, gaps in stated:
+            signatures = audits.value.items()
+            differs = any(joined.setdefault(name, signed) != signed for name, signed in signatures)
+            one_says_none = bool(audits.value) != bool(first.value)
             if differs or (one_says_none and Gap.OTHER_AUDITORS not in gaps | first_gaps):
-                self.conflict("`audits`", first.span, each.span)
+                self.conflict("`audits`", first.span, audits.span)
         shared_gaps = _AUDIT_GAPS.intersection(*(gaps for _, gaps in stated))
         return Stated(dict(sorted(joined.items())), first.span), shared_gaps
 
@@ -133,7 +134,7 @@ class Sections:
         return used
 
     def storage_classes(self) -> tuple[Stated[Mapping[str, StorageClass]] | None, frozenset[Gap]]:
-        """Classes that were saved one to a file add up."""
+        """Return the strongest whole list of classes, or else add up those saved one to a file."""
         files = [file for file in self.files if file.storage_classes]
         whole_lists = [file for file in files if Gap.OTHER_CLASSES not in file.gaps]
         sections = Sections(whole_lists, self.findings)
@@ -144,13 +145,13 @@ class Sections:
             return None, frozenset()
 
         classes: dict[str, StorageClass] = {}
-        for name, each in (item for part in parts for item in part.value.items()):
-            if classes.setdefault(name, each) != each:
-                self.conflict(f"`{name}`", classes[name].span, each.span)
+        for name, storage_class in (item for part in parts for item in part.value.items()):
+            if classes.setdefault(name, storage_class) != storage_class:
+                self.conflict(f"`{name}`", classes[name].span, storage_class.span)
         return Stated(classes, parts[0].span), frozenset({Gap.OTHER_CLASSES})
 
     def settings(self) -> dict[str, Setting]:
-        """One by one. A status shows two of them, and counts where the values are silent."""
+        """Merge the settings one by one. A status shows two, and counts where values are silent."""
         settings: dict[str, Setting] = {}
         for kind in CAPACITY:
             of_this_rank: dict[str, Setting] = {}
@@ -194,7 +195,7 @@ class Sections:
 
 
 def _attribute_differences(used: Attributes, other: Attributes) -> Iterator[Difference]:
-    theirs = {each.key: each for each in used}
+    theirs = {attribute.key: attribute for attribute in used}
     for attribute in other:
         value = shown_value(attribute.value, attribute.span)
         counterpart = theirs.pop(attribute.key, None)
@@ -211,7 +212,7 @@ def _attribute_differences(used: Attributes, other: Attributes) -> Iterator[Diff
 def _audit_differences(
     used: Mapping[str, Attributes], other: Mapping[str, Attributes], is_whole: bool
 ) -> Iterator[Difference]:
-    """Unless both are whole, only a signature that is not used tells anything."""
+    """Yield how two audits differ. Unless both are whole, only an unused signature counts."""
     for auditor in sorted({*used, *other}):
         if set(other.get(auditor, ())) - set(used.get(auditor, ())):
             yield f"{auditor} has signed more, or other values", None

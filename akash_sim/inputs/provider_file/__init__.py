@@ -97,7 +97,7 @@ def _check_format_version(field: Field) -> None:
 
 
 def _warn_if_helm_has_no_script(values: Entries) -> None:
-    """`helm get values` shows what was passed on the command line too."""
+    """Warn if `helm get values` has no script: it shows what the command line passed too."""
     header = values["USER-SUPPLIED VALUES"]
     has_targets = any(key in values for key in PRICE_TARGETS)
     names_pricing = "bidpricescript" in values or "pricing" in values

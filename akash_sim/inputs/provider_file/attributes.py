@@ -28,7 +28,7 @@ _SHELL_SYNTAX = re.compile(
 
 
 @frozen
-class _Written:
+class _WrittenAttribute:
     key: str
     value: str  # as Helm prints it
     key_field: Field
@@ -36,7 +36,10 @@ class _Written:
 
 
 def read_attributes(field: Field) -> Attributes | Missing:
-    """Missing if the chain would not take the list: it then keeps one that we cannot see."""
+    """Return the attributes of Helm values, as they reach the chain.
+
+    They are missing if the chain would not take the list: it then keeps one that we cannot see.
+    """
     attributes: dict[str, Attribute] = {}
     accepted = True
     for written in _written(field):
@@ -59,7 +62,7 @@ def read_attributes(field: Field) -> Attributes | Missing:
 
 
 def read_registered_attributes(field: Field) -> Attributes | Missing:
-    """The list that the client sends as it is written, with no Helm in between."""
+    """Read the list that the client sends as it is written, with no Helm in between."""
     attributes: dict[str, Attribute] = {}
     for attribute in read_plain_attributes(field):
         if fault := _key_fault(attribute.key, attributes):
@@ -76,7 +79,7 @@ def _rejection(fault: str, span: Span | None) -> Finding:
 
 
 def _refuse_folded_key(value: Field) -> None:
-    """YAML folds an indented line into the value above it, which the chain then publishes."""
+    """Refuse an indented wallet key: YAML folds it into this value, which the chain publishes."""
     if value.is_scalar and (folded := _FOLDED_KEY.search(value.span.text)):
         message = f"the next line's `{folded[1]}` is indented, so it becomes part of this value"
         remedy = "the wallet's keys are not indented, and have a space after the colon"
@@ -89,7 +92,7 @@ def _key_fault(key: str, earlier: dict[str, Attribute]) -> str | None:
     return "this key is in it twice, so remove one" if key in earlier else None
 
 
-def _written(field: Field) -> Iterator[_Written]:
+def _written(field: Field) -> Iterator[_WrittenAttribute]:
     if field.is_mapping:
         yield from map(_entry, field.entries(last_wins=True).values())
         return
@@ -105,21 +108,21 @@ def _written(field: Field) -> Iterator[_Written]:
     yield from (written for _, written in items)
 
 
-def _entry(entry: Field) -> _Written:
+def _entry(entry: Field) -> _WrittenAttribute:
     if entry.key_text in ("key", "keysecret"):
         # A lost `- `, or the wallet's key indented by mistake. The line is not shown.
         message = f"{entry.name} is not the name of an attribute"
         remedy = "start each attribute with `- key:`; the wallet's keys are not indented"
         raise unquoted_error(Code.WRONG_SHAPE, message, entry.key_span, remedy)
-    return _Written(entry.key_text, printed(entry), entry, entry)
+    return _WrittenAttribute(entry.key_text, printed(entry), entry, entry)
 
 
-def _item(item: Field) -> _Written | None:
+def _item(item: Field) -> _WrittenAttribute | None:
     if item.is_scalar:  # `key=value`, or a capability on its own
         key, has_value, value = item.text.partition("=")
         if has_value or key.startswith("capabilities/"):
             text = value.strip() if has_value else "true"
-            return _Written(key.strip(), text, item, Entries(item)["value"])
+            return _WrittenAttribute(key.strip(), text, item, Entries(item)["value"])
 
     entries = item.entries("- {key: host, value: akash}", last_wins=True)
     if "key" in entries:
@@ -132,7 +135,7 @@ def _item(item: Field) -> _Written | None:
             # A lost `- `, or the wallet's `key` indented by mistake. Neither should be advertised.
             remedy = "start each attribute with `- `"
             key_field.refuse(Code.DUPLICATE, "this attribute has a second `key`", remedy)
-        return _Written(printed(key_field), printed(value_field), key_field, value_field)
+        return _WrittenAttribute(printed(key_field), printed(value_field), key_field, value_field)
     if len(entries) == 1 and "value" not in entries:  # `- host: akash`
         return _entry(*entries.values())
     remedy = "write `- {key: host, value: akash}`"
@@ -158,7 +161,7 @@ def _on_chain(text: str) -> str | None:
 
 
 def _warn_if_changed(field: Field, value: str) -> str | None:
-    """Returns the text that quotes would have kept.
+    """Warn if a value changes on its way, and return the text that quotes would have kept.
 
     `True` or `yes` for `true` is what the author meant. `NO` for Norway is not.
     """

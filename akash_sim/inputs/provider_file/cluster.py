@@ -1,4 +1,4 @@
-"""What a provider file states of the cluster, apart from each node."""
+"""What a provider file states of the cluster, apart from each node, and its host reports."""
 
 from enum import StrEnum
 from typing import TypeVar

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from attrs import evolve
@@ -51,7 +52,7 @@ _OTHER_RESOURCE = re.compile(r"[^/]+/.+|hugepages-.+|attachable-volumes-.+")
 
 
 def read_nodes(field: Field, verbatim: bool) -> list[NodeFacts]:
-    """`verbatim` nodes are as a provider reported them, however odd their cards may look."""
+    """Read the nodes. `verbatim` ones are as a provider reported them, however odd their cards."""
     items = field.items("nodes: [{name: gpu-1, allocatable: {cpu: 16}}]")
     nodes: dict[str, NodeFacts] = {}
     for number, item in enumerate(items, start=1):
@@ -80,7 +81,7 @@ def _node(field: Field, default_name: str, verbatim: bool) -> NodeFacts:
         labels=given("labels", read_labels),
         cards=given("gpus", lambda cards: read_cards(cards, verbatim)),
         storage_classes=given("storage_classes", lambda classes: frozenset(classes.texts())),
-        interconnect=stated(entries["interconnect"], lambda each: _interconnect(each, verbatim)),
+        interconnect=stated(entries["interconnect"], partial(_interconnect, verbatim=verbatim)),
         architecture=entries["arch"].scalar().text or None,
         allocatable=given("allocatable", _figures),
         allocated=given("allocated", _figures),
@@ -96,7 +97,7 @@ def _node(field: Field, default_name: str, verbatim: bool) -> NodeFacts:
         cards_span=next(
             (entries[key].key_span for key in ("gpus", "labels") if key in entries), None
         ),
-        figure_spans={each.key_text: each.span for each in entries["allocatable"].pairs()},
+        figure_spans={pair.key_text: pair.span for pair in entries["allocatable"].pairs()},
     )
 
 

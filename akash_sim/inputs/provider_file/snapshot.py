@@ -46,7 +46,7 @@ class _Dumper(yaml.CSafeDumper):
 
 
 class _Quoted(str):
-    """Helm would read `1e3` or `y` as something else than text, where PyYAML sees no need."""
+    """A text to be quoted: Helm reads a bare `1e3` or `y` as a number or a flag, unlike PyYAML."""
 
 
 _Dumper.add_representer(
@@ -98,8 +98,8 @@ def _mapping(**entries: Any) -> Document:
 
 def _attributes(attributes: Attributes) -> list[Document]:
     return [
-        {"key": each.key, "value": _Quoted(shown_value(each.value, each.span))}
-        for each in attributes
+        {"key": attribute.key, "value": _Quoted(shown_value(attribute.value, attribute.span))}
+        for attribute in attributes
     ]
 
 
@@ -145,7 +145,7 @@ def _cluster(facts: Facts, idle: bool) -> Document:
 
 
 def _quantity(amount: int | None, resource: str = "") -> int | str | None:
-    """Exact, in the largest unit that is."""
+    """Return an amount in the largest unit that keeps it exact."""
     if amount is None or amount in (0, -1):
         return amount
     if resource == CPU:
@@ -168,15 +168,15 @@ def _totals(totals: Totals, idle: bool) -> Document:
 
 
 def _node(node: NodeFacts, idle: bool) -> Document:
-    labels = node.labels and [each for each in node.labels if _BEARS_ON_A_BID.match(each.key)]
-    classes, taints = node.storage_classes, node.taints
+    kept = (label for label in node.labels or () if _BEARS_ON_A_BID.match(label.key))
+    taints = [{"key": taint.key, "effect": taint.effect} for taint in node.taints or ()]
     return _mapping(
         name=_Quoted(node.name),
         allocatable=_figures(node.allocatable),
         allocated={} if idle else _figures(node.allocated),
         gpus=_cards(node.cards),
-        storage_classes=None if classes is None else sorted(classes),
-        labels=None if labels is None else {e.key: _Quoted(e.value) for e in labels},
+        storage_classes=None if node.storage_classes is None else sorted(node.storage_classes),
+        labels=None if node.labels is None else {label.key: _Quoted(label.value) for label in kept},
         interconnect=node.interconnect and _interconnect(node.interconnect.value),
         arch=node.architecture,
         ready=False if node.ready is False else None,
@@ -185,7 +185,7 @@ def _node(node: NodeFacts, idle: bool) -> Document:
         in_inventory=False if node.in_inventory is False else None,
         excluded=node.excluded or None,
         kubernetes=node.kubernetes and _kubernetes(node.kubernetes),
-        taints=[{"key": each.key, "effect": each.effect} for each in taints or ()] or None,
+        taints=taints or None,
         unknown=sorted(map(str, node.gaps)) or None,
     )
 
@@ -247,7 +247,7 @@ def _host(report: HostReport) -> Document:
 
 
 def _table(table: GpuTable) -> Document:
-    """In the layout of Akash's `gpus.json`."""
+    """Return a GPU table in the layout of Akash's `gpus.json`."""
     vendor_ids = {name: vendor_id for vendor_id, name in PCI_VENDORS.items()}
     devices: dict[str, Document] = defaultdict(dict)
     for variant in (variant for variants in table.models.values() for variant in variants):
