@@ -16,23 +16,19 @@ NOT_CHECKED = ("wallet balance", "RPC node", "certificates", "other providers' b
 
 
 def bid_conditions(case: Case) -> list[str]:
-    """The figures that were left out and that this bid draws on."""
-    no_figure: dict[str, None] = {}
-    no_usage: dict[str, None] = {}
-    for name, supply in _supplies_drawn_on(case):
-        if supply.allocatable is None:
-            no_figure[name] = None
-        elif supply.allocated is None:
-            no_usage[name] = None
+    """Return what a bid depends on, where the inputs leave out a figure that it draws on."""
+    supplies = list(_supplies_drawn_on(case))
+    no_total = dict.fromkeys(name for name, supply in supplies if supply.allocatable is None)
+    no_usage = dict.fromkeys(name for name, supply in supplies if supply.allocated is None)
+    idle = [name for name in no_usage if name not in no_total]
 
-    idle = [name for name in no_usage if name not in no_figure]
     conditions = []
-    if no_figure:
-        conditions.append(
-            f"{listed(no_figure, most=3)} {'has' if len(no_figure) == 1 else 'have'} room"
-        )
+    if no_total:
+        verb = "has" if len(no_total) == 1 else "have"
+        conditions.append(f"{listed(no_total, most=3)} {verb} room")
     if idle:
-        conditions.append(f"{listed(idle, most=3)} {'is' if len(idle) == 1 else 'are'} idle")
+        verb = "is" if len(idle) == 1 else "are"
+        conditions.append(f"{listed(idle, most=3)} {verb} idle")
     return conditions
 
 
@@ -40,15 +36,13 @@ def _supplies_drawn_on(case: Case) -> Iterator[tuple[str, Supply]]:
     cluster = case.provider.cluster
     for placement in case.decision.placements:
         for visit in (visit for visit in placement.visits if visit.placed):
+            node = visit.node
             for resource in placement.need.amounts:
-                yield visit.node.name, visit.node.supplies[resource]
-            uncounted = [card for card in visit.node.cards if card.count is None]
-            if (
-                len(visit.node.cards) > 1
-                and uncounted
-                and placement.need.unit.gpus * visit.placed > 1
-            ):
-                yield visit.node.name, Supply()  # how its GPUs divide among its cards is left out
+                yield node.name, node.supplies[resource]
+            has_uncounted = any(card.count is None for card in node.cards)
+            takes_several = placement.need.unit.gpus * visit.placed > 1
+            if len(node.cards) > 1 and has_uncounted and takes_several:
+                yield node.name, Supply()  # how its GPUs divide among its cards is left out
         if not isinstance(cluster.pools, Missing):
             for storage_class in placement.need.storage_classes:
                 yield f"the {storage_class} pool", cluster.pools[storage_class]
@@ -62,10 +56,8 @@ def about_orders(orders: Sequence[Order], rules: ProviderRules, client: ClientRu
     denoms = sorted({order.denom for order in orders if not rules.takes_denom(order.denom)})
     if not orders[0].is_from_sdl:
         assumed += (f"{denom} is taken as {UACT}" for denom in denoms)
-        if states := {order.state for order in orders if order.state not in (None, "open")}:
-            assumed.append(
-                f"every order is open, though the file says {listed(sorted(map(str, states)))}"
-            )
+        if states := {str(order.state) for order in orders if order.state not in (None, "open")}:
+            assumed.append(f"every order is open, though the file says {listed(sorted(states))}")
         return assumed
     assumed += (f"the SDL's {denom} is sent as {UACT}, as Console does" for denom in denoms)
     if any(order.signed_by.by_console for order in orders):
@@ -158,29 +150,24 @@ def _names(some: Sequence[Node], nodes: Sequence[Node]) -> str:
 
 
 def about_cases(cases: Sequence[Case]) -> list[str]:
-    return [*_about_mounts(cases), *_about_rules_only_read(cases)]
-
-
-def _about_mounts(cases: Sequence[Case]) -> list[str]:
-    unstated = {
-        visit.node.name: None
+    """Return what these very decisions assume: of mounts, and of rules that were only read."""
+    assumed = []
+    unstated = dict.fromkeys(
+        visit.node.name
         for case in cases
         for placement in case.decision.placements
         for visit in placement.visits
         if visit.placed and placement.need.storage_classes and visit.node.storage_classes is None
-    }
-    return [f"every pool can be mounted on {listed(unstated, most=3)}"] if unstated else []
-
-
-def _about_rules_only_read(cases: Sequence[Case]) -> list[str]:
-    """Rules that bear on this outcome, and that no recording of a real provider confirms."""
-    topics = dict.fromkeys(topic for case in cases for topic in _rules_only_read(case))
-    if not topics:
-        return []
-    return [f"these rules are as read from the source, not recorded: {listed(topics)}"]
+    )
+    if unstated:
+        assumed.append(f"every pool can be mounted on {listed(unstated, most=3)}")
+    if topics := dict.fromkeys(topic for case in cases for topic in _rules_only_read(case)):
+        assumed.append(f"these rules are as read from the source, not recorded: {listed(topics)}")
+    return assumed
 
 
 def _rules_only_read(case: Case) -> Iterator[str]:
+    """Name the rules that bear on this outcome, and that no recording of a provider confirms."""
     order, provider, rules = case.order, case.provider, case.provider.rules
     cluster = provider.cluster
     if order.tee and rules.tee:
@@ -194,20 +181,12 @@ def _rules_only_read(case: Case) -> Iterator[str]:
         yield "the chain's checks on a bid"
     if rules.cpu_architecture and any(unit.cpu_attributes for unit in order.units):
         yield "CPU architecture"
-    if rules.inventory_operator and any(
-        n.exclusion is Exclusion.TAINTED for n in cluster.known_nodes
-    ):
+    has_tainted = any(node.exclusion is Exclusion.TAINTED for node in cluster.known_nodes)
+    if rules.inventory_operator and has_tainted:
         yield "leaving out tainted nodes"
-    ips = cluster.leased_ips
-    if (
-        order.leased_ips
-        and isinstance(ips, Supply)
-        and ips.is_overdrawn
-        and not rules.free_ips_wrap
-    ):
+    is_overdrawn = isinstance(cluster.leased_ips, Supply) and cluster.leased_ips.is_overdrawn
+    if order.leased_ips and is_overdrawn and not rules.free_ips_wrap:
         yield "an overdrawn IP pool"
-    figures = (
-        each.allocatable for node in cluster.included_nodes for each in node.supplies.values()
-    )
-    if any(figure == UNLIMITED or (figure or 0) < 0 for figure in figures):
+    supplies = (supply for node in cluster.included_nodes for supply in node.supplies.values())
+    if any(supply.allocatable == UNLIMITED or (supply.allocatable or 0) < 0 for supply in supplies):
         yield "a negative allocatable"

@@ -118,9 +118,7 @@ def _change_attribute(editor: Editor, change: Respell | Advertise, taken: set[st
     entries = list(_entries(collection))
     by_key = {entry.key: entry for entry in entries}
     new = change.attribute
-    old = (
-        by_key.get(change.key) if isinstance(change, Respell) else by_key.get(change.attribute.key)
-    )
+    old = by_key.get(change.key if isinstance(change, Respell) else change.attribute.key)
 
     is_there = new and (new.key in taken or (new.key in by_key and by_key[new.key] is not old))
     if old and (new is None or (is_there and old.key != new.key)):

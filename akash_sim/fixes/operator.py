@@ -6,7 +6,7 @@ from akash_sim.diagnose import bid
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.hardware import spelling
 from akash_sim.diagnose.hardware.spelling import Mistake, advertising
-from akash_sim.diagnose.hardware.stock import is_switched_off, offers_class
+from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine.gpus import intended_keys, may_suit
 from akash_sim.engine.stock_script import mapped_rate
 from akash_sim.model import reasons
@@ -47,7 +47,7 @@ def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
         case reasons.GpuNotAdvertised(unit):
             yield from _for_gpus(unit, case)
         case reasons.VolumeNotAdvertised(_, volume):
-            yield from finishing(bid.storage.plans_for(case)[volume.attributes], provider)
+            yield from finishing(bid.storage.plans_for(case)[volume.attributes], case.hardware)
         case reasons.AttributeUnmet(wanted):
             yield from _for_attribute(wanted, case)
         case reasons.AboveCeiling() if isinstance(provider.pricing, StockScript):
@@ -85,13 +85,13 @@ def is_priced(key: GpuKey, provider: Provider) -> bool:
     return bool(rate and rate.usd)
 
 
-def advertising_keys(keys: Sequence[GpuKey], provider: Provider) -> Iterator[Proposal]:
+def advertising_keys(keys: Sequence[GpuKey], hardware: Hardware) -> Iterator[Proposal]:
     """Of one model. Those that a price entry covers are safe."""
-    attributes = provider.known_attributes
+    provider, attributes = hardware.provider, hardware.provider.known_attributes
     lacking = [key for key in keys if unmet((advertising(key),), attributes)]
     if not lacking:
         return
-    title, is_off = f"advertise the {lacking[0].model}", is_switched_off(lacking[0].model, provider)
+    title, is_off = f"advertise the {lacking[0].model}", hardware.is_switched_off(lacking[0].model)
     unwritten = [key for key in lacking if value_of(attributes, advertising(key).key) is None]
     priced = [key for key in unwritten if is_priced(key, provider) and not is_off]
     if priced:
@@ -117,26 +117,25 @@ def _for_gpus(unit: Unit, case: Case) -> Iterator[Proposal]:
     for card, key in suited:
         needed = GpuKey(card.vendor, card.model, key.ram, key.interface)
         if needed in keys_of(card):  # else the card's memory or interface is not known
-            proposals = advertising_keys(keys_of(card), case.provider)
-            yield from (
-                each for each in proposals if Advertise(advertising(needed)) in each.changes
-            )
+            for proposal in advertising_keys(keys_of(card), case.hardware):
+                if Advertise(advertising(needed)) in proposal.changes:
+                    yield proposal
 
 
-def finishing(plan: "bid.storage.SlotPlan", provider: Provider) -> Iterator[Proposal]:
-    """Where the pools are not known, a slot that is begun or a StorageClass is word enough."""
-    name = value_of(plan.wanted, "class")
-    is_offered = offers_class(name, provider)
-    is_likely = plan.begun or name in provider.cluster.classes.known
-    if is_offered or (is_offered is None and is_likely):
-        respelt = (Respell(old.key, new) for old, new in plan.respelt)
-        title = (
-            f"complete storage slot {plan.slot}" if plan.begun else f"advertise `{name}` storage"
-        )
-        scale = provider.pricing if isinstance(provider.pricing, ScalePricing) else None
-        is_unpriced = scale and name not in (*scale.storage, RAM_CLASS) and not plan.begun
-        safety = Safety.UNSAFE if is_unpriced else Safety.SAFE
-        yield proposal(title, safety, (*respelt, *map(Advertise, plan.added)))
+def finishing(plan: "bid.storage.SlotPlan", hardware: Hardware) -> Iterator[Proposal]:
+    """Propose to carry out a plan for a storage slot, if the cluster has that storage."""
+    name, pricing = value_of(plan.wanted, "class"), hardware.provider.pricing
+    is_offered = hardware.offers_class(name)
+    if is_offered is None:  # then a slot that is begun, or a StorageClass, is word enough
+        is_offered = bool(plan.begun) or name in hardware.provider.cluster.classes.known
+    if not is_offered:
+        return
+
+    title = f"complete storage slot {plan.slot}" if plan.begun else f"advertise `{name}` storage"
+    is_unpriced = isinstance(pricing, ScalePricing) and name not in (*pricing.storage, RAM_CLASS)
+    safety = Safety.UNSAFE if is_unpriced and not plan.begun else Safety.SAFE
+    respelt = (Respell(old.key, new) for old, new in plan.respelt)
+    yield proposal(title, safety, (*respelt, *map(Advertise, plan.added)))
 
 
 def _for_attribute(wanted: Attribute, case: Case) -> Iterator[Proposal]:

@@ -8,11 +8,10 @@ from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.obstacles import nearest_visits
 from akash_sim.diagnose.bid.order_slips import mistyped_auditor
 from akash_sim.diagnose.hardware.spelling import advertising
-from akash_sim.diagnose.hardware.stock import offers_class
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.fixes.operator import is_same_but_for_spelling
 from akash_sim.model import reasons
-from akash_sim.model.attributes import Attribute, storage_slots, unmet, value_of
+from akash_sim.model.attributes import Attribute, unmet, value_of
 from akash_sim.model.cluster import Resource
 from akash_sim.model.decision import Gate
 from akash_sim.model.fix import AddBeside, Change, Drop, DropPath, Proposal, Rewrite, Safety, Side
@@ -116,17 +115,19 @@ def _another_gpu(unit: Unit, case: Case) -> Iterator[Proposal]:
 
 
 def _volumes_of_class(name: str, case: Case) -> list[tuple[Unit, Volume]]:
-    volumes = ((unit, volume) for unit in case.order.units for volume in unit.volumes)
     return [
-        (unit, each) for unit, each in volumes if each.persistent and each.storage_class == name
+        (unit, volume)
+        for unit in case.order.units
+        for volume in unit.volumes
+        if volume.persistent and volume.storage_class == name
     ]
 
 
 def _another_volume(unit: Unit, volume: Volume, case: Case) -> Iterator[Proposal]:
-    slots = storage_slots(case.advertised).values()
+    slots = case.provider.advertised_storage
     names = (value_of(slot, "class") for slot in slots if value_of(slot, "persistent") == "true")
     # Where the pools are not known, the provider's word for a class is all there is.
-    possible = (name for name in names if name and offers_class(name, case.provider) is not False)
+    possible = (name for name in names if name and case.hardware.offers_class(name) is not False)
     other = next((name for name in possible if name != volume.storage_class), None)
     span = volume.attributes[0].span
     if volume.persistent and other and span:
@@ -136,9 +137,8 @@ def _another_volume(unit: Unit, volume: Volume, case: Case) -> Iterator[Proposal
             DropPath(volume.span.source, ("services", service, "params", "storage", volume.name))
             for service in unit.origin.services
         )
-        yield _advice(
-            f"do without the volume `{volume.name}`", Drop(volume.span, levels=1), *mounts
-        )
+        dropped = Drop(volume.span, levels=1)
+        yield _advice(f"do without the volume `{volume.name}`", dropped, *mounts)
 
 
 def _the_auditor_meant(case: Case) -> Iterator[Proposal]:
@@ -155,9 +155,8 @@ def _for_attribute(wanted: Attribute, case: Case) -> Iterator[Proposal]:
     for held in case.advertised:
         is_slip = held.key == wanted.key and held.value == held.value.lower()
         if is_slip and is_same_but_for_spelling(held, wanted):
-            yield _proposal(
-                f"write `{held.value}`", Safety.SAFE, [Rewrite(wanted.span, held.value)]
-            )
+            respelt = Rewrite(wanted.span, held.value)
+            yield _proposal(f"write `{held.value}`", Safety.SAFE, [respelt])
     yield _advice(f"do not require `{wanted.key}`", Drop(wanted.span))
 
 

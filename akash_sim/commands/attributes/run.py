@@ -4,14 +4,8 @@ from typing import Unpack
 
 from attrs import evolve
 
-from akash_sim.diagnose.hardware.spelling import advertising, meant_key
-from akash_sim.diagnose.hardware.stock import (
-    Hardware,
-    cards_for_sale,
-    claimed_classes,
-    classes_for_sale,
-    is_switched_off,
-)
+from akash_sim.diagnose.hardware.spelling import advertising, claimed_keys
+from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.diagnose.running.cluster import about_the_cluster
 from akash_sim.loading.inputs import load_provider
 from akash_sim.loading.options import File, Options, ProviderOptions
@@ -21,14 +15,12 @@ from akash_sim.model.attributes import (
     Attribute,
     Attributes,
     slot_for_class,
-    storage_slots,
     value_of,
 )
 from akash_sim.model.finding import Code, Finding, Report, as_warnings, usage, warning
 from akash_sim.model.gpu import keys_of
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import PERSISTENT_CLASSES
-from akash_sim.model.provider import Provider
 from akash_sim.model.wording import listed
 from akash_sim.records import frozen
 
@@ -42,63 +34,56 @@ class AttributesReport(Report):
 
 
 def attributes(*files: File, **options: Unpack[ProviderOptions]) -> AttributesReport:
-    """The attributes that the hardware in `files` should advertise. Raises `InputError`."""
+    """Return the attributes that the hardware in `files` should advertise. Raises `InputError`."""
     loaded = load_provider(files, Options(**options))
-    known = loaded.merged
-    provider = known.provider
+    provider, hardware = loaded.merged.provider, loaded.merged.hardware
     has_nodes = not isinstance(provider.cluster.nodes, Missing)
     if not (has_nodes or provider.hosts or provider.cluster.totals):
         remedy = "give the gRPC status, `kubectl describe nodes` or `lspci -nn`, or pass `--kube`"
         raise loaded.lacking(usage("no input shows any hardware", remedy))
-    shown = Hardware(provider, known.table)
-    findings = [
-        *doubts_about(shown),
-        *about_the_cluster(known.hardware, [*loaded.findings, *known.findings]),
-    ]
-    return AttributesReport(attributes=attributes_for(shown), findings=as_warnings(findings))
+
+    about_inputs = [*loaded.findings, *loaded.merged.findings]
+    findings = [*_doubts_about(hardware), *about_the_cluster(hardware, about_inputs)]
+    return AttributesReport(attributes=_attributes_for(hardware), findings=as_warnings(findings))
 
 
-def attributes_for(hardware: Hardware) -> Attributes:
-    """What the provider says of other things than its hardware stays as it is."""
-    provider = hardware.provider
+def _attributes_for(hardware: Hardware) -> Attributes:
+    """Return the complete list. What the provider says of other things than hardware is kept."""
+    claimed = claimed_keys(hardware)
     others = [
-        evolve(each, value=each.meant or each.value)
-        for each in provider.known_attributes
-        if not each.key.startswith((STORAGE_CAPABILITY, "akash.network", "capabilities/gpu/"))
-        and not meant_key(each, hardware)
+        evolve(attribute, value=attribute.meant or attribute.value)
+        for attribute in hardware.provider.known_attributes
+        if not attribute.key.startswith((STORAGE_CAPABILITY, "akash.network", "capabilities/gpu/"))
+        and attribute not in claimed
     ]
     # The auditor wants `ram` in slot 2, after the first persistent class.
-    persistent = _persistent_classes(provider)
-    slots = {2: RAM_CLASS, **dict(zip((1, 3, 4, 5), persistent, strict=False))}
+    slots = {2: RAM_CLASS, **dict(zip((1, 3, 4, 5), _persistent_classes(hardware), strict=False))}
     storage = [
-        Attribute(f"{STORAGE_CAPABILITY}/{slot}/{each.key}", each.value)
+        Attribute(f"{STORAGE_CAPABILITY}/{slot}/{attribute.key}", attribute.value)
         for slot, name in sorted(slots.items())
-        for each in slot_for_class(name)
+        for attribute in slot_for_class(name)
     ]
-    keys = dict.fromkeys(key for card in cards_for_sale(hardware) for key in keys_of(card))
+    keys = dict.fromkeys(key for card in hardware.cards_for_sale for key in keys_of(card))
     # Where some cards are not known, keys for them may be right, and are only respelt.
     if isinstance(hardware.cards, Missing):
-        claimed = (meant_key(each, hardware) for each in provider.known_attributes)
-        keys |= dict.fromkeys(key for key in claimed if key)
+        keys |= dict.fromkeys(claimed.values())
     return (*(others or [Attribute("host", "akash")]), *storage, *map(advertising, keys))
 
 
-def _persistent_classes(provider: Provider) -> list[str]:
-    cluster = provider.cluster
+def _persistent_classes(hardware: Hardware) -> list[str]:
+    cluster = hardware.provider.cluster
     if not isinstance(cluster.pools, Missing) or cluster.classes.are_all:
-        return classes_for_sale(provider)
+        return hardware.classes_for_sale
     mounted = {name for node in cluster.included_nodes for name in node.storage_classes or ()}
-    claimed = {
-        value_of(slot, "class") for slot in storage_slots(provider.known_attributes).values()
-    }
-    shown = {*mounted, *claimed, *classes_for_sale(provider)}
+    claimed = {value_of(slot, "class") for slot in hardware.provider.advertised_storage}
+    shown = {*mounted, *claimed, *hardware.classes_for_sale}
     possible = (name for name in PERSISTENT_CLASSES if name in shown)
     return [name for name in possible if not cluster.classes.why_no_pool(name)]
 
 
-def doubts_about(hardware: Hardware) -> list[Finding]:
+def _doubts_about(hardware: Hardware) -> list[Finding]:
     """Why the list may not be complete, or not what the operator wants."""
-    provider, cards = hardware.provider, cards_for_sale(hardware)
+    provider, cards = hardware.provider, hardware.cards_for_sale
     messages = [
         f"the memory or interface of the {card.model} is not known, so some keys are left out"
         for card in cards
@@ -114,11 +99,11 @@ def doubts_about(hardware: Hardware) -> list[Finding]:
     remedy = "give the gRPC status, or the output of `lspci -nn`"
     findings = [warning(Code.MISSING_FACT, each, remedy=remedy) for each in messages]
     for model in dict.fromkeys(card.model for card in cards):
-        if is_switched_off(model, provider):
+        if hardware.is_switched_off(model):
             message = f"the provider has switched the {model} off, and this list advertises it"
             findings.append(warning(Code.GPU_UNSOLD, message))
-    kept = _persistent_classes(provider)
-    for name, attribute in claimed_classes(provider).items():
+    kept = _persistent_classes(hardware)
+    for name, attribute in hardware.claimed_classes.items():
         if name in PERSISTENT_CLASSES and name not in kept:
             message = f"`{name}` is left out, as the cluster cannot sell it now; `check` says why"
             findings.append(warning(Code.NO_STORAGE_POOL, message, attribute.span))

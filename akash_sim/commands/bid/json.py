@@ -87,5 +87,5 @@ def _obstacle(obstacle: Obstacle, node: Node) -> Json:
         figures = {"resource": obstacle.resource.name.lower(), **fields(obstacle, "asked", "free")}
     elif isinstance(obstacle, WrongCards):
         figures = fields(obstacle, "asked", "qualifying")
-    message = describe_obstacle(obstacle, node).detail
+    _, message = describe_obstacle(obstacle, node)
     return {"kind": _OBSTACLE_KINDS[type(obstacle)], "message": message, **figures}

@@ -8,24 +8,11 @@ from attrs import evolve
 from akash_sim.diagnose.bid.capacity import why_no_pool
 from akash_sim.diagnose.bid.storage import incomplete_slot, plan_slots
 from akash_sim.diagnose.hardware import spelling
-from akash_sim.diagnose.hardware.spelling import advertising, meant_key
-from akash_sim.diagnose.hardware.stock import (
-    Hardware,
-    cards_for_sale,
-    claimed_classes,
-    classes_for_sale,
-    offers_class,
-)
+from akash_sim.diagnose.hardware.spelling import advertising, claimed_keys
+from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine.gpus import may_suit
 from akash_sim.fixes.operator import advertising_keys, finishing, respelling
-from akash_sim.model.attributes import (
-    RAM_CLASS,
-    Attribute,
-    slot_for_class,
-    storage_slots,
-    unmet,
-    value_of,
-)
+from akash_sim.model.attributes import RAM_CLASS, Attribute, slot_for_class, unmet
 from akash_sim.model.finding import Code, Finding, Note, Severity, attributes_to_write, warning
 from akash_sim.model.gpu import GpuKey, card_names, keys_of
 from akash_sim.model.missing import Missing
@@ -39,26 +26,24 @@ _CLASSES = (*PERSISTENT_CLASSES, RAM_CLASS)
 
 
 def check_gpus(hardware: Hardware) -> Iterator[Finding]:
-    attributes = hardware.provider.known_attributes
-    claims = {each: key for each in attributes if (key := meant_key(each, hardware))}
-    absent = {each: key for each, key in claims.items() if _is_absent(key, hardware)}
+    attributes, claims = hardware.provider.known_attributes, claimed_keys(hardware)
+    absent = {attribute: key for attribute, key in claims.items() if _is_absent(key, hardware)}
 
-    present = tuple(each for each in claims if each not in absent)
+    present = tuple(attribute for attribute in claims if attribute not in absent)
     for mistakes in spelling.by_cause(spelling.mistakes_in(present, hardware)):
         # Beside the right key, a wrong one only clutters the list.
-        is_sold = all(each.meant in attributes for each in mistakes)
+        is_sold = all(mistake.meant in attributes for mistake in mistakes)
         finding = spelling.misspelt(mistakes, Severity.WARNING if is_sold else Severity.ERROR)
         if is_sold:
             finding = evolve(finding, help=["take it out, as the right key is there already"])
         yield evolve(finding, proposals=(respelling(mistakes),))
 
     for model in dict.fromkeys(key.model for key in claims.values()):
-        if of_model := {each: key for each, key in absent.items() if key.model == model}:
+        if of_model := {attribute: key for attribute, key in absent.items() if key.model == model}:
             yield _not_installed(of_model, hardware)
         elif hardware.model_named(model) is None:
-            yield _unknown_model(
-                model, next(e for e in claims if claims[e].model == model), hardware
-            )
+            first = next(attribute for attribute, key in claims.items() if key.model == model)
+            yield _unknown_model(model, first, hardware)
     yield from _unmatchable(claims, hardware)
     yield from _unsold(set(claims.values()), hardware)
 
@@ -93,7 +78,7 @@ def _is_absent(key: GpuKey, hardware: Hardware) -> bool:
 
 def _not_installed(claims: dict[Attribute, GpuKey], hardware: Hardware) -> Finding:
     attribute, key = next(iter(claims.items()))
-    cards = listed(map(str, cards_for_sale(hardware)), most=5) or "no GPU"
+    cards = listed(map(str, hardware.cards_for_sale), most=5) or "no GPU"
     return Finding(
         Code.GPU_NOT_INSTALLED,
         f"the provider advertises {card_names((key,))}, and no node has one",
@@ -119,24 +104,22 @@ def _unknown_model(model: str, attribute: Attribute, hardware: Hardware) -> Find
 
 
 def _unsold(claimed: set[GpuKey], hardware: Hardware) -> Iterator[Finding]:
-    provider, cards = hardware.provider, cards_for_sale(hardware)
+    provider, cards = hardware.provider, hardware.cards_for_sale
     if isinstance(provider.attributes, Missing):
         return
+    written = {attribute.key for attribute in provider.attributes}
     sells_some = any(may_suit(card, key) for card in cards for key in claimed)
     for model in dict.fromkeys(card.model for card in cards):
         keys = dict.fromkeys(key for card in cards if card.model == model for key in keys_of(card))
         unclaimed = [key for key in keys if key not in claimed]
-        lacking = [
-            k for k in unclaimed if value_of(provider.attributes, advertising(k).key) is None
-        ]
+        lacking = [key for key in unclaimed if advertising(key).key not in written]
         if not lacking:
             continue
         message = f"the nodes have {model} cards, and the provider does not advertise them"
         if len(unclaimed) < len(keys):
             message = f"some ways to ask for the {model} are not advertised, so they get no bid"
-        spans = (
-            n.cards_span for n in provider.cluster.known_nodes for c in n.cards if c.model == model
-        )
+        nodes = provider.cluster.known_nodes
+        spans = (node.cards_span for node in nodes for card in node.cards if card.model == model)
         yield Finding(
             Code.GPU_UNSOLD,
             message,
@@ -144,19 +127,19 @@ def _unsold(claimed: set[GpuKey], hardware: Hardware) -> Iterator[Finding]:
             severity=Severity.WARNING if sells_some else Severity.ERROR,
             help=[attributes_to_write("add under `attributes`:", map(advertising, lacking))],
             quotes_line=False,
-            proposals=tuple(advertising_keys(lacking, provider)),
+            proposals=tuple(advertising_keys(lacking, hardware)),
         )
 
 
-def check_storage(provider: Provider) -> Iterator[Finding]:
+def check_storage(hardware: Hardware) -> Iterator[Finding]:
+    provider, claimed = hardware.provider, hardware.claimed_classes
     if isinstance(provider.attributes, Missing):
         return
-    claimed = claimed_classes(provider)
-    names = [name for name in _CLASSES if name in claimed or name in classes_for_sale(provider)]
-    slots = storage_slots(provider.attributes).values()
-    kinds = {name: slot_for_class(name) for name in names}
     unsold = {
-        name: kind for name, kind in kinds.items() if all(unmet(kind, slot) for slot in slots)
+        name: slot_for_class(name)
+        for name in _CLASSES
+        if name in claimed or name in hardware.classes_for_sale
+        if all(unmet(slot_for_class(name), slot) for slot in provider.advertised_storage)
     }
     plans = plan_slots(unsold.values(), provider.attributes)
 
@@ -165,18 +148,17 @@ def check_storage(provider: Provider) -> Iterator[Finding]:
             message = "no SDL can ask for this storage class"
             remedy = f"the classes are {ticked(_CLASSES)}"
             yield Finding(Code.STORAGE_UNSOLD, message, attribute.span, help=[remedy])
-        elif offers_class(name, provider) is False:
+        elif hardware.offers_class(name) is False:
             yield _without_pool(name, attribute, provider)
             unsold.pop(name, None)
 
     for name, kind in unsold.items():
         plan = plans[kind]
-        finding = (
-            incomplete_slot(plan)
-            if plan.begun
-            else _unsold_class(name, plan.added, name in claimed)
-        )
-        yield evolve(finding, proposals=tuple(finishing(plan, provider)))
+        if plan.begun:
+            finding = incomplete_slot(plan)
+        else:
+            finding = _unsold_class(name, plan.added, name in claimed)
+        yield evolve(finding, proposals=tuple(finishing(plan, hardware)))
 
 
 def _without_pool(name: str, attribute: Attribute, provider: Provider) -> Finding:

@@ -5,9 +5,11 @@ The list is that of the audit page of Akash's documentation, as of 2026.
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from akash_sim.commands.check import probes
 from akash_sim.diagnose.bid.attributes import drifted, stale_signature
-from akash_sim.diagnose.hardware.stock import Hardware, cards_for_sale, classes_for_sale
+from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.model.attributes import RAM_CLASS, slot_for_class, storage_slots, unmet, value_of
 from akash_sim.model.cluster import Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity, warning
@@ -43,7 +45,7 @@ _LEAST_SIZE = {Resource.CPU: 64_000, Resource.MEMORY: 128 * GI}
 def check_signatures(provider: Provider) -> Iterator[Finding]:
     for auditor, signed in () if isinstance(provider.audits, Missing) else provider.audits.items():
         if drift := drifted(signed, provider.known_attributes):
-            yield stale_signature(auditor, drift, Severity.WARNING)
+            yield evolve(stale_signature(auditor, drift), severity=Severity.WARNING)
 
 
 def check_audit_readiness(hardware: Hardware) -> Iterator[Finding]:
@@ -53,11 +55,8 @@ def check_audit_readiness(hardware: Hardware) -> Iterator[Finding]:
         yield Finding(Code.NOT_AUDIT_READY, message, help=["give the Helm values too"])
     elif lacking := list(_lacking_attributes(hardware)):
         message = "the auditor asks for attributes that the provider lacks"
-        yield Finding(
-            Code.NOT_AUDIT_READY,
-            message,
-            help=[Note("it wants these under `attributes`:", lacking)],
-        )
+        wanted = Note("it wants these under `attributes`:", lacking)
+        yield Finding(Code.NOT_AUDIT_READY, message, help=[wanted])
 
     for resource, least in _LEAST_SIZE.items():
         totals = [node.supplies[resource].total for node in provider.cluster.included_nodes]
@@ -80,7 +79,7 @@ def check_audit_readiness(hardware: Hardware) -> Iterator[Finding]:
 def _lacking_attributes(hardware: Hardware) -> Iterator[str]:
     attributes = hardware.provider.known_attributes
     values = {each.key: each.value for each in attributes}
-    stated = (*_STATED, *(_WITH_GPUS if cards_for_sale(hardware) else ()))
+    stated = (*_STATED, *(_WITH_GPUS if hardware.cards_for_sale else ()))
     yield from (f"{key}: {value}" for key, value in _FIXED.items() if values.get(key) != value)
     yield from (key for key in stated if not values.get(key))
     for key in _EITHER_WAY:
@@ -92,7 +91,7 @@ def _lacking_attributes(hardware: Hardware) -> Iterator[str]:
             yield f"{key}: {_LEAST_SPEED} or more"
 
     slots = storage_slots(attributes)
-    if classes_for_sale(hardware.provider) and value_of(slots.get("1", ()), "persistent") != "true":
+    if hardware.classes_for_sale and value_of(slots.get("1", ()), "persistent") != "true":
         yield "capabilities/storage/1/class and /persistent, for its volumes"
     for attribute in unmet(slot_for_class(RAM_CLASS), slots.get("2", ())):
         yield f"capabilities/storage/2/{attribute.key}: {attribute.value}"

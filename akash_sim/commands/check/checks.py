@@ -38,44 +38,75 @@ def run_checks(loaded: LoadedInputs, audit_ready: bool) -> list[Finding]:
     about_inputs += tainted_nodes(provider)
 
     findings = [
-        *(
-            evolve(e, severity=Severity.ERROR) if e.code in _STOPS_SALES else e
-            for e in about_inputs
-        ),
+        evolve(finding, severity=Severity.ERROR) if finding.code in _STOPS_SALES else finding
+        for finding in about_inputs
+    ]
+    findings += [
         *why_pods_would_wait(hardware),
         *check_gpus(hardware),
-        *check_storage(provider),
+        *check_storage(hardware),
         *check_prices(hardware, facts.settings),
-        *check_settings(provider, facts),
+        *_check_settings(provider, facts),
         *check_signatures(provider),
         *(check_audit_readiness(hardware) if audit_ready else ()),
-        *_without_nodes(hardware),
-        *_without_attributes(hardware, about_inputs),
+        *_nothing_to_sell(provider, about_inputs),
     ]
     return gravest_first(findings)
 
 
-def _without_nodes(hardware: Hardware) -> Iterator[Finding]:
-    cluster = hardware.provider.cluster
-    if not isinstance(cluster.nodes, Missing) and not cluster.included_nodes:
-        yield Finding(
-            Code.NODE_NOT_IN_INVENTORY,
-            "the inventory has no node, so every order gets `insufficient capacity`",
-            help=[
-                "check that the inventory operator runs, and that a node is Ready and uncordoned"
-            ],
-        )
+def _check_settings(provider: Provider, facts: Facts) -> Iterator[Finding]:
+    for refusal in refusals_of_every_bid(provider):
+        if isinstance(refusal, reasons.DepositRefused):
+            proposal = depositing_the_minimum(refusal)
+            yield evolve(prices.deposit_refused(refusal), proposals=(proposal,))
+        else:
+            yield prices.window_out_of_bounds(refusal)
+
+    for setting in (facts.settings[name] for name in OVERCOMMITS if name in facts.settings):
+        percent = int(setting.text or 0)
+        if percent % 100:
+            rounded = percent // 100 * 100
+            message = f"overcommit goes in whole hundreds, so {percent} acts as {rounded}"
+            yield warning(Code.SETTING_SUSPECT, message, setting.span)
+
+    written, deposit = facts.settings.get("bid_deposit"), bid_deposit(facts.settings)
+    if written and written.text != deposit.text:
+        message = "`bid_deposit` has no effect, since the chart's `bidmindeposit` overrides it"
+        yield warning(Code.SETTING_SUSPECT, message, written.span, "set `bidmindeposit`")
+
+    host = facts.host_uri
+    if host and host.value.startswith("https://provider.provider."):
+        message = "the chart puts `provider.` in front of the domain, so the host has it twice"
+        yield warning(Code.SETTING_SUSPECT, message, host.span, "leave `provider.` out of `domain`")
+    elif host and "$" in host.value:
+        message = "Helm does not expand this variable"
+        yield warning(Code.SETTING_SUSPECT, message, host.span, "write the domain itself")
+
+    pool, switch = provider.cluster.leased_ips, facts.settings.get("ipoperator")
+    if provider.ip_operator is True and isinstance(pool, Supply) and not pool.total:
+        message = "the IP operator is on, but its pool has no addresses"
+        span = switch.span if switch else pool.span
+        yield warning(Code.SETTING_SUSPECT, message, span, "check MetalLB's address pool")
+
+    for attribute in provider.known_attributes:
+        if attribute.key == "host" and attribute.value != "akash":
+            message = "many SDLs, and the audit's, require `host: akash`"
+            remedy = "it is a fixed word, and not a host's name"
+            yield warning(Code.SETTING_SUSPECT, message, attribute.span, remedy)
 
 
-def _without_attributes(hardware: Hardware, about_inputs: Sequence[Finding]) -> Iterator[Finding]:
-    """Otherwise values whose list is commented out would pass `--strict`."""
-    is_said = any(each.code is Code.ATTRIBUTES_REJECTED for each in about_inputs)
-    if isinstance(hardware.provider.attributes, Missing) and not is_said:
-        yield warning(
-            Code.MISSING_FACT,
-            "no input lists any attribute, so nothing is known to be on sale",
-            remedy="`akash-sim attributes` writes the list for the hardware",
-        )
+def _nothing_to_sell(provider: Provider, about_inputs: Sequence[Finding]) -> Iterator[Finding]:
+    if not isinstance(provider.cluster.nodes, Missing) and not provider.cluster.included_nodes:
+        message = "the inventory has no node, so every order gets `insufficient capacity`"
+        remedy = "check that the inventory operator runs, and that a node is Ready and uncordoned"
+        yield Finding(Code.NODE_NOT_IN_INVENTORY, message, help=[remedy])
+
+    # Without this, values whose list is commented out would pass `--strict`.
+    is_said = any(finding.code is Code.ATTRIBUTES_REJECTED for finding in about_inputs)
+    if isinstance(provider.attributes, Missing) and not is_said:
+        message = "no input lists any attribute, so nothing is known to be on sale"
+        remedy = "`akash-sim attributes` writes the list for the hardware"
+        yield warning(Code.MISSING_FACT, message, remedy=remedy)
 
 
 def not_checked(hardware: Hardware) -> Iterator[str]:
@@ -103,10 +134,8 @@ def not_checked(hardware: Hardware) -> Iterator[str]:
 
 
 def trial_of(findings: Sequence[Finding]) -> Trial:
-    errors, warnings = (
-        sum(each.severity is severity for each in findings)
-        for severity in (Severity.ERROR, Severity.WARNING)
-    )
+    errors = sum(finding.severity is Severity.ERROR for finding in findings)
+    warnings = sum(finding.severity is Severity.WARNING for finding in findings)
     options = [each.proposals for each in findings if each.proposals]
     left = f"it leaves {counted(errors, 'error')} and {counted(warnings, 'warning')}"
     return Trial(
@@ -116,46 +145,3 @@ def trial_of(findings: Sequence[Finding]) -> Trial:
         verdict=None,
         outcome=left if errors or warnings else "no error or warning is left",
     )
-
-
-def check_settings(provider: Provider, facts: Facts) -> Iterator[Finding]:
-    for refusal in refusals_of_every_bid(provider):
-        if isinstance(refusal, reasons.DepositRefused):
-            yield evolve(
-                prices.deposit_refused(refusal), proposals=(depositing_the_minimum(refusal),)
-            )
-        else:
-            yield prices.window_out_of_bounds(refusal)
-
-    for setting in (facts.settings[name] for name in OVERCOMMITS if name in facts.settings):
-        percent = int(setting.text or 0)
-        if percent % 100:
-            message = (
-                f"overcommit goes in whole hundreds, so {percent} acts as {percent // 100 * 100}"
-            )
-            yield warning(Code.SETTING_SUSPECT, message, setting.span)
-
-    written, deposit = facts.settings.get("bid_deposit"), bid_deposit(facts.settings)
-    if written and written.text != deposit.text:
-        message = "`bid_deposit` has no effect, since the chart's `bidmindeposit` overrides it"
-        yield warning(Code.SETTING_SUSPECT, message, written.span, "set `bidmindeposit`")
-
-    host = facts.host_uri
-    if host and host.value.startswith("https://provider.provider."):
-        message = "the chart puts `provider.` in front of the domain, so the host has it twice"
-        yield warning(Code.SETTING_SUSPECT, message, host.span, "leave `provider.` out of `domain`")
-    elif host and "$" in host.value:
-        message = "Helm does not expand this variable"
-        yield warning(Code.SETTING_SUSPECT, message, host.span, "write the domain itself")
-
-    pool, switch = provider.cluster.leased_ips, facts.settings.get("ipoperator")
-    if provider.ip_operator is True and isinstance(pool, Supply) and not pool.total:
-        message = "the IP operator is on, but its pool has no addresses"
-        span = switch.span if switch else pool.span
-        yield warning(Code.SETTING_SUSPECT, message, span, "check MetalLB's address pool")
-
-    for attribute in provider.known_attributes:
-        if attribute.key == "host" and attribute.value != "akash":
-            message = "many SDLs, and the audit's, require `host: akash`"
-            remedy = "it is a fixed word, and not a host's name"
-            yield warning(Code.SETTING_SUSPECT, message, attribute.span, remedy)

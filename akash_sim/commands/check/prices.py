@@ -7,12 +7,11 @@ from decimal import Decimal
 from attrs import evolve
 
 from akash_sim.diagnose.bid import prices
-from akash_sim.diagnose.hardware.spelling import meant_key
-from akash_sim.diagnose.hardware.stock import Hardware, claimed_classes
+from akash_sim.diagnose.hardware.spelling import claimed_keys
+from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.fixes.operator import NO_DEBUGGING, renaming_entries
 from akash_sim.inputs.helm import PRICE_TARGETS
-from akash_sim.model import reasons
 from akash_sim.model.finding import Code, Finding, warning
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.money import UACT, plain
@@ -31,7 +30,7 @@ from akash_sim.model.wording import listed
 
 def check_prices(hardware: Hardware, settings: Mapping[str, Setting]) -> Iterator[Finding]:
     provider, pricing = hardware.provider, hardware.provider.pricing
-    keys = [key for each in provider.known_attributes if (key := meant_key(each, hardware))]
+    keys = list(claimed_keys(hardware).values())
     if isinstance(pricing, ScriptWithoutUact) and provider.rules.uact_only:
         yield prices.script_too_old(pricing)
     if isinstance(pricing, ScriptWithoutUact):
@@ -50,13 +49,13 @@ def _stock_settings(
     script: StockScript, hardware: Hardware, settings: Mapping[str, Setting]
 ) -> Iterator[Finding]:
     if script.debug:
-        finding = prices.debug_output(reasons.DebugOutput(script.debug))
+        finding = prices.debug_output(script.debug.span)
         yield evolve(finding, proposals=(NO_DEBUGGING,))
     rates = (script.cpu, script.memory, *script.storage.values(), script.endpoint, script.ip)
     for rate in (*rates, *script.gpus.values()):
         if rate.usd is None:
-            yield prices.unreadable_rate(reasons.UnreadableRate(rate))
-    if default := claimed_classes(hardware.provider).get("default"):
+            yield prices.unreadable_rate(rate)
+    if default := hardware.claimed_classes.get("default"):
         message = "the stock script charges nothing for the class `default`"
         yield warning(Code.SOLD_FOR_NOTHING, message, default.span, "sell it as a `beta` class")
     if mappings := settings.get("price_target_gpu_mappings"):
@@ -64,30 +63,30 @@ def _stock_settings(
 
 
 def _lost_items(mappings: Setting) -> Iterator[Finding]:
+    def unused(part: str, message: str, remedy: str) -> Finding:
+        span = mappings.span and mappings.span.narrowed_to(part)
+        return warning(Code.PRICE_ENTRY_UNUSED, message, span, remedy)
+
+    items = mappings.text.split(",")
     if ",," in mappings.text.rstrip(","):
         message = "an empty item ends the GPU mappings, so the entries after it are lost"
-        span = mappings.span and mappings.span.narrowed_to(",,")
-        yield warning(Code.PRICE_ENTRY_UNUSED, message, span, "take out the second comma")
-    for item in mappings.text.split(","):
+        yield unused(",,", message, "take out the second comma")
+    for item in items:
         if item.strip() and "=" not in item:
             message = "this item of the GPU mappings has no `=`, so it prices nothing"
-            span = mappings.span and mappings.span.narrowed_to(item)
-            remedy = "write `model=DOLLARS`, with no comma in the number"
-            yield warning(Code.PRICE_ENTRY_UNUSED, message, span, remedy)
-    names = Counter(item.partition("=")[0] for item in mappings.text.split(",") if "=" in item)
-    for name in (name for name, times in names.items() if times > 1):
-        message = "this name is in the GPU mappings twice, and only this last entry counts"
-        span = mappings.span and mappings.span.narrowed_to(f"{name}=")
-        yield warning(Code.PRICE_ENTRY_UNUSED, message, span, "keep one of them")
+            yield unused(item, message, "write `model=DOLLARS`, with no comma in the number")
+    for name, times in Counter(item.partition("=")[0] for item in items if "=" in item).items():
+        if times > 1:
+            message = "this name is in the GPU mappings twice, and only this last entry counts"
+            yield unused(f"{name}=", message, "keep one of them")
 
 
 def _gpu_rates(script: StockScript, keys: list[GpuKey], hardware: Hardware) -> Iterator[Finding]:
     misspelt = prices.misspelt_entries(script, hardware)
     for name, meant in misspelt.items():
         message = f"the script never looks up `{name}`, so this entry prices no card"
-        finding = warning(
-            Code.PRICE_ENTRY_UNUSED, message, script.gpus[name].span, f"write `{meant}`"
-        )
+        span = script.gpus[name].span
+        finding = warning(Code.PRICE_ENTRY_UNUSED, message, span, f"write `{meant}`")
         yield evolve(finding, proposals=tuple(renaming_entries(misspelt, script)))
 
     explained = {meant.partition(".")[0] for meant in misspelt.values()}
@@ -128,7 +127,7 @@ def _without_a_script(
         yield warning(Code.PRICE_ENTRY_UNUSED, message, target.span)
 
     if isinstance(pricing, ScalePricing):
-        claimed = claimed_classes(hardware.provider)
+        claimed = hardware.claimed_classes
         for name in (EPHEMERAL, *(name for name in PERSISTENT_CLASSES if name in claimed)):
             if name not in pricing.storage:
                 yield prices.no_storage_scale(name, claimed[name].span if name in claimed else None)

@@ -8,13 +8,8 @@ from attrs import evolve
 from akash_sim.commands.check.report import Probe
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.summary import headline
-from akash_sim.diagnose.hardware.spelling import meant_key
-from akash_sim.diagnose.hardware.stock import (
-    Hardware,
-    cards_for_sale,
-    claimed_classes,
-    classes_for_sale,
-)
+from akash_sim.diagnose.hardware.spelling import claimed_keys
+from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.diagnose.running.pending_pods import will_not_run
 from akash_sim.engine import decide
 from akash_sim.model.attributes import RAM_CLASS, Attribute, Attributes, slot_for_class
@@ -74,20 +69,18 @@ def why_pods_would_wait(hardware: Hardware) -> Iterator[Finding]:
 
 def _small_units(hardware: Hardware) -> Iterator[tuple[str, str, Unit]]:
     """Each with its title, and the thing that it tries."""
-    provider = hardware.provider
     yield "1 CPU, 1Gi memory, 1Gi disk", "cpu", _SMALL
 
-    classes = {*claimed_classes(provider), *classes_for_sale(provider)}
+    classes = {*hardware.claimed_classes, *hardware.classes_for_sale}
     for name in (name for name in (*PERSISTENT_CLASSES, RAM_CLASS) if name in classes):
         size = 1 if name == RAM_CLASS else 10
         yield f"with {size}Gi {name}", name, _with_volume(_SMALL, name, size)
-    if provider.ip_operator is True:
+    if hardware.provider.ip_operator is True:
         ip = Endpoint(EndpointKind.LEASED_IP, 1)
         yield "with a leased IP", "ip", evolve(_SMALL, endpoints=(*_SMALL.endpoints, ip))
 
-    held = (key for card in cards_for_sale(hardware) for key in keys_of(card))
-    claimed = (meant_key(each, hardware) for each in provider.known_attributes)
-    for key in dict.fromkeys(key for key in (*held, *claimed) if key):
+    held = (key for card in hardware.cards_for_sale for key in keys_of(card))
+    for key in dict.fromkeys([*held, *claimed_keys(hardware).values()]):
         yield f"with 1 {card_names((key,))}", key.model, _with_gpu(_SMALL, key)
 
 

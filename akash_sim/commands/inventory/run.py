@@ -36,11 +36,10 @@ def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryRepo
     merged, idle = loaded.merged, loaded.options.idle
     provider, table = merged.provider, merged.table
     own_table = None if table is built_in_table() else table
+    findings = about_the_cluster(merged.hardware, [*loaded.findings, *merged.findings])
     return InventoryReport(
         provider=loaded.marked(provider),
-        findings=as_warnings(
-            about_the_cluster(merged.hardware, [*loaded.findings, *merged.findings])
-        ),
+        findings=as_warnings(findings),
         assumptions=tuple(assumptions.about_provider(provider, idle)),
         sources=loaded.sources,
         gpu_table=table,

@@ -1,10 +1,10 @@
-"""What `inventory` shows: the nodes, the pools and the settings."""
+"""The answer of `inventory`, for people and as JSON: the nodes, the pools and the settings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from akash_sim.commands.inventory.run import InventoryReport
-from akash_sim.diagnose.hardware.hosts import describe_host
+from akash_sim.diagnose.hardware.unseen_gpus import describe_host
 from akash_sim.model.attributes import pair
 from akash_sim.model.cluster import (
     UNLIMITED,
@@ -17,11 +17,13 @@ from akash_sim.model.cluster import (
     Totals,
 )
 from akash_sim.model.gpu import Card
+from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Window
 from akash_sim.model.provider import (
     CustomScript,
     DoesNotStart,
+    HostReport,
     Overcommit,
     Pricing,
     Provider,
@@ -48,6 +50,7 @@ from akash_sim.output.document import (
     Section,
     Table,
 )
+from akash_sim.output.json import Json, fields, json_of
 from akash_sim.output.sections import finding_sections, footer, inputs_read
 
 _COLUMNS = {
@@ -110,10 +113,7 @@ def _bar(supply: Supply) -> Bar | str:
 def _storage(cluster: Cluster) -> Iterator[Content]:
     pools = ["not known"]
     if not isinstance(cluster.pools, Missing):
-        pools = [
-            f"{name}: {_figures(pool, format_bytes, ' free of ')}"
-            for name, pool in cluster.pools.items()
-        ]
+        pools = [f"{name}: {_figures(pool, format_bytes)}" for name, pool in cluster.pools.items()]
     yield Labelled("storage", pools or ["no pools"])
 
     classes = cluster.classes
@@ -126,9 +126,10 @@ def _storage(cluster: Cluster) -> Iterator[Content]:
 
 def _settings(provider: Provider) -> Iterator[Content]:
     pool, audits = provider.cluster.leased_ips, provider.audits
-    ips = "not known" if isinstance(pool, Missing) else _figures(pool, str, " free of ")
+    ips = "not known" if isinstance(pool, Missing) else _figures(pool, str)
     yield Labelled("leased IPs", [ips if provider.ip_operator else "none: `ipoperator` is off"])
-    yield Labelled("pricing", [_describe_pricing(provider.pricing)])
+    _, pricing = _describe_pricing(provider.pricing)
+    yield Labelled("pricing", [pricing])
     if (levels := provider.overcommit) != Overcommit():
         text = f"cpu x{levels.cpu}, memory x{levels.memory}, storage x{levels.storage}"
         yield Labelled("overcommit", [text])
@@ -150,10 +151,11 @@ def _attributes(provider: Provider) -> Content:
 
 
 def _row(node: Node) -> list[str]:
-    return [node.name, *(_figures(node.supplies[each], each.format) for each in _COLUMNS)]
+    figures = (_figures(node.supplies[resource], resource.format, "/") for resource in _COLUMNS)
+    return [node.name, *figures]
 
 
-def _figures(supply: Supply, spell: Callable[[int], str], between: str = "/") -> str:
+def _figures(supply: Supply, spell: Callable[[int], str], between: str = " free of ") -> str:
     if supply.total is None:
         return "not given"
     if supply.total == UNLIMITED:
@@ -167,13 +169,15 @@ def _details(node: Node) -> Iterator[str]:
     if isinstance(node.card_readings, Missing):
         yield "cards not known"
     elif node.cards:
-        yield ", or else ".join(" and ".join(map(_card, cards)) for cards in node.card_readings[:3])
+        yield ", or else ".join(
+            " and ".join(map(_describe_card, cards)) for cards in node.card_readings[:3]
+        )
     if node.storage_classes is None:
         yield "mounts every pool"
     elif node.storage_classes:
         yield f"mounts {', '.join(sorted(node.storage_classes))}"
     if isinstance(node.interconnect, Interconnect):
-        handles = _figures(node.supplies[Resource.INTERCONNECT], str)
+        handles = _figures(node.supplies[Resource.INTERCONNECT], str, "/")
         yield f"{node.interconnect.fabric} interconnect, handles {handles}"
     if node.architecture:
         yield node.architecture
@@ -181,35 +185,110 @@ def _details(node: Node) -> Iterator[str]:
         yield f"tainted {taint.key}:{taint.effect}"
 
 
-def _card(card: Card) -> str:
-    unknown = [
-        name for name, fact in (("memory", card.ram), ("interface", card.interface)) if not fact
-    ]
+def _describe_card(card: Card) -> str:
+    facts = {"memory": card.ram, "interface": card.interface}
+    unknown = [name for name, fact in facts.items() if not fact]
     return f"{card} ({' and '.join(unknown)} not known)" if unknown else str(card)
 
 
 def _describe_totals(totals: Totals) -> Iterator[str]:
     for resource, supply in totals.supplies.items():
-        yield f"{resource.value}: {_figures(supply, resource.format, ' free of ')}"
+        yield f"{resource.value}: {_figures(supply, resource.format)}"
     if totals.persistent:
-        yield f"persistent storage: {_figures(totals.persistent, format_bytes, ' free of ')}"
+        yield f"persistent storage: {_figures(totals.persistent, format_bytes)}"
     if totals.cards:
         yield f"kinds of card: {listed(map(str, totals.cards))}"
 
 
-def _describe_pricing(pricing: Pricing | Missing) -> str:
+def _describe_pricing(pricing: Pricing | Missing) -> tuple[str | None, str]:
+    """Return the strategy's name in JSON, and words for it."""
     match pricing:
         case Missing():
-            return "not known"
+            return None, "not known"
         case StockScript():
-            return "the stock script"
+            return "stock", "the stock script"
         case ScriptWithoutUact():
-            return "an old stock script, which refuses uact"
+            return "stock-without-uact", "an old stock script, which refuses uact"
         case CustomScript():
-            return "a custom script"
+            return "custom", "a custom script"
         case ScalePricing():
-            return "scale, under which GPUs cost nothing"
+            return "scale", "scale, under which GPUs cost nothing"
         case RandomPricing():
-            return "random"
+            return "random", "random"
         case DoesNotStart():
-            return f"scale, but the provider does not start: {pricing.error.value}"
+            return "scale", f"scale, but the provider does not start: {pricing.error.value}"
+
+
+@json_of.register(InventoryReport)
+def _report(report: InventoryReport) -> Json:
+    provider, cluster = report.provider, report.provider.cluster
+    known = cluster.classes.known.items()
+    strategy, _ = _describe_pricing(provider.pricing)
+    return {
+        "provider_version": provider.rules.version,
+        "owner": provider.owner,
+        "attributes": _or_null(provider.attributes),
+        "audits": _or_null(provider.audits),
+        "pricing": strategy,
+        "overcommit": fields(provider.overcommit, "cpu", "memory", "storage"),
+        "ip_operator": _or_null(provider.ip_operator),
+        "nodes": _or_null(cluster.nodes),
+        "storage": _or_null(cluster.pools),
+        "leased_ips": _or_null(cluster.leased_ips),
+        "totals": cluster.totals,
+        "storage_classes": {name: fields(kind, "provisioner", "labelled") for name, kind in known},
+        "hosts": [_host(host, report.gpu_table) for host in provider.hosts],
+        **fields(report, "sources", "findings", "assumptions"),
+    }
+
+
+def _or_null(section: object) -> object:
+    """Return null for a section that no input gives."""
+    return None if isinstance(section, Missing) else section
+
+
+def _resources(supplies: Mapping[Resource, Supply]) -> Json:
+    return {resource.name.lower(): supply for resource, supply in supplies.items()}
+
+
+def _host(host: HostReport, table: GpuTable) -> Json:
+    cards = []
+    for card in host.cards:
+        variant = table.by_pci_id(card.pci_id or "")
+        model = variant and variant.model
+        cards.append({**fields(card, "name", "pci_id", "mebibytes"), "model": model})
+    return {**fields(host, "tool", "node"), "cards": cards, "faults": host.faults}
+
+
+@json_of.register(Node)
+def _node(node: Node) -> Json:
+    classes, adapters = node.storage_classes, node.interconnect
+    return {
+        "name": node.name,
+        "excluded": node.exclusion and node.exclusion.value.replace(" ", "-"),
+        "resources": _resources(node.supplies),
+        "card_readings": _or_null(node.card_readings),
+        "storage_classes": None if classes is None else sorted(classes),
+        "fabric": adapters.fabric if isinstance(adapters, Interconnect) else None,
+        "architecture": node.architecture,
+        "taints": [fields(taint, "key", "effect") for taint in node.taints],
+    }
+
+
+@json_of.register(Totals)
+def _totals(totals: Totals) -> Json:
+    return {"resources": _resources(totals.supplies), **fields(totals, "persistent", "cards")}
+
+
+@json_of.register(Supply)
+def _supply(supply: Supply) -> Json:
+    return {
+        "allocatable": -1 if supply.total == UNLIMITED else supply.total,
+        "allocated": supply.allocated,
+        "free": None if supply.free == UNLIMITED else supply.free,
+    }
+
+
+@json_of.register(Card)
+def _card(card: Card) -> Json:
+    return fields(card, "vendor", "model", "ram", "interface", "count")

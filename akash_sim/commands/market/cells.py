@@ -20,20 +20,20 @@ def gain(
         for old, new in zip(before, after, strict=True)
         if (old.verdict is Verdict.DECLINE) != (new.verdict is Verdict.DECLINE)
     ]
-    old_sum, new_sum = _all_bids(before), _all_bids(after)
+    old_bids, new_bids = monthly_prices(before), monthly_prices(after)
     return Gain(
         title=title,
         diffs=tuple(edit.diff() for edit in edits),
         gained=tally(moved),
         lost=moved.count(Verdict.DECLINE),
-        usd_per_month=None if new_sum is None else new_sum - (old_sum or 0),
+        usd_per_month=sum(new_bids, Decimal(0)) - sum(old_bids) if new_bids else None,
     )
 
 
-def _all_bids(cells: Sequence[MarketCell]) -> Decimal | None:
-    prices = [each.usd_per_month for each in cells if each.verdict is not Verdict.DECLINE]
-    known = [each for each in prices if each is not None]
-    return sum(known, Decimal(0)) if known else None
+def monthly_prices(cells: Iterable[MarketCell]) -> list[Decimal]:
+    """Return the known dollars a month of the bids that are made, or may be."""
+    prices = (cell.usd_per_month for cell in cells if cell.verdict is not Verdict.DECLINE)
+    return [price for price in prices if price is not None]
 
 
 def best_first(gains: Iterable[Gain]) -> tuple[Gain, ...]:

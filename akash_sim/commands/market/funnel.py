@@ -1,11 +1,11 @@
 """An order's requirements one by one, and how many providers pass each."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from akash_sim.commands.market.report import Stage, Tally, tally
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.model import reasons
-from akash_sim.model.attributes import Attribute, Attributes, pair
+from akash_sim.model.attributes import pair
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
 from akash_sim.model.gpu import card_names
 from akash_sim.model.order import Order
@@ -22,20 +22,16 @@ _RARE = {
 }
 
 
-def _any(reason: Reason) -> bool:
-    return True
-
-
 @frozen
 class _Requirement:
     name: str
     gate: Gate
-    is_failed_by: Callable[[Reason], bool] = _any
+    subject: object = None  # as `_subject_of` has it; None if any failure of the gate counts
 
     def verdict(self, decision: Decision) -> Verdict:
-        steps = [decision.step(each) for each in self.gate.with_its_twin]
-        failures = (each for step in steps if step.status is Status.FAIL for each in step.reasons)
-        if any(map(self.is_failed_by, failures)):
+        steps = [decision.step(gate) for gate in self.gate.with_its_twin]
+        failed = (reason for step in steps if step.status is Status.FAIL for reason in step.reasons)
+        if any(self.subject in (None, _subject_of(reason)) for reason in failed):
             return Verdict.DECLINE
         is_open = any(step.status in (Status.UNKNOWN, Status.SKIPPED) for step in steps)
         return Verdict.UNKNOWN if is_open else Verdict.BID
@@ -56,15 +52,17 @@ def funnel(order: Order, decisions: Sequence[Decision]) -> tuple[Stage, ...]:
 
 
 def _requirements(order: Order) -> Iterator[_Requirement]:
-    yield from map(_attribute, order.attributes)
+    for attribute in order.attributes:
+        yield _Requirement(pair(attribute), Gate.PROVIDER_ATTRIBUTES, attribute)
     units = order.units
     cards = {unit.gpu_attributes: unit for unit in units if unit.gpus and unit.gpu_attributes}
     for keys, unit in cards.items():
         names = card_names(tuple(intended_keys(unit))) or unit.gpu_attributes[0].key
-        yield _gpus(f"advertises {names}", keys)
-    volumes = {each.attributes: each for unit in units for each in unit.volumes if each.attributes}
-    for attributes, volume in volumes.items():
-        yield _volume(f"advertises {volume.storage_class or 'non-persistent'} storage", attributes)
+        yield _Requirement(f"advertises {names}", Gate.CAPABILITIES, ("gpu", keys))
+    volumes = (volume for unit in units for volume in unit.volumes if volume.attributes)
+    for attributes, volume in {volume.attributes: volume for volume in volumes}.items():
+        name = f"advertises {volume.storage_class or 'non-persistent'} storage"
+        yield _Requirement(name, Gate.CAPABILITIES, ("volume", attributes))
 
     if order.signed_by.all_of or order.signed_by.any_of:
         yield _Requirement("signed by the auditors", Gate.AUDITORS)
@@ -75,23 +73,14 @@ def _requirements(order: Order) -> Iterator[_Requirement]:
     yield from (_Requirement(name, gate) for gate, name in _RARE.items())
 
 
-def _attribute(wanted: Attribute) -> _Requirement:
-    unmet = reasons.AttributeUnmet(wanted)
-    return _Requirement(pair(wanted), Gate.PROVIDER_ATTRIBUTES, lambda reason: reason == unmet)
-
-
-def _gpus(name: str, keys: Attributes) -> _Requirement:
-    def is_failed_by(reason: Reason) -> bool:
-        return isinstance(reason, reasons.GpuNotAdvertised) and reason.unit.gpu_attributes == keys
-
-    return _Requirement(name, Gate.CAPABILITIES, is_failed_by)
-
-
-def _volume(name: str, attributes: Attributes) -> _Requirement:
-    def is_failed_by(reason: Reason) -> bool:
-        return (
-            isinstance(reason, reasons.VolumeNotAdvertised)
-            and reason.volume.attributes == attributes
-        )
-
-    return _Requirement(name, Gate.CAPABILITIES, is_failed_by)
+def _subject_of(reason: Reason) -> object:
+    """Return what a reason is about, where one gate tests several requirements."""
+    match reason:
+        case reasons.AttributeUnmet(wanted):
+            return wanted
+        case reasons.GpuNotAdvertised(unit):
+            return "gpu", unit.gpu_attributes
+        case reasons.VolumeNotAdvertised(_, volume):
+            return "volume", volume.attributes
+        case _:
+            return None

@@ -131,9 +131,7 @@ class MarketReport(Report):
 
     listings: tuple[MarketOrder, ...]
     sellers: tuple[MarketProvider, ...]
-    cells: tuple[
-        tuple[MarketCell, ...], ...
-    ]  # a row for each listing, and in it a cell for each seller
+    cells: tuple[tuple[MarketCell, ...], ...]  # a row for each listing, a column for each seller
     by_order: tuple[OrderView, ...]  # where there is one SDL, or one order
     by_provider: ProviderView | None  # where there is one provider, or only one is online
     findings: tuple[Finding, ...]

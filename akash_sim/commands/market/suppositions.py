@@ -43,11 +43,14 @@ def suppositions_for(blocker: Blocker, provider: Provider) -> Iterator[SupposedC
                 title = f"lower every `price_target_*` by {percent}%"
                 yield SupposedChange(title, partial(_cheaper, percent), goes_with_others=False)
         case _ if blocker.finding.code in (Code.NODES_BUSY, Code.STORAGE_POOL_FULL):
-            yield SupposedChange(
-                "wait for the present leases to end", _idle, goes_with_others=False
-            )
+            title = "wait for the present leases to end"
+            yield SupposedChange(title, _idle, goes_with_others=False)
         case _:
             pass
+
+
+def _idle(provider: Provider) -> Provider:
+    return evolve(provider, cluster=provider.cluster.idle())
 
 
 def _an_audit_by(auditor: str) -> str:
@@ -103,7 +106,3 @@ def _cheaper(percent: int, provider: Provider) -> Provider:
         gpus={name: cut(rate) for name, rate in script.gpus.items()},
     )
     return evolve(provider, pricing=cheaper)
-
-
-def _idle(provider: Provider) -> Provider:
-    return evolve(provider, cluster=provider.cluster.idle())

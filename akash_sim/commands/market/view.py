@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import takewhile
 
+from akash_sim.commands.market.cells import monthly_prices
 from akash_sim.commands.market.report import (
     Gain,
     Loss,
@@ -65,7 +66,7 @@ def market_view(report: MarketReport, verbose: bool) -> Iterator[Content]:
 
 
 def _for_the_tenant(view: OrderView, report: MarketReport, verbose: bool) -> Iterator[Content]:
-    row = _by_price(report.row(view.listing))
+    row = sorted(report.row(view.listing), key=lambda offer: _cheapest_first(*offer))
     online = [(seller, cell) for seller, cell in row if seller.is_online]
     count = tally([cell.verdict for _, cell in online])
     summary = f"{view.listing.name}: of {counted(len(online), 'provider')}"
@@ -77,11 +78,9 @@ def _for_the_tenant(view: OrderView, report: MarketReport, verbose: bool) -> Ite
         return Bar(passing.certain, len(online), _BAR, passing.open, _count(passing))
 
     if online:
-        stages = [
-            (stage.requirement, bar(stage.alone), bar(stage.in_turn)) for stage in view.funnel
-        ]
+        rows = [(stage.requirement, bar(stage.alone), bar(stage.in_turn)) for stage in view.funnel]
         headers = [f"{FULL} passes, {DOUBTFUL} not known", "alone", "in turn"]
-        yield Section(Table(headers, stages), Rank.DETAIL)
+        yield Section(Table(headers, rows), Rank.DETAIL)
     for heading, verdict in (("would bid", Verdict.BID), ("might bid", Verdict.UNKNOWN)):
         offers = [_offer(seller, cell) for seller, cell in online if cell.verdict is verdict]
         yield _table([heading, "a block", "a month"], offers, verbose)
@@ -229,9 +228,8 @@ def _changes(changes: Sequence[Gain], title: str, noun: str, verbose: bool) -> C
     ]
     heading = Heading(f"{title}, each simulated again")
     best = _gain(changes[0], noun, diff_blocks(changes[0].diffs, _MOST_DIFF_LINES, hint=""))
-    return Section(
-        [heading, entries, _more(len(changes) - len(entries))], Rank.FIX, [heading, best]
-    )
+    blocks: Content = [heading, entries, _more(len(changes) - len(entries))]
+    return Section(blocks, Rank.FIX, gist=[heading, best])
 
 
 def _gain(change: Gain, noun: str, diff: Content = None) -> Entry:
@@ -263,14 +261,8 @@ def _monthly(usd: Decimal | None) -> str:
     return "not known" if usd is None else f"${usd:,}"
 
 
-def _by_price(
-    row: Iterable[tuple[MarketProvider, MarketCell]],
-) -> list[tuple[MarketProvider, MarketCell]]:
-    def place(pair: tuple[MarketProvider, MarketCell]) -> tuple[bool, Decimal, str]:
-        seller, cell = pair
-        return cell.price is None, cell.price.amount if cell.price else Decimal(0), seller.name
-
-    return sorted(row, key=place)
+def _cheapest_first(seller: MarketProvider, cell: MarketCell) -> tuple[bool, Decimal, str]:
+    return cell.price is None, cell.price.amount if cell.price else Decimal(0), seller.name
 
 
 def _offer(seller: MarketProvider, cell: MarketCell) -> list[str]:
@@ -286,19 +278,10 @@ def _short_names(listings: Sequence[MarketOrder]) -> dict[MarketOrder, str]:
 
 
 def _order_sums(row: Sequence[MarketCell], count: Tally) -> list[str]:
-    offers = (cell.usd_per_month for cell in row if cell.verdict is not Verdict.DECLINE)
-    cheapest = min((each for each in offers if each is not None), default=None)
-    return [
-        str(count.certain),
-        str(count.open),
-        _monthly(cheapest) if count.total else "",
-        _usual_stop(row),
-    ]
+    cheapest = _monthly(min(monthly_prices(row), default=None)) if count.total else ""
+    return [str(count.certain), str(count.open), cheapest, _usual_stop(row)]
 
 
 def _usual_stop(cells: Iterable[MarketCell]) -> str:
-    stops = Counter(cell.stopped_at for cell in cells if cell.stopped_at)
-    if not stops:
-        return ""
-    gate, _ = stops.most_common(1)[0]
-    return gate.value
+    stops = Counter(cell.stopped_at.value for cell in cells if cell.stopped_at)
+    return stops.most_common(1)[0][0] if stops else ""

@@ -3,7 +3,7 @@
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.model import reasons
 from akash_sim.model.attributes import Attribute, Attributes, glob_match, pair, pairs
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import TEE_TYPE
 from akash_sim.model.wording import nearest, ticked, where
@@ -44,7 +44,7 @@ def not_signed(reason: reasons.NotSigned, case: Case) -> Finding:
         signed = () if isinstance(audits, Missing) else audits.get(auditor, ())
         drift = [each for each in drifted(signed, case.advertised) if each[1] in (lacking or ())]
         if drift and len(drift) == len(lacking or ()):
-            return stale_signature(auditor, drift, Severity.ERROR)
+            return stale_signature(auditor, drift)
 
     no_record = "no record of this provider"
     if Gap.OLD_SIGNATURES in case.provider.gaps:
@@ -75,15 +75,12 @@ def drifted(signed: Attributes, advertised: Attributes) -> list[tuple[Attribute,
     return [(each, now[each.key]) for each in signed if now.get(each.key, each) != each]
 
 
-def stale_signature(
-    auditor: str, drift: list[tuple[Attribute, Attribute]], severity: Severity
-) -> Finding:
+def stale_signature(auditor: str, drift: list[tuple[Attribute, Attribute]]) -> Finding:
     rows = [f"`{pair(old)}`{where(old.span)}, now `{pair(new)}`" for old, new in drift]
     return Finding(
         Code.SIGNATURE_STALE,
         f"{ticked(new.key for _, new in drift)} changed after the audit",
         drift[0][1].span,
-        severity=severity,
         notes=[
             Note(f"{auditor} signed:", rows=rows),
             "An order with `signedBy` now passes with neither value. Other signatures still hold.",

@@ -46,7 +46,7 @@ def blockers_of(case: Case) -> list[Blocker]:
     """One for each label."""
     found: dict[str, Blocker] = {}
     for reason in blockers(case):
-        for finding in list(findings_for(reason, case))[:1]:
+        for finding in findings_for(reason, case)[:1]:
             label = _label(reason, finding, case)
             cards = _models(reason) if label == _NO_SUCH_CARD else ()
             found.setdefault(label, Blocker(label, finding, reason, cards))

@@ -5,7 +5,7 @@ import shlex
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.model import reasons
 from akash_sim.model.cluster import NoPoolCause, StorageClasses
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, as_warnings
 from akash_sim.model.gpu import card_names
 from akash_sim.model.limits import OutOfBounds
 from akash_sim.model.missing import Missing
@@ -16,24 +16,21 @@ from akash_sim.model.wording import counted, listed, ticked, where
 from akash_sim.source.text import Span
 
 
-def too_many_volumes(
-    unit: Unit, rules: ProviderRules, severity: Severity = Severity.ERROR
-) -> Finding:
+def too_many_volumes(unit: Unit, rules: ProviderRules) -> Finding:
     return Finding(
         Code.TOO_MANY_VOLUMES,
         f"`{unit.name}` has {len(unit.volumes)} volumes, "
         f"and provider {rules.version} takes at most {rules.max_volumes}",
         unit.origin.profile,
-        severity=severity,
         help=["merge volumes: every kind counts, the root volume too, and no setting lifts this"],
     )
 
 
-def volume_warnings(orders: tuple[Order, ...], rules: ProviderRules) -> list[Finding]:
-    """For an SDL on its own: the client accepts what no provider will bid on."""
+def volume_warnings(orders: tuple[Order, ...], rules: ProviderRules) -> tuple[Finding, ...]:
+    """Warn of units with more volumes than any provider takes, as the client accepts them."""
     units = (unit for order in orders for unit in order.units)
     over = (unit for unit in units if len(unit.volumes) > rules.max_volumes)
-    return [too_many_volumes(unit, rules, Severity.WARNING) for unit in over]
+    return as_warnings(too_many_volumes(unit, rules) for unit in over)
 
 
 def out_of_bounds(bound: OutOfBounds, case: Case) -> Finding:

@@ -50,7 +50,7 @@ def gpu_not_advertised(unit: Unit, case: Case) -> Finding:
             help=['to sell this card, change the value of this attribute to "true"'],
         )
     if typo := next(misspelt_in_order(unit, case), None):
-        return _order_misspelt(typo, case)
+        return _order_misspelt(*typo, case)
 
     lacks = "neither has nor advertises" if held == [] else "does not advertise"
     return Finding(
@@ -74,9 +74,8 @@ def misspelt_in_order(unit: Unit, case: Case) -> Iterator[tuple[Attribute, GpuKe
         if written is None or written.model == ANY_MODEL:
             continue
         model = case.hardware.model_named(written.model) or written.model
-        ram = written.ram and meant_ram(
-            _ram_as_typed(attribute) or written.ram, model, case.hardware
-        )
+        typed = written.ram and (_ram_as_typed(attribute) or written.ram)
+        ram = typed and meant_ram(typed, model, case.hardware)
         meant = evolve(written, model=model, ram=ram)
         if meant != written and ram != "0Gi":
             yield attribute, written, meant
@@ -91,8 +90,7 @@ def _ram_as_typed(key: Attribute) -> str | None:
     return ram.text if isinstance(ram, Scalar) else None
 
 
-def _order_misspelt(typo: tuple[Attribute, GpuKey, GpuKey], case: Case) -> Finding:
-    attribute, written, meant = typo
+def _order_misspelt(attribute: Attribute, written: GpuKey, meant: GpuKey, case: Case) -> Finding:
     if written.model != meant.model:
         code, message = Code.GPU_MODEL_MISSPELT, f"no card is called `{written.model}`"
         remedy = f"the tenant can write `{meant.model}`, which is Akash's name for it"
@@ -100,19 +98,9 @@ def _order_misspelt(typo: tuple[Attribute, GpuKey, GpuKey], case: Case) -> Findi
         code, message = Code.GPU_RAM_MISSPELT, f"no {meant.model} has `{written.ram}` of memory"
         remedy = f"the tenant can write `ram: {meant.ram}`"
     is_sold = not unmet((advertising(meant),), case.advertised)
-    return Finding(
-        code,
-        message,
-        attribute.span,
-        notes=[
-            Note("the order asks for:", [attribute.key]),
-            Note(
-                "the provider advertises:" if is_sold else "a provider needs:",
-                [advertising(meant).key],
-            ),
-        ],
-        help=[remedy],
-    )
+    heading = "the provider advertises:" if is_sold else "a provider needs:"
+    notes = [Note("the order asks for:", [attribute.key]), Note(heading, [advertising(meant).key])]
+    return Finding(code, message, attribute.span, notes=notes, help=[remedy])
 
 
 def _with_another_value(wanted: Attributes, advertised: Attributes) -> Attribute | None:
@@ -182,22 +170,18 @@ def at_capabilities(unit: Unit, case: Case) -> list[Finding]:
 
 
 def at_placement(reason: MalformedGpuKey, case: Case) -> list[Finding]:
-    """Empty unless the key's fault is about its memory size."""
+    """Return the findings for a key that cannot be placed, if its memory size is the cause."""
     key, rules = reason.attribute.key, case.provider.rules
     lacks_token = key_with_ram_token(key) is not None
     findings = [_order_lacks_token(reason.unit, case)] if lacks_token else []
     if not rules.gpu_key_details and (lacks_token or "/ram/" in key):
-        findings.append(
-            Finding(
-                Code.PROVIDER_TOO_OLD,
-                f"provider {rules.version} cannot place a key with a memory size",
-                notes=[
-                    "With or without the `ram` token, every node fails on it, and the log says "
-                    "only `insufficient capacity`. No attribute or label changes that."
-                ],
-                help=[f"upgrade the provider to {RAM_TOKEN_PROVIDER} or later, or drop `ram`"],
-            )
+        message = f"provider {rules.version} cannot place a key with a memory size"
+        note = (
+            "With or without the `ram` token, every node fails on it, and the log says "
+            "only `insufficient capacity`. No attribute or label changes that."
         )
+        remedy = f"upgrade the provider to {RAM_TOKEN_PROVIDER} or later, or drop `ram`"
+        findings.append(Finding(Code.PROVIDER_TOO_OLD, message, notes=[note], help=[remedy]))
     return findings
 
 
@@ -209,25 +193,21 @@ def _mended(attribute: Attribute) -> Attribute | None:
 def _order_lacks_token(unit: Unit, case: Case) -> Finding:
     lacking = [key for key in unit.gpu_keys if _mended(key)]
     mended = tuple(filter(None, map(_mended, lacking)))
-    notes = [Note("the order asks for:", (key.key for key in lacking))]
-    if not unmet(mended, case.provider.advertised_gpus):
-        notes.append(Note("the provider rightly advertises:", (key.key for key in mended)))
-    else:
-        notes.append(Note("it should ask for:", (key.key for key in mended)))
+    is_sold = not unmet(mended, case.provider.advertised_gpus)
+    heading = "the provider rightly advertises:" if is_sold else "it should ask for:"
+    asked = Note("the order asks for:", (key.key for key in lacking))
+    notes = [asked, Note(heading, (key.key for key in mended))]
 
+    upgrade = f"the tenant needs client {RAM_TOKEN_CLIENT} or later"
     if not case.order.is_from_sdl:
         message = "the order's key lacks the `ram` token"
-        remedy = (
-            f"the tenant needs client {RAM_TOKEN_CLIENT} or later, and `ram` as a key of its own"
-        )
+        remedy = f"{upgrade}, and `ram` as a key of its own"
     elif case.client.ram_token:
         message = "the SDL puts the memory size into `model`, so the key lacks the `ram` token"
         remedy = "write the model and its `ram` as two keys"
     else:
         message = f"client {case.client.version} leaves out the `ram` token"
-        remedy = (
-            f"the tenant needs client {RAM_TOKEN_CLIENT} or later; no provider can place this key"
-        )
+        remedy = f"{upgrade}; no provider can place this key"
     return Finding(
         Code.ORDER_MISSING_RAM_TOKEN, message, lacking[0].span, notes=notes, help=[remedy]
     )

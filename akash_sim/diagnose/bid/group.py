@@ -1,6 +1,5 @@
 """A decision's reasons, worded as findings: one for each cause, however many gates it fails."""
 
-from collections.abc import Iterable
 from typing import assert_never
 
 from akash_sim.diagnose import bid
@@ -20,9 +19,7 @@ from akash_sim.model.report import GroupReport
 
 def diagnose(case: Case) -> GroupReport:
     decision = case.decision
-    found: list[Finding] = []
-    for reason in root_causes(case):
-        found += findings_for(reason, case)
+    found = [finding for reason in root_causes(case) for finding in findings_for(reason, case)]
     found += _spelling_warnings(case, already=found)
     if not decision.stopped_at:
         found += will_not_run(case)
@@ -47,11 +44,11 @@ def _spelling_warnings(case: Case, already: list[Finding]) -> list[Finding]:
         and mistake.slip is Slip.RAM_TOKEN
         and mistake.meant.key not in written
     ]
-    warnings = [spelling.misspelt(each, Severity.WARNING) for each in spelling.by_cause(mistakes)]
-    return warnings + nodes.label_warnings(case.provider, models)
+    warnings = [spelling.misspelt(alike, Severity.WARNING) for alike in spelling.by_cause(mistakes)]
+    return [*warnings, *nodes.label_warnings(case.provider, models)]
 
 
-def findings_for(reason: reasons.Reason, case: Case) -> Iterable[Finding]:
+def findings_for(reason: reasons.Reason, case: Case) -> list[Finding]:
     match reason:
         case reasons.AttributeUnmet():
             return [bid.attributes.attribute_unmet(reason, case)]
@@ -101,10 +98,10 @@ def findings_for(reason: reasons.Reason, case: Case) -> Iterable[Finding]:
             return [bid.prices.bad_price(reason)]
         case reasons.ScriptFailed(result):
             return [bid.prices.script_failed(result)]
-        case reasons.UnreadableRate():
-            return [bid.prices.unreadable_rate(reason)]
-        case reasons.DebugOutput():
-            return [bid.prices.debug_output(reason)]
+        case reasons.UnreadableRate(rate):
+            return [bid.prices.unreadable_rate(rate)]
+        case reasons.DebugOutput(setting):
+            return [bid.prices.debug_output(setting.span)]
         case reasons.DenomNotSupported():
             return [bid.prices.denom_not_supported(reason, case)]
         case reasons.WindowTooShort():

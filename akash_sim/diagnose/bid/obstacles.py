@@ -17,16 +17,9 @@ from akash_sim.model.placement import (
     WrongCards,
 )
 from akash_sim.model.wording import counted, listed
-from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 _NEAREST = 3
-
-
-@frozen
-class ObstacleWords:
-    kind: str  # the same for every node that is stopped alike; it follows a count of nodes
-    detail: str  # with this node's figures
 
 
 def describe_need(need: Need) -> str:
@@ -42,7 +35,7 @@ def describe_need(need: Need) -> str:
 
 
 def describe_visit(visit: Visit) -> str:
-    stops = "; ".join(each.detail for each in worded(visit))
+    stops = "; ".join(detail for _, detail in worded(visit))
     if not visit.placed:
         return f"{visit.node.name}: {stops}"
     return f"{visit.node.name}: takes {visit.placed}" + (f", then {stops}" if stops else "")
@@ -58,48 +51,41 @@ def evidence(visit: Visit) -> Span | None:
     return node.span if visit.obstacles else None
 
 
-def worded(visit: Visit) -> list[ObstacleWords]:
+def worded(visit: Visit) -> list[tuple[str, str]]:
     """What else a node lacks is of no interest if it does not have the cards."""
     wrong_cards = [obstacle for obstacle in visit.obstacles if isinstance(obstacle, WrongCards)]
     return [describe_obstacle(obstacle, visit.node) for obstacle in wrong_cards or visit.obstacles]
 
 
-def describe_obstacle(obstacle: Obstacle, node: Node) -> ObstacleWords:
+def describe_obstacle(obstacle: Obstacle, node: Node) -> tuple[str, str]:
+    """Return words to follow a count of nodes that are stopped alike, and words for this node."""
     match obstacle:
         case Shortage(resource, asked, free):
             asked_text, free_text = resource.format_apart(asked, free)
-            detail = (
-                f"{resource.value} {asked_text} asked, {free_text} free{_of_total(resource, node)}"
-            )
-            return ObstacleWords(f"short of {resource.value}", detail)
+            figures = f"{asked_text} asked, {free_text} free{_of_total(resource, node)}"
+            return f"short of {resource.value}", f"{resource.value} {figures}"
         case WrongCards() if not node.cards:
             has_gpus = node.supplies[Resource.GPU].allocatable
-            return ObstacleWords(
-                "without a GPU", "its GPUs name no model" if has_gpus else "no GPU"
-            )
+            return "without a GPU", "its GPUs name no model" if has_gpus else "no GPU"
         case WrongCards(_, asked, qualifying):
             held = f"has {listed(map(str, node.cards), most=3)}"
             if not qualifying:
-                return ObstacleWords("with other cards", f"other cards; {held}")
-            return ObstacleWords("with too few such cards", f"{asked} such cards asked; {held}")
+                return "with other cards", f"other cards; {held}"
+            return "with too few such cards", f"{asked} such cards asked; {held}"
         case ClassNotMounted(name):
-            return ObstacleWords(f"not mounting {name}", f"does not mount the class {name}")
+            return f"not mounting {name}", f"does not mount the class {name}"
         case WrongArchitecture(wanted):
-            return ObstacleWords(f"not {wanted}", f"{wanted} asked, is {node.architecture}")
+            return f"not {wanted}", f"{wanted} asked, is {node.architecture}"
         case NoInterconnect(fabric) if isinstance(node.interconnect, Interconnect):
-            return ObstacleWords(
-                "on another fabric", f"{fabric} asked, is on {node.interconnect.fabric}"
-            )
+            return "on another fabric", f"{fabric} asked, is on {node.interconnect.fabric}"
         case NoInterconnect():
-            return ObstacleWords("without interconnect", "no interconnect")
+            return "without interconnect", "no interconnect"
         case HoldsPeer(group):
-            return ObstacleWords("holding a peer", f"already holds a member of the group `{group}`")
+            return "holding a peer", f"already holds a member of the group `{group}`"
         case InterconnectDiffers(first):
-            return ObstacleWords(
-                "with other adapters", f"its adapters differ from those of {first.name}"
-            )
+            return "with other adapters", f"its adapters differ from those of {first.name}"
         case Missing():
-            return ObstacleWords("in doubt", f"not enough is known of its {obstacle.value}")
+            return "in doubt", f"not enough is known of its {obstacle.value}"
 
 
 def _of_total(resource: Resource, node: Node) -> str:

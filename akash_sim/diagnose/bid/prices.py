@@ -21,6 +21,7 @@ from akash_sim.model.provider import (
     MIN_DEPOSIT,
     SCRIPT_SECONDS,
     DoesNotStart,
+    Rate,
     ScriptResult,
     ScriptWithoutUact,
     StartupError,
@@ -165,25 +166,19 @@ def script_failed(result: ScriptResult) -> Finding:
     )
 
 
-def unreadable_rate(reason: reasons.UnreadableRate) -> Finding:
-    return Finding(
-        Code.PRICING_FAILS,
-        f"the price script cannot read the rate of `{reason.rate.name}`",
-        reason.rate.span,
-        notes=["It then prints a price of zero, and the provider never bids zero."],
-        help=[
-            'write only digits and a point, as in `"1.60"`; the quotes keep Helm from writing 1e-05'
-        ],
+def unreadable_rate(rate: Rate) -> Finding:
+    message = f"the price script cannot read the rate of `{rate.name}`"
+    note = "It then prints a price of zero, and the provider never bids zero."
+    remedy = (
+        'write only digits and a point, as in `"1.60"`; the quotes keep Helm from writing 1e-05'
     )
+    return Finding(Code.PRICING_FAILS, message, rate.span, notes=[note], help=[remedy])
 
 
-def debug_output(reason: reasons.DebugOutput) -> Finding:
-    return Finding(
-        Code.PRICING_FAILS,
-        "`debug_bid_script` makes the script print debug lines, so no price parses",
-        reason.setting.span,
-        help=['remove the setting: even the text "false" turns it on'],
-    )
+def debug_output(span: Span | None) -> Finding:
+    message = "`debug_bid_script` makes the script print debug lines, so no price parses"
+    remedy = 'remove the setting: even the text "false" turns it on'
+    return Finding(Code.PRICING_FAILS, message, span, help=[remedy])
 
 
 def script_too_old(script: ScriptWithoutUact) -> Finding:

@@ -17,7 +17,7 @@ from akash_sim.model.attributes import (
     value_of,
 )
 from akash_sim.model.decision import Gate
-from akash_sim.model.finding import Code, Finding, Note, Severity, attributes_to_write
+from akash_sim.model.finding import Code, Finding, Note, attributes_to_write
 from akash_sim.model.missing import Missing
 from akash_sim.records import frozen
 
@@ -33,6 +33,10 @@ class SlotPlan:
     begun: Attribute | None  # the slot's `class`, if it has one already
     respelt: tuple[tuple[Attribute, Attribute], ...]  # as it is, and as it should be
     added: Attributes
+
+    @property
+    def to_write(self) -> Attributes:
+        return (*(meant for _, meant in self.respelt), *self.added)
 
 
 def plan_slots(kinds: Iterable[Attributes], advertised: Attributes) -> dict[Attributes, SlotPlan]:
@@ -77,8 +81,7 @@ def plans_for(case: Case) -> dict[Attributes, SlotPlan]:
     return plan_slots((volume.attributes for volume in volumes), case.advertised)
 
 
-def incomplete_slot(plan: SlotPlan, severity: Severity = Severity.ERROR) -> Finding:
-    lacking = (*(meant for _, meant in plan.respelt), *plan.added)
+def incomplete_slot(plan: SlotPlan) -> Finding:
     code, span = Code.STORAGE_SLOT_INCOMPLETE, plan.begun.span if plan.begun else None
     message = f"storage slot {plan.slot} has a `class`, but no `persistent`"
     for written, meant in plan.respelt[:1]:
@@ -87,22 +90,16 @@ def incomplete_slot(plan: SlotPlan, severity: Severity = Severity.ERROR) -> Find
             message = f'the value must be "{meant.value}", not "{written.value}"'
         else:
             message = f"`class` is in storage slot {plan.slot}, and `persistent` in another"
-    return Finding(
-        code,
-        message,
-        span,
-        severity=severity,
-        notes=[f"A volume needs one slot with {pairs(plan.wanted)}."],
-        help=[attributes_to_write("write:", lacking)],
-    )
+    note = f"A volume needs one slot with {pairs(plan.wanted)}."
+    remedy = attributes_to_write("write:", plan.to_write)
+    return Finding(code, message, span, notes=[note], help=[remedy])
 
 
 def volume_not_advertised(reason: reasons.VolumeNotAdvertised, case: Case) -> Finding:
     volume, wanted = reason.volume, reason.volume.attributes
     plan, pools = plans_for(case)[wanted], case.provider.cluster.pools
-    has_no_pool = (
-        volume.persistent and not isinstance(pools, Missing) and volume.storage_class not in pools
-    )
+    is_absent = not isinstance(pools, Missing) and volume.storage_class not in pools
+    has_no_pool = volume.persistent and is_absent
     if plan.begun and not has_no_pool:
         return incomplete_slot(plan)
 
@@ -121,5 +118,5 @@ def volume_not_advertised(reason: reasons.VolumeNotAdvertised, case: Case) -> Fi
             advertised if rows else "The provider advertises no storage.",
             "Nor does the cluster have a pool of that class." if has_no_pool else None,
         ],
-        help=[attributes_to_write(remedy, (*(new for _, new in plan.respelt), *plan.added))],
+        help=[attributes_to_write(remedy, plan.to_write)],
     )

@@ -7,7 +7,6 @@ from attrs import evolve
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
-from akash_sim.model.provider import Provider
 from akash_sim.model.reasons import NodesInDoubt
 from akash_sim.model.wording import ticked
 
@@ -24,115 +23,100 @@ def _written(where: str, *lines: str) -> Note:
     return Note(f"or write it {where}:", lines)
 
 
-_FACTS: dict[Missing, tuple[str, tuple[Note, ...]]] = {
+# What is not known, and then the ways to supply it.
+_Advice = tuple[str, *tuple[Note, ...]]
+
+_FACTS: dict[Missing, _Advice] = {
     Missing.ATTRIBUTES: (
         "the provider's attributes on the chain are not known",
-        (
-            _saved("provider-services query provider get $owner"),
-            Note("or give Helm values with a valid `attributes` list, or pass `--live`"),
-        ),
+        _saved("provider-services query provider get $owner"),
+        Note("or give Helm values with a valid `attributes` list, or pass `--live`"),
     ),
     Missing.NODES: (
         "no input describes the provider's nodes",
-        (
-            _saved(_GRPC_STATUS, "kubectl describe nodes"),
-            Note("or pass `--kube` or `--live`, or list `nodes` in the provider file"),
-        ),
+        _saved(_GRPC_STATUS, "kubectl describe nodes"),
+        Note("or pass `--kube` or `--live`, or list `nodes` in the provider file"),
     ),
     Missing.POOLS: (
         "no input gives the size of the provider's persistent storage pools",
-        (
-            _saved(_STATUS),
-            _written("in the provider file's `cluster`", "storage: {beta3: {allocatable: 10Ti}}"),
-        ),
+        _saved(_STATUS),
+        _written("in the provider file's `cluster`", "storage: {beta3: {allocatable: 10Ti}}"),
     ),
     Missing.LEASED_IPS: (
         "no input says how many leased IPs are free",
-        (
-            _saved(_GRPC_STATUS),
-            _written("in the provider file's `cluster`", "leased_ips: {total: 4, in_use: 1}"),
-        ),
+        _saved(_GRPC_STATUS),
+        _written("in the provider file's `cluster`", "leased_ips: {total: 4, in_use: 1}"),
     ),
     Missing.CARDS: (
         "the model, memory or interface of the GPUs is not known",
-        (
-            _saved(_GRPC_STATUS, "kubectl get nodes --show-labels"),
-            _written(
-                "under the node's name in `nodes`",
-                "gpus: [{model: a100, ram: 80Gi, interface: sxm, count: 4}]",
-            ),
+        _saved(_GRPC_STATUS, "kubectl get nodes --show-labels"),
+        _written(
+            "under the node's name in `nodes`",
+            "gpus: [{model: a100, ram: 80Gi, interface: sxm, count: 4}]",
         ),
     ),
     Missing.PRICING: (
         "only the provider's own Helm values hold its prices",
-        (
-            Note(
-                "its operator can give them, or the output of:",
-                ["helm -n akash-services get values akash-provider"],
-            ),
+        Note(
+            "its operator can give them, or the output of:",
+            ["helm -n akash-services get values akash-provider"],
         ),
     ),
     Missing.RECLAMATION: (
         "no input says what reclamation window the provider offers",
-        (_saved(_STATUS),),
+        _saved(_STATUS),
     ),
     Missing.GPU_COUNT: (
         "the real provider varies in which GPU resource it counts",
-        (Note("keep one GPU resource on the node: one that is 0 counts too"),),
+        Note("keep one GPU resource on the node: one that is 0 counts too"),
     ),
     Missing.INTERCONNECT: (
         "the interconnect fabric is not known",
-        (
-            _saved(_GRPC_STATUS),
-            _written("in the node (`{}` for none)", "interconnect: {fabric: infiniband}"),
-        ),
+        _saved(_GRPC_STATUS),
+        _written("in the node (`{}` for none)", "interconnect: {fabric: infiniband}"),
     ),
     Missing.AKT_USD: (
         "the price in uakt depends on the dollar price of AKT",
-        (Note("pass it, as in `--akt-usd 2.5`, or set `pricing.akt_usd`"),),
+        Note("pass it, as in `--akt-usd 2.5`, or set `pricing.akt_usd`"),
     ),
     Missing.SCRIPT_OUTPUT: (
         "the provider has a price script of its own, and none runs unless you ask",
-        (
-            Note(
-                "if you trust it, pass `--price-script PATH`, or `--run-embedded-script` "
-                "if the values that you gave hold it"
-            ),
-            Note("if it prices as the stock script does, add:", ["pricing: {strategy: stock}"]),
+        Note(
+            "if you trust it, pass `--price-script PATH`, or `--run-embedded-script` "
+            "if the values that you gave hold it"
         ),
+        Note("if it prices as the stock script does, add:", ["pricing: {strategy: stock}"]),
     ),
     Missing.WHITELIST: (
         "the provider bids only for the tenants listed at `whitelist_url`",
-        (Note("to decide for a tenant who is listed, leave that key out of the file"),),
+        Note("to decide for a tenant who is listed, leave that key out of the file"),
     ),
 }
 
 
 def missing_fact(fact: Missing, case: Case, where: str = "") -> Finding:
-    message, remedy = _missing_audits(case) if fact is Missing.AUDITS else _FACTS[fact]
-    if fact is Missing.NODES and case.provider.cluster.known_nodes:
+    provider = case.provider
+    message, *ways = _missing_audits(case) if fact is Missing.AUDITS else _FACTS[fact]
+    if fact is Missing.NODES and provider.cluster.known_nodes:
         message = "the order fits none of the nodes that are given, but those are not all"
-    remedy = tuple(
-        evolve(note, literals=(_filled_in(each, case.provider) for each in note.literals))
-        for note in remedy
-    )
-    return Finding(Code.MISSING_FACT, message + where, severity=Severity.NOTE, help=remedy)
+
+    def filled_in(command: str) -> str:
+        owner, host = provider.owner or "ADDRESS", provider.hostname or "provider.DOMAIN"
+        return Template(command).safe_substitute(owner=owner, host=host)
+
+    remedies = [evolve(way, literals=map(filled_in, way.literals)) for way in ways]
+    return Finding(Code.MISSING_FACT, message + where, severity=Severity.NOTE, help=remedies)
 
 
-def _filled_in(command: str, provider: Provider) -> str:
-    owner, host = provider.owner or "ADDRESS", provider.hostname or "provider.DOMAIN"
-    return Template(command).safe_substitute(owner=owner, host=host)
-
-
-def _missing_audits(case: Case) -> tuple[str, tuple[Note, ...]]:
+def _missing_audits(case: Case) -> _Advice:
     signed_by = case.order.signed_by
     auditor = (*signed_by.all_of, *signed_by.any_of)[0]
     is_partial = case.provider.audits is not Missing.AUDITS
-    return f"no input says {'all that' if is_partial else 'what'} auditors have signed", (
+    example = "audits:", f"  {auditor}: {{host: akash}}"
+    return (
+        f"no input says {'all that' if is_partial else 'what'} auditors have signed",
         _saved("provider-services query audit get $owner"),
-        _written(
-            "in the provider file (`{}` for none)", "audits:", f"  {auditor}: {{host: akash}}"
-        ),
+        _written("in the provider file (`{}` for none)", *example),
     )
 
 

@@ -1,10 +1,10 @@
 """What looks wrong in the nodes as they were described, whatever the order."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from akash_sim.inputs.labels import gpu_labels
-from akash_sim.model.cluster import Label, Node
+from akash_sim.model.cluster import Node
 from akash_sim.model.finding import Code, Finding, Note, Severity, warning
 from akash_sim.model.gpu import label_with_ram_token, model_in
 from akash_sim.model.gpu_table import GpuTable
@@ -39,12 +39,10 @@ def at_most_a_few(findings: list[Finding]) -> list[Finding]:
     return kept
 
 
-def about_figures(provider: Provider, already: Iterable[Finding]) -> list[Finding]:
-    """A reader has named the figures that are below zero in its own file."""
-    named = {
-        each.span.source for each in already if each.code is Code.FIGURE_BELOW_ZERO and each.span
-    }
-    findings = []
+def about_figures(provider: Provider, already: Iterable[Finding]) -> Iterator[Finding]:
+    """Warn of each overdrawn node, unless a figure below zero in its file is `already` named."""
+    spans = (finding.span for finding in already if finding.code is Code.FIGURE_BELOW_ZERO)
+    named = {span.source for span in spans if span}
     for node in provider.cluster.known_nodes:
         overdrawn = {
             resource.value: supply.span or node.span
@@ -53,75 +51,59 @@ def about_figures(provider: Provider, already: Iterable[Finding]) -> list[Findin
         }
         span = next(iter(overdrawn.values()), None)
         if overdrawn and not (span and span.source in named):
-            findings.append(
-                warning(
-                    Code.NODE_OVERDRAWN,
-                    f"this node has more {listed(overdrawn)} in use than there is, so none is free",
-                    span,
-                    "if you wrote this, a bare CPU figure is cores, and a bare size is bytes",
-                )
-            )
-    return findings
+            what = listed(overdrawn)
+            message = f"this node has more {what} in use than there is, so none is free"
+            remedy = "if you wrote this, a bare CPU figure is cores, and a bare size is bytes"
+            yield warning(Code.NODE_OVERDRAWN, message, span, remedy)
 
 
-def about_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
+def about_gpus(provider: Provider, table: GpuTable) -> Iterator[Finding]:
+    """Yield what is odd about the names, counts and labels of the nodes' GPUs."""
     nodes = provider.cluster.known_nodes
-    findings = [finding for node in nodes for finding in _oddly_named(node, table)]
-    findings += (_count_varies(node) for node in nodes if node.gpu_count_varies)
+    for node in nodes:
+        yield from _oddly_named(node, table)
+
+    message = "this node has several GPU resources, and the provider counts one of them at random"
+    for node in nodes:
+        if node.gpu_count_varies:
+            yield warning(Code.GPU_COUNT_AMBIGUOUS, message, node.span)
+
     labels = (label for node in nodes for label in gpu_labels(node.labels))
     if provider.rules.inventory_operator and any(label.count is None for label in labels):
-        findings.append(_SET_BY_HAND)
-    return findings
+        yield _SET_BY_HAND
 
 
-def _oddly_named(node: Node, table: GpuTable) -> list[Finding]:
-    """A card is real even if the table lacks it, but no provider spells one as nvidia-smi does."""
-    findings = []
+def _oddly_named(node: Node, table: GpuTable) -> Iterator[Finding]:
+    # A card is real even if the table lacks it, but no provider spells one as nvidia-smi does.
     for model in dict.fromkeys(card.model for card in node.cards):
         if model not in table.models and not _SPELT_LIKE_A_MODEL.fullmatch(model):
             meant = table.respelt(model)
-            findings.append(
-                warning(
-                    Code.GPU_MODEL_MISSPELT,
-                    f"no provider calls a card `{model}`",
-                    node.span,
-                    f"did you mean `{meant}`?" if meant else "write it as in `rtx4090`",
-                )
-            )
-    return findings
+            message = f"no provider calls a card `{model}`"
+            remedy = f"did you mean `{meant}`?" if meant else "write it as in `rtx4090`"
+            yield warning(Code.GPU_MODEL_MISSPELT, message, node.span, remedy)
 
 
-def _count_varies(node: Node) -> Finding:
-    return warning(
-        Code.GPU_COUNT_AMBIGUOUS,
-        "this node has several GPU resources, and the provider counts one of them at random",
-        node.span,
-    )
-
-
-def label_warnings(provider: Provider, models: set[str | None] | None = None) -> list[Finding]:
-    """For the given GPU models, or for all."""
+def label_warnings(provider: Provider, models: set[str | None] | None = None) -> Iterator[Finding]:
+    """Warn of node labels that lack the `ram` token: those of the given GPU models, or of all."""
     labelled = [
         (node.name, label)
         for node in provider.cluster.known_nodes
         for label in node.labels
         if label_with_ram_token(label.key) and (models is None or model_in(label.key) in models)
     ]
-    return [_label_lacks_token(labelled, provider)] if labelled else []
+    if not labelled:
+        return
 
-
-def _label_lacks_token(labelled: list[tuple[str, Label]], provider: Provider) -> Finding:
     first = labelled[0][1]
     nodes = len({name for name, _ in labelled})
     mended = list(dict.fromkeys(label_with_ram_token(label.key) or "" for _, label in labelled))
     others = f", on {counted(nodes, 'node')}" if nodes > 1 else ""
+    which = "this label" if len(mended) == 1 else "these labels"
     ignored = f"Provider {provider.rules.version} reads a label only up to the model."
-    return warning(
+    yield warning(
         Code.GPU_LABEL_MISSING_RAM_TOKEN,
         f"this node label lacks the `ram` token{others}",
         first.span and first.span.narrowed_to(first.key.rpartition(".")[2]),
         notes=[None if provider.rules.inventory_operator else ignored],
-        remedy=Note(
-            f"write {'this label' if len(mended) == 1 else 'these labels'} instead:", mended
-        ),
+        remedy=Note(f"write {which} instead:", mended),
     )

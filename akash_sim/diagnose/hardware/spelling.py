@@ -42,6 +42,18 @@ class Slip(Enum):
     VALUE = "value"
 
 
+_CODES = {
+    Slip.LABEL: Code.LABEL_AS_ATTRIBUTE,
+    Slip.MODEL: Code.GPU_MODEL_MISSPELT,
+    Slip.RAM_TOKEN: Code.GPU_KEY_MISSING_RAM_TOKEN,
+    Slip.ORDER: Code.GPU_KEY_OUT_OF_ORDER,
+    Slip.INTERFACE: Code.GPU_INTERFACE_MISSPELT,
+    Slip.RAM: Code.GPU_RAM_MISSPELT,
+    Slip.LAYOUT: Code.GPU_KEY_MISSPELT,
+    Slip.VALUE: Code.VALUE_NOT_TRUE,
+}
+
+
 @frozen
 class Mistake:
     attribute: Attribute
@@ -80,11 +92,17 @@ def meant_key(attribute: Attribute, hardware: Hardware) -> GpuKey | None:
     return GpuKey(written.vendor.lower(), model, ram, interface)
 
 
-def mistake_in(attribute: Attribute, hardware: Hardware) -> Mistake | None:
-    written, key = _written(attribute.key), meant_key(attribute, hardware)
-    if written is None or key is None or advertising(key) == attribute:
-        return None
-    return Mistake(attribute, key, *next(_slips(attribute, written, key)))
+def claimed_keys(hardware: Hardware) -> dict[Attribute, GpuKey]:
+    """Return the provider's GPU attributes, each with the GPU that it is meant to advertise."""
+    attributes = hardware.provider.known_attributes
+    return {attribute: key for attribute in attributes if (key := meant_key(attribute, hardware))}
+
+
+def mistakes_in(attributes: Attributes, hardware: Hardware) -> Iterator[Mistake]:
+    for attribute in attributes:
+        written, key = _written(attribute.key), meant_key(attribute, hardware)
+        if written and key and advertising(key) != attribute:
+            yield Mistake(attribute, key, *next(_slips(attribute, written, key)))
 
 
 def _slips(attribute: Attribute, written: _Written, key: GpuKey) -> Iterator[tuple[Slip, str]]:
@@ -132,22 +150,6 @@ def meant_ram(text: str, model: str, hardware: Hardware) -> str:
         return text
     is_mebibytes = (size[2] or "G").upper() == "M"
     return hardware.ram_of(model, int(size[1]) // (1024 if is_mebibytes else 1))
-
-
-_CODES = {
-    Slip.LABEL: Code.LABEL_AS_ATTRIBUTE,
-    Slip.MODEL: Code.GPU_MODEL_MISSPELT,
-    Slip.RAM_TOKEN: Code.GPU_KEY_MISSING_RAM_TOKEN,
-    Slip.ORDER: Code.GPU_KEY_OUT_OF_ORDER,
-    Slip.INTERFACE: Code.GPU_INTERFACE_MISSPELT,
-    Slip.RAM: Code.GPU_RAM_MISSPELT,
-    Slip.LAYOUT: Code.GPU_KEY_MISSPELT,
-    Slip.VALUE: Code.VALUE_NOT_TRUE,
-}
-
-
-def mistakes_in(attributes: Attributes, hardware: Hardware) -> list[Mistake]:
-    return [found for each in attributes if (found := mistake_in(each, hardware))]
 
 
 def by_cause(mistakes: Iterable[Mistake]) -> list[list[Mistake]]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from attrs import evolve
 
 from akash_sim.engine.gpus import may_suit
-from akash_sim.model.attributes import RAM_CLASS, Attribute, storage_slots
+from akash_sim.model.attributes import RAM_CLASS, Attribute
 from akash_sim.model.gpu import INTERFACES, Card, Cards, GpuKey, interface_family
 from akash_sim.model.gpu_table import GpuTable, only
 from akash_sim.model.missing import Gap, Missing
@@ -42,15 +42,21 @@ class Hardware:
     @cached_property
     def host_cards(self) -> Cards:
         """Those that host tools show. A PCI id is sure, and a name with its memory nearly so."""
-        found = (self._card(each) for host in self.provider.hosts for each in host.cards)
+        found = (
+            self._card_by_id(seen.pci_id) if seen.pci_id else self._card_by_name(seen)
+            for host in self.provider.hosts
+            for seen in host.cards
+        )
         cards = tuple(dict.fromkeys(card for card in found if card))
         # A card that is known in part adds nothing to one of its model that is known in full.
         whole = [card for card in cards if card.ram and card.interface]
         whole_models = {card.model for card in whole}
         return tuple(card for card in cards if card in whole or card.model not in whole_models)
 
-    def _card(self, seen: HostCard) -> Card | None:
-        return self._card_by_id(seen.pci_id) if seen.pci_id else self._card_by_name(seen)
+    @property
+    def cards_for_sale(self) -> Cards:
+        """The cards that the nodes show or, where they show none, those that host tools do."""
+        return self.cards_seen or self.host_cards
 
     def _card_by_id(self, pci_id: str) -> Card | None:
         variant = self.table.by_pci_id(pci_id)
@@ -101,6 +107,37 @@ class Hardware:
         near = (each for each in numbers if gibibytes <= each <= gibibytes + max(1, each // 10))
         return f"{min(near, default=gibibytes)}Gi"
 
+    def is_switched_off(self, model: str) -> bool:
+        """Tell whether some attribute of the GPU model has the value `false`."""
+        keys = (gpu.key for gpu in self.provider.advertised_gpus if gpu.value.lower() == "false")
+        return any(model in key.split("/") for key in keys)
+
+    @property
+    def claimed_classes(self) -> dict[str, Attribute]:
+        """The storage classes that the provider advertises, each with its attribute."""
+        entries = (entry for slot in self.provider.advertised_storage for entry in slot)
+        return {entry.value.lower(): entry for entry in entries if entry.key == "class"}
+
+    @property
+    def classes_for_sale(self) -> list[str]:
+        """The classes with a pool or, if the pools are not known, those that could have one."""
+        cluster = self.provider.cluster
+        if isinstance(cluster.pools, Missing):
+            known = (name for name in PERSISTENT_CLASSES if name in cluster.classes.known)
+            return [name for name in known if not cluster.classes.why_no_pool(name)]
+        return [name for name in PERSISTENT_CLASSES if self.offers_class(name)]
+
+    def offers_class(self, name: str | None) -> bool | None:
+        """Tell whether the cluster can give a volume of the class. None if no input says."""
+        cluster = self.provider.cluster
+        if name is None or name == RAM_CLASS:
+            return True
+        if isinstance(cluster.pools, Missing):
+            return False if cluster.classes.why_no_pool(name) else None
+        mounts = (node.storage_classes for node in cluster.included_nodes)
+        is_mounted = any(classes is None or name in classes for classes in mounts)
+        return name in cluster.pools and (isinstance(cluster.nodes, Missing) or is_mounted)
+
 
 def _gibibytes(name: str, mebibytes: int | None) -> int | None:
     """As the tool measured it, or else as the name has it: `a100-sxm4-80gb`."""
@@ -108,41 +145,3 @@ def _gibibytes(name: str, mebibytes: int | None) -> int | None:
         return mebibytes // 1024
     named = re.search("([0-9]{1,3})g", name)
     return int(named[1]) if named else None
-
-
-def cards_for_sale(hardware: Hardware) -> Cards:
-    """Host tools stand in only where the provider's own inputs show no card."""
-    return hardware.cards_seen or hardware.host_cards
-
-
-def is_switched_off(model: str, provider: Provider) -> bool:
-    """Some key of the model says `false`."""
-    held = provider.advertised_gpus
-    return any(model in each.key.split("/") and each.value.lower() == "false" for each in held)
-
-
-def offers_class(name: str | None, provider: Provider) -> bool | None:
-    """None if the inputs do not say."""
-    cluster = provider.cluster
-    if name in (None, RAM_CLASS):
-        return True
-    if isinstance(cluster.pools, Missing):
-        return False if cluster.classes.why_no_pool(name or "") else None
-    mounts = (
-        n.storage_classes is None or name in n.storage_classes for n in cluster.included_nodes
-    )
-    return name in cluster.pools and (isinstance(cluster.nodes, Missing) or any(mounts))
-
-
-def claimed_classes(provider: Provider) -> dict[str, Attribute]:
-    held = (each for slot in storage_slots(provider.known_attributes).values() for each in slot)
-    return {each.value.lower(): each for each in held if each.key == "class"}
-
-
-def classes_for_sale(provider: Provider) -> list[str]:
-    """Those with a pool. Where the pools are not known, those whose StorageClass allows one."""
-    cluster = provider.cluster
-    if isinstance(cluster.pools, Missing):
-        known = (name for name in PERSISTENT_CLASSES if name in cluster.classes.known)
-        return [name for name in known if not cluster.classes.why_no_pool(name)]
-    return [name for name in PERSISTENT_CLASSES if offers_class(name, provider)]

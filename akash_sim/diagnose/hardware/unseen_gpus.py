@@ -1,34 +1,38 @@
 """A GPU is there, but something between the card and the provider's inventory does not see it."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from akash_sim.diagnose.hardware.hosts import (
-    built_in_graphics,
-    drm_not_loaded,
-    not_in_the_table,
-    of_hosts,
-    on_no_node,
-    seen_by,
-)
 from akash_sim.diagnose.hardware.nodes import RESTART, RESTART_ADVICE, at_most_a_few
 from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Node, Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity, warning
+from akash_sim.model.gpu import Cards
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.missing import Missing
-from akash_sim.model.provider import HostFault, HostReport, HostTool, Provider
+from akash_sim.model.provider import HostCard, HostFault, HostReport, HostTool, Provider
 from akash_sim.model.wording import counted, listed, ticked, where
 from akash_sim.source.text import Span
 
 _COUNTS_ONLY = "The provider counts only whole cards, under a name such as `nvidia.com/gpu`."
+_FAULTS = {
+    HostFault.OFF_THE_BUS: "a card has dropped off the bus",
+    HostFault.NO_DRIVER: "the NVIDIA driver does not answer",
+    HostFault.NO_NVML: "the driver's library, NVML, does not load",
+    HostFault.NO_DEVICES: "no card is found",
+}
+
+_AMD = "1002:"
+
+_Hosts = Sequence[HostReport]
 
 
 def unseen_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
     """An error is a card that cannot be sold until someone acts."""
-    built_in = built_in_graphics(provider, table)
-    findings = list(not_in_the_table(provider.hosts, table, built_in))
+    built_in = _built_in_graphics(provider, table)
+    findings = list(_not_in_the_table(provider.hosts, table, built_in))
     hosts = (
         evolve(host, cards=tuple(card for card in host.cards if card.pci_id not in built_in))
         for host in provider.hosts
@@ -38,11 +42,42 @@ def unseen_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
     for node in provider.cluster.known_nodes:
         if node.exclusion is None:
             findings += _of_node(node, provider, table)
-    findings += of_hosts(provider, table, explained={each.code for each in findings})
+    findings += _of_hosts(provider, table, explained={each.code for each in findings})
     if not any(e.severity is Severity.ERROR or e.code is Code.GPU_NOT_REGISTERED for e in findings):
-        findings += on_no_node(Hardware(provider, table))
+        findings += _on_no_node(Hardware(provider, table))
     findings += _held_by_nothing(provider)
     return at_most_a_few(findings)
+
+
+def _built_in_graphics(provider: Provider, table: GpuTable) -> set[str]:
+    """AMD's processors have a GPU that nobody means to sell."""
+    sells_amd = any("/vendor/amd" in each.key for each in provider.known_attributes)
+    if sells_amd or provider.cluster.has_unnamed_gpus:
+        return set()
+    ids = {card.pci_id for host in provider.hosts for card in host.cards if card.pci_id}
+    return {each for each in ids if each.startswith(_AMD) and not table.by_pci_id(each)}
+
+
+def _not_in_the_table(hosts: _Hosts, table: GpuTable, built_in: set[str]) -> Iterator[Finding]:
+    cards = {card.pci_id: card for host in hosts for card in host.cards if card.pci_id}
+    unknown = {pci_id: card for pci_id, card in cards.items() if not table.by_pci_id(pci_id)}
+    for pci_id, card in unknown.items():
+        if pci_id in built_in:
+            message = f"{pci_id} is not in the GPU table, and is taken for built-in graphics"
+            yield Finding(Code.GPU_NOT_IN_TABLE, message, card.span, severity=Severity.NOTE)
+            continue
+        yield Finding(
+            Code.GPU_NOT_IN_TABLE,
+            f"the PCI id {pci_id} is not in {table.origin}",
+            card.span,
+            # Beside a card that is known, it may be there only for a screen.
+            severity=Severity.ERROR if len(unknown) == len(cards) else Severity.WARNING,
+            notes=["A provider makes no card of it, so no order gets it, whatever is advertised."],
+            help=[
+                "have it added to `devices/pcie/gpus.json` in akash-network/provider-configs; "
+                "if it is there by now, pass that file as `--gpu-table`"
+            ],
+        )
 
 
 def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Finding]:
@@ -51,7 +86,6 @@ def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Findin
     counted_here = gpus.total
     registered = view.gpus if view and view.gpus is not None else counted_here
     seen = max((len(host.cards) for host in hosts), default=0)
-    cards = [] if isinstance(node.card_readings, Missing) else list(node.cards)
 
     if view and view.passthrough and not provider.rules.passthrough_gpus:
         yield _under_other_names(node, evolve(view, uncounted=(PASSTHROUGH_GPU,)), is_all=True)
@@ -59,7 +93,7 @@ def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Findin
         yield _under_other_names(node, view, is_all=not registered)
     elif view and registered is not None and registered < (view.gpu_capacity or 0):
         yield _unhealthy(node, view, view.gpu_capacity or 0)
-    elif registered == 0 and (seen or cards or counted_here):
+    elif registered == 0 and (seen or node.cards or counted_here):
         yield _not_registered(node, hosts, table)
     elif view and registered is not None and registered < (counted_here or 0):
         yield _unhealthy(node, view, counted_here or 0)
@@ -80,29 +114,28 @@ def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Findin
             Code.GPU_NOT_REGISTERED,
             f"{node.name} has {counted(seen, 'card')}, and Kubernetes only {registered}",
             gpus.span,
-            notes=[seen_by(hosts, table)],
+            notes=[_seen_by(hosts, table)],
             remedy="look for errors in the log of its device plugin",
         )
 
     if hosts:
         yield from _other_models(node, hosts, provider, table)
-    has_no_model = not cards and not isinstance(node.card_readings, Missing)
+    has_no_model = not node.cards and not isinstance(node.card_readings, Missing)
     if counted_here and has_no_model:
         yield from _not_recognised(node, counted_here, hosts, table)
 
 
 def _other_models(
-    node: Node, hosts: list[HostReport], provider: Provider, table: GpuTable
+    node: Node, hosts: _Hosts, provider: Provider, table: GpuTable
 ) -> Iterator[Finding]:
     """The cards that a host tool shows are those of another node."""
-    shown = {
-        card.model for card in Hardware(evolve(provider, hosts=tuple(hosts)), table).host_cards
-    }
-    elsewhere = [each.name for each in provider.cluster.known_nodes if shown & _models_of(each)]
+    shown = _models_of(Hardware(evolve(provider, hosts=tuple(hosts)), table).host_cards)
+    nodes = provider.cluster.known_nodes
+    elsewhere = [other.name for other in nodes if shown & _models_of(other.cards)]
     if node.cards and elsewhere and node.name not in elsewhere:
         yield warning(
             Code.SOURCES_DISAGREE,
-            f"{node.name} has {listed(sorted(_models_of(node)))} cards in the inventory, "
+            f"{node.name} has {listed(sorted(_models_of(node.cards)))} cards in the inventory, "
             f"and {listed(sorted(shown))} cards by the host's tools",
             next(host.span for host in hosts if host.cards),
             f"if they ran on {listed(elsewhere, 'or', most=3)}, say so with `--node`",
@@ -110,8 +143,8 @@ def _other_models(
         )
 
 
-def _models_of(node: Node) -> set[str]:
-    return {card.model for card in node.cards}
+def _models_of(cards: Cards) -> set[str]:
+    return {card.model for card in cards}
 
 
 def _under_other_names(node: Node, view: KubernetesView, *, is_all: bool) -> Finding:
@@ -146,7 +179,7 @@ def _gpus_at(node: Node) -> Span | None:
     return node.supplies[Resource.GPU].span or node.span
 
 
-def _not_registered(node: Node, hosts: list[HostReport], table: GpuTable) -> Finding:
+def _not_registered(node: Node, hosts: _Hosts, table: GpuTable) -> Finding:
     faults = {fault for host in hosts for fault in host.faults}
     if faults & {HostFault.NO_DRIVER, HostFault.OFF_THE_BUS}:
         cause, remedy = None, "mend the driver or the card first, until nvidia-smi lists it"
@@ -168,21 +201,19 @@ def _not_registered(node: Node, hosts: list[HostReport], table: GpuTable) -> Fin
         Code.GPU_NOT_REGISTERED,
         f"{node.name} has {has}, but no `nvidia.com/gpu` to allocate",
         node.kubernetes.span if node.kubernetes else _gpus_at(node),
-        notes=[seen_by(hosts, table), cause, gpushare if uses_gpushare else None],
+        notes=[_seen_by(hosts, table), cause, gpushare if uses_gpushare else None],
         help=[remedy],
         quotes_line=False,
     )
 
 
-def _not_recognised(
-    node: Node, gpus: int, hosts: list[HostReport], table: GpuTable
-) -> Iterator[Finding]:
+def _not_recognised(node: Node, gpus: int, hosts: _Hosts, table: GpuTable) -> Iterator[Finding]:
     ids = {card.pci_id for host in hosts for card in host.cards if card.pci_id}
     if ids and not any(map(table.by_pci_id, ids)):
         return  # that has its own finding
     psutil = [host for host in hosts if host.tool is HostTool.PSUTIL]
     if ids and psutil and not any(host.cards for host in psutil):
-        yield drm_not_loaded(f" on {node.name}", hosts, table)
+        yield _drm_not_loaded(f" on {node.name}", hosts, table)
         return
 
     unlisted = "Its PCI id may not be in the GPU table, or `nvidia_drm` may not be loaded."
@@ -197,6 +228,60 @@ def _not_recognised(
         help=[
             RESTART_ADVICE if psutil and ids else Note("to tell, give the output of these:", tools)
         ],
+        quotes_line=False,
+    )
+
+
+def _of_hosts(provider: Provider, table: GpuTable, explained: set[Code]) -> Iterator[Finding]:
+    """What the tools show by themselves, or of a node that cannot be told."""
+    hosts = provider.hosts
+    if Code.GPU_NOT_REGISTERED not in explained:
+        for host, fault in [(each, said) for each in hosts for said in each.faults]:
+            remedy = "check the NVIDIA container toolkit and runtime, then restart the plugin"
+            yield Finding(
+                Code.HOST_FAULT,
+                f"{_tool_and_node(host)} reports that {_FAULTS[fault]}",
+                host.span,
+                help=[remedy if host.tool is HostTool.DEVICE_PLUGIN else None],
+            )
+
+    has_cards = any(node.cards for node in provider.cluster.known_nodes)
+    psutil = [host for host in hosts if host.tool is HostTool.PSUTIL]
+    ids = (card.pci_id or "" for host in hosts for card in host.cards)
+    is_missed = psutil and not any(host.cards for host in psutil) and any(map(table.by_pci_id, ids))
+    if is_missed and not has_cards and Code.NVIDIA_DRM_NOT_LOADED not in explained:
+        finding = _drm_not_loaded("", hosts, table)
+        if provider.rules.pci_scan and isinstance(provider.cluster.nodes, Missing):
+            doubt = f"Provider {provider.rules.version} may still find them: its status tells."
+            finding = evolve(finding, severity=Severity.WARNING, notes=[*finding.notes, doubt])
+        yield finding
+
+
+def _on_no_node(hardware: Hardware) -> Iterator[Finding]:
+    """A host tool shows a model that no node has, whichever node it ran on."""
+    provider, hosts = hardware.provider, hardware.provider.hosts
+    if isinstance(hardware.cards, Missing) or provider.cluster.has_unnamed_gpus:
+        return
+    on_nodes = _models_of(hardware.cards)
+    if lost := dict.fromkeys(e.model for e in hardware.host_cards if e.model not in on_nodes):
+        yield Finding(
+            Code.GPU_NOT_REGISTERED,
+            f"a host has {listed(lost)} cards, and no node offers one",
+            next(host.span for host in hosts if host.cards),
+            severity=Severity.WARNING if on_nodes else Severity.ERROR,
+            notes=[_seen_by(hosts, hardware.table)],
+            help=["check NVIDIA's device plugin there; `--node` with its name tells more"],
+            quotes_line=False,
+        )
+
+
+def _drm_not_loaded(place: str, hosts: _Hosts, table: GpuTable) -> Finding:
+    return Finding(
+        Code.NVIDIA_DRM_NOT_LOADED,
+        f"the provider's discovery misses the cards{place}: `nvidia_drm` is not loaded",
+        next(host.span for host in hosts if host.cards),
+        notes=[_seen_by(hosts, table)],
+        help=[Note("on the host:", ["sudo modprobe nvidia_drm"]), RESTART_ADVICE],
         quotes_line=False,
     )
 
@@ -219,3 +304,28 @@ def _held_by_nothing(provider: Provider) -> Iterator[Finding]:
             notes=["A dropped reservation keeps its GPUs until the next inventory update."],
             remedy=Note("if it stays so, restart the inventory operator:", [RESTART]),
         )
+
+
+def _seen_by(hosts: _Hosts, table: GpuTable) -> Note | None:
+    rows = [describe_host(host, table) + where(host.span) for host in hosts]
+    return Note("the host's own tools:", rows=rows) if rows else None
+
+
+def describe_host(host: HostReport, table: GpuTable) -> str:
+    kinds = Counter(_describe_card(card, table) for card in host.cards)
+    seen = [f"{count} x {kind}" for kind, count in kinds.items()]
+    faults = [_FAULTS[fault] for fault in host.faults]
+    return f"{_tool_and_node(host)}: {listed(seen + faults) or 'no GPU'}"
+
+
+def _tool_and_node(host: HostReport) -> str:
+    return f"{host.tool} on {host.node}" if host.node else host.tool
+
+
+def _describe_card(card: HostCard, table: GpuTable) -> str:
+    if card.pci_id is None:
+        return card.name or f"a card of {card.mebibytes} MiB"
+    variant = table.by_pci_id(card.pci_id)
+    if variant is None:
+        return f"{card.name or 'a card'} ({card.pci_id}, which is not in the GPU table)"
+    return f"{variant.model} {variant.ram} {variant.interface} ({card.pci_id})"

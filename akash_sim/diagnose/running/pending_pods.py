@@ -31,7 +31,8 @@ _EXCLUDE_IT = "list it under `inventoryConfig.exclude.nodes` in the inventory op
 _CORDON = "node.kubernetes.io/unschedulable"
 _KATA = "katacontainers.io/kata-runtime"
 
-AsKubernetesSees = Callable[[Node, Case], Node | None]
+_Words = Note | str
+_AsKubernetesSees = Callable[[Node, Case], Node | None]
 
 
 def will_not_run(case: Case, pod: str = "the pod") -> list[Finding]:
@@ -63,12 +64,11 @@ def will_not_run(case: Case, pod: str = "the pod") -> list[Finding]:
 
 def tainted_nodes(provider: Provider) -> list[Finding]:
     """Whatever the order. Most clusters have one, so it is a warning only if it holds GPUs."""
-    nodes = [
-        node for node in provider.cluster.included_nodes if _repelling(node) or _is_closed(node)
-    ]
+    included = provider.cluster.included_nodes
+    nodes = [node for node in included if _repelling(node) or _is_closed(node)]
     if not nodes:
         return []
-    is_all = len(nodes) == len(provider.cluster.included_nodes)
+    is_all = len(nodes) == len(included)
     first = next((node for node in nodes if node.cards), nodes[0])
     severity = Severity.WARNING if first.cards or _is_closed(first) else Severity.NOTE
     names = listed((node.name for node in nodes), most=3)
@@ -78,7 +78,7 @@ def tainted_nodes(provider: Provider) -> list[Finding]:
     return [evolve(finding, message=message, severity=Severity.ERROR if is_all else severity)]
 
 
-def _fits(case: Case, *views: AsKubernetesSees) -> bool:
+def _fits(case: Case, *views: _AsKubernetesSees) -> bool:
     before = nodes = case.provider.cluster.included_nodes
     for view in views:
         nodes = tuple(seen for node in nodes if (seen := view(node, case)))
@@ -88,7 +88,7 @@ def _fits(case: Case, *views: AsKubernetesSees) -> bool:
     return reserve(case.order, provider).step.status is not Status.FAIL
 
 
-def _warning(code: Code, message: str, node: Node, note: str | None, remedy: Note | str) -> Finding:
+def _warning(code: Code, message: str, node: Node, note: _Words | None, remedy: _Words) -> Finding:
     span = node.kubernetes and node.kubernetes.span  # these causes are all Kubernetes' own
     return warning(code, message, span or node.span, notes=[note], remedy=remedy, quotes_line=False)
 
@@ -143,10 +143,7 @@ def _lacking_labels(node: Node, case: Case) -> Iterator[str]:
 
     classes = {name for each in case.decision.placements for name in each.need.storage_classes}
     mounted = sorted(classes if node.storage_classes is None else classes & node.storage_classes)
-    counted = [
-        *gpu_labels,
-        *(f"akash.network/capabilities.storage.class.{name}" for name in mounted),
-    ]
+    counted = gpu_labels + [f"akash.network/capabilities.storage.class.{name}" for name in mounted]
     switches = ["akash.network"]
     if case.order.tee and case.provider.rules.tee:
         held = [key for key in TEE_PLATFORM_LABELS if labels.get(key) == "true"]
@@ -167,23 +164,17 @@ def _unlabelled(nodes: list[Node], case: Case) -> Finding:
     if not case.provider.rules.inventory_operator:
         command = shlex.join(["kubectl", "label", "node", first.name, "--overwrite", *lacking])
         remedy = Note("run:", [command])
-    finding = _warning(
-        Code.SELECTOR_LABEL_MISSING,
-        f"{first.name} lacks a label that it requires",
-        first,
-        None,
-        remedy,
-    )
-    return evolve(finding, notes=[Note("missing, or with another value:", lacking)])
+    message = f"{first.name} lacks a label that it requires"
+    note = Note("missing, or with another value:", lacking)
+    return _warning(Code.SELECTOR_LABEL_MISSING, message, first, note, remedy)
 
 
 def _healthy(node: Node, case: Case) -> Node | None:
     view, gpus = node.kubernetes, node.supplies[Resource.GPU]
     if view is None or view.gpus is None or view.gpus >= (gpus.total or 0):
         return node
-    return evolve(
-        node, supplies={**node.supplies, Resource.GPU: evolve(gpus, allocatable=view.gpus)}
-    )
+    healthy = evolve(gpus, allocatable=view.gpus)
+    return evolve(node, supplies={**node.supplies, Resource.GPU: healthy})
 
 
 def _unhealthy(nodes: list[Node], case: Case) -> Finding:
