@@ -51,7 +51,7 @@ def _supplies_drawn_on(case: Case) -> Iterator[tuple[str, Supply]]:
 
 
 def about_orders(orders: Sequence[Order], rules: ProviderRules, client: ClientRules) -> list[str]:
-    """`orders` are as their file has them."""
+    """Return what is assumed of orders, which must be given as their file has them."""
     assumed: list[str] = []
     denoms = sorted({order.denom for order in orders if not rules.takes_denom(order.denom)})
     if not orders[0].is_from_sdl:
@@ -125,14 +125,14 @@ def about_provider(provider: Provider, idle: bool) -> list[str]:
 
 
 def about_providers(providers: Sequence[Provider], idle: bool) -> list[str]:
-    """For a market, where naming nodes would say too much."""
-    assumed = [each for provider in providers for each in about_version(provider.rules)]
+    """Return what is assumed of a market's providers. Naming their nodes would say too much."""
+    assumed = [text for provider in providers for text in about_version(provider.rules)]
     if unstated := sum(provider.rules is DEFAULT_PROVIDER for provider in providers):
         version = DEFAULT_PROVIDER.version
         assumed.append(f"version {version} for {counted(unstated, 'provider')}, as none is given")
     if no_values := sum(Gap.HELM_VALUES in provider.gaps for provider in providers):
         assumed.append(f"no overcommit at {counted(no_values, 'provider')} without Helm values")
-    if any(_left_out(node) for each in providers for node in each.cluster.included_nodes):
+    if any(_left_out(node) for provider in providers for node in provider.cluster.included_nodes):
         assumed.append("a figure that a provider file leaves out is enough")
     if idle:
         assumed.append("nothing is in use, as --idle asks")

@@ -23,7 +23,10 @@ from akash_sim.source.text import Source
 
 
 def editors_for(changes: Iterable[Change], files: EditableFiles) -> list[Editor]:
-    """Raises `EditError` if a change has no file to go to, or its layout does not allow it."""
+    """Make the changes in an editor for each file.
+
+    Raises `EditError` if a change has no file to go to, or the file's layout does not allow it.
+    """
     editors: dict[Source, Editor] = {}
 
     def editor(source: Source | None) -> Editor:
@@ -50,7 +53,7 @@ def editors_for(changes: Iterable[Change], files: EditableFiles) -> list[Editor]
             case Respell() | Advertise():
                 _change_attribute(editor(files.attributes), change, taken)
             case Configure(name):
-                holders = (each for each in files.values if value_of(Editor(each).root, name))
+                holders = (file for file in files.values if value_of(Editor(file).root, name))
                 _configure(editor(next(holders, next(iter(files.values), None))), change)
     return list(editors.values())
 
@@ -110,7 +113,7 @@ def _entries(collection: tree.Node) -> Iterator[_Entry]:
 
 
 def _change_attribute(editor: Editor, change: Respell | Advertise, taken: set[str]) -> None:
-    """`taken` are the keys that earlier changes have written: the chain refuses a key twice."""
+    """Edit one attribute. `taken` are the keys already written: the chain refuses a key twice."""
     is_bare_list = isinstance(editor.root, tree.Sequence)
     collection = editor.root if is_bare_list else value_of(editor.root, "attributes")
     if collection is None or isinstance(collection, tree.Scalar):
@@ -139,7 +142,7 @@ def _change_attribute(editor: Editor, change: Respell | Advertise, taken: set[st
 
 
 def _item(attribute: Attribute, collection: tree.Node, entries: list[_Entry]) -> Item:
-    """Written like the last one."""
+    """Spell a new attribute in the way that the last one is written."""
     last = entries[-1].member if entries else None
     if isinstance(last, tree.Scalar) and isinstance(collection, tree.Sequence):
         return f"{attribute.key}={attribute.value}"

@@ -31,23 +31,25 @@ from akash_sim.source.edits import Editor
 from akash_sim.source.tree import Scalar
 
 
-def proposal(title: str, safety: Safety, changes: Iterable[Change]) -> Proposal:
+def _proposal(title: str, safety: Safety, changes: Iterable[Change]) -> Proposal:
     return Proposal(title, Side.OPERATOR, safety, tuple(changes))
 
 
-NO_DEBUGGING = proposal(
+NO_DEBUGGING = _proposal(
     "remove `debug_bid_script`", Safety.SAFE, [Configure("debug_bid_script", None)]
 )
 
 
 def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
-    """Best first."""
+    """Propose what the operator could do about a reason, best first."""
     provider = case.provider
     match reason:
         case reasons.GpuNotAdvertised(unit):
             yield from _for_gpus(unit, case)
         case reasons.VolumeNotAdvertised(_, volume):
-            yield from finishing(bid.storage.plans_for(case)[volume.attributes], case.hardware)
+            yield from completing_slot(
+                bid.storage.plans_for(case)[volume.attributes], case.hardware
+            )
         case reasons.AttributeUnmet(wanted):
             yield from _for_attribute(wanted, case)
         case reasons.AboveCeiling() if isinstance(provider.pricing, StockScript):
@@ -58,10 +60,12 @@ def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
         case reasons.DebugOutput():
             yield NO_DEBUGGING
         case reasons.IpOperatorOff() if isinstance(provider.cluster.leased_ips, Supply):
-            yield proposal("turn on `ipoperator`", Safety.UNSAFE, [Configure("ipoperator", "true")])
+            yield _proposal(
+                "turn on `ipoperator`", Safety.UNSAFE, [Configure("ipoperator", "true")]
+            )
         case reasons.WindowTooShort(asked):
             window = Configure("reclamationWindow", format_duration(asked.nanoseconds))
-            yield proposal(f"promise {window.text} of notice", Safety.UNSAFE, [window])
+            yield _proposal(f"promise {window.text} of notice", Safety.UNSAFE, [window])
         case reasons.DepositRefused():
             yield depositing_the_minimum(reason)
         case _:
@@ -70,47 +74,47 @@ def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
 
 def depositing_the_minimum(refusal: reasons.DepositRefused) -> Proposal:
     deposit = Configure(refusal.setting.name, DEFAULT_DEPOSIT.text)
-    return proposal("deposit the chain's minimum", Safety.UNSAFE, [deposit])
+    return _proposal("deposit the chain's minimum", Safety.UNSAFE, [deposit])
 
 
 def respelling(mistakes: Sequence[Mistake]) -> Proposal:
-    changes = (Respell(each.attribute.key, each.meant) for each in mistakes)
+    changes = (Respell(mistake.attribute.key, mistake.meant) for mistake in mistakes)
     title = f"spell the {mistakes[0].key.model} {'keys' if mistakes[1:] else 'key'} as orders do"
-    return proposal(title, Safety.SAFE, changes)
+    return _proposal(title, Safety.SAFE, changes)
 
 
-def is_priced(key: GpuKey, provider: Provider) -> bool:
+def _is_priced(key: GpuKey, provider: Provider) -> bool:
     script = provider.pricing
     rate = mapped_rate(key, script) if isinstance(script, StockScript) else None
     return bool(rate and rate.usd)
 
 
 def advertising_keys(keys: Sequence[GpuKey], hardware: Hardware) -> Iterator[Proposal]:
-    """Of one model. Those that a price entry covers are safe."""
+    """Propose to advertise keys of one model. Those that a price entry covers are safe."""
     provider, attributes = hardware.provider, hardware.provider.known_attributes
     lacking = [key for key in keys if unmet((advertising(key),), attributes)]
     if not lacking:
         return
     title, is_off = f"advertise the {lacking[0].model}", hardware.is_switched_off(lacking[0].model)
     unwritten = [key for key in lacking if value_of(attributes, advertising(key).key) is None]
-    priced = [key for key in unwritten if is_priced(key, provider) and not is_off]
+    priced = [key for key in unwritten if _is_priced(key, provider) and not is_off]
     if priced:
-        yield proposal(title, Safety.SAFE, (Advertise(advertising(key)) for key in priced))
+        yield _proposal(title, Safety.SAFE, (Advertise(advertising(key)) for key in priced))
     if len(lacking) > len(priced):
         is_meant = is_off or priced == unwritten
         risk = "that was switched off" if is_meant else "without a price entry for it"
         changes = (Advertise(advertising(key)) for key in lacking)
-        yield proposal(f"{title} {risk}", Safety.UNSAFE, changes)
+        yield _proposal(f"{title} {risk}", Safety.UNSAFE, changes)
 
 
 def _for_gpus(unit: Unit, case: Case) -> Iterator[Proposal]:
-    if found := spelling.in_the_way(unit.gpu_keys, case.advertised, case.hardware):
+    if found := spelling.blocking_mistakes(unit.gpu_keys, case.advertised, case.hardware):
         yield respelling(found[1])
         return
 
     # With a choice of models, the one to advertise is the one that would be handed out.
-    placed = (each.gpu for each in case.decision.placements if each.need.unit is unit and each.gpu)
-    wanted = [*placed] or intended_keys(unit)
+    own = (placement for placement in case.decision.placements if placement.need.unit is unit)
+    wanted = [placement.gpu for placement in own if placement.gpu] or intended_keys(unit)
     suited = (
         (card, key) for key in wanted for card in case.hardware.cards_seen if may_suit(card, key)
     )
@@ -122,7 +126,7 @@ def _for_gpus(unit: Unit, case: Case) -> Iterator[Proposal]:
                     yield proposal
 
 
-def finishing(plan: "bid.storage.SlotPlan", hardware: Hardware) -> Iterator[Proposal]:
+def completing_slot(plan: "bid.storage.SlotPlan", hardware: Hardware) -> Iterator[Proposal]:
     """Propose to carry out a plan for a storage slot, if the cluster has that storage."""
     name, pricing = value_of(plan.wanted, "class"), hardware.provider.pricing
     is_offered = hardware.offers_class(name)
@@ -135,7 +139,7 @@ def finishing(plan: "bid.storage.SlotPlan", hardware: Hardware) -> Iterator[Prop
     is_unpriced = isinstance(pricing, ScalePricing) and name not in (*pricing.storage, RAM_CLASS)
     safety = Safety.UNSAFE if is_unpriced and not plan.begun else Safety.SAFE
     respelt = (Respell(old.key, new) for old, new in plan.respelt)
-    yield proposal(title, safety, (*respelt, *map(Advertise, plan.added)))
+    yield _proposal(title, safety, (*respelt, *map(Advertise, plan.added)))
 
 
 def _for_attribute(wanted: Attribute, case: Case) -> Iterator[Proposal]:
@@ -144,13 +148,13 @@ def _for_attribute(wanted: Attribute, case: Case) -> Iterator[Proposal]:
             # `True` is a slip. Other capitals may be what other tenants ask for.
             is_slip = held.value.lower() == wanted.value in ("true", "false")
             safety = Safety.SAFE if is_slip or held.value == wanted.value else Safety.ADVICE
-            yield proposal(f"respell `{held.key}`", safety, [Respell(held.key, wanted)])
+            yield _proposal(f"respell `{held.key}`", safety, [Respell(held.key, wanted)])
     if wanted == Attribute("host", "akash"):
-        yield proposal("write `host: akash`", Safety.UNSAFE, [Advertise(wanted)])
+        yield _proposal("write `host: akash`", Safety.UNSAFE, [Advertise(wanted)])
 
 
 def is_same_but_for_spelling(one: Attribute, other: Attribute) -> bool:
-    keys = {each.key.lower().replace("_", "-") for each in (one, other)}
+    keys = {attribute.key.lower().replace("_", "-") for attribute in (one, other)}
     return len(keys) == 1 and one.value.lower() == other.value.lower()
 
 
@@ -160,4 +164,6 @@ def renaming_entries(names: dict[str, str], script: StockScript) -> Iterator[Pro
     if span and isinstance(node, Scalar):
         items = (item.partition("=") for item in node.text.split(","))
         text = ",".join(names.get(name, name) + sign + rate for name, sign, rate in items)
-        yield proposal("give the price entry the card's name", Safety.UNSAFE, [Rewrite(span, text)])
+        yield _proposal(
+            "give the price entry the card's name", Safety.UNSAFE, [Rewrite(span, text)]
+        )

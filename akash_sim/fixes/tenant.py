@@ -36,7 +36,7 @@ def _advice(title: str, *changes: Change) -> Proposal:
 
 
 def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
-    """Best first."""
+    """Propose what the tenant could do about a reason, best first."""
     signed_by = case.order.signed_by
     match reason:
         case reasons.GpuNotAdvertised(unit):
@@ -73,7 +73,7 @@ def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
 
 
 def for_any_provider(reason: Reason) -> Iterator[Proposal]:
-    """What is of use only where there are many providers to choose from."""
+    """Propose what is of use only where there are many providers to choose from."""
     if not isinstance(reason, reasons.GpuNotAdvertised | reasons.NoSuchCard):
         return
     unit = reason.unit if isinstance(reason, reasons.GpuNotAdvertised) else reason.need.unit
@@ -98,7 +98,7 @@ def _respelling(unit: Unit, case: Case) -> Iterator[Proposal]:
 
 
 def _another_gpu(unit: Unit, case: Case) -> Iterator[Proposal]:
-    """The same model without its details, else another that is on sale, else none."""
+    """Propose the same model without its details, else another that is on sale, else no GPU."""
     span, wanted = unit.gpu_keys[0].span, intended_keys(unit)
     on_sale = [
         card
@@ -161,10 +161,10 @@ def _for_attribute(wanted: Attribute, case: Case) -> Iterator[Proposal]:
 
 
 def _for_placement(placement: UnitPlacement, case: Case) -> Iterator[Proposal]:
-    """Where several services fall short, any one way to cut them all down would be a guess."""
+    """Propose to shrink a unit that does not fit. If several do not, any cut would be a guess."""
     unit, nearest = placement.need.unit, nearest_visits(placement)
     failures = case.decision.step(Gate.CAPACITY).reasons
-    if not nearest or sum(isinstance(each, reasons.Unplaced) for each in failures) > 1:
+    if not nearest or sum(isinstance(reason, reasons.Unplaced) for reason in failures) > 1:
         return
     if placement.placed and unit.origin.count and len(unit.origin.services) == 1:
         fewer = Rewrite(unit.origin.count, str(placement.placed))
@@ -175,14 +175,14 @@ def _for_placement(placement: UnitPlacement, case: Case) -> Iterator[Proposal]:
         yield from _another_gpu(unit, case)
         return
     shortages = nearest[0].shortages
-    cuts = [cut for each in shortages if (cut := _cut(each, unit, case))]
+    cuts = [cut for shortage in shortages if (cut := _cut(shortage, unit, case))]
     if cuts and len(cuts) == len(shortages):
         title = f"ask for {listed(what for what, _ in cuts)}"
         yield _advice(title, *(change for _, change in cuts))
 
 
 def _within_the_total(shortage: Shortage, case: Case) -> Iterator[Proposal]:
-    """Only sums are known, so this lifts the blocker and may still not fit."""
+    """Propose to ask for no more than the nodes have free in sum. That may still not fit."""
     unit, *others = case.order.units
     fitting = shortage.free * unit.count // shortage.asked
     if others or len(unit.origin.services) != 1:
@@ -196,7 +196,8 @@ def _within_the_total(shortage: Shortage, case: Case) -> Iterator[Proposal]:
 
 def _cut(shortage: Shortage, unit: Unit, case: Case) -> tuple[str, Rewrite] | None:
     lacking, levels, origin = shortage.asked - shortage.free, case.provider.overcommit, unit.origin
-    disk = max((v for v in unit.volumes if not v.attributes), key=lambda v: v.size, default=None)
+    disks = (volume for volume in unit.volumes if not volume.attributes)
+    disk = max(disks, key=lambda volume: volume.size, default=None)
     if shortage.resource is Resource.CPU:
         millicores = unit.cpu - lacking * levels.cpu
         span, text = origin.cpu, _cores(millicores)
@@ -213,7 +214,7 @@ def _cut(shortage: Shortage, unit: Unit, case: Case) -> tuple[str, Rewrite] | No
 
 
 def _cores(millicores: int) -> str | None:
-    """A fraction goes in millicores: the client reads a decimal through a float."""
+    """Spell a CPU amount. A fraction goes in millicores, as the client reads decimals as floats."""
     if millicores <= 0:
         return None
     return f"{millicores}m" if millicores % 1000 else str(millicores // 1000)

@@ -82,14 +82,15 @@ def _persistent_classes(hardware: Hardware) -> list[str]:
 
 
 def _doubts_about(hardware: Hardware) -> list[Finding]:
-    """Why the list may not be complete, or not what the operator wants."""
+    """Return reasons why the list may be incomplete, or not what the operator wants."""
     provider, cards = hardware.provider, hardware.cards_for_sale
     messages = [
         f"the memory or interface of the {card.model} is not known, so some keys are left out"
         for card in cards
         if not (card.ram and card.interface)
     ]
-    unknown = [n.name for n in provider.cluster.known_nodes if n.card_readings is Missing.CARDS]
+    nodes = provider.cluster.known_nodes
+    unknown = [node.name for node in nodes if node.card_readings is Missing.CARDS]
     if unknown and not hardware.host_cards:
         messages.append(f"no input gives the model of the GPUs on {listed(unknown, most=3)}")
     seen = [card for host in provider.hosts for card in host.cards]
@@ -97,7 +98,7 @@ def _doubts_about(hardware: Hardware) -> list[Finding]:
         how = "are known only by nvidia-smi's name" if cards else "have a name that the table lacks"
         messages.append(f"these cards {how}; only a PCI id is sure")
     remedy = "give the gRPC status, or the output of `lspci -nn`"
-    findings = [warning(Code.MISSING_FACT, each, remedy=remedy) for each in messages]
+    findings = [warning(Code.MISSING_FACT, message, remedy=remedy) for message in messages]
     for model in dict.fromkeys(card.model for card in cards):
         if hardware.is_switched_off(model):
             message = f"the provider has switched the {model} off, and this list advertises it"

@@ -1,11 +1,11 @@
 """The fixes for an order that a provider declines."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from attrs import evolve
 
-from akash_sim.diagnose.bid.case import Case, blockers
+from akash_sim.diagnose.bid.case import Case, certain_causes
 from akash_sim.diagnose.bid.summary import headline
 from akash_sim.diagnose.running.pending_pods import will_not_run
 from akash_sim.fixes import operator, tenant
@@ -18,8 +18,8 @@ from akash_sim.model.report import GroupReport
 from akash_sim.model.wording import listed
 
 
-def trial_of(cases: Sequence[Case]) -> Trial:
-    failures = [(reason, case) for case in cases for reason in blockers(case)]
+def _trial_of(cases: Sequence[Case]) -> Trial:
+    failures = [(reason, case) for case in cases for reason in certain_causes(case)]
     stops = [case.decision.stopped_at for case in cases if case.decision.stopped_at]
     verdict = Verdict.overall(case.decision.verdict for case in cases)
     worst = next(case for case in cases if case.decision.verdict is verdict)
@@ -48,12 +48,12 @@ def _outcome(case: Case) -> str:
 
 def evaluate(loaded: LoadedInputs, group: int | None = None) -> Trial:
     """Decide one group again, or all of them."""
-    return trial_of(loaded.cases(group))
+    return _trial_of(loaded.cases(group))
 
 
 def with_fixes(group: GroupReport, index: int, case: Case, loaded: LoadedInputs) -> GroupReport:
     """Return the report with tested fixes. Each blocker carries them, as a fix takes on all."""
-    fixes = _fixes_for(loaded, partial(evaluate, group=index), trial_of([case]))
+    fixes = _fixes_for(loaded, index, _trial_of([case]))
     findings = (
         evolve(finding, fixes=fixes) if finding.severity is Severity.ERROR else finding
         for finding in group.findings
@@ -61,16 +61,15 @@ def with_fixes(group: GroupReport, index: int, case: Case, loaded: LoadedInputs)
     return evolve(group, findings=tuple(findings), fixes=fixes)
 
 
-def _fixes_for(
-    loaded: LoadedInputs, evaluate: Callable[[LoadedInputs], Trial], baseline: Trial
-) -> tuple[Fix, ...]:
+def _fixes_for(loaded: LoadedInputs, group: int, baseline: Trial) -> tuple[Fix, ...]:
     """Return a fix for each side. If neither clears every blocker alone, one for both together."""
+    decide = partial(evaluate, group=group)
     searches = (
-        FixSearch(loaded.upgraded, evaluate, baseline, [Side.OPERATOR]),
-        FixSearch(loaded, evaluate, baseline, [Side.TENANT]),
+        FixSearch(loaded.upgraded, decide, baseline, [Side.OPERATOR]),
+        FixSearch(loaded, decide, baseline, [Side.TENANT]),
     )
     alone = [fix for search in searches if (fix := search.safest_fix())]
     if complete := tuple(fix for fix in alone if fix.is_complete):
         return complete
-    together = FixSearch(loaded.upgraded, evaluate, baseline, list(Side)).safest_fix()
+    together = FixSearch(loaded.upgraded, decide, baseline, list(Side)).safest_fix()
     return (together,) if together and together.is_complete else tuple(alone)

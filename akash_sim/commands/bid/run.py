@@ -38,7 +38,7 @@ def bid(
     unsafe_fixes: bool = False,
     **options: Unpack[OrderOptions],
 ) -> BidReport:
-    """Would the provider bid on the SDL, at what price, and if not, why?
+    """Decide whether the provider bids on the SDL, at what price, and if not, why.
 
     `files` are one SDL or file of orders, and what is known of the provider, in any order. `fix`
     is one of them to edit; the report is then of the edited file. With `after_upgrade`, the
@@ -141,10 +141,12 @@ def _market_usage(demands: Sequence[Input]) -> Note | None:
 def _about_hardware(
     merged: LoadedProvider, groups: Sequence[GroupReport], wants_gpus: bool
 ) -> list[Finding]:
-    """Never as errors: the verdict has its own."""
+    """Return faults of the hardware that bear on the orders. Only the verdict has errors."""
     provider, table = merged.provider, merged.table
     found = unseen_gpus(provider, table) if wants_gpus else []
-    found += (e for e in absent_nodes(provider) if e.code is Code.NODE_NOT_IN_INVENTORY)
-    if any(each.code is Code.TOO_FEW_HEALTHY_GPUS for group in groups for each in group.findings):
-        found = [each for each in found if each.code is not Code.GPU_UNHEALTHY]
+    absent = absent_nodes(provider)
+    found += (finding for finding in absent if finding.code is Code.NODE_NOT_IN_INVENTORY)
+    codes = {finding.code for group in groups for finding in group.findings}
+    if Code.TOO_FEW_HEALTHY_GPUS in codes:
+        found = [finding for finding in found if finding.code is not Code.GPU_UNHEALTHY]
     return [*as_warnings(found), *(nodes.about_gpus(provider, table) if wants_gpus else [])]

@@ -36,7 +36,7 @@ from akash_sim.output.sections import (
 )
 
 # Findings whose help is no more than any complete fix shows.
-_MENDED = (
+_HELP_IS_IN_THE_FIX = (
     Code.PRICE_ABOVE_CEILING,
     Code.NO_NODE_FITS,
     Code.SPREAD_OVER_NODES,
@@ -167,11 +167,11 @@ def _trace(group: GroupReport, report: BidReport) -> Iterator[Content]:
 
 
 def _beside_its_fix(finding: Finding) -> Finding:
-    """Help is left out where a tested diff says the same."""
+    """Return the finding without its help, where a tested diff says the same."""
     if not finding.fixes:
         return finding
     complete = [fix for fix in finding.fixes if fix.is_complete and fix.diffs]
-    is_said = bool(complete) and finding.code in _MENDED
+    is_said = bool(complete) and finding.code in _HELP_IS_IN_THE_FIX
     if keys := finding.keys_to_write:
         is_said = all(any(fix.writes(key) for fix in complete) for key in keys)
     return evolve(finding, help=()) if is_said else finding
@@ -187,7 +187,8 @@ def _describe_offer(offer: Offer) -> str:
     if len(offer.nodes) == 1:
         text += f" on {next(iter(offer.nodes))}"
     elif offer.nodes:
-        text += f" on {listed((f'{name} ({n})' for name, n in offer.nodes.items()), most=4)}"
+        shares = (f"{name} ({replicas})" for name, replicas in offer.nodes.items())
+        text += f" on {listed(shares, most=4)}"
     return f"{text}, with {offer.gpu}" if offer.gpu else text
 
 

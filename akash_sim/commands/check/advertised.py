@@ -1,4 +1,4 @@
-"""Attributes against the cards and the pools, both ways."""
+"""Checks of the attributes against the cards and the pools, and of those against the attributes."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from akash_sim.diagnose.hardware import spelling
 from akash_sim.diagnose.hardware.spelling import advertising, claimed_keys
 from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine.gpus import may_suit
-from akash_sim.fixes.operator import advertising_keys, finishing, respelling
+from akash_sim.fixes.operator import advertising_keys, completing_slot, respelling
 from akash_sim.model.attributes import RAM_CLASS, Attribute, slot_for_class, unmet
 from akash_sim.model.finding import Code, Finding, Note, Severity, attributes_to_write, warning
 from akash_sim.model.gpu import GpuKey, card_names, keys_of
@@ -49,7 +49,7 @@ def check_gpus(hardware: Hardware) -> Iterator[Finding]:
 
 
 def _unmatchable(claims: dict[Attribute, GpuKey], hardware: Hardware) -> Iterator[Finding]:
-    """Keys that are plainly about a GPU, with more wrong than a known slip."""
+    """Warn of keys that are plainly about a GPU, with more wrong than a known slip."""
 
     def is_unmatchable(attribute: Attribute) -> bool:
         if key := claims.get(attribute):
@@ -58,17 +58,18 @@ def _unmatchable(claims: dict[Attribute, GpuKey], hardware: Hardware) -> Iterato
 
     if wrong := list(filter(is_unmatchable, hardware.provider.known_attributes)):
         form = "capabilities/gpu/vendor/nvidia/model/a100/ram/80Gi/interface/sxm"
+        others = [attribute.key for attribute in wrong[1:]]
         yield warning(
             Code.GPU_KEY_MISSPELT,
             "no card can match this key",
             wrong[0].span,
-            notes=[Note("nor these:", (each.key for each in wrong[1:])) if wrong[1:] else None],
+            notes=[Note("nor these:", others) if others else None],
             remedy=Note("write the card's own vendor, and `sxm` or `pcie`, as in:", [form]),
         )
 
 
 def _is_absent(key: GpuKey, hardware: Hardware) -> bool:
-    """A GPU that is there but unseen has a finding of its own, and may well be this one."""
+    """Tell whether the card is surely absent. An unseen GPU, reported apart, may be this one."""
     if hardware.may_have(key) or any(may_suit(card, key) for card in hardware.host_cards):
         return False
     has_unnamed = hardware.provider.cluster.has_unnamed_gpus
@@ -84,7 +85,7 @@ def _not_installed(claims: dict[Attribute, GpuKey], hardware: Hardware) -> Findi
         f"the provider advertises {card_names((key,))}, and no node has one",
         attribute.span,
         notes=[f"The nodes have {cards}. Orders for it get `insufficient capacity`."],
-        help=[Note("unless its node is only away, take out:", (each.key for each in claims))],
+        help=[Note("unless its node is only away, take out:", (claim.key for claim in claims))],
     )
 
 
@@ -158,7 +159,7 @@ def check_storage(hardware: Hardware) -> Iterator[Finding]:
             finding = incomplete_slot(plan)
         else:
             finding = _unsold_class(name, plan.added, name in claimed)
-        yield evolve(finding, proposals=tuple(finishing(plan, hardware)))
+        yield evolve(finding, proposals=tuple(completing_slot(plan, hardware)))
 
 
 def _without_pool(name: str, attribute: Attribute, provider: Provider) -> Finding:

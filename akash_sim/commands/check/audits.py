@@ -17,7 +17,7 @@ from akash_sim.model.missing import Missing
 from akash_sim.model.provider import Provider
 from akash_sim.model.quantity import GI
 
-_STATED = (
+_ANY_VALUE = (
     "organization",
     "email",
     "discord-username",
@@ -35,7 +35,7 @@ _STATED = (
     "network-provider",
 )
 _FIXED = {"host": "akash", "tier": "community", "feat-shm": "true"}
-_EITHER_WAY = ("feat-endpoint-ip", "feat-endpoint-custom-domain", "feat-persistent-storage")
+_TRUE_OR_FALSE = ("feat-endpoint-ip", "feat-endpoint-custom-domain", "feat-persistent-storage")
 _SPEEDS = ("network-speed-up", "network-speed-down")
 _LEAST_SPEED = 500
 _WITH_GPUS = ("capabilities/gpu", "cuda")
@@ -78,11 +78,11 @@ def check_audit_readiness(hardware: Hardware) -> Iterator[Finding]:
 
 def _lacking_attributes(hardware: Hardware) -> Iterator[str]:
     attributes = hardware.provider.known_attributes
-    values = {each.key: each.value for each in attributes}
-    stated = (*_STATED, *(_WITH_GPUS if hardware.cards_for_sale else ()))
+    values = {attribute.key: attribute.value for attribute in attributes}
+    stated = (*_ANY_VALUE, *(_WITH_GPUS if hardware.cards_for_sale else ()))
     yield from (f"{key}: {value}" for key, value in _FIXED.items() if values.get(key) != value)
     yield from (key for key in stated if not values.get(key))
-    for key in _EITHER_WAY:
+    for key in _TRUE_OR_FALSE:
         if values.get(key) not in ("true", "false"):
             yield f"{key}: true or false"
     for key in _SPEEDS:

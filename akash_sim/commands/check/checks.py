@@ -110,7 +110,7 @@ def _nothing_to_sell(provider: Provider, about_inputs: Sequence[Finding]) -> Ite
 
 
 def not_checked(hardware: Hardware) -> Iterator[str]:
-    """What more could be checked, and with what."""
+    """Say what more could be checked, and with which input."""
     provider, cluster = hardware.provider, hardware.provider.cluster
     if isinstance(provider.attributes, Missing):
         yield "attributes: give a valid list in the Helm values, or the provider's chain record"
@@ -136,11 +136,11 @@ def not_checked(hardware: Hardware) -> Iterator[str]:
 def trial_of(findings: Sequence[Finding]) -> Trial:
     errors = sum(finding.severity is Severity.ERROR for finding in findings)
     warnings = sum(finding.severity is Severity.WARNING for finding in findings)
-    options = [each.proposals for each in findings if each.proposals]
+    options = [finding.proposals for finding in findings if finding.proposals]
     left = f"it leaves {counted(errors, 'error')} and {counted(warnings, 'warning')}"
     return Trial(
         options=options,
-        score=(errors, sum(len(each[-1].changes) for each in options), warnings),
+        score=(errors, sum(len(proposals[-1].changes) for proposals in options), warnings),
         is_clear=not options,
         verdict=None,
         outcome=left if errors or warnings else "no error or warning is left",

@@ -1,4 +1,4 @@
-"""Price settings, and their traps."""
+"""Checks of the price settings, and of their traps."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping

@@ -39,7 +39,7 @@ _GETS_A_BID = {Verdict.BID: True, Verdict.DECLINE: False, Verdict.UNKNOWN: None}
 
 
 def what_it_sells(hardware: Hardware) -> Iterator[Probe]:
-    """As if idle: load comes and goes."""
+    """Try each small order on the provider as if it were idle, since load comes and goes."""
     provider = hardware.provider
     idle = evolve(hardware, provider=evolve(provider, cluster=provider.cluster.idle()))
     shown: set[tuple[object, ...]] = set()
@@ -52,7 +52,7 @@ def what_it_sells(hardware: Hardware) -> Iterator[Probe]:
 
 
 def why_pods_would_wait(hardware: Hardware) -> Iterator[Finding]:
-    """Once for each cause. Taints and unhealthy cards are checked without an order."""
+    """Yield each cause of a Pending pod once. Taints and GPU health are checked without orders."""
     provider = hardware.provider
     if not any(node.kubernetes for node in provider.cluster.included_nodes):
         return
@@ -68,7 +68,7 @@ def why_pods_would_wait(hardware: Hardware) -> Iterator[Finding]:
 
 
 def _small_units(hardware: Hardware) -> Iterator[tuple[str, str, Unit]]:
-    """Each with its title, and the thing that it tries."""
+    """Yield a title, the thing that is tried, and a unit, for all that the provider may sell."""
     yield "1 CPU, 1Gi memory, 1Gi disk", "cpu", _SMALL
 
     classes = {*hardware.claimed_classes, *hardware.classes_for_sale}
@@ -85,7 +85,7 @@ def _small_units(hardware: Hardware) -> Iterator[tuple[str, str, Unit]]:
 
 
 def audit_probe(hardware: Hardware) -> Probe:
-    """The resources of `audit/standalone-audit.sdl.yaml` in akash-network/community."""
+    """Try the resources of `audit/standalone-audit.sdl.yaml` in akash-network/community."""
     unit = evolve(_SMALL, cpu=8000, memory=16 * GI, volumes=(Volume("default", 100 * GI),))
     unit = _with_volume(_with_volume(unit, "beta3", 50), RAM_CLASS, 10)
     unit = evolve(_with_gpu(unit, GpuKey("nvidia", ANY_MODEL)), price=Coin(Decimal(100_000), UACT))

@@ -26,7 +26,7 @@ def check(
     unsafe_fixes: bool = False,
     **options: Unpack[PricedOptions],
 ) -> CheckReport:
-    """Is the provider ready to earn?
+    """Check whether the provider is ready to earn.
 
     `fix` is a file to edit first. With `after_upgrade`, the attributes in the Helm values beat
     those on the chain. Raises `InputError`.

@@ -62,7 +62,7 @@ def _summary(report: CheckReport) -> str:
 
 
 def _beside_the_fixes(finding: Finding, report: CheckReport) -> Finding:
-    """A list of keys to add is left out where a tested diff has them all."""
+    """Return the finding without its list of keys to add, where a tested diff has them all."""
     keys = finding.keys_to_write
     are_written = (any(fix.writes(key) for fix in report.fixes) for key in keys)
     if finding.code in _UNSOLD and keys and all(are_written):

@@ -14,6 +14,6 @@ class ExplainReport(Report):
 
 
 def explain(code: str | None = None) -> ExplainReport:
-    """What a finding's code means, or what they all do. Raises `InputError`."""
+    """Return what a finding's code means, or what they all do. Raises `InputError`."""
     entries = CATALOGUE.values() if code is None else [CATALOGUE[checked_code(code)]]
     return ExplainReport(tuple(entries))

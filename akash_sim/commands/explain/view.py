@@ -36,7 +36,7 @@ def explain_view(report: ExplainReport, verbose: bool) -> Iterator[Content]:
 def as_markdown(report: ExplainReport) -> str:
     sections = (
         f"## {topic}\n\n| Code | Meaning | What to do |\n|---|---|---|\n"
-        + "".join(f"| `{each.code}` | {each.meaning} | {each.remedy} |\n" for each in entries)
+        + "".join(f"| `{entry.code}` | {entry.meaning} | {entry.remedy} |\n" for entry in entries)
         for topic, entries in groupby(report.explanations, lambda entry: entry.topic)
     )
     return "\n".join(sections)

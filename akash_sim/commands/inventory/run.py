@@ -31,7 +31,7 @@ class InventoryReport(Report):
 
 
 def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryReport:
-    """What the provider believes that it has. Raises `InputError`."""
+    """Return what the provider believes that it has. Raises `InputError`."""
     loaded = load_provider(files, Options(**options))
     merged, idle = loaded.merged, loaded.options.idle
     provider, table = merged.provider, merged.table

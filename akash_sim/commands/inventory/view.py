@@ -138,7 +138,8 @@ def _settings(provider: Provider) -> Iterator[Content]:
 
     signed = ["not known"]
     if not isinstance(audits, Missing):
-        signed = [f"{by} signed {counted(len(keys), 'attribute')}" for by, keys in audits.items()]
+        counts = {auditor: counted(len(keys), "attribute") for auditor, keys in audits.items()}
+        signed = [f"{auditor} signed {count}" for auditor, count in counts.items()]
     yield Labelled("audits", signed or ["none"])
     yield Labelled("demands", map(pair, provider.order_attributes))
 

@@ -12,7 +12,13 @@ from akash_sim.model.reasons import NodeOrderVaries, NodesInDoubt
 from akash_sim.source.diff import Edit
 
 
-def gain(
+def cell_of(case: Case) -> MarketCell:
+    decision = case.decision
+    usd = decision.price.usd_per_month(case.provider.akt_usd) if decision.price else None
+    return MarketCell(decision.verdict, decision.stopped_at, decision.price, usd)
+
+
+def gain_between(
     title: str, edits: Iterable[Edit], before: Sequence[MarketCell], after: Sequence[MarketCell]
 ) -> Gain:
     moved = [
@@ -37,25 +43,20 @@ def monthly_prices(cells: Iterable[MarketCell]) -> list[Decimal]:
 
 
 def best_first(gains: Iterable[Gain]) -> tuple[Gain, ...]:
-    """Only those that gain more than they lose."""
+    """Rank the changes that gain more than they lose, and drop the rest."""
 
-    def worth(each: Gain) -> tuple[int, Decimal, int]:
-        return each.gained.total - each.lost, each.usd_per_month or Decimal(0), each.gained.certain
+    def worth(gain: Gain) -> tuple[int, Decimal, int]:
+        return gain.gained.total - gain.lost, gain.usd_per_month or Decimal(0), gain.gained.certain
 
-    return tuple(sorted((each for each in gains if worth(each)[0] > 0), key=worth, reverse=True))
-
-
-def cell_of(case: Case) -> MarketCell:
-    decision = case.decision
-    usd = decision.price.usd_per_month(case.provider.akt_usd) if decision.price else None
-    return MarketCell(decision.verdict, decision.stopped_at, decision.price, usd)
+    worthwhile = (gain for gain in gains if gain.gained.total > gain.lost)
+    return tuple(sorted(worthwhile, key=worth, reverse=True))
 
 
 def unsettled(cases: Iterable[Case]) -> tuple[tuple[str, int], ...]:
-    """The facts that keep verdicts unknown, each with the number that it does."""
+    """Return the lacking facts that keep verdicts unknown, each with the number of them."""
     counts: Counter[str] = Counter()
-    for case in (each for each in cases if each.decision.verdict is Verdict.UNKNOWN):
-        steps = (step for step in case.decision.steps if step.status is Status.UNKNOWN)
+    for decision in (case.decision for case in cases if case.decision.verdict is Verdict.UNKNOWN):
+        steps = (step for step in decision.steps if step.status is Status.UNKNOWN)
         doubts = (reason for step in steps for reason in step.reasons)
         counts.update(dict.fromkeys(filter(None, map(_fact, doubts)), 1))
     return tuple(counts.most_common())

@@ -14,7 +14,7 @@ _STARTS_A_FORMULA = ("=", "+", "-", "@")
 
 
 def to_csv(report: MarketReport) -> str:
-    """What `market --format csv` prints."""
+    """Return what `market --format csv` prints."""
     text = StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
     writer.writerow(_COLUMNS)
@@ -27,11 +27,11 @@ def to_csv(report: MarketReport) -> str:
                 *(cell.verdict, cell.stopped_at, price and price.digits, price and price.denom),
                 None if cell.usd_per_month is None else f"{cell.usd_per_month:f}",
             )
-            writer.writerow(_as_text(str(each or "")) for each in values)
+            writer.writerow(_as_text(str(value or "")) for value in values)
     return text.getvalue()
 
 
 def _as_text(value: str) -> str:
-    """After an apostrophe a spreadsheet sees text. Tabs and line breaks are spelt out."""
+    """Keep a spreadsheet from running the value as a formula. Spell out tabs and line breaks."""
     shown = inert(value)
     return f"'{shown}" if shown.lstrip().startswith(_STARTS_A_FORMULA) else shown

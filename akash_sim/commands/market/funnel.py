@@ -38,8 +38,9 @@ class _Requirement:
 
 
 def funnel(order: Order, decisions: Sequence[Decision]) -> tuple[Stage, ...]:
-    """In the provider's own order. The last stage leaves those that bid, or may."""
-    requirements = sorted(_requirements(order), key=lambda each: list(Gate).index(each.gate))
+    """Return the stages in the provider's own order. The last leaves those that bid, or may."""
+    gates = list(Gate)
+    requirements = sorted(_requirements(order), key=lambda required: gates.index(required.gate))
     so_far = [Verdict.BID] * len(decisions)
     stages = []
     for requirement in requirements:

@@ -25,7 +25,7 @@ from akash_sim.source.text import Source
 def market(
     *files: File, progress: Progress | None = None, **options: Unpack[OrderOptions]
 ) -> MarketReport:
-    """Of many providers and orders, who bids on what, and which change gains most?
+    """Work out which of many providers bids on which order, and which change gains most.
 
     `files` may be folders. One that cannot be used is left out, with a warning. Raises `InputError`
     if that leaves no order or no provider.
@@ -41,7 +41,7 @@ def market(
     is_one_tenant = len(loaded.deployments) == 1 and (
         len(listings) == 1 or listings[0].order.is_from_sdl
     )
-    only = _the_only(list(providers), is_one_tenant)
+    only = _only_provider(list(providers), is_one_tenant)
 
     rounds = MOST_TRIED + 2 if only else 0
     steps = Steps(progress, len(listings) * (1 + rounds))
@@ -78,7 +78,7 @@ def _seller(loaded: LoadedInputs) -> MarketProvider:
     return MarketProvider(name, provider.owner, is_online=not loaded.merged.facts.is_offline)
 
 
-def _the_only(sellers: Sequence[MarketProvider], is_one_tenant: bool) -> MarketProvider | None:
+def _only_provider(sellers: Sequence[MarketProvider], is_one_tenant: bool) -> MarketProvider | None:
     """Return the only provider. Those that are offline count only where a tenant asks."""
     online = [seller for seller in sellers if seller.is_online]
     counting = online if online and not is_one_tenant else sellers

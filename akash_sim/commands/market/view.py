@@ -71,7 +71,7 @@ def _for_the_tenant(view: OrderView, report: MarketReport, verbose: bool) -> Ite
     count = tally([cell.verdict for _, cell in online])
     summary = f"{view.listing.name}: of {counted(len(online), 'provider')}"
     summary += " online" if len(online) < len(row) else ""
-    summary += f", {_three_ways(count, len(online), 'bid')}"
+    summary += f", {_describe_tally(count, len(online), 'bid')}"
     yield Section(Headline("ORDER", summary, Tone.GOOD if count.total else Tone.BAD), Rank.VERDICT)
 
     def bar(passing: Tally) -> Bar:
@@ -98,7 +98,7 @@ def _for_the_operator(view: ProviderView, report: MarketReport, verbose: bool) -
     total = len(report.cells)
     count = tally([row[column].verdict for row in report.cells])
     summary = f"{view.seller.name}: of {counted(total, 'order')}, "
-    summary += _three_ways(count, total, "get a bid")
+    summary += _describe_tally(count, total, "get a bid")
     summary += "" if view.seller.is_online else ", once back online"
     bar = Bar(count.certain, total, 4 * _BAR, count.open)
     yield Section(Headline("PROVIDER", summary, details=bar), Rank.VERDICT)
@@ -123,7 +123,7 @@ def _in_sum(report: MarketReport, verbose: bool) -> Iterator[Content]:
     certain = sum(bool(count.certain) for count in counts)
     answered = Tally(certain, sum(bool(count.total) for count in counts) - certain)
     summary = f"of {counted(len(rows), 'order')} to {counted(len(online), 'provider')}, "
-    summary += _three_ways(answered, len(rows), "get a bid")
+    summary += _describe_tally(answered, len(rows), "get a bid")
     yield Section(Headline("MARKET", summary), Rank.VERDICT)
 
     ranked = sorted(zip(report.listings, rows, counts, strict=True), key=lambda row: row[2].total)
@@ -135,7 +135,7 @@ def _in_sum(report: MarketReport, verbose: bool) -> Iterator[Content]:
     columns = {report.sellers[index]: [row[index] for row in report.cells] for index in online}
     sums = {seller: tally([cell.verdict for cell in cells]) for seller, cells in columns.items()}
     by_seller = [
-        [seller.name, str(count.certain), str(count.open), _usual_stop(columns[seller])]
+        [seller.name, str(count.certain), str(count.open), _commonest_gate(columns[seller])]
         for seller, count in sorted(sums.items(), key=lambda item: -item[1].total)
     ]
     yield _table(["provider, most first", "bids", "might", "commonest gate"], by_seller, verbose)
@@ -245,16 +245,17 @@ def _gain(change: Gain, noun: str, diff: Content = None) -> Entry:
 
 
 def _count(count: Tally) -> str:
-    """`3`, `5?` or `3+5?`."""
+    """Spell a tally as `3`, `5?` or `3+5?`."""
     if not count.open:
         return str(count.certain)
     doubtful = f"{count.open}{DOUBTFUL}"
     return f"{count.certain}+{doubtful}" if count.certain else doubtful
 
 
-def _three_ways(count: Tally, total: int, verb: str) -> str:
+def _describe_tally(count: Tally, total: int, verb: str) -> str:
     others = ((count.open, "might"), (total - count.total, "would not"))
-    return listed([f"{count.certain} would {verb}", *(f"{n} {words}" for n, words in others if n)])
+    rest = (f"{number} {words}" for number, words in others if number)
+    return listed([f"{count.certain} would {verb}", *rest])
 
 
 def _monthly(usd: Decimal | None) -> str:
@@ -271,17 +272,18 @@ def _offer(seller: MarketProvider, cell: MarketCell) -> list[str]:
 
 
 def _short_names(listings: Sequence[MarketOrder]) -> dict[MarketOrder, str]:
-    """Without the folder that they are all in."""
-    parts = zip(*(listing.file.split("/")[:-1] for listing in listings), strict=False)
-    folder = "".join(f"{each[0]}/" for each in takewhile(lambda e: len(set(e)) == 1, parts))
+    """Name each order without the folder that they are all in."""
+    levels = zip(*(listing.file.split("/")[:-1] for listing in listings), strict=False)
+    shared = takewhile(lambda names: len(set(names)) == 1, levels)
+    folder = "".join(f"{names[0]}/" for names in shared)
     return {listing: listing.name.removeprefix(folder) for listing in listings}
 
 
 def _order_sums(row: Sequence[MarketCell], count: Tally) -> list[str]:
     cheapest = _monthly(min(monthly_prices(row), default=None)) if count.total else ""
-    return [str(count.certain), str(count.open), cheapest, _usual_stop(row)]
+    return [str(count.certain), str(count.open), cheapest, _commonest_gate(row)]
 
 
-def _usual_stop(cells: Iterable[MarketCell]) -> str:
+def _commonest_gate(cells: Iterable[MarketCell]) -> str:
     stops = Counter(cell.stopped_at.value for cell in cells if cell.stopped_at)
     return stops.most_common(1)[0][0] if stops else ""

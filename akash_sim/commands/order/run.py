@@ -30,7 +30,7 @@ def order(
     via_console: bool = False,
     remote: Remote = ONLY_URLS,
 ) -> OrderReport:
-    """The orders that an SDL makes. `provider_version` selects the chain. Raises `InputError`."""
+    """Return the SDL's orders. `provider_version` selects the chain. Raises `InputError`."""
     options = Options(
         client_version=client_version, via_console=via_console, remote=for_orders(remote)
     )

@@ -87,7 +87,7 @@ def _order_report(report: OrderReport) -> Json:
 
 
 def _group_spec(order: Order) -> Json:
-    """As the chain's command line prints one."""
+    """Spell an order as the chain's command line prints a group spec."""
     signed_by = fields(order.signed_by, "all_of", "any_of")
     return {
         "name": order.name,

@@ -12,7 +12,7 @@ from akash_sim.model.wording import nearest, ticked, where
 def attribute_unmet(reason: reasons.AttributeUnmet, case: Case) -> Finding:
     wanted = reason.wanted
     keys = {attribute.key: attribute for attribute in case.advertised}
-    same_key = next((each for key, each in keys.items() if glob_match(wanted.key, key)), None)
+    same_key = next((keys[key] for key in keys if glob_match(wanted.key, key)), None)
     if same_key:
         held = f"The provider has `{pair(same_key)}`{where(same_key.span)}."
     elif close := nearest(wanted.key, keys, cutoff=0.9):
@@ -42,8 +42,9 @@ def not_signed(reason: reasons.NotSigned, case: Case) -> Finding:
     audits = case.provider.audits
     for auditor, lacking in reason.unsigned.items():
         signed = () if isinstance(audits, Missing) else audits.get(auditor, ())
-        drift = [each for each in drifted(signed, case.advertised) if each[1] in (lacking or ())]
-        if drift and len(drift) == len(lacking or ()):
+        needed = lacking or ()
+        drift = [(old, new) for old, new in drifted(signed, case.advertised) if new in needed]
+        if drift and len(drift) == len(needed):
             return stale_signature(auditor, drift)
 
     no_record = "no record of this provider"
@@ -70,9 +71,9 @@ def not_signed(reason: reasons.NotSigned, case: Case) -> Finding:
 
 
 def drifted(signed: Attributes, advertised: Attributes) -> list[tuple[Attribute, Attribute]]:
-    """Each attribute whose value has changed since it was signed: as signed, and as it is now."""
-    now = {each.key: each for each in advertised}
-    return [(each, now[each.key]) for each in signed if now.get(each.key, each) != each]
+    """Return each attribute whose value changed after it was signed: as it was, and as it is."""
+    now = {attribute.key: attribute for attribute in advertised}
+    return [(old, now[old.key]) for old in signed if now.get(old.key, old) != old]
 
 
 def stale_signature(auditor: str, drift: list[tuple[Attribute, Attribute]]) -> Finding:

@@ -1,7 +1,7 @@
 """A blocker in a few words that many orders share, so that orders can be counted by it."""
 
 from akash_sim.diagnose.bid.capacity import beyond_even_idle
-from akash_sim.diagnose.bid.case import Case, blockers
+from akash_sim.diagnose.bid.case import Case, certain_causes
 from akash_sim.diagnose.bid.gpus import misspelt_in_order
 from akash_sim.diagnose.bid.group import findings_for
 from akash_sim.diagnose.bid.obstacles import nearest_visits
@@ -43,9 +43,9 @@ class Blocker:
 
 
 def blockers_of(case: Case) -> list[Blocker]:
-    """One for each label."""
+    """Return the certain causes of a decline, one for each label."""
     found: dict[str, Blocker] = {}
-    for reason in blockers(case):
+    for reason in certain_causes(case):
         for finding in findings_for(reason, case)[:1]:
             label = _label(reason, finding, case)
             cards = _models(reason) if label == _NO_SUCH_CARD else ()
@@ -98,10 +98,10 @@ def _label(reason: Reason, finding: Finding, case: Case) -> str:
 
 
 def _no_room(reason: reasons.Unplaced, code: Code) -> str:
-    """By the scarcest thing that the nearest node lacks, or there would be a label for each mix."""
+    """Label a lack of room by the nearest node's scarcest resource, so that labels stay few."""
     nearest = nearest_visits(reason.placement)
-    short = {each.resource for each in nearest[0].shortages} if nearest else set()
-    what = next((each.value for each in _SCARCEST_FIRST if each in short), None)
+    short = {shortage.resource for shortage in nearest[0].shortages} if nearest else set()
+    what = next((resource.value for resource in _SCARCEST_FIRST if resource in short), None)
     if what is None:
         return "what no node can give"
     return f"more {what} than the nodes have {'free' if code is Code.NODES_BUSY else 'room for'}"

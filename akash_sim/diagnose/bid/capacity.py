@@ -61,7 +61,7 @@ def not_enough_ips(reason: reasons.NotEnoughIps, case: Case) -> Finding:
 
 def _leased_ip_span(order: Order) -> Span | None:
     endpoints = (endpoint for unit in order.units for endpoint in unit.endpoints)
-    return next(each.span for each in endpoints if each.kind is EndpointKind.LEASED_IP)
+    return next(endpoint.span for endpoint in endpoints if endpoint.kind is EndpointKind.LEASED_IP)
 
 
 def malformed_key(reason: reasons.MalformedGpuKey, case: Case) -> Finding:
@@ -149,17 +149,17 @@ def pool_too_small(reason: reasons.PoolTooSmall, case: Case) -> Finding:
     )
 
 
-def _class_span(order: Order, storage_class: str) -> Span | None:
+def _class_span(order: Order, name: str) -> Span | None:
     volumes = (volume for unit in order.units for volume in unit.volumes if volume.persistent)
-    return next(each.attributes[0].span for each in volumes if each.storage_class == storage_class)
+    return next(volume.attributes[0].span for volume in volumes if volume.storage_class == name)
 
 
 def invalid_interconnect_name(reason: reasons.InvalidInterconnectName) -> Finding:
-    attribute = next(each for each in reason.unit.gpu_attributes if each.key == INTERCONNECT_GROUP)
+    attributes = reason.unit.gpu_attributes
     return Finding(
         Code.INTERCONNECT_NAME_INVALID,
         "the name of this interconnect group is not a Kubernetes label value",
-        attribute.span,
+        next(attribute.span for attribute in attributes if attribute.key == INTERCONNECT_GROUP),
         help=["use up to 63 letters, digits, `.`, `_` and `-`, with a letter or digit at each end"],
     )
 
@@ -177,7 +177,7 @@ def cluster_too_small(reason: reasons.ClusterTooSmall, case: Case) -> Finding:
 
 
 def beyond_even_idle(reason: reasons.ClusterTooSmall, case: Case) -> int | None:
-    """The cluster's total, if that is known and is less than is asked."""
+    """Return the cluster's total, if that is known and is less than is asked."""
     totals = case.provider.cluster.totals
     if totals is None:
         return None

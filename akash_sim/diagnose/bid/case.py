@@ -45,7 +45,7 @@ class Case:
         return self.hardware.cards
 
     def keys_held(self, unit: Unit) -> list[GpuKey] | Missing:
-        """The keys that `unit` would take and that some card may suit, with `*` spelt out."""
+        """Return the keys that `unit` would take and that a card may suit, with `*` spelt out."""
         if isinstance(self.cards, Missing):
             return self.cards
         keys = intended_keys(unit)
@@ -60,25 +60,25 @@ class Case:
 
 def root_causes(case: Case) -> list[Reason]:
     found = [reason for step in case.decision.steps for reason in step.reasons]
-    gpus_not_sold = {each.unit.id for each in found if isinstance(each, reasons.GpuNotAdvertised)}
-    no_pool = {each.storage_class for each in found if isinstance(each, reasons.NoPool)}
-    not_sold = {
-        each.volume.storage_class
-        for each in found
-        if isinstance(each, reasons.VolumeNotAdvertised) and each.volume.persistent
+    unsold_gpus = {cause.unit.id for cause in found if isinstance(cause, reasons.GpuNotAdvertised)}
+    no_pool = {cause.storage_class for cause in found if isinstance(cause, reasons.NoPool)}
+    unsold_classes = {
+        cause.volume.storage_class
+        for cause in found
+        if isinstance(cause, reasons.VolumeNotAdvertised) and cause.volume.persistent
     }
 
     def follows(reason: Reason) -> bool:
         match reason:
             case reasons.NoPool(storage_class):
-                return storage_class in not_sold
+                return storage_class in unsold_classes
             case reasons.NoStorageScale(storage_class):
                 return storage_class in no_pool
             case reasons.NoSuchCard(need):
-                return need.unit.id in gpus_not_sold
+                return need.unit.id in unsold_gpus
             case reasons.Unplaced(placement):
                 need = placement.need
-                if need.unit.id in gpus_not_sold and case.keys_held(need.unit) == []:
+                if need.unit.id in unsold_gpus and case.keys_held(need.unit) == []:
                     return True
                 return _only_lacks_classes(need, no_pool, case)
             case _:
@@ -87,10 +87,10 @@ def root_causes(case: Case) -> list[Reason]:
     return [reason for reason in found if not follows(reason)]
 
 
-def blockers(case: Case) -> list[Reason]:
-    """The root causes that are certain."""
+def certain_causes(case: Case) -> list[Reason]:
+    """Return the root causes that fail a gate, leaving out those that only put one in doubt."""
     failed = [step for step in case.decision.steps if step.status is Status.FAIL]
-    return [each for each in root_causes(case) if any(each in step.reasons for step in failed)]
+    return [cause for cause in root_causes(case) if any(cause in step.reasons for step in failed)]
 
 
 def _only_lacks_classes(need: Need, classes: set[str], case: Case) -> bool:

@@ -36,9 +36,12 @@ _MOST_KEYS_SHOWN = 6
 
 def gpu_not_advertised(unit: Unit, case: Case) -> Finding:
     wanted, held = unit.gpu_keys, case.keys_held(unit)
+    mended = filter(None, map(_with_ram_token, wanted))
+    if any(not unmet((key,), case.provider.advertised_gpus) for key in mended):
+        return _order_lacks_token(unit, case)  # the token is all that keeps the two keys apart
     asks = "the order asks for any of:" if len(wanted) > 1 else "the order asks for:"
     asked = Note(asks, (key.key for key in wanted))
-    if found := spelling.in_the_way(wanted, case.advertised, case.hardware):
+    if found := spelling.blocking_mistakes(wanted, case.advertised, case.hardware):
         blocked, mistakes = found
         return spelling.misspelt(mistakes, Severity.ERROR, blocked)
     if present := _with_another_value(wanted, case.advertised):
@@ -68,7 +71,7 @@ def gpu_not_advertised(unit: Unit, case: Case) -> Finding:
 
 
 def misspelt_in_order(unit: Unit, case: Case) -> Iterator[tuple[Attribute, GpuKey, GpuKey]]:
-    """Each key that names no real card and nearly does: as it stands, as written, and as meant."""
+    """Yield each attribute that nearly names a real card, with its key as written and as meant."""
     for attribute in unit.gpu_keys:
         written = parse_key(attribute.key, DEFAULT_PROVIDER)
         if written is None or written.model == ANY_MODEL:
@@ -82,7 +85,7 @@ def misspelt_in_order(unit: Unit, case: Case) -> Iterator[tuple[Attribute, GpuKe
 
 
 def _ram_as_typed(key: Attribute) -> str | None:
-    """A bare `ram: 40` is forty bytes, of which the key keeps only `0Gi`."""
+    """Return the SDL's own `ram` where the key has `0Gi`, as a bare `ram: 40` is forty bytes."""
     if "/ram/0Gi" not in key.key or key.span is None:
         return None
     card = Editor(key.span.source).lineage(key.span.start)[-2]
@@ -104,9 +107,10 @@ def _order_misspelt(attribute: Attribute, written: GpuKey, meant: GpuKey, case: 
 
 
 def _with_another_value(wanted: Attributes, advertised: Attributes) -> Attribute | None:
-    patterns = [f"{GPU_CAPABILITY}/{key.key}" for key in wanted]
-    present = (each for each in advertised if any(glob_match(p, each.key) for p in patterns))
-    return next(present, None)
+    for attribute in advertised:
+        if any(glob_match(f"{GPU_CAPABILITY}/{key.key}", attribute.key) for key in wanted):
+            return attribute
+    return None
 
 
 def _cards_instead(case: Case) -> str:
@@ -116,23 +120,23 @@ def _cards_instead(case: Case) -> str:
 
 
 def _advertised_instead(wanted: Attributes, advertised: Attributes) -> Note | str:
-    """Any attribute that names the model is most likely an attempt at this key."""
+    """Say what is advertised instead. A key that names the model is most likely meant as this."""
     models = {(model_in(key.key) or "").lower() for key in wanted}
-    named = [(model, each) for each in advertised if (model := model_in(each.key))]
-    related = [each for model, each in named if model.lower() in models or ANY_MODEL in models]
-    related.sort(key=lambda each: -SequenceMatcher(None, each.key, wanted[0].key).ratio())
+    named = [(model, held) for held in advertised if (model := model_in(held.key))]
+    related = [held for model, held in named if model.lower() in models or ANY_MODEL in models]
+    related.sort(key=lambda held: -SequenceMatcher(None, held.key, wanted[0].key).ratio())
     if related:
         why = "keys are compared as text"
         if ANY_MODEL in models:
             why = "`*` matches only a key that ends at the model"
-        keys = (each.key for each in related[:_MOST_KEYS_SHOWN])
+        keys = (held.key for held in related[:_MOST_KEYS_SHOWN])
         return Note(f"{why}; the provider has{where(related[0].span)}:", keys)
     others = sorted({model for model, _ in named})
     return f"The provider advertises {ticked(others) if others else 'no GPU model'}."
 
 
-def _unknown(unit: Unit, case: Case) -> dict[str, str | None]:
-    """Models that neither the table nor a node knows, each with the one that may be meant."""
+def _models_meant(unit: Unit, case: Case) -> dict[str, str | None]:
+    """Return the models that neither table nor node knows, each with the one that may be meant."""
     held = set() if isinstance(case.cards, Missing) else {card.model for card in case.cards}
     known = {ANY_MODEL, *held, *case.table.models}
     models = (key.model for key in intended_keys(unit) if key.model and key.model not in known)
@@ -142,12 +146,12 @@ def _unknown(unit: Unit, case: Case) -> dict[str, str | None]:
 def unknown_models(unit: Unit, case: Case) -> list[str]:
     return [
         f"`{model}` is not a model in {case.table.origin}" + (f"; `{meant}` is." if meant else ".")
-        for model, meant in _unknown(unit, case).items()
+        for model, meant in _models_meant(unit, case).items()
     ][:2]
 
 
 def _gpu_keys_to_write(unit: Unit, held: list[GpuKey] | Missing, case: Case) -> Note | None:
-    meant = _unknown(unit, case)
+    meant = _models_meant(unit, case)
     keys = [evolve(key, model=meant.get(key.model) or key.model) for key in intended_keys(unit)]
     if isinstance(held, Missing):
         text = "if the nodes have such a card, advertise it under `attributes`:"
@@ -161,15 +165,7 @@ def _gpu_keys_to_write(unit: Unit, held: list[GpuKey] | Missing, case: Case) -> 
     return attributes_to_write(text, lacking) if lacking else None
 
 
-def at_capabilities(unit: Unit, case: Case) -> list[Finding]:
-    """Empty unless the token is all that keeps the order's key and an attribute apart."""
-    offered = case.provider.advertised_gpus
-    mended = filter(None, map(_mended, unit.gpu_keys))
-    matches = any(not unmet((key,), offered) for key in mended)
-    return [_order_lacks_token(unit, case)] if matches else []
-
-
-def at_placement(reason: MalformedGpuKey, case: Case) -> list[Finding]:
+def about_memory_size(reason: MalformedGpuKey, case: Case) -> list[Finding]:
     """Return the findings for a key that cannot be placed, if its memory size is the cause."""
     key, rules = reason.attribute.key, case.provider.rules
     lacks_token = key_with_ram_token(key) is not None
@@ -185,14 +181,14 @@ def at_placement(reason: MalformedGpuKey, case: Case) -> list[Finding]:
     return findings
 
 
-def _mended(attribute: Attribute) -> Attribute | None:
+def _with_ram_token(attribute: Attribute) -> Attribute | None:
     key = key_with_ram_token(attribute.key)
     return evolve(attribute, key=key) if key else None
 
 
 def _order_lacks_token(unit: Unit, case: Case) -> Finding:
-    lacking = [key for key in unit.gpu_keys if _mended(key)]
-    mended = tuple(filter(None, map(_mended, lacking)))
+    lacking = [key for key in unit.gpu_keys if _with_ram_token(key)]
+    mended = tuple(filter(None, map(_with_ram_token, lacking)))
     is_sold = not unmet(mended, case.provider.advertised_gpus)
     heading = "the provider rightly advertises:" if is_sold else "it should ask for:"
     asked = Note("the order asks for:", (key.key for key in lacking))

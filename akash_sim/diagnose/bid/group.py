@@ -34,7 +34,7 @@ def diagnose(case: Case) -> GroupReport:
 
 
 def _spelling_warnings(case: Case, already: list[Finding]) -> list[Finding]:
-    """Keys and labels of this order's models that lack the token, though that does not stop it."""
+    """Warn of keys and labels of the order's models that lack the `ram` token and stop nothing."""
     models = {model_in(key.key) for unit in case.order.units for key in unit.gpu_keys}
     written = {key for finding in already for key in finding.keys_to_write}
     mistakes = [
@@ -55,7 +55,7 @@ def findings_for(reason: reasons.Reason, case: Case) -> list[Finding]:
         case reasons.OrderAttributeUnmet():
             return [bid.attributes.order_attribute_unmet(reason, case)]
         case reasons.GpuNotAdvertised(unit):
-            return bid.gpus.at_capabilities(unit, case) or [bid.gpus.gpu_not_advertised(unit, case)]
+            return [bid.gpus.gpu_not_advertised(unit, case)]
         case reasons.VolumeNotAdvertised():
             return [bid.storage.volume_not_advertised(reason, case)]
         case reasons.NotSigned():
@@ -69,7 +69,8 @@ def findings_for(reason: reasons.Reason, case: Case) -> list[Finding]:
         case reasons.NotEnoughIps():
             return [bid.capacity.not_enough_ips(reason, case)]
         case reasons.MalformedGpuKey():
-            return bid.gpus.at_placement(reason, case) or [bid.capacity.malformed_key(reason, case)]
+            findings = bid.gpus.about_memory_size(reason, case)
+            return findings or [bid.capacity.malformed_key(reason, case)]
         case reasons.InvalidArchitecture():
             return [bid.capacity.invalid_architecture(reason, case)]
         case reasons.VolumeWithoutClass():
@@ -85,7 +86,7 @@ def findings_for(reason: reasons.Reason, case: Case) -> list[Finding]:
         case reasons.NoSuchCard():
             return [bid.capacity.no_such_card(reason, case)]
         case reasons.Unplaced():
-            first = next(each for each in root_causes(case) if isinstance(each, reasons.Unplaced))
+            first = next(root for root in root_causes(case) if isinstance(root, reasons.Unplaced))
             return [bid.placement.unplaced(reason, case, in_full=reason is first)]
         case reasons.AboveCeiling():
             return [bid.prices.above_ceiling(reason, case)]

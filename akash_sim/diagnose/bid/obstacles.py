@@ -35,14 +35,14 @@ def describe_need(need: Need) -> str:
 
 
 def describe_visit(visit: Visit) -> str:
-    stops = "; ".join(detail for _, detail in worded(visit))
+    stops = "; ".join(detail for _, detail in describe_obstacles(visit))
     if not visit.placed:
         return f"{visit.node.name}: {stops}"
     return f"{visit.node.name}: takes {visit.placed}" + (f", then {stops}" if stops else "")
 
 
 def evidence(visit: Visit) -> Span | None:
-    """Where an input gives the fact that stops the node first."""
+    """Return where an input gives the fact that stops the node first."""
     node = visit.node
     if any(isinstance(obstacle, WrongCards) for obstacle in visit.obstacles):
         return node.cards_span or node.span
@@ -51,8 +51,8 @@ def evidence(visit: Visit) -> Span | None:
     return node.span if visit.obstacles else None
 
 
-def worded(visit: Visit) -> list[tuple[str, str]]:
-    """What else a node lacks is of no interest if it does not have the cards."""
+def describe_obstacles(visit: Visit) -> list[tuple[str, str]]:
+    """Describe what stops a node. If it has the wrong cards, nothing else is of interest."""
     wrong_cards = [obstacle for obstacle in visit.obstacles if isinstance(obstacle, WrongCards)]
     return [describe_obstacle(obstacle, visit.node) for obstacle in wrong_cards or visit.obstacles]
 
@@ -89,7 +89,7 @@ def describe_obstacle(obstacle: Obstacle, node: Node) -> tuple[str, str]:
 
 
 def _of_total(resource: Resource, node: Node) -> str:
-    """The total tells a node that is busy from one that is too small."""
+    """Word the node's total, which tells one that is busy from one that is too small."""
     supply = node.supplies[resource]
     total = f" of {resource.format(supply.total or 0)}"
     return f"{total} (overdrawn)" if supply.is_overdrawn else total
@@ -100,6 +100,6 @@ def nearest_visits(placement: UnitPlacement) -> list[Visit]:
 
 
 def _distance(visit: Visit) -> tuple[bool, int, float]:
-    """A node with the wrong cards will never do. Otherwise the less it lacks, the nearer."""
-    shortfall = sum(1 - each.free / each.asked for each in visit.shortages)
+    """Rank a node by how little it lacks. One with the wrong cards will never do, so it is last."""
+    shortfall = sum(1 - shortage.free / shortage.asked for shortage in visit.shortages)
     return visit.lacks_the_card, len(visit.obstacles), shortfall

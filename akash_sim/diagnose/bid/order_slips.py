@@ -13,7 +13,7 @@ from akash_sim.source.text import Span
 
 
 def misspelt_models(orders: Iterable[Order], table: GpuTable) -> Iterator[Finding]:
-    """A model that the table lacks may be new, so only a known one in another spelling counts."""
+    """Warn of known models in another spelling. A model that the table lacks may be new."""
     keys = (key for order in orders for unit in order.units for key in unit.gpu_keys)
     for attribute in keys:
         key = parse_key(attribute.key, DEFAULT_PROVIDER)
@@ -26,7 +26,7 @@ def misspelt_models(orders: Iterable[Order], table: GpuTable) -> Iterator[Findin
 
 
 def mistyped_auditor(signed_by: SignedBy) -> Span | None:
-    """The place of an address that is nearly that of Console's auditor, which most SDLs name."""
+    """Return the place of an address that is nearly Console's auditor, whom most SDLs name."""
     for address in (*signed_by.all_of, *signed_by.any_of):
         is_near = address != CONSOLE_AUDITOR and nearest(address, [CONSOLE_AUDITOR], cutoff=0.9)
         if is_near and signed_by.span:

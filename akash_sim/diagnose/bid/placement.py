@@ -1,4 +1,4 @@
-"""The finding for replicas that fit on no node: a count for each reason, and the nearest nodes."""
+"""The finding for replicas that fit on no node: its cause, counts, and the nearest nodes."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,10 +9,10 @@ from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.gpus import unknown_models
 from akash_sim.diagnose.bid.obstacles import (
     describe_need,
+    describe_obstacles,
     describe_visit,
     evidence,
     nearest_visits,
-    worded,
 )
 from akash_sim.diagnose.hardware.spelling import claimed_keys
 from akash_sim.engine.gpus import choose, may_suit
@@ -58,7 +58,7 @@ class _Cause:
 
 
 def unplaced(reason: Unplaced, case: Case, *, in_full: bool) -> Finding:
-    """Only the first unit of an order is told `in_full`, to keep the report on one screen."""
+    """Word a unit that does not fit. Only an order's first is told `in_full`, to save room."""
     placement, unit = reason.placement, reason.placement.need.unit
     for visit in placement.visits[-1:]:
         for obstacle in visit.obstacles:
@@ -79,7 +79,7 @@ def unplaced(reason: Unplaced, case: Case, *, in_full: bool) -> Finding:
         span,
         notes=[
             f"Each replica needs {describe_need(placement.need)}{_adjustments(placement, case)}.",
-            None if names_all and nodes else _tally(placement, nodes),
+            None if names_all and nodes else _count_by_obstacle(placement, nodes),
             _rows("the nodes" if names_all else "the nearest", nearest),
             cause.note,
             *unknown_models(unit, case),
@@ -100,10 +100,10 @@ def _adjustments(placement: UnitPlacement, case: Case) -> str:
     return f", {listed(applied)}" if applied else ""
 
 
-def _tally(placement: UnitPlacement, nodes: tuple[Node, ...]) -> str:
+def _count_by_obstacle(placement: UnitPlacement, nodes: tuple[Node, ...]) -> str:
     if not nodes:
         return "The provider has no nodes."
-    kinds = Counter(kind for visit in placement.visits for kind, _ in worded(visit))
+    kinds = Counter(kind for visit in placement.visits for kind, _ in describe_obstacles(visit))
     counts = [f"{number} {kind}" for kind, number in kinds.most_common()]
 
     for exclusion in dict.fromkeys(node.exclusion for node in nodes if node.exclusion):
@@ -146,7 +146,7 @@ def _remedy(nearest: list[Visit], nodes: tuple[Node, ...]) -> str | None:
             return "a GPU counts only once the inventory operator has recognised its model"
         return "the tenant can ask for a card that the nodes have"
 
-    short = [each.resource for each in best.shortages]
+    short = [shortage.resource for shortage in best.shortages]
     if Resource.GPU in short and gpus == 0:
         if best.node.kubernetes and best.node.kubernetes.gpus:
             return None  # the inventory is behind, which has a finding of its own
@@ -178,6 +178,7 @@ def _describe_adapters(adapters: Interconnect) -> str:
 
 
 def _cause_of(reason: Unplaced, case: Case) -> _Cause:
+    """Return the most telling cause that holds."""
     placement, name = reason.placement, f"`{reason.placement.need.unit.name}`"
     need, count = placement.need, placement.need.unit.count
     if bug := next(_provider_bugs(placement, name, case), None):
@@ -189,9 +190,12 @@ def _cause_of(reason: Unplaced, case: Case) -> _Cause:
     may_fit = idle.most_replicas(need) >= count
     trial = idle.place(need)
     # Where the cards are not known, the idle cluster is not known to turn it away either.
-    in_doubt = any(isinstance(each, Missing) for v in trial.visits for each in v.obstacles)
+    obstacles = (obstacle for visit in trial.visits for obstacle in visit.obstacles)
+    in_doubt = any(isinstance(obstacle, Missing) for obstacle in obstacles)
     is_busy = trial.is_complete or (may_fit and in_doubt)
-    cause = None if placement.placed else _spread(placement, name) or _apart(placement, name)
+    cause = None
+    if not placement.placed:
+        cause = _spread_over_nodes(placement, name) or _on_different_nodes(placement, name)
     if cause:
         outlook = f"It {'fits' if trial.is_complete else 'may fit'} once other leases end."
         return evolve(cause, note=outlook if is_busy else "Nor would it fit an idle cluster.")
@@ -219,12 +223,12 @@ def _most_replicas(need: Need, nodes: tuple[Node, ...], keys: Iterable[GpuKey]) 
 
 
 def _room_on_another_model(placement: UnitPlacement) -> int:
-    """The replicas that would fit on the nodes that had only the narrowing against them."""
+    """Count the replicas that would fit on nodes that had only the narrowing against them."""
     need = placement.need
     nodes = tuple(
         visit.node
         for visit in placement.visits
-        if visit.obstacles and all(isinstance(each, WrongCards) for each in visit.obstacles)
+        if visit.obstacles and all(isinstance(obstacle, WrongCards) for obstacle in visit.obstacles)
     )
     choices = (choose(node.card_readings, need.gpu_keys, need.unit.gpus) for node in nodes)
     keys = {choice for choice in choices if isinstance(choice, GpuKey)}
@@ -299,8 +303,8 @@ def _not_installed(need: Need, case: Case) -> _Cause | None:
     return None
 
 
-def _spread(placement: UnitPlacement, name: str) -> _Cause | None:
-    """Enough in total, but not on one node."""
+def _spread_over_nodes(placement: UnitPlacement, name: str) -> _Cause | None:
+    """Return the cause where there is enough of a resource in total, but not on one node."""
     visits = [visit for visit in placement.visits if not visit.lacks_the_card]
     for resource, asked in placement.need.amounts.items():
         free = {
@@ -318,20 +322,20 @@ def _spread(placement: UnitPlacement, name: str) -> _Cause | None:
 
 
 def _lacked(obstacle: Obstacle) -> Resource | Obstacle:
-    """The resource that it is about, or else the obstacle itself."""
+    """Return the resource that an obstacle is about, or else the obstacle itself."""
     if isinstance(obstacle, WrongCards):
         return Resource.GPU
     return obstacle.resource if isinstance(obstacle, Shortage) else obstacle
 
 
-def _apart(placement: UnitPlacement, name: str) -> _Cause | None:
-    """Each need is met somewhere, but never on the same node."""
-    lacks = [{_lacked(each) for each in visit.obstacles} for visit in placement.visits]
+def _on_different_nodes(placement: UnitPlacement, name: str) -> _Cause | None:
+    """Return the cause where each need is met somewhere, but never on the same node."""
+    lacks = [{_lacked(obstacle) for obstacle in visit.obstacles} for visit in placement.visits]
     if len(lacks) < 2 or set.intersection(*lacks) or _room_on_another_model(placement):
         return None
     lacking = set().union(*lacks)
-    needs = [each.value for each in Resource if each in lacking]
-    kinds = {type(each) for each in lacking}
+    needs = [resource.value for resource in Resource if resource in lacking]
+    kinds = {type(lack) for lack in lacking}
     needs += (need for kind, need in _OTHER_NEEDS.items() if kind in kinds)
     message = f"{name} can get {listed(needs)}, but never on the same node"
     return _Cause(Code.NEEDS_ON_DIFFERENT_NODES, message)

@@ -73,7 +73,7 @@ def above_ceiling(reason: reasons.AboveCeiling, case: Case) -> Finding:
 
 
 def _gpu_rates(case: Case) -> Iterator[str]:
-    """A mapping that misses the card is the operator's slip, though it looks like the tenant's."""
+    """Say what each GPU costs. A missed mapping is the operator's slip, not the tenant's."""
     script = case.provider.pricing
     if not isinstance(script, StockScript) or not case.provider.rules.script_sees_reservation:
         return
@@ -95,21 +95,21 @@ def _gpu_rates(case: Case) -> Iterator[str]:
 
 
 def misspelt_entries(script: StockScript, hardware: Hardware) -> dict[str, str]:
-    """Names in the GPU mappings that the script never looks up, each with the one that it does."""
+    """Return the GPU mappings' names that the script never looks up, each with the one it does."""
     misspelt = {}
     for name in script.gpus:
         written, *details = name.strip().split(".")
         model = hardware.model_named(written) or written
-        parts = [meant_ram(each, model, hardware) for each in details if each[:1].isdigit()]
-        parts += (interface_family(each) for each in details if not each[:1].isdigit())
-        meant = ".".join([model, *(each for each in parts if each not in ("ram", "interface"))])
+        parts = [meant_ram(part, model, hardware) for part in details if part[:1].isdigit()]
+        parts += (interface_family(part) for part in details if not part[:1].isdigit())
+        meant = ".".join([model, *(part for part in parts if part not in ("ram", "interface"))])
         if meant != name and meant not in script.gpus:
             misspelt[name] = meant
     return misspelt
 
 
 def least_amount(reason: reasons.AboveCeiling, order: Order) -> tuple[Unit, int]:
-    """The unit that costs most, and the least whole `amount` for it that gets a bid."""
+    """Return the unit that costs most, and the least whole `amount` for it that gets a bid."""
     unit = max(order.units, key=lambda unit: (unit.count > 0, unit.gpus, unit.cpu))
     shortfall = Fraction(reason.price.amount) - Fraction(reason.ceiling.amount)
     return unit, math.ceil(Fraction(unit.price.amount) + shortfall / unit.count)

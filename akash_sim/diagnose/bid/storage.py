@@ -40,21 +40,21 @@ class SlotPlan:
 
 
 def plan_slots(kinds: Iterable[Attributes], advertised: Attributes) -> dict[Attributes, SlotPlan]:
-    """A slot that is only incomplete is finished. No two kinds get the same slot."""
+    """Plan a slot for each kind of volume. An incomplete slot is finished, and none is shared."""
     slots = storage_slots(advertised)
     free = dict(slots)
     unused = (str(number) for number in count(1) if str(number) not in slots)
     plans = {}
     for wanted in dict.fromkeys(kinds):
         begun = (slot for slot, held in free.items() if _is_part(held, wanted))
-        slot = min(begun, key=lambda each: not value_of(slots[each], "class"), default=None)
+        slot = min(begun, key=lambda name: not value_of(slots[name], "class"), default=None)
         slot = slot or next(unused)
-        held = {each.key: each for each in free.pop(slot, ())}
+        held = {attribute.key: attribute for attribute in free.pop(slot, ())}
 
         respelt, added = [], []
         for attribute in unmet(wanted, tuple(held.values())):
             meant = _in_slot(slot, attribute)
-            stray = next((s for s, rest in free.items() if rest == (attribute,)), None)
+            stray = next((name for name, rest in free.items() if rest == (attribute,)), None)
             if attribute.key in held:
                 respelt.append((_in_slot(slot, held[attribute.key]), meant))
             elif stray and held and attribute.key == "persistent":
@@ -67,8 +67,9 @@ def plan_slots(kinds: Iterable[Attributes], advertised: Attributes) -> dict[Attr
 
 
 def _is_part(held: Attributes, wanted: Attributes) -> bool:
-    """`True` for `true` is a slip, and so is `Beta3`."""
-    return not unmet(tuple(evolve(each, value=each.value.lower()) for each in held), wanted)
+    """Tell whether a slot holds only what is wanted. `True` and `Beta3` count, as slips."""
+    lowered = tuple(evolve(attribute, value=attribute.value.lower()) for attribute in held)
+    return not unmet(lowered, wanted)
 
 
 def _in_slot(slot: str, attribute: Attribute) -> Attribute:
@@ -77,7 +78,7 @@ def _in_slot(slot: str, attribute: Attribute) -> Attribute:
 
 def plans_for(case: Case) -> dict[Attributes, SlotPlan]:
     found = case.decision.step(Gate.CAPABILITIES).reasons
-    volumes = (each.volume for each in found if isinstance(each, reasons.VolumeNotAdvertised))
+    volumes = (cause.volume for cause in found if isinstance(cause, reasons.VolumeNotAdvertised))
     return plan_slots((volume.attributes for volume in volumes), case.advertised)
 
 

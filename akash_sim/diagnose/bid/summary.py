@@ -1,4 +1,4 @@
-"""The first lines of a report: the headline, and what the provider logs."""
+"""The first lines of a report: the headline, what the provider logs, and the room left."""
 
 from akash_sim.diagnose.assumptions import bid_conditions
 from akash_sim.diagnose.bid.case import Case
@@ -39,7 +39,7 @@ _DECLINES = {
 
 
 def failure_message(decision: Decision) -> str | None:
-    """The first message that the provider logs for the gate that stops it, without its fields."""
+    """Return the first message that the provider logs at the failed gate, without its fields."""
     if decision.stopped_at is None:
         return None
     match decision.step(decision.stopped_at).reasons[0]:
@@ -94,10 +94,9 @@ def describe_room_left(room: RoomLeft) -> str:
 
 
 def names_of_supplies(room: RoomLeft) -> list[str]:
-    return [_name_of_supply(each) for each in room.runs_out]
+    def name(supply: Resource | str | None) -> str:
+        if isinstance(supply, Resource):
+            return supply.value
+        return f"the {supply} pool" if supply else "leased IPs"
 
-
-def _name_of_supply(supply: Resource | str | None) -> str:
-    if isinstance(supply, Resource):
-        return supply.value
-    return f"the {supply} pool" if supply else "leased IPs"
+    return list(map(name, room.runs_out))

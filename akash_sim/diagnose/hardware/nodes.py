@@ -30,8 +30,8 @@ _SET_BY_HAND = Finding(
 
 def at_most_a_few(findings: list[Finding]) -> list[Finding]:
     kept = []
-    for code in dict.fromkeys(each.code for each in findings):
-        alike = [each for each in findings if each.code is code]
+    for code in dict.fromkeys(finding.code for finding in findings):
+        alike = [finding for finding in findings if finding.code is code]
         kept += alike[:_MOST_NODES]
         if more := len(alike[_MOST_NODES:]):
             message = f"the same holds of {counted(more, 'more node')}"

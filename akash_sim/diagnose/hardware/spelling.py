@@ -30,7 +30,7 @@ _RAM_WORDS = ("ram", "vram", "memory")
 
 
 class Slip(Enum):
-    """In the order in which they are worth naming."""
+    """The ways to misspell a GPU attribute, in the order in which they are worth naming."""
 
     LABEL = "label"
     MODEL = "model"
@@ -82,8 +82,8 @@ class _Written:
 
 
 def meant_key(attribute: Attribute, hardware: Hardware) -> GpuKey | None:
-    """The GPU that `attribute` advertises, or tries to. None for any other attribute."""
-    written = _written(attribute.key)
+    """Return the GPU that `attribute` advertises or tries to, and None for any other attribute."""
+    written = _as_written(attribute.key)
     if written is None or attribute.value.lower() in ("false", "0", "no"):
         return None
     model = hardware.model_named(written.model) or written.model
@@ -100,7 +100,7 @@ def claimed_keys(hardware: Hardware) -> dict[Attribute, GpuKey]:
 
 def mistakes_in(attributes: Attributes, hardware: Hardware) -> Iterator[Mistake]:
     for attribute in attributes:
-        written, key = _written(attribute.key), meant_key(attribute, hardware)
+        written, key = _as_written(attribute.key), meant_key(attribute, hardware)
         if written and key and advertising(key) != attribute:
             yield Mistake(attribute, key, *next(_slips(attribute, written, key)))
 
@@ -123,7 +123,7 @@ def _slips(attribute: Attribute, written: _Written, key: GpuKey) -> Iterator[tup
     yield Slip.VALUE, attribute.value
 
 
-def _written(key: str) -> _Written | None:
+def _as_written(key: str) -> _Written | None:
     found = _GPU_KEY.fullmatch(key)
     if not found:
         return None
@@ -144,7 +144,7 @@ def _written(key: str) -> _Written | None:
 
 
 def meant_ram(text: str, model: str, hardware: Hardware) -> str:
-    """`80Gi` for `80GB` or `80`, and `24Gi` for the `23Gi` that nvidia-smi's figure rounds to."""
+    """Return the size that is meant: `80Gi` for `80GB` or `80`, `24Gi` for nvidia-smi's `23Gi`."""
     size = _SIZE.fullmatch(text)
     if not size:
         return text
@@ -159,27 +159,28 @@ def by_cause(mistakes: Iterable[Mistake]) -> list[list[Mistake]]:
     return list(groups.values())
 
 
-def in_the_way(
+def blocking_mistakes(
     wanted: Attributes, advertised: Attributes, hardware: Hardware
 ) -> tuple[Attribute, list[Mistake]] | None:
-    """A wanted key that only a slip keeps from matching, then that slip and its model's others."""
-    mistakes = [each for each in mistakes_in(advertised, hardware) if hardware.may_have(each.key)]
+    """Return a wanted key that only a slip blocks, with that slip and then its model's others."""
+    found = mistakes_in(advertised, hardware)
+    mistakes = [mistake for mistake in found if hardware.may_have(mistake.key)]
     for key in wanted:
         for first in mistakes:
             if not unmet((key,), gpu_capabilities((first.meant,))):
-                others = (m for m in mistakes if m is not first and m.key.model == first.key.model)
-                return key, [first, *others]
+                alike = (mistake for mistake in mistakes if mistake.key.model == first.key.model)
+                return key, [first, *(mistake for mistake in alike if mistake is not first)]
     return None
 
 
 def misspelt(
     mistakes: Sequence[Mistake], severity: Severity, blocked: Attribute | None = None
 ) -> Finding:
-    """`blocked` is the order's key that the first of them keeps from matching."""
+    """Word the mistakes. `blocked` is the order's key that the first keeps from matching."""
     first = mistakes[0]
     span = first.attribute.span
     message, why = _words(first)
-    keys = list(dict.fromkeys(each.meant.key for each in mistakes))
+    keys = list(dict.fromkeys(mistake.meant.key for mistake in mistakes))
     remedy = f"write {'this key' if len(keys) == 1 else 'these keys'} instead:"
     if first.slip is Slip.VALUE:
         remedy = 'give the value "true" to:'

@@ -32,7 +32,7 @@ class Hardware:
 
     @cached_property
     def cards_seen(self) -> Cards:
-        """Those on the nodes whose cards are known, each kind once and uncounted."""
+        """The cards on the nodes whose cards are known, each kind once and uncounted."""
         cluster = self.provider.cluster
         cards = [card for node in cluster.known_nodes for card in node.cards]
         if cluster.totals and cluster.totals.cards:
@@ -41,7 +41,7 @@ class Hardware:
 
     @cached_property
     def host_cards(self) -> Cards:
-        """Those that host tools show. A PCI id is sure, and a name with its memory nearly so."""
+        """The cards that host tools show. A PCI id is sure, and a name with memory nearly so."""
         found = (
             self._card_by_id(seen.pci_id) if seen.pci_id else self._card_by_name(seen)
             for host in self.provider.hosts
@@ -65,7 +65,7 @@ class Hardware:
         return Card(variant.vendor, variant.model, variant.ram, interface_family(variant.interface))
 
     def _card_by_name(self, seen: HostCard) -> Card | None:
-        """Its memory and interface are known where all the variants that it may be agree."""
+        """Return the named card, with memory and interface if all its likely variants agree."""
         name = (seen.name or "").lower()
         model = self.table.respelt(name)
         if model is None:
@@ -93,18 +93,18 @@ class Hardware:
         return isinstance(cards, Missing) or any(may_suit(card, key) for card in cards)
 
     def model_named(self, name: str) -> str | None:
-        """A card that a node shows is real, even if the table lacks it."""
+        """Return Akash's name for a model. One that a node shows is real, in the table or not."""
         held = {card.model for card in self.cards_seen}
         if name in held or name in self.table.models:
             return name
         return name.lower() if name.lower() in held else self.table.respelt(name)
 
     def ram_of(self, model: str, gibibytes: int) -> str:
-        """A card shows up to a tenth less than it is sold as."""
+        """Return the memory size that a card is sold as. A card shows up to a tenth less."""
         sizes = {ram for ram, _ in self.table.pairings(model)}
         sizes |= {card.ram for card in self.cards_seen if card.model == model and card.ram}
         numbers = (int(size[:-2]) for size in sizes if re.fullmatch("[0-9]{1,6}Gi", size))
-        near = (each for each in numbers if gibibytes <= each <= gibibytes + max(1, each // 10))
+        near = (size for size in numbers if gibibytes <= size <= gibibytes + max(1, size // 10))
         return f"{min(near, default=gibibytes)}Gi"
 
     def is_switched_off(self, model: str) -> bool:
@@ -140,7 +140,7 @@ class Hardware:
 
 
 def _gibibytes(name: str, mebibytes: int | None) -> int | None:
-    """As the tool measured it, or else as the name has it: `a100-sxm4-80gb`."""
+    """Return the memory as the tool measured it, or else as a name has it: `a100-sxm4-80gb`."""
     if mebibytes:
         return mebibytes // 1024
     named = re.search("([0-9]{1,3})g", name)

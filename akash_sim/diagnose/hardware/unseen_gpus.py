@@ -1,4 +1,4 @@
-"""A GPU is there, but something between the card and the provider's inventory does not see it."""
+"""GPUs that are there but do not reach the inventory, as the nodes and host tools show them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,7 @@ from akash_sim.model.wording import counted, listed, ticked, where
 from akash_sim.source.text import Span
 
 _COUNTS_ONLY = "The provider counts only whole cards, under a name such as `nvidia.com/gpu`."
+_CHECK_THE_TOOLKIT = "check the NVIDIA container toolkit and runtime, then restart the plugin"
 _FAULTS = {
     HostFault.OFF_THE_BUS: "a card has dropped off the bus",
     HostFault.NO_DRIVER: "the NVIDIA driver does not answer",
@@ -30,7 +31,7 @@ _Hosts = Sequence[HostReport]
 
 
 def unseen_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
-    """An error is a card that cannot be sold until someone acts."""
+    """Return findings on unseen GPUs. An error is a card that cannot be sold until someone acts."""
     built_in = _built_in_graphics(provider, table)
     findings = list(_not_in_the_table(provider.hosts, table, built_in))
     hosts = (
@@ -42,20 +43,21 @@ def unseen_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
     for node in provider.cluster.known_nodes:
         if node.exclusion is None:
             findings += _of_node(node, provider, table)
-    findings += _of_hosts(provider, table, explained={each.code for each in findings})
-    if not any(e.severity is Severity.ERROR or e.code is Code.GPU_NOT_REGISTERED for e in findings):
+    findings += _of_hosts(provider, table, explained={finding.code for finding in findings})
+    has_error = any(finding.severity is Severity.ERROR for finding in findings)
+    if not has_error and all(finding.code is not Code.GPU_NOT_REGISTERED for finding in findings):
         findings += _on_no_node(Hardware(provider, table))
     findings += _held_by_nothing(provider)
     return at_most_a_few(findings)
 
 
 def _built_in_graphics(provider: Provider, table: GpuTable) -> set[str]:
-    """AMD's processors have a GPU that nobody means to sell."""
-    sells_amd = any("/vendor/amd" in each.key for each in provider.known_attributes)
+    """Return the PCI ids taken for the GPU in an AMD processor, which nobody means to sell."""
+    sells_amd = any("/vendor/amd" in attribute.key for attribute in provider.known_attributes)
     if sells_amd or provider.cluster.has_unnamed_gpus:
         return set()
     ids = {card.pci_id for host in provider.hosts for card in host.cards if card.pci_id}
-    return {each for each in ids if each.startswith(_AMD) and not table.by_pci_id(each)}
+    return {pci_id for pci_id in ids if pci_id.startswith(_AMD) and not table.by_pci_id(pci_id)}
 
 
 def _not_in_the_table(hosts: _Hosts, table: GpuTable, built_in: set[str]) -> Iterator[Finding]:
@@ -128,7 +130,7 @@ def _of_node(node: Node, provider: Provider, table: GpuTable) -> Iterator[Findin
 def _other_models(
     node: Node, hosts: _Hosts, provider: Provider, table: GpuTable
 ) -> Iterator[Finding]:
-    """The cards that a host tool shows are those of another node."""
+    """Warn if the cards that a host tool shows are those of another node."""
     shown = _models_of(Hardware(evolve(provider, hosts=tuple(hosts)), table).host_cards)
     nodes = provider.cluster.known_nodes
     elsewhere = [other.name for other in nodes if shown & _models_of(other.cards)]
@@ -220,30 +222,26 @@ def _not_recognised(node: Node, gpus: int, hosts: _Hosts, table: GpuTable) -> It
     if ids:
         unlisted = "Its PCI id is in the GPU table, so `nvidia_drm` may not be loaded."
     tools = ["lspci -nn", "provider-services tools psutil list gpu"]
+    remedy = RESTART_ADVICE if psutil and ids else Note("to tell, give the output of these:", tools)
     yield Finding(
         Code.GPU_NOT_RECOGNISED,
         f"{node.name} has {counted(gpus, 'GPU')} of no model that the provider knows",
         node.cards_span or node.span,
         notes=["No GPU order fits there, not even one for any model.", unlisted],
-        help=[
-            RESTART_ADVICE if psutil and ids else Note("to tell, give the output of these:", tools)
-        ],
+        help=[remedy],
         quotes_line=False,
     )
 
 
 def _of_hosts(provider: Provider, table: GpuTable, explained: set[Code]) -> Iterator[Finding]:
-    """What the tools show by themselves, or of a node that cannot be told."""
+    """Yield the faults that host tools show by themselves, or of a node that cannot be told."""
     hosts = provider.hosts
+    faults = [(host, fault) for host in hosts for fault in host.faults]
     if Code.GPU_NOT_REGISTERED not in explained:
-        for host, fault in [(each, said) for each in hosts for said in each.faults]:
-            remedy = "check the NVIDIA container toolkit and runtime, then restart the plugin"
-            yield Finding(
-                Code.HOST_FAULT,
-                f"{_tool_and_node(host)} reports that {_FAULTS[fault]}",
-                host.span,
-                help=[remedy if host.tool is HostTool.DEVICE_PLUGIN else None],
-            )
+        for host, fault in faults:
+            message = f"{_tool_and_node(host)} reports that {_FAULTS[fault]}"
+            remedy = _CHECK_THE_TOOLKIT if host.tool is HostTool.DEVICE_PLUGIN else None
+            yield Finding(Code.HOST_FAULT, message, host.span, help=[remedy])
 
     has_cards = any(node.cards for node in provider.cluster.known_nodes)
     psutil = [host for host in hosts if host.tool is HostTool.PSUTIL]
@@ -258,12 +256,13 @@ def _of_hosts(provider: Provider, table: GpuTable, explained: set[Code]) -> Iter
 
 
 def _on_no_node(hardware: Hardware) -> Iterator[Finding]:
-    """A host tool shows a model that no node has, whichever node it ran on."""
+    """Report models that a host tool shows and no node has, whichever node it ran on."""
     provider, hosts = hardware.provider, hardware.provider.hosts
     if isinstance(hardware.cards, Missing) or provider.cluster.has_unnamed_gpus:
         return
     on_nodes = _models_of(hardware.cards)
-    if lost := dict.fromkeys(e.model for e in hardware.host_cards if e.model not in on_nodes):
+    on_hosts = dict.fromkeys(card.model for card in hardware.host_cards)
+    if lost := [model for model in on_hosts if model not in on_nodes]:
         yield Finding(
             Code.GPU_NOT_REGISTERED,
             f"a host has {listed(lost)} cards, and no node offers one",
@@ -287,7 +286,7 @@ def _drm_not_loaded(place: str, hosts: _Hosts, table: GpuTable) -> Finding:
 
 
 def _held_by_nothing(provider: Provider) -> Iterator[Finding]:
-    """Open bids hold GPUs that no pod has asked for yet, so they are allowed for."""
+    """Warn of reserved GPUs that no pod has asked for, allowing for those that open bids hold."""
     excess = {
         node.name: (node.supplies[Resource.GPU].allocated or 0) - view.gpus_requested
         for node in provider.cluster.included_nodes

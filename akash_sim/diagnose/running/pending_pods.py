@@ -6,6 +6,7 @@ placing the order again on the nodes as Kubernetes sees them.
 
 import shlex
 from collections.abc import Callable, Iterator
+from operator import is_
 
 from attrs import evolve
 
@@ -45,25 +46,25 @@ def will_not_run(case: Case, pod: str = "the pod") -> list[Finding]:
         (_healthy, _unhealthy),
         (_of_the_right_resource, _wrong_resource),
     )
-    if _fits(case, *(seen for seen, _ in causes)):
+    if _fits(case, *(view for view, _ in causes)):
         return []
     # Each cause is named if it is enough by itself. If none is, it takes them all.
-    enough = [(seen, worded) for seen, worded in causes if not _fits(case, seen)]
+    enough = [(view, finding_for) for view, finding_for in causes if not _fits(case, view)]
     nodes = case.provider.cluster.included_nodes
     chosen = {name for offer in case.decision.offer for name in offer.nodes}
 
     findings = []
-    for seen, worded in enough or causes:
-        affected = [node for node in nodes if seen(node, case) is not node]
+    for view, finding_for in enough or causes:
+        affected = [node for node in nodes if view(node, case) is not node]
         if affected:
             among_chosen = [node for node in affected if node.name in chosen]
-            cause = worded(among_chosen or affected, case)
+            cause = finding_for(among_chosen or affected, case)
             findings.append(evolve(cause, message=f"{pod} would stay Pending: {cause.message}"))
     return findings
 
 
 def tainted_nodes(provider: Provider) -> list[Finding]:
-    """Whatever the order. Most clusters have one, so it is a warning only if it holds GPUs."""
+    """Report tainted or closed nodes. Most clusters have a taint, so without GPUs it is a note."""
     included = provider.cluster.included_nodes
     nodes = [node for node in included if _repelling(node) or _is_closed(node)]
     if not nodes:
@@ -82,7 +83,7 @@ def _fits(case: Case, *views: _AsKubernetesSees) -> bool:
     before = nodes = case.provider.cluster.included_nodes
     for view in views:
         nodes = tuple(seen for node in nodes if (seen := view(node, case)))
-    if len(nodes) == len(before) and all(a is b for a, b in zip(nodes, before, strict=True)):
+    if len(nodes) == len(before) and all(map(is_, nodes, before)):
         return True
     provider = evolve(case.provider, cluster=evolve(case.provider.cluster, nodes=nodes))
     return reserve(case.order, provider).step.status is not Status.FAIL
@@ -115,7 +116,8 @@ def _tainted(nodes: list[Node], case: Case | None = None) -> Finding:
         message = f"it fits only with {names}, which is cordoned or not Ready"
         remedy = Note("to open it again:" if is_cordoned else "see why:", [command])
         return _warning(Code.NODE_NOT_READY, message, first, None, remedy)
-    command = shlex.join(["kubectl", "taint", "node", first.name, *(f"{t}-" for t in taints)])
+    removals = (f"{taint}-" for taint in taints)
+    command = shlex.join(["kubectl", "taint", "node", first.name, *removals])
     return _warning(
         Code.ONLY_TAINTED_NODES_FIT,
         f"it fits only with {names}, tainted {ticked(taints)}",
@@ -126,7 +128,7 @@ def _tainted(nodes: list[Node], case: Case | None = None) -> Finding:
 
 
 def _lacking_labels(node: Node, case: Case) -> Iterator[str]:
-    """Labels that were written by hand describe a node, and are not held against it."""
+    """Yield the labels that the pod requires and the node lacks. Hand-written nodes lack none."""
     labels = {label.key: label.value for label in node.labels}
     offers = case.decision.offer or ()
     models = {card.model for card in node.cards}
@@ -141,7 +143,8 @@ def _lacking_labels(node: Node, case: Case) -> Iterator[str]:
         yield from (f"{key}=true" for key in gpu_labels if labels.get(key) != "true")
         return
 
-    classes = {name for each in case.decision.placements for name in each.need.storage_classes}
+    needs = (placement.need for placement in case.decision.placements)
+    classes = {name for need in needs for name in need.storage_classes}
     mounted = sorted(classes if node.storage_classes is None else classes & node.storage_classes)
     counted = gpu_labels + [f"akash.network/capabilities.storage.class.{name}" for name in mounted]
     switches = ["akash.network"]
@@ -191,7 +194,7 @@ def _unhealthy(nodes: list[Node], case: Case) -> Finding:
 
 
 def _of_the_right_resource(node: Node, case: Case) -> Node | None:
-    """The inventory has one count for both of NVIDIA's resources, and the pod asks for one."""
+    # The inventory has one count for both of NVIDIA's resources, and the pod asks for one.
     view, gpus = node.kubernetes, node.supplies[Resource.GPU]
     wants_gpus = any(unit.gpus for unit in case.order.units)
     is_kata = bool(case.order.tee and case.provider.rules.tee)
