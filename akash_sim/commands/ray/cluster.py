@@ -21,7 +21,7 @@ Amounts = Mapping[str, int]
 
 
 def in_units(amount: float) -> int:
-    """Cut down from the binary float, as Ray does: 0.3334 counts as 0.3333."""
+    """Return an amount in ten-thousandths, cut down as Ray does: 0.3334 counts as 0.3333."""
     return int(amount * ONE)
 
 
@@ -48,30 +48,30 @@ class Demand:
     kind: str = "task or actor"
     count: int = 1
     strategy: Strategy | None = None  # None: no placement group
-    said: ReportedState | None = None
+    reported: ReportedState | None = None
     span: Span | None = field(default=None, eq=False)
 
     @cached_property
     def bundles(self) -> list[Amounts]:
-        return [{k: in_units(v) for k, v in each.items() if in_units(v)} for each in self.asked]
+        return [
+            {name: units for name, amount in bundle.items() if (units := in_units(amount))}
+            for bundle in self.asked
+        ]
 
     @cached_property
     def total(self) -> Amounts:
-        total = dict.fromkeys(self.names, 0)
+        total: dict[str, int] = {}
         for bundle in self.bundles:
             for name, amount in bundle.items():
-                total[name] += amount * self.count
+                total[name] = total.get(name, 0) + amount * self.count
         return total
 
-    @cached_property
-    def names(self) -> list[str]:
-        return list(dict.fromkeys(k for each in self.asked for k, v in each.items() if in_units(v)))
-
     def renaming(self, old: str, new: str | None) -> "Demand":
-        """None drops the resource."""
+        """Return the demand with a resource renamed, or dropped if `new` is None."""
+        names = {name: name for bundle in self.asked for name in bundle} | {old: new or ""}
         asked = (
-            {new or "" if k == old else k: v for k, v in each.items() if new or k != old}
-            for each in self.asked
+            {names[name]: amount for name, amount in bundle.items() if new or name != old}
+            for bundle in self.asked
         )
         return evolve(self, asked=tuple(asked))
 
@@ -87,11 +87,11 @@ class Node:
 
     @property
     def figures(self) -> object:
-        """All but the name: equal for nodes that fare alike."""
+        """Every field but the name, so that nodes which fare alike compare equal."""
         return self.total, self.held, self.unknown, self.hides_types, self.is_summed
 
     def may_have(self, name: str) -> bool:
-        """Without the input saying so."""
+        """Tell whether the node may have a resource for which no input gives a figure."""
         has_gpus = bool(self.total.get(GPU)) or GPU in self.unknown
         is_hidden = self.hides_types and has_gpus and name.startswith(DETECTED_TYPE)
         return name not in self.total and (is_hidden or name in self.unknown or "*" in self.unknown)
@@ -113,17 +113,14 @@ class Group:
     gpus_span: Span | None = None  # of the setting that tells Ray a number
 
     def nodes(self, count: int) -> list[Node]:
-        names = (
-            [self.shape.name]
-            if self.is_head
-            else [f"{self.shape.name}-{n + 1}" for n in range(count)]
-        )
-        return [evolve(self.shape, name=name) for name in names]
+        if self.is_head:
+            return [self.shape]
+        return [evolve(self.shape, name=f"{self.shape.name}-{n + 1}") for n in range(count)]
 
 
 @frozen(kw_only=True)
 class PlannedCluster:
-    """What a manifest or a cluster file asks for."""
+    """The cluster that a manifest or a cluster file asks for."""
 
     groups: tuple[Group, ...]
     autoscales: bool
@@ -150,7 +147,7 @@ class Extent(StrEnum):
 
 @frozen(kw_only=True)
 class RunningCluster:
-    """What runs now."""
+    """The cluster as it runs now."""
 
     nodes: tuple[Node, ...]
     extent: Extent = Extent.ALL

@@ -13,19 +13,12 @@ from akash_sim.commands.ray.cluster import (
     Demand,
     Extent,
     Node,
-    PlannedCluster,
     ReportedState,
     RunningCluster,
     Setup,
     Strategy,
 )
-from akash_sim.commands.ray.scheduler import (
-    Placement,
-    Room,
-    SearchResult,
-    place_copies,
-    place_group,
-)
+from akash_sim.commands.ray.scheduler import Placement, Room, SearchResult, is_short, place
 from akash_sim.model.decision import RayVerdict
 from akash_sim.records import frozen
 
@@ -39,9 +32,8 @@ class Fit:
 
 
 def refusal(demand: Demand) -> str | None:
-    """Why Ray raises an error when it is submitted."""
-    amounts = [(name, amount) for each in demand.asked for name, amount in each.items()]
-    for name, amount in amounts:
+    """Return why Ray raises an error when the demand is submitted, if it does."""
+    for name, amount in (pair for bundle in demand.asked for pair in bundle.items()):
         if amount < 0:
             return f"the amount of `{name}` is negative"
         if 0 < amount < 1 / ONE:
@@ -54,10 +46,9 @@ def refusal(demand: Demand) -> str | None:
 
 
 def room_of(node: Node, demand: Demand, *, hopeful: bool) -> Room:
-    total = {name: PLENTY for name in demand.names if hopeful and node.may_have(name)} | dict(
-        node.total
-    )
-    used = {name: sum(each.get(name, 0) for each in node.held) for name in total}
+    total = {name: PLENTY for name in demand.total if hopeful and node.may_have(name)}
+    total.update(node.total)
+    used = {name: sum(held.get(name, 0) for held in node.held) for name in total}
     pools = tuple(
         (name, max(0, total[name] - used[name]))
         for name in sorted(total)
@@ -77,7 +68,7 @@ def room_of(node: Node, demand: Demand, *, hopeful: bool) -> Room:
 
 
 def rooms_of(nodes: Sequence[Node], demand: Demand, *, hopeful: bool) -> list[Room]:
-    """Worked out once for each run of like nodes, as a group may have thousands."""
+    """Return each node's room. A run of like nodes, maybe thousands, is worked out once."""
     rooms: list[Room] = []
     for _, run in groupby(nodes, lambda node: node.figures):
         alike = list(run)
@@ -86,37 +77,25 @@ def rooms_of(nodes: Sequence[Node], demand: Demand, *, hopeful: bool) -> list[Ro
 
 
 def fit_on(nodes: Sequence[Node], demand: Demand) -> Fit:
-    worst, best = (rooms_of(nodes, demand, hopeful=each) for each in (False, True))
-    at_worst = _placed(demand, worst)
-    at_best = (
-        at_worst
-        if best == worst or at_worst.outcome is SearchResult.PLACED
-        else _placed(demand, best)
-    )
-    verdict = RayVerdict.UNKNOWN
-    if at_worst.outcome is SearchResult.PLACED:
-        verdict = RayVerdict.PLACED
-    elif at_best.outcome is SearchResult.NO_ASSIGNMENT or (
-        best == worst and at_best.outcome is SearchResult.GREEDY_MISS
-    ):
-        verdict = RayVerdict.PENDING
-    return Fit(verdict, tuple(nodes), at_best)
+    worst, best = rooms_of(nodes, demand, hopeful=False), rooms_of(nodes, demand, hopeful=True)
+    placement = place(demand, worst)
+    if placement.is_placed:
+        return Fit(RayVerdict.PLACED, tuple(nodes), placement)
+
+    if best != worst:
+        placement = place(demand, best)
+    is_missed = best == worst and placement.outcome is SearchResult.GREEDY_MISS
+    is_pending = is_missed or placement.outcome is SearchResult.NO_ASSIGNMENT
+    return Fit(RayVerdict.PENDING if is_pending else RayVerdict.UNKNOWN, tuple(nodes), placement)
 
 
-def _placed(demand: Demand, rooms: Sequence[Room]) -> Placement:
-    if demand.strategy:
-        return place_group(demand.bundles, demand.strategy, rooms)
-    return place_copies(demand.bundles[0], demand.count, rooms)
-
-
-def fit(setup: Setup, demand: Demand, *, idle: bool = False) -> Fit:
-    """By the figures alone, whatever Ray has reported."""
+def decide(setup: Setup, demand: Demand, *, idle: bool = False) -> Fit:
+    """Return how a demand fits by the figures alone, whatever Ray has reported."""
     live, plan = setup.live, setup.plan
 
     def on(nodes: Sequence[Node]) -> Fit:
-        return fit_on(
-            [node.idle() if idle else _with_actors(node, setup) for node in nodes], demand
-        )
+        loaded = [node.idle() if idle else _with_actors(node, setup) for node in nodes]
+        return fit_on(loaded, demand)
 
     if live and live.extent is Extent.ALL:
         return on(live.nodes)
@@ -134,26 +113,22 @@ def _with_actors(node: Node, setup: Setup) -> Node:
 
 
 def _in_part(live: RunningCluster, demand: Demand, planned: Fit | None, idle: bool) -> Fit:
-    """A sum can prove a shortage and never a fit. One node can prove a fit and never a shortage."""
+    """Decide from part of a cluster. One node can prove only a fit, and a sum only a shortage."""
     (node,) = live.nodes
     if live.extent is Extent.ONE:
-        found = fit_on([node], demand)
-        verdict = RayVerdict.PLACED if found.verdict is RayVerdict.PLACED else RayVerdict.UNKNOWN
-        return evolve(found, verdict=verdict, extent=live.extent)
+        fit = fit_on([node], demand)
+        verdict = RayVerdict.PLACED if fit.verdict is RayVerdict.PLACED else RayVerdict.UNKNOWN
+        return evolve(fit, verdict=verdict, extent=live.extent)
 
     node = node.idle() if idle else node
-    room = room_of(node, demand, hopeful=True)
-    is_short = any(amount > room.free(name) for name, amount in demand.total.items())
-    too_few = demand.strategy is Strategy.STRICT_SPREAD and len(demand.asked) > (
-        live.size or PLENTY
-    )
-    if (
-        planned
-        and not is_short
-        and not any(each.get(name) for each in node.held for name in demand.names)
-    ):
+    too_little = is_short(demand, [room_of(node, demand, hopeful=True)])
+    is_in_use = any(held.get(name) for held in node.held for name in demand.total)
+    if planned and not too_little and not is_in_use:
         return planned
-    verdict = RayVerdict.PENDING if is_short or too_few else RayVerdict.UNKNOWN
+
+    size = live.size or PLENTY
+    too_few = demand.strategy is Strategy.STRICT_SPREAD and len(demand.asked) > size
+    verdict = RayVerdict.PENDING if too_little or too_few else RayVerdict.UNKNOWN
     return Fit(verdict, (node,), Placement(SearchResult.NO_ASSIGNMENT), live.extent)
 
 
@@ -161,29 +136,26 @@ _HELPS = {RayVerdict.PLACED: True, RayVerdict.PENDING: False}
 
 
 def waiting_helps(setup: Setup, demand: Demand) -> bool | None:
-    """Whether it would be placed once all that runs has ended."""
-    if demand.said is ReportedState.FITS_NO_TYPE:
+    """Tell whether the demand would be placed once all that runs has ended."""
+    if demand.reported is ReportedState.FITS_NO_TYPE:
         return False
-    helps = _HELPS.get(fit(setup, demand, idle=True).verdict)
-    return True if helps is None and demand.said is ReportedState.ALL_BUSY else helps
+    helps = _HELPS.get(decide(setup, demand, idle=True).verdict)
+    return True if helps is None and demand.reported is ReportedState.ALL_BUSY else helps
 
 
 def autoscaling_helps(setup: Setup, demand: Demand) -> bool | None:
-    """Or whether it would, where it is off."""
-    if demand.said is ReportedState.FITS_NO_TYPE:
+    """Tell whether the workers that the plan still allows would do, even if autoscaling is off."""
+    live, plan = setup.live, setup.plan
+    if demand.reported is ReportedState.FITS_NO_TYPE:
         return False
-    if setup.plan is None or (setup.live and setup.live.size is None):
+    if plan is None or (live and live.size is None):
         return None
-    return _fits_when_grown(setup, setup.plan, demand)
 
-
-def _fits_when_grown(setup: Setup, plan: PlannedCluster, demand: Demand) -> bool | None:
-    """With what runs now left running, and as many workers more as the plan allows."""
-    live = setup.live
-    present = list(fit(setup, demand).nodes) if not live or live.extent is Extent.ALL else []
+    # What runs now is left running.
+    present = list(decide(setup, demand).nodes) if not live or live.extent is Extent.ALL else []
     workers = live.size - 1 if live and live.size else plan.size - 1
     spare = PLENTY if plan.most_workers is None else plan.most_workers - workers
-    spare = min(spare, sum(e.most for e in plan.groups) - 1 - workers)
+    spare = min(spare, sum(group.most for group in plan.groups) - 1 - workers)
     pieces = 1 if demand.strategy is Strategy.STRICT_PACK else len(demand.asked) * demand.count
     useful = min(pieces, max(0, spare))
     tried = min(useful, MAX_NODES // len(plan.groups))
@@ -194,10 +166,11 @@ def _fits_when_grown(setup: Setup, plan: PlannedCluster, demand: Demand) -> bool
         if not group.is_head
         for node in group.nodes(min(tried, group.most - (0 if is_below_plan else group.count)))
     ]
-    found = fit_on([*present, *added], demand)
-    if found.verdict is RayVerdict.PLACED:
-        new_hosts = sum(index >= len(present) for index in found.placement.hosts or ())
+
+    fit = fit_on([*present, *added], demand)
+    if fit.verdict is RayVerdict.PLACED:
+        new_hosts = sum(index >= len(present) for index in fit.placement.hosts or ())
         return new_hosts <= spare or None
     if tried < useful:
         return None
-    return _HELPS.get(found.verdict) if present or pieces == 1 else None
+    return _HELPS.get(fit.verdict) if present or pieces == 1 else None

@@ -7,18 +7,8 @@ from itertools import islice
 
 from attrs import evolve
 
-from akash_sim.commands.ray.cluster import (
-    CPU,
-    GPU,
-    MEMORY,
-    ONE,
-    Demand,
-    Extent,
-    Node,
-    PlannedCluster,
-    Setup,
-)
-from akash_sim.commands.ray.decision import Fit, autoscaling_helps, fit
+from akash_sim.commands.ray.cluster import CPU, GPU, MEMORY, ONE, Demand, Extent, Node, Setup
+from akash_sim.commands.ray.decision import Fit, autoscaling_helps, decide
 from akash_sim.commands.ray.lack_of_room import lack_of_room
 from akash_sim.commands.ray.remedies import Diagnosis, Remedy
 from akash_sim.model.decision import RayVerdict
@@ -35,34 +25,30 @@ _OWN_NAMES = {  # by what people write for them, after Ray's options or Kubernet
 }
 
 
-def diagnose(setup: Setup, demand: Demand, found: Fit) -> list[Diagnosis]:
-    """`found` is not placed, or else Ray says that the demand waits all the same."""
-    causes = list(islice(_undeclared(setup, demand, found), _MOST_UNDECLARED))
-    if causes:
+def diagnose(setup: Setup, demand: Demand, fit: Fit) -> list[Diagnosis]:
+    """Return the causes for a demand that does not fit, or that Ray reports as waiting anyway."""
+    if causes := list(islice(_undeclared(setup, demand, fit), _MOST_UNDECLARED)):
         return causes
-    missing, lack = list(_missing_workers(setup, demand)), lack_of_room(setup, demand, found)
+    missing, lack = list(_missing_workers(setup, demand)), lack_of_room(setup, demand, fit)
     # The manifest is not to blame if it would do as it stands, or if nothing is known to be short.
-    would_do = missing and fit(evolve(setup, live=None), demand).verdict is RayVerdict.PLACED
-    if would_do or (found.verdict is RayVerdict.UNKNOWN and not demand.said):
+    would_do = missing and decide(evolve(setup, live=None), demand).verdict is RayVerdict.PLACED
+    if would_do or (fit.verdict is RayVerdict.UNKNOWN and not demand.reported):
         return [*missing, lack]
     return [*_hidden_gpus(setup, demand), *missing, lack, *_no_autoscaling(setup, demand)]
 
 
 def about_the_cluster(setup: Setup) -> list[Finding]:
-    causes = [
-        *_hidden_gpus(setup, None),
-        *_missing_workers(setup, None),
-        *_no_autoscaling(setup, None),
-    ]
-    return [evolve(finding, severity=Severity.WARNING) for finding, _ in causes]
+    checks = (_hidden_gpus, _missing_workers, _no_autoscaling)
+    findings = (finding for check in checks for finding, _ in check(setup, None))
+    return [evolve(finding, severity=Severity.WARNING) for finding in findings]
 
 
-def _undeclared(setup: Setup, demand: Demand, found: Fit) -> Iterator[Diagnosis]:
-    if not found.nodes or found.extent is Extent.ONE:
+def _undeclared(setup: Setup, demand: Demand, fit: Fit) -> Iterator[Diagnosis]:
+    if not fit.nodes or fit.extent is Extent.ONE:
         return
-    nodes = [*found.nodes, *(group.shape for group in (setup.plan.groups if setup.plan else ()))]
+    nodes = [*fit.nodes, *(group.shape for group in (setup.plan.groups if setup.plan else ()))]
     declared = sorted({name for node in nodes for name, total in node.total.items() if total})
-    for name in demand.names:
+    for name in demand.total:
         if name in (CPU, GPU, MEMORY, *declared) or any(node.may_have(name) for node in nodes):
             continue
         own_name = _OWN_NAMES.get(name.lower().replace("-", "_"))
@@ -81,13 +67,13 @@ def _misspelt(demand: Demand, name: str, meant: str, *, is_declared: bool) -> Di
         notes=["Names must match exactly, capitals too."],
     )
     title = f"ask for `{meant}`, if that is meant"
-    return finding, [Remedy(title, of_demand=_renaming(name, meant), combines=True)]
+    return finding, [Remedy(title, of_demand=lambda old: old.renaming(name, meant), combines=True)]
 
 
 def _declared_nowhere(setup: Setup, demand: Demand, name: str) -> Diagnosis:
     notes = []
-    rest_fits = fit(setup, demand.renaming(name, None)).verdict is RayVerdict.PLACED
-    others = listed(each for each in demand.names if each != name)
+    rest_fits = decide(setup, demand.renaming(name, None)).verdict is RayVerdict.PLACED
+    others = listed(other for other in demand.total if other != name)
     if rest_fits and others:
         notes.append(f"There is enough {others}.")
     if name.startswith(_HAND_MADE):
@@ -106,12 +92,10 @@ def _declared_nowhere(setup: Setup, demand: Demand, name: str) -> Diagnosis:
         help=[Note("on each node that has it, or as `resources` in its group:", [command])],
     )
     declaring = Remedy(f"declare `{name}`", of_setup=_declaring(name, needed * ONE), combines=True)
-    dropping = Remedy(f"drop `{name}` from the demand", of_demand=_renaming(name, None))
+    dropping = Remedy(
+        f"drop `{name}` from the demand", of_demand=lambda old: old.renaming(name, None)
+    )
     return finding, [declaring, dropping]
-
-
-def _renaming(old: str, new: str | None) -> Callable[[Demand], Demand]:
-    return lambda demand: demand.renaming(old, new)
 
 
 def _declaring(name: str, units: int) -> Callable[[Setup], Setup]:
@@ -123,7 +107,7 @@ def _declaring(name: str, units: int) -> Callable[[Setup], Setup]:
         if live:
             live = evolve(live, nodes=tuple(map(with_it, live.nodes)))
         if plan:
-            groups = tuple(evolve(each, shape=with_it(each.shape)) for each in plan.groups)
+            groups = tuple(evolve(group, shape=with_it(group.shape)) for group in plan.groups)
             plan = evolve(plan, groups=groups)
         return evolve(setup, live=live, plan=plan)
 
@@ -131,7 +115,7 @@ def _declaring(name: str, units: int) -> Callable[[Setup], Setup]:
 
 
 def _hidden_gpus(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
-    if setup.plan is None or (demand and GPU not in demand.names):
+    if setup.plan is None or (demand and GPU not in demand.total):
         return
     for group in setup.plan.groups:
         seen, pods = group.shape.total.get(GPU, 0) // ONE, max(1, group.count)
@@ -153,11 +137,11 @@ def _no_autoscaling(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
     plan = setup.plan
     if plan is None or plan.autoscales or plan.autoscaling_span is None:
         return
-    groups = [each for each in plan.groups if each.most_span and each.most > each.count]
+    groups = [group for group in plan.groups if group.most_span and group.most > group.count]
     if not groups:
         return
 
-    names = ticked(each.shape.name for each in groups)
+    names = ticked(group.shape.name for group in groups)
     would_help = demand is not None and autoscaling_helps(setup, demand)
     notes = []
     if demand and would_help is False:
@@ -171,11 +155,8 @@ def _no_autoscaling(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]:
         help=["a group grows only with `enableInTreeAutoscaling: true`"],
     )
     span, key = plan.autoscaling_span, "enableInTreeAutoscaling"
-    edit = (
-        Rewrite(span, "true", beside=key)
-        if span.text.strip("\"'") == key
-        else AddBeside(span, key, "true", plain=True)
-    )
+    is_set = span.text.strip("\"'") == key
+    edit = Rewrite(span, "true", beside=key) if is_set else AddBeside(span, key, "true", plain=True)
     yield finding, [Remedy("turn on autoscaling", (edit,), combines=True)]
 
 
@@ -189,22 +170,15 @@ def _missing_workers(setup: Setup, demand: Demand | None) -> Iterator[Diagnosis]
     message = f"{expected} should be up, and there {'is' if up == 1 else 'are'} {up}"
     if live.size is None:
         message = f"{expected} should be up, and the warning shows only one node"
-    remedy = Note(
-        "compare with `ray status`, and read why a launch failed:", [_where_launches_fail(plan)]
-    )
+    command = shlex.join(["ray", "monitor", not_an_option(plan.span.source.name)])
+    if plan.is_kuberay:
+        command = "kubectl describe pods -l ray.io/node-type=worker"
     finding = Finding(
         Code.RAY_WORKERS_MISSING,
         message,
         plan.span,
         severity=Severity.ERROR if live.size else Severity.WARNING,
         notes=[Note("Ray reports:", rows=live.trouble[:5]) if live.trouble else None],
-        help=[remedy],
+        help=[Note("compare with `ray status`, and read why a launch failed:", [command])],
     )
-    yield finding, [Remedy("bring up every worker", of_setup=lambda each: evolve(each, live=None))]
-
-
-def _where_launches_fail(plan: PlannedCluster) -> str:
-    if plan.is_kuberay:
-        return "kubectl describe pods -l ray.io/node-type=worker"
-    name = plan.span.source.name
-    return shlex.join(["ray", "monitor", not_an_option(name)])
+    yield finding, [Remedy("bring up every worker", of_setup=lambda old: evolve(old, live=None))]

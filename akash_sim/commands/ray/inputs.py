@@ -20,6 +20,7 @@ from akash_sim.source.text import Source, Span
 _NEXT_DOCUMENT = re.compile(r"^---.*$", re.MULTILINE)
 _WARNING = re.compile(r"^[ \t]*(?:WARNING|Warning): .*", re.MULTILINE)
 _HAS_CONTENT = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
+_LOOKS_LIKE_YAML = re.compile(r"^\s*(?:[{]|[\w-]+:(?: |$))", re.MULTILINE)
 _ACCEPTED = Note(
     "these are accepted:",
     rows=[
@@ -31,7 +32,7 @@ _ACCEPTED = Note(
 
 
 def setup_in(sources: Iterable[Source], findings: Findings | None = None) -> Setup:
-    """Raises `InputError`. Warnings go to `findings`."""
+    """Return what the sources tell together. Warnings go to `findings`. Raises `InputError`."""
     findings = findings or Findings()
     parts: list[Setup] = []
     for source in sources:
@@ -48,7 +49,7 @@ def setup_in(sources: Iterable[Source], findings: Findings | None = None) -> Set
 
 
 def _warnings(source: Source, findings: Findings) -> Iterator[Setup]:
-    """On top of a paste such a line is dropped as kubectl's noise, but here it may be Ray's."""
+    """Yield Ray's `WARNING:` lines, which on top of a paste are dropped as kubectl's noise."""
     for line in _WARNING.finditer(source.text):
         if printed := read_printed(Span(source, *line.span()).as_source(), findings):
             yield printed
@@ -61,9 +62,7 @@ def _parts(piece: Piece, findings: Findings) -> Iterator[Setup]:
     try:
         tops = list(documents_in(piece.source, findings))
     except InputError:
-        if piece.may_be_prose or not re.search(
-            r"^\s*(?:[{]|[\w-]+:(?: |$))", piece.source.text, re.MULTILINE
-        ):
+        if piece.may_be_prose or not _LOOKS_LIKE_YAML.search(piece.source.text):
             return
         raise
     for top in tops:
@@ -79,9 +78,10 @@ def _parts(piece: Piece, findings: Findings) -> Iterator[Setup]:
 
 
 def documents_in(source: Source, findings: Findings) -> Iterator[Entries]:
-    """A manifest often has a ConfigMap beside it, or comes from kubectl as a list."""
+    """Yield each YAML document, such as a manifest and its ConfigMap, or a list's items."""
     breaks = list(_NEXT_DOCUMENT.finditer(source.text))
-    starts, ends = [0, *(e.end() for e in breaks)], [*(e.start() for e in breaks), len(source.text)]
+    starts = [0, *(line.end() for line in breaks)]
+    ends = [*(line.start() for line in breaks), len(source.text)]
     for start, end in zip(starts, ends, strict=True):
         part = Span(source, start, end).as_source() if breaks else source
         if _HAS_CONTENT.search(part.text):
@@ -90,19 +90,18 @@ def documents_in(source: Source, findings: Findings) -> Iterator[Entries]:
 
 
 def _combined(parts: Sequence[Setup], findings: Findings) -> Setup:
-    plans = [each.plan for each in parts if each.plan]
-    lives = sorted(
-        (e.live for e in parts if e.live), key=lambda live: list(Extent).index(live.extent)
-    )
-    rivals = [each for each in lives[1:] if each.extent is lives[0].extent is not Extent.ONE]
-    _refuse_a_second([each.span for each in plans], findings)
-    _refuse_a_second([each.span for each in (*lives[:1], *rivals)], findings)
+    plans = [part.plan for part in parts if part.plan]
+    lives = [part.live for part in parts if part.live]
+    lives.sort(key=lambda live: list(Extent).index(live.extent))
+    rivals = [live for live in lives[1:] if live.extent is lives[0].extent is not Extent.ONE]
+    _refuse_a_second([plan.span for plan in plans], findings)
+    _refuse_a_second([live.span for live in (*lives[:1], *rivals)], findings)
 
     setup = Setup(
         live=next(iter(lives), None),
         plan=next(iter(plans), None),
-        running=tuple(actor for each in parts for actor in each.running),
-        demands=_each_once([demand for each in parts for demand in each.demands]),
+        running=tuple(actor for part in parts for actor in part.running),
+        demands=_each_once([demand for part in parts for demand in part.demands]),
     )
     if setup.plan and setup.plan.size > MAX_NODES:
         message = f"this asks for {setup.plan.size:,} nodes, and the limit is {MAX_NODES:,}"
@@ -113,10 +112,10 @@ def _combined(parts: Sequence[Setup], findings: Findings) -> Setup:
 
 
 def _check_running(setup: Setup, findings: Findings) -> None:
-    """Each actor must be on a node that is there, and that had room for it."""
+    """Report each actor whose node is not there, or had no room for it."""
     planned = setup.plan.nodes if setup.plan else []
     nodes = setup.live.nodes if setup.live and setup.live.extent is Extent.ALL else planned
-    any_of_them = Demand(asked=({k: 1 for _, each, _ in setup.running for k in each},))
+    any_of_them = Demand(asked=({key: 1 for _, amounts, _ in setup.running for key in amounts},))
     names = [node.name for node in nodes]
     rooms = dict(zip(names, rooms_of(nodes, any_of_them, hopeful=True), strict=True))
     for name, amounts, span in setup.running:
@@ -139,19 +138,21 @@ def _refuse_a_second(spans: Sequence[Span | None], findings: Findings) -> None:
 
 
 def _each_once(demands: Sequence[Demand]) -> tuple[Demand, ...]:
-    """A warning repeats a demand of the status, or for a STRICT_PACK group its sum."""
+    """Drop repeats: a warning repeats a demand of the status, or a STRICT_PACK group's sum."""
     kept: dict[object, Demand] = {}
-    for demand in sorted(demands, key=lambda each: each.strategy is None):
+    for demand in sorted(demands, key=lambda demand: demand.strategy is None):
         key = _identity(demand)
         earlier = kept.setdefault(key, demand)
-        if earlier.said is ReportedState.WAITS:
-            kept[key] = evolve(earlier, said=demand.said)
+        if earlier.reported is ReportedState.WAITS:
+            kept[key] = evolve(earlier, reported=demand.reported)
     return tuple(kept.values())
 
 
 def _identity(demand: Demand) -> object:
-    if demand.said is None:
+    if demand.reported is None:
         return id(demand)
     if demand.strategy in (None, Strategy.STRICT_PACK):
         return frozenset(demand.total.items())
-    return demand.strategy, tuple(sorted(tuple(sorted(e.items())) for e in demand.bundles))
+    return demand.strategy, tuple(
+        sorted(tuple(sorted(bundle.items())) for bundle in demand.bundles)
+    )

@@ -14,7 +14,7 @@ def _demand(demand: DemandReport) -> Json:
     return {
         **fields(demand, "demand", "verdict"),
         "reported_by_ray": demand.is_reported,
-        "nodes": [{"names": names, "outcome": said} for names, said in demand.nodes],
+        "nodes": [{"names": names, "outcome": outcome} for names, outcome in demand.nodes],
         **fields(demand, "waiting_helps", "autoscaling_helps", "autoscaling_is_off", "findings"),
         "fixes": [fields(fix, "title", "diff", "outcome", "verdict_after") for fix in demand.fixes],
     }

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from attrs import evolve
 
@@ -17,7 +18,7 @@ from akash_sim.commands.ray.cluster import (
     PlannedCluster,
     in_units,
 )
-from akash_sim.commands.ray.stated import is_amount, parse_amount
+from akash_sim.commands.ray.stated import are_amounts, parse_amount
 from akash_sim.inputs.values import read_count, read_flag, read_name, read_quantity
 from akash_sim.model.finding import Code
 from akash_sim.model.quantity import kubernetes_quantity
@@ -48,33 +49,28 @@ class PodGroup:
 
     @property
     def container(self) -> Entries:
-        """Only the first counts."""
+        """The pod's first container, which is the only one that counts."""
         containers = self.pod["containers"]
         if not containers.items():
             containers.refuse_value("a list with Ray's container first")
-        return next((each.entries() for each in containers.items()), Entries(containers))
+        return next((item.entries() for item in containers.items()), Entries(containers))
 
     def figures(self, part: str) -> Entries:
         return self.container["resources"].entries()[part].entries()
 
     @property
-    def gpu_limit(self) -> tuple[str, int]:
-        """The first by name that is not zero."""
+    def gpus(self) -> int:
+        """The pod's GPU limit. Of several, the first by name that is not zero counts."""
         limits = self.figures("limits")
-        counts = (
-            (key, read_quantity(limits[key]) or 0)
-            for key in sorted(limits)
-            if _GPU_KEY.fullmatch(key)
-        )
-        return next((each for each in counts if each[1]), ("", 0))
+        counts = (read_quantity(limits[key]) for key in sorted(limits) if _GPU_KEY.fullmatch(key))
+        return next(filter(None, counts), 0)
 
 
 def cluster_spec(top: Entries) -> Entries:
     spec, key = top["spec"].entries(), CLUSTER_KEYS[top["kind"].text]
     if key and not spec[key].is_set:
-        spec[key].refuse_value(
-            "the cluster; for a job on another cluster, give that one's manifest"
-        )
+        expected = "the cluster; for a job on another cluster, give that one's manifest"
+        spec[key].refuse_value(expected)
         top.owner.findings.accepted()  # all else would be missing too
     return spec[key].entries() if key else spec
 
@@ -100,7 +96,7 @@ def read_kuberay(top: Entries) -> PlannedCluster:
     spec = cluster_spec(top)
     switch = spec["enableInTreeAutoscaling"]
     return PlannedCluster(
-        groups=tuple(_group(each, top) for each in pod_groups(spec)),
+        groups=tuple(_group(pods, top) for pods in pod_groups(spec)),
         autoscales=bool(read_flag(switch)),
         is_kuberay=True,
         span=spec["workerGroupSpecs"].key_span,
@@ -110,20 +106,16 @@ def read_kuberay(top: Entries) -> PlannedCluster:
 
 
 def _group(pods: PodGroup, top: Entries) -> Group:
-    told = _told(pods)
-    amounts = _of_the_container(pods) | {name: amount for name, (amount, _) in told.items()}
-    shape = Node(
-        name=pods.name,
-        total=amounts,
-        unknown=frozenset({CPU, MEMORY} - amounts.keys()),
-        hides_types=True,
-    )
+    overrides = _overrides(pods)
+    amounts = _of_the_container(pods) | {name: units for name, (units, _) in overrides.items()}
+    unknown = frozenset({CPU, MEMORY} - amounts.keys())
+    shape = Node(name=pods.name, total=amounts, unknown=unknown, hides_types=True)
     if own := _own_command(pods, top):
         message = (
             f"`{pods.name}` starts Ray by a command of its own, so its resources are not known"
         )
         own.warn(Code.PARTIAL_INPUT, message, "`ray status -v` shows them", own.key_span)
-        shape, told = evolve(shape, total={}, unknown=frozenset({"*"})), {}
+        shape, overrides = evolve(shape, total={}, unknown=frozenset({"*"})), {}
     most = pods.entries["maxReplicas"]
     return Group(
         shape=shape,
@@ -131,20 +123,19 @@ def _group(pods: PodGroup, top: Entries) -> Group:
         most=pods.most,
         is_head=pods.is_head,
         most_span=most.span if most.is_set else None,
-        gpus_held=pods.gpu_limit[1],
-        gpus_span=told[GPU][1].span if GPU in told else None,
+        gpus_held=pods.gpus,
+        gpus_span=overrides[GPU][1].span if GPU in overrides else None,
     )
 
 
 def _own_command(pods: PodGroup, top: Entries) -> Field | None:
     owners = (top, pods.entries["template"].entries())
-    notes = (each["metadata"].entries()["annotations"].entries() for each in owners)
-    overwrites = [each["ray.io/overwrite-container-cmd"] for each in notes]
-    commands = (pods.container[key] for key in ("command", "args"))
-    own = (each for each in commands if "ray start" in " ".join(each.texts()))
-    return next(own, None) or next(
-        (each for each in overwrites if each.text.lower() == "true"), None
-    )
+    annotations = (owner["metadata"].entries()["annotations"].entries() for owner in owners)
+    switches = [entries["ray.io/overwrite-container-cmd"] for entries in annotations]
+    for key in ("command", "args"):
+        if "ray start" in " ".join(pods.container[key].texts()):
+            return pods.container[key]
+    return next((switch for switch in switches if switch.text.lower() == "true"), None)
 
 
 def _of_the_container(pods: PodGroup) -> dict[str, int]:
@@ -153,14 +144,14 @@ def _of_the_container(pods: PodGroup) -> dict[str, int]:
     figures = {
         CPU: math.ceil((millicores or 0) / 1000),
         MEMORY: read_quantity(limits["memory"]),
-        GPU: pods.gpu_limit[1],
+        GPU: pods.gpus,
         **{name: read_quantity(limits[key]) for key, name in _DEVICES.items()},
     }
     return {name: amount * ONE for name, amount in figures.items() if amount}
 
 
-def _told(pods: PodGroup) -> dict[str, tuple[int, Field]]:
-    """What the group's `resources` or `rayStartParams` say, each with its place."""
+def _overrides(pods: PodGroup) -> dict[str, tuple[int, Field]]:
+    """Return the amounts in the group's `resources` or `rayStartParams`, each with its place."""
     parameters, own = pods.entries["rayStartParams"].entries(), pods.entries["resources"]
     clashing = [key for key in (*_START_PARAMETERS.values(), "resources") if key in parameters]
     if own.entries() and clashing:
@@ -171,9 +162,9 @@ def _told(pods: PodGroup) -> dict[str, tuple[int, Field]]:
     for key, entry in own.entries().items():
         known = {"cpu": CPU, "memory": MEMORY}.get(key.lower())
         fields[known or (GPU if _GPU_KEY.fullmatch(key) else key)] = entry
-    told = {name: (_amount(name, field), field) for name, field in fields.items()}
+    amounts = {name: (_amount(name, field), field) for name, field in fields.items()}
     custom = parameters["resources"]
-    return {name: (amount, custom) for name, amount in _custom(custom).items()} | told
+    return {name: (amount, custom) for name, amount in _custom(custom).items()} | amounts
 
 
 def _amount(name: str, field: Field) -> int:
@@ -186,7 +177,7 @@ def _amount(name: str, field: Field) -> int:
 
 
 def _custom(field: Field) -> dict[str, int]:
-    """It is pasted into a shell command, so it needs quotes of its own."""
+    """Read `rayStartParams.resources`. It is pasted into a shell, so it needs quotes of its own."""
     text = field.text.strip()
     if not field.is_set:
         return {}
@@ -197,15 +188,11 @@ def _custom(field: Field) -> dict[str, int]:
         )
         field.refuse(Code.INVALID_VALUE, message, remedy)
         return {}
-    try:
+
+    with suppress(ValueError, RecursionError):
         amounts = json.loads(text[1:-1].replace("\\", ""))
-    except (ValueError, RecursionError):
-        amounts = None
-    if not isinstance(amounts, dict) or not all(
-        is_amount(each) and each >= 0 for each in amounts.values()
-    ):
-        field.refuse(
-            Code.INVALID_VALUE, "`resources` must be JSON with a number for each name", remedy
-        )
-        return {}
-    return {name: in_units(amount) for name, amount in amounts.items()}
+        if are_amounts(amounts) and all(amount >= 0 for amount in amounts.values()):
+            return {name: in_units(amount) for name, amount in amounts.items()}
+    message = "`resources` must be JSON with a number for each name"
+    field.refuse(Code.INVALID_VALUE, message, remedy)
+    return {}

@@ -14,28 +14,28 @@ from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.wording import listed, ticked
 
 
-def lack_of_room(setup: Setup, demand: Demand, found: Fit) -> Diagnosis:
+def lack_of_room(setup: Setup, demand: Demand, fit: Fit) -> Diagnosis:
     def finding(
         code: Code, message: str, *notes: str | None, severity: Severity = Severity.ERROR
     ) -> Finding:
         return Finding(code, message, demand.span, severity=severity, notes=notes)
 
-    if found.placement.outcome is SearchResult.GAVE_UP:
+    if fit.placement.outcome is SearchResult.GAVE_UP:
         message = f"the search for a placement gave up after {MOST_STEPS:,} steps"
         return finding(Code.RAY_SEARCH_GAVE_UP, message, severity=Severity.NOTE), []
-    if found.extent is Extent.ONE and found.verdict is not RayVerdict.PLACED:
-        return _short_on_one_node(demand, found.nodes[0]), []
-    if found.verdict is RayVerdict.PLACED:
+    if fit.extent is Extent.ONE and fit.verdict is not RayVerdict.PLACED:
+        return _short_on_one_node(demand, fit.nodes[0]), []
+    if fit.verdict is RayVerdict.PLACED:
         message = "Ray reports that it waits, though by these figures it fits"
         note = "The inputs may be of different moments, or its workers may be starting."
         return finding(Code.SOURCES_DISAGREE, message, note, severity=Severity.WARNING), []
-    if found.verdict is RayVerdict.UNKNOWN:
-        return _not_known(demand, found), []
-    if found.placement.outcome is SearchResult.GREEDY_MISS:
+    if fit.verdict is RayVerdict.UNKNOWN:
+        return _not_known(demand, fit), []
+    if fit.placement.outcome is SearchResult.GREEDY_MISS:
         note = "It takes the largest bundle first, gives it the roomiest node, and never goes back."
         message = "an assignment exists, but Ray's search misses it"
         return finding(Code.RAY_GREEDY_MISS, message, note), _loosening(demand)
-    return _too_large(demand, found) or _stranded(demand, found) or _no_room(setup, demand, found)
+    return _too_large(demand, fit) or _stranded(demand, fit) or _no_room(setup, demand, fit)
 
 
 def _short_on_one_node(demand: Demand, node: Node) -> Finding:
@@ -55,13 +55,13 @@ def _short_on_one_node(demand: Demand, node: Node) -> Finding:
     )
 
 
-def _not_known(demand: Demand, found: Fit) -> Finding:
-    names = ticked(name for name in demand.names if any(e.may_have(name) for e in found.nodes))
+def _not_known(demand: Demand, fit: Fit) -> Finding:
+    names = ticked(name for name in demand.total if any(node.may_have(name) for node in fit.nodes))
     message = f"no input says how much {names} the nodes have"
     remedy: Note | None = Note("give the output of this too:", ["ray status -v"])
-    if not found.nodes:
+    if not fit.nodes:
         message = "no input describes the cluster"
-    elif found.extent is Extent.SUM:
+    elif fit.extent is Extent.SUM:
         message = "the status has only sums, which can prove a shortage and never a fit"
     elif not names:
         message = "the status does not say how the GPU shares in use lie on the devices"
@@ -69,16 +69,18 @@ def _not_known(demand: Demand, found: Fit) -> Finding:
     return Finding(Code.MISSING_FACT, message, severity=Severity.NOTE, help=[remedy])
 
 
-def _too_large(demand: Demand, found: Fit) -> Diagnosis | None:
-    rooms = rooms_of([node.idle() for node in found.nodes], demand, hopeful=True)
+def _too_large(demand: Demand, fit: Fit) -> Diagnosis | None:
+    rooms = rooms_of([node.idle() for node in fit.nodes], demand, hopeful=True)
     rooms = list(dict.fromkeys(rooms))
-    shapes = what_one_node_must_hold(demand) if found.extent is Extent.ALL else []
+    shapes = what_one_node_must_hold(demand) if fit.extent is Extent.ALL else []
 
     def share_held(room: Room, shape: Amounts) -> float:
         return sum(min(1, room.free(name) / asked) for name, asked in shape.items())
 
-    too_large = (e for e in shapes if all(share_held(room, e) < len(e) for room in rooms))
-    shape = next(too_large, None)
+    def fits_no_node(shape: Amounts) -> bool:
+        return all(share_held(room, shape) < len(shape) for room in rooms)
+
+    shape = next(filter(fits_no_node, shapes), None)
     if shape is None or not rooms:
         return None
     most = {name: max(room.free(name) for room in rooms) for name in shape}
@@ -114,16 +116,16 @@ def _capping(caps: Amounts) -> Remedy:
     return Remedy(f"ask for at most `{describe_bundle(caps)}` in one piece", of_demand=capped)
 
 
-def _stranded(demand: Demand, found: Fit) -> Diagnosis | None:
-    """There would be room if the GPUs were one pool."""
-    rooms = rooms_of(found.nodes, demand, hopeful=True)
-    asked = [each[GPU] for each in demand.bundles if GPU in each]
+def _stranded(demand: Demand, fit: Fit) -> Diagnosis | None:
+    """Return the diagnosis for a demand that would have room if the GPUs were one pool."""
+    rooms = rooms_of(fit.nodes, demand, hopeful=True)
+    asked = [bundle[GPU] for bundle in demand.bundles if GPU in bundle]
     free, total = sum(room.free(GPU) for room in rooms), demand.total.get(GPU, 0)
-    has_fractions = any(each % ONE for each in asked) or any(room.gpu_shares for room in rooms)
-    if not (asked and has_fractions and total <= free) or found.extent is not Extent.ALL:
+    has_fractions = any(size % ONE for size in asked) or any(room.gpu_shares for room in rooms)
+    if not (asked and has_fractions and total <= free) or fit.extent is not Extent.ALL:
         return None
     # If even the smallest share finds no room, something else is short.
-    if fit_on(found.nodes, _capping({GPU: 1}).of_demand(demand)).verdict is RayVerdict.PENDING:
+    if fit_on(fit.nodes, _capping({GPU: 1}).of_demand(demand)).verdict is RayVerdict.PENDING:
         return None
 
     finding = Finding(
@@ -137,41 +139,35 @@ def _stranded(demand: Demand, found: Fit) -> Diagnosis | None:
         sizes.update(room.gpu_shares)
     count = len(asked) * demand.count
     fitting = (size for size in sizes if sum(room.copies({GPU: size}) for room in rooms) >= count)
-    share = max((each for each in fitting if each < max(asked)), default=0)
+    share = max((size for size in fitting if size < max(asked)), default=0)
     return finding, [_capping({GPU: share})] if share else []
 
 
-def _no_room(setup: Setup, demand: Demand, found: Fit) -> Diagnosis:
-    rooms = rooms_of(found.nodes, demand, hopeful=True)
-    free = {name: sum(room.free(name) for room in rooms) for name in demand.names}
+def _no_room(setup: Setup, demand: Demand, fit: Fit) -> Diagnosis:
+    rooms = rooms_of(fit.nodes, demand, hopeful=True)
+    free = {name: sum(room.free(name) for room in rooms) for name in demand.total}
     short = [
         f"{amount(name, asked)} {name} asked, {amount(name, free[name])} free"
         for name, asked in demand.total.items()
         if asked > free[name]
     ]
-    size = (setup.live.size or 0) if setup.live and found.extent is Extent.SUM else len(rooms)
+    size = (setup.live.size or 0) if setup.live and fit.extent is Extent.SUM else len(rooms)
     message = "there is enough in sum, but it does not divide among the nodes"
     if short:
         message = f"the cluster has too little: {listed(short)}"
-    elif demand.strategy is Strategy.STRICT_SPREAD and len(demand.asked) > size:
-        message = (
-            f"each of the {len(demand.asked)} bundles needs a node, and the cluster has {size}"
-        )
+    elif demand.strategy is Strategy.STRICT_SPREAD and (bundles := len(demand.asked)) > size:
+        message = f"each of the {bundles} bundles needs a node, and the cluster has {size}"
     remedies = _loosening(demand)
-    fitting = (found.placement.hosts or Counter()).total()
+    fitting = (fit.placement.hosts or Counter()).total()
     if fitting and demand.strategy is None:
-        remedies.append(
-            Remedy(f"run {fitting} at a time", of_demand=lambda e: evolve(e, count=fitting))
-        )
+        title = f"run {fitting} at a time"
+        remedies.append(Remedy(title, of_demand=lambda old: evolve(old, count=fitting)))
     return Finding(Code.RAY_NO_ROOM, message, demand.span), remedies
 
 
 def _loosening(demand: Demand) -> list[Remedy]:
     if demand.strategy is None:
         return []
-    if demand.strategy in (Strategy.STRICT_PACK, Strategy.SPREAD):
-        looser = Strategy.PACK
-    else:
-        looser = Strategy.SPREAD
-    title = f"use the strategy {looser}"
-    return [Remedy(title, of_demand=lambda each: evolve(each, strategy=looser))]
+    is_pack_next = demand.strategy in (Strategy.STRICT_PACK, Strategy.SPREAD)
+    other = Strategy.PACK if is_pack_next else Strategy.SPREAD
+    return [Remedy(f"use the strategy {other}", of_demand=lambda old: evolve(old, strategy=other))]

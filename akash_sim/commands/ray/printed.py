@@ -3,11 +3,11 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from akash_sim.commands.ray.cluster import (
     MAX_BUNDLES,
     ONE,
-    Amounts,
     Demand,
     Extent,
     Node,
@@ -17,7 +17,7 @@ from akash_sim.commands.ray.cluster import (
     Strategy,
     in_units,
 )
-from akash_sim.commands.ray.stated import is_amount
+from akash_sim.commands.ray.stated import are_amounts
 from akash_sim.inputs.values import cut_off
 from akash_sim.model.finding import Code, Finding, InputError, warning
 from akash_sim.model.quantity import BINARY_SUFFIXES
@@ -40,6 +40,7 @@ _TASKS = re.compile(
     rf"({_DICT}): (\d{{1,9}})\+ pending tasks/actors(?: \((\d{{1,9}})\+ using placement groups\))?"
 )
 _GROUP = re.compile(r"(.*) \((\w+)\): \d+\+ pending placement groups")
+_DEMAND = re.compile(f"{_TASKS.pattern}|{_GROUP.pattern}")
 _COUNTED_DICT = re.compile(rf"({_DICT})(?: ?\* ?(\d{{1,9}}))?")
 
 _NO_TYPE = re.compile(r"can fulfill (?:resource requests?|cluster constraint)(.*)")
@@ -55,14 +56,12 @@ _LONGEST_LINE = 100_000
 
 
 def read_printed(source: Source, findings: Findings) -> Setup | None:
-    """None if it holds neither a status nor a warning."""
+    """Return what a status or Ray's warnings tell. None if the text holds neither."""
     lines = [line for line in source.lines() if 0 < len(line.text.strip()) < _LONGEST_LINE]
     if any(_STATUS.match(line.text) for line in lines):
         live, demands = _status(lines, source, findings)
     else:  # people often paste the demands alone
-        rows = (
-            e for e in lines if _TASKS.fullmatch(e.text.strip()) or _GROUP.fullmatch(e.text.strip())
-        )
+        rows = (line for line in lines if _DEMAND.fullmatch(line.text.strip()))
         live, demands = None, [demand for row in rows for demand in _waiting(row)]
     for line in lines:
         demands += _warned_of(line)
@@ -74,7 +73,7 @@ def read_printed(source: Source, findings: Findings) -> Setup | None:
 def _status(
     lines: list[Span], source: Source, findings: Findings
 ) -> tuple[RunningCluster, list[Demand]]:
-    """Of several in a row, as from a monitor's log, the last one counts."""
+    """Read a status. Of several in a row, as from a monitor's log, the last one counts."""
     sections: dict[tuple[str, str], list[Span]] = {}
     node = heading = ""
     for line in lines:
@@ -87,36 +86,28 @@ def _status(
             sections[node, heading].append(line)
 
     def texts(*headings: str) -> list[str]:
-        return [line.text.strip() for each in headings for line in sections.get(("", each), [])]
+        return [line.text.strip() for name in headings for line in sections.get(("", name), [])]
 
     if not texts("Usage"):
         raise cut_off(source.whole, "this status has no figures under `Usage`")
     if ("", "Demands") not in sections:
         message = "this status ends before its demands, so it may lack resources too"
-        findings.add(
-            warning(
-                Code.PARTIAL_INPUT,
-                message,
-                lines[-1],
-                "give all that `ray status` prints",
-                quotes_line=False,
-            )
-        )
-    counts = [
-        found for text in texts("Healthy", "Active", "Idle") if (found := _NODES.fullmatch(text))
-    ]
-    size = sum(int(found[1]) for found in counts) or None
-    each_node = [
+        remedy = "give all that `ray status` prints"
+        findings.add(warning(Code.PARTIAL_INPUT, message, lines[-1], remedy, quotes_line=False))
+
+    counts = map(_NODES.fullmatch, texts("Healthy", "Active", "Idle"))
+    size = sum(int(count[1]) for count in counts if count) or None
+    nodes = [
         _node(f"node {name[:8]}", rows, False)
         for (name, part), rows in sections.items()
         if name and part == "Usage"
     ]
-    summed = _node("the node" if size == 1 else "the cluster", sections["", "Usage"], not each_node)
-    is_whole = len(each_node) >= (size or 1) and _add_up_to(summed, each_node)
+    summed = _node("the node" if size == 1 else "the cluster", sections["", "Usage"], not nodes)
+    is_whole = len(nodes) >= (size or 1) and _add_up_to(summed, nodes)
     live = RunningCluster(
-        nodes=tuple(each_node) if is_whole else (summed,),
+        nodes=tuple(nodes) if is_whole else (summed,),
         extent=Extent.ALL if is_whole or size == 1 else Extent.SUM,
-        size=size or len(each_node) or None,
+        size=size or len(nodes) or None,
         trouble=tuple(masked(text)[:200] for text in texts("Pending", "failures")),
         span=source.whole,
     )
@@ -125,11 +116,11 @@ def _status(
 
 
 def _add_up_to(summed: Node, nodes: list[Node]) -> bool:
-    """Not if the paste ends within a node's block. Sizes are rounded, so they are left out."""
+    """Tell whether the nodes make up the sum, as they do not if a paste ends within one."""
     return all(
         sum(node.total.get(name, 0) for node in nodes) > total - ONE
         for name, total in summed.total.items()
-        if not name.endswith("memory")
+        if not name.endswith("memory")  # sizes are rounded
     )
 
 
@@ -159,84 +150,69 @@ def _waiting(line: Span) -> Iterator[Demand]:
     text = line.text.strip()
     if tasks := _TASKS.fullmatch(text):
         if int(tasks[2]) > int(tasks[3] or 0):  # the others wait for their group, which has a line
-            yield Demand(asked=(_amounts(tasks[1], line),), said=ReportedState.WAITS, span=line)
+            yield Demand(asked=(_amounts(tasks[1], line),), reported=ReportedState.WAITS, span=line)
     elif (group := _GROUP.fullmatch(text)) and group[2] in list(Strategy):
-        yield Demand(
-            asked=_bundles(group[1], line),
-            strategy=Strategy(group[2]),
-            said=ReportedState.WAITS,
-            span=line,
-        )
+        bundles, strategy = _bundles(group[1], line), Strategy(group[2])
+        yield Demand(asked=bundles, strategy=strategy, reported=ReportedState.WAITS, span=line)
     elif text.startswith("{") and "request_resources" not in text:
         raise _unreadable(line, "a demand, such as `{'CPU': 1.0}: 1+ pending tasks/actors`")
 
 
 def _bundles(text: str, line: Span) -> tuple[Mapping[str, float], ...]:
-    runs = [(_amounts(each, line), int(count or 1)) for each, count in _COUNTED_DICT.findall(text)]
+    literals = _COUNTED_DICT.findall(text)
+    runs = [(_amounts(literal, line), int(count or 1)) for literal, count in literals]
     if sum(count for _, count in runs) > MAX_BUNDLES:
         raise _unreadable(line, f"a group within the limit of {MAX_BUNDLES:,} bundles")
     return tuple(bundle for bundle, count in runs for _ in range(count))
 
 
 def _amounts(literal: str, line: Span) -> dict[str, float]:
-    try:
-        amounts = ast.literal_eval(literal)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        amounts = None
-    if not isinstance(amounts, dict) or not all(
-        isinstance(k, str) and is_amount(v) for k, v in amounts.items()
-    ):
-        raise _unreadable(line, "resources, such as `{'CPU': 1.0}`")
-    return amounts
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if are_amounts(amounts := ast.literal_eval(literal)):
+            return amounts
+    raise _unreadable(line, "resources, such as `{'CPU': 1.0}`")
 
 
 def _warned_of(line: Span) -> Iterator[Demand]:
+    fits_no_type, all_busy = ReportedState.FITS_NO_TYPE, ReportedState.ALL_BUSY
     if requires := _REQUIRES.search(line.text):
         if asked := _old_amounts(requires[2] or requires[1], line):
-            yield Demand(asked=(asked,), said=ReportedState.WAITS, span=line)
+            yield Demand(asked=(asked,), reported=ReportedState.WAITS, span=line)
         return
     if group := _NO_TYPE_FOR_GROUP.search(line.text):
         named = _STRATEGY.search(group[1])
         strategy = Strategy(named[0]) if named else Strategy.PACK  # Ray's default
         if bundles := _bundles(group[1], line):
-            yield Demand(
-                asked=bundles, strategy=strategy, said=ReportedState.FITS_NO_TYPE, span=line
-            )
+            yield Demand(asked=bundles, strategy=strategy, reported=fits_no_type, span=line)
         return
-    for pattern, said in (
-        (_NO_TYPE, ReportedState.FITS_NO_TYPE),
-        (_BUSY, ReportedState.ALL_BUSY),
-        (_INFEASIBLE, ReportedState.FITS_NO_TYPE),
-    ):
+    states = {_NO_TYPE: fits_no_type, _BUSY: all_busy, _INFEASIBLE: fits_no_type}
+    for pattern, state in states.items():
         found = pattern.search(line.text)
         for literal, _ in _COUNTED_DICT.findall(found[1]) if found else ():
             asked = _old_amounts(literal, line) or _amounts(literal, line)
-            yield Demand(asked=(asked,), said=said, span=line)
+            yield Demand(asked=(asked,), reported=state, span=line)
 
 
 def _old_amounts(text: str, line: Span) -> dict[str, float]:
-    found = _OLD_AMOUNT.findall(text)
     amounts = {
-        name.strip("'\""): _units(line, number, suffix) / in_units(1)
-        for name, number, suffix in found
+        name.strip("'\""): _units(line, number, suffix) / ONE
+        for name, number, suffix in _OLD_AMOUNT.findall(text)
     }
-    return amounts or next((_amounts(each, line) for each, _ in _COUNTED_DICT.findall(text)), {})
+    if not amounts and (literal := _COUNTED_DICT.search(text)):
+        return _amounts(literal[1], line)
+    return amounts
 
 
 def _remaining(line: Span) -> RunningCluster | None:
     requires = _REQUIRES.search(line.text)
     if not requires or requires[3] is None:
         return None
-    free: Amounts = {k: in_units(v) for k, v in _old_amounts(requires[3], line).items()}
-    name = next(
-        (each.removeprefix("node:") for each in free if each.startswith("node:")), "the node"
-    )
-    return RunningCluster(
-        nodes=(Node(name=name, total=free, is_summed=True),), extent=Extent.ONE, span=line
-    )
+    free = {name: in_units(amount) for name, amount in _old_amounts(requires[3], line).items()}
+    addresses = (name.removeprefix("node:") for name in free if name.startswith("node:"))
+    node = Node(name=next(addresses, "the node"), total=free, is_summed=True)
+    return RunningCluster(nodes=(node,), extent=Extent.ONE, span=line)
 
 
 def _unreadable(line: Span, expected: str) -> InputError:
-    return InputError(
-        Finding(Code.INVALID_VALUE, f"this is not {expected}", line, quotes_line=False)
-    )
+    message = f"this is not {expected}"
+    return InputError(Finding(Code.INVALID_VALUE, message, line, quotes_line=False))

@@ -1,12 +1,12 @@
 """What might help a demand, and trying it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 
 from attrs import evolve
 
 from akash_sim.commands.ray.cluster import Demand, Setup
-from akash_sim.commands.ray.decision import autoscaling_helps, fit, refusal
+from akash_sim.commands.ray.decision import autoscaling_helps, decide, refusal
 from akash_sim.commands.ray.inputs import setup_in
 from akash_sim.fixes.editing import editors_for
 from akash_sim.model.decision import RayVerdict
@@ -42,12 +42,11 @@ class Remedy:
 Diagnosis = tuple[Finding, list[Remedy]]
 
 
-def tested(remedies: Iterable[Remedy], setup: Setup, demand: Demand) -> tuple[Fix, ...]:
-    """Each alone. If none is enough, all that combine, together."""
-    remedies = list(remedies)
+def tested(remedies: Sequence[Remedy], setup: Setup, demand: Demand) -> tuple[Fix, ...]:
+    """Return a fix for each remedy that helps. If none that combines does, try those together."""
     fixes = [fix for remedy in remedies for fix in _tried(remedy, setup, demand)]
-    parts = [each for each in remedies if each.combines]
-    if len(parts) > 1 and {fix.title for fix in fixes}.isdisjoint(each.title for each in parts):
+    parts = [remedy for remedy in remedies if remedy.combines]
+    if len(parts) > 1 and {fix.title for fix in fixes}.isdisjoint(part.title for part in parts):
         fixes += _tried(reduce(Remedy.then, parts), setup, demand)
     return tuple(fixes)
 
@@ -63,11 +62,12 @@ def _tried(remedy: Remedy, setup: Setup, demand: Demand) -> Iterator[Fix]:
         except (EditError, InputError):
             return
         setup = edited if remedy.restarts_pods else evolve(setup, plan=edited.plan)
-    setup, demand = remedy.of_setup(setup), evolve(remedy.of_demand(demand), said=None)
-    found = None if refusal(demand) else fit(setup, demand)
-    if found is None:
+    setup, demand = remedy.of_setup(setup), evolve(remedy.of_demand(demand), reported=None)
+    if refusal(demand):
         return
-    hosts = listed((found.nodes[index].name for index in found.placement.hosts or ()), most=3)
+
+    fit = decide(setup, demand)
+    hosts = listed((fit.nodes[index].name for index in fit.placement.hosts or ()), most=3)
     outcomes = {
         RayVerdict.PLACED: f"placed on {hosts}",
         RayVerdict.UNKNOWN: "no blocker is left, but the inputs cannot show that it fits",
@@ -78,13 +78,13 @@ def _tried(remedy: Remedy, setup: Setup, demand: Demand) -> Iterator[Fix]:
         return  # the pods that are there stay as they are, so only new ones could help
     if grows_enough:
         outcomes[RayVerdict.PENDING] = "placed once the autoscaler has added pods"
-    if found.verdict in outcomes:
+    if fit.verdict in outcomes:
         yield Fix(
             title=remedy.title,
             sides=(Side.OPERATOR,),
             safety=Safety.ADVICE,
             diffs=diffs,
-            outcome=outcomes[found.verdict],
-            verdict_after=found.verdict,
-            is_complete=found.verdict is not RayVerdict.UNKNOWN,
+            outcome=outcomes[fit.verdict],
+            verdict_after=fit.verdict,
+            is_complete=fit.verdict is not RayVerdict.UNKNOWN,
         )

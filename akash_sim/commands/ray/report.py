@@ -16,12 +16,12 @@ class DemandReport:
     verdict: RayVerdict
     is_reported: bool  # Ray itself says that it waits
     # Each node, or run of like ones, with what it takes or lacks.
-    nodes: tuple[tuple[str, str], ...]
-    waiting_helps: bool | None  # None: not known, or not asked, as it is not pending
-    autoscaling_helps: bool | None  # or would, if it is off
+    nodes: tuple[tuple[str, str], ...] = ()
+    waiting_helps: bool | None = None  # None: not known, or not asked, as it is not pending
+    autoscaling_helps: bool | None = None  # or would, if it is off
     autoscaling_is_off: bool = False
-    findings: tuple[Finding, ...]
-    fixes: tuple[Fix, ...]
+    findings: tuple[Finding, ...] = ()
+    fixes: tuple[Fix, ...] = ()
 
 
 @frozen(kw_only=True)
@@ -34,7 +34,7 @@ class RayReport(Report):
 
     @property
     def verdict(self) -> RayVerdict:
-        verdicts = (each.verdict for each in self.demands)
+        verdicts = (demand.verdict for demand in self.demands)
         return min(verdicts, key=list(RayVerdict).index, default=RayVerdict.UNKNOWN)
 
     def _findings_of_rows(self) -> Iterator[Finding]:

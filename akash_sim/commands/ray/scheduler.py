@@ -10,7 +10,7 @@ from enum import Enum, auto
 
 import attrs
 
-from akash_sim.commands.ray.cluster import CPU, GPU, MEMORY, ONE, PLENTY, Amounts, Strategy
+from akash_sim.commands.ray.cluster import CPU, GPU, MEMORY, ONE, PLENTY, Amounts, Demand, Strategy
 from akash_sim.records import frozen
 
 MOST_STEPS = 300_000  # nodes and bundles looked at, in each of the two searches
@@ -35,17 +35,18 @@ class Room:
         if (gpus := bundle.get(GPU, 0)) >= ONE:
             fits.append(self.whole_gpus // -(-gpus // ONE))
         elif gpus:
-            fits.append(self.whole_gpus * (ONE // gpus) + sum(e // gpus for e in self.gpu_shares))
+            on_used_devices = sum(share // gpus for share in self.gpu_shares)
+            fits.append(self.whole_gpus * (ONE // gpus) + on_used_devices)
         return min(fits, default=PLENTY)
 
     def taking(self, bundle: Amounts) -> "Room | None":
-        """A fraction goes on the fullest device that has room for it."""
+        """Return the room left after a bundle, or None. A fraction takes the fullest GPU it can."""
         if not self.copies(bundle):
             return None
         whole, fraction = divmod(bundle.get(GPU, 0), ONE)
         shares = list(self.gpu_shares)
         if fraction:
-            device = min((each for each in shares if each >= fraction), default=ONE)
+            device = min((share for share in shares if share >= fraction), default=ONE)
             if device == ONE:
                 whole += 1
             else:
@@ -68,10 +69,24 @@ class Placement:
     outcome: SearchResult
     hosts: Counter[int] | None = None  # bundles by the index of their node
 
+    @property
+    def is_placed(self) -> bool:
+        return self.outcome is SearchResult.PLACED
 
-def place_copies(
-    bundle: Amounts, count: int, rooms: Sequence[Room], most_each: int = PLENTY
-) -> Placement:
+
+def place(demand: Demand, rooms: Sequence[Room]) -> Placement:
+    if demand.strategy:
+        return _place_group(demand, demand.strategy, rooms)
+    return _place_copies(demand.bundles[0], demand.count, rooms, most_each=PLENTY)
+
+
+def is_short(demand: Demand, rooms: Sequence[Room]) -> bool:
+    """Tell whether all the rooms together have too little of some resource."""
+    total = demand.total
+    return any(total[name] > sum(room.free(name) for room in rooms) for name in total)
+
+
+def _place_copies(bundle: Amounts, count: int, rooms: Sequence[Room], most_each: int) -> Placement:
     hosts: Counter[int] = Counter()
     for index, room in enumerate(rooms):
         if taken := min(count, most_each, room.copies(bundle)):
@@ -79,72 +94,46 @@ def place_copies(
     return Placement(SearchResult.NO_ASSIGNMENT if count else SearchResult.PLACED, hosts)
 
 
-def place_group(bundles: Sequence[Amounts], strategy: Strategy, rooms: Sequence[Room]) -> Placement:
-    ordered = tuple(sorted(bundles, key=_rank(bundles), reverse=True))
+def _place_group(demand: Demand, strategy: Strategy, rooms: Sequence[Room]) -> Placement:
+    bundles = _largest_first(demand)
     if strategy is Strategy.STRICT_PACK:
-        return _on_one_node(ordered, rooms)
-
-    most_each = 1 if strategy is Strategy.STRICT_SPREAD else PLENTY
-    shapes = Counter(tuple(sorted(each.items())) for each in ordered)
-    if len(shapes) * len(rooms) > MOST_STEPS:
-        return Placement(
-            SearchResult.NO_ASSIGNMENT if _is_short(ordered, rooms) else SearchResult.GAVE_UP
-        )
-    alone = [place_copies(dict(shape), count, rooms, most_each) for shape, count in shapes.items()]
-    if len(alone) == 1 and (
-        strategy is not Strategy.SPREAD or alone[0].outcome is not SearchResult.PLACED
-    ):
-        return alone[0]
-    if (
-        _is_short(ordered, rooms)
-        or len(ordered) > most_each * len(rooms)
-        or any(e.outcome is not SearchResult.PLACED for e in alone)
-    ):
+        for room in dict.fromkeys(rooms):
+            if not is_short(demand, [room]) and not _filled(room, bundles)[1]:
+                return Placement(SearchResult.PLACED, Counter({rooms.index(room): len(bundles)}))
         return Placement(SearchResult.NO_ASSIGNMENT)
 
-    start = _State(ordered, tuple(rooms), (0,) * len(rooms))
+    shapes = Counter(tuple(sorted(bundle.items())) for bundle in bundles)
+    if len(shapes) * len(rooms) > MOST_STEPS:
+        is_hopeless = is_short(demand, rooms)
+        return Placement(SearchResult.NO_ASSIGNMENT if is_hopeless else SearchResult.GAVE_UP)
+
+    most_each = 1 if strategy is Strategy.STRICT_SPREAD else PLENTY
+    alone = [_place_copies(dict(shape), count, rooms, most_each) for shape, count in shapes.items()]
+    each_shape_fits = all(placement.is_placed for placement in alone)
+    if len(alone) == 1 and (strategy is not Strategy.SPREAD or not each_shape_fits):
+        return alone[0]
+    if is_short(demand, rooms) or not each_shape_fits or len(bundles) > most_each * len(rooms):
+        return Placement(SearchResult.NO_ASSIGNMENT)
+
+    start = _State(bundles, tuple(rooms), (0,) * len(rooms))
     greedy = _search(start, lambda state: _as_ray_does(state, strategy))
-    if greedy.outcome is SearchResult.PLACED or len(alone) == 1:
+    if greedy.is_placed or len(alone) == 1:
         return greedy if greedy.hosts else alone[0]
     anyhow = _search(start, lambda state: _in_every_way(state, strategy))
-    if anyhow.outcome is not SearchResult.PLACED:
+    if not anyhow.is_placed:
         return anyhow
-    return Placement(
-        SearchResult.GREEDY_MISS
-        if greedy.outcome is SearchResult.NO_ASSIGNMENT
-        else SearchResult.GAVE_UP,
-        anyhow.hosts,
-    )
+    is_missed = greedy.outcome is SearchResult.NO_ASSIGNMENT
+    return Placement(SearchResult.GREEDY_MISS if is_missed else SearchResult.GAVE_UP, anyhow.hosts)
 
 
-def _on_one_node(bundles: Sequence[Amounts], rooms: Sequence[Room]) -> Placement:
-    total = _sum(bundles)
-    for room in dict.fromkeys(rooms):
-        has_the_sum = all(amount <= room.free(name) for name, amount in total.items())
-        if has_the_sum and not _filled(room, bundles)[1]:
-            return Placement(SearchResult.PLACED, Counter({rooms.index(room): len(bundles)}))
-    return Placement(SearchResult.NO_ASSIGNMENT)
-
-
-def _is_short(bundles: Sequence[Amounts], rooms: Sequence[Room]) -> bool:
-    total = _sum(bundles)
-    return any(total[name] > sum(room.free(name) for room in rooms) for name in total)
-
-
-def _sum(bundles: Sequence[Amounts]) -> Amounts:
-    total: Counter[str] = Counter()
-    for bundle in bundles:
-        total.update(bundle)
-    return total
-
-
-def _rank(bundles: Sequence[Amounts]) -> Callable[[Amounts], list[int]]:
-    custom = sorted({name for each in bundles for name in each} - {GPU, MEMORY, CPU})
-    return lambda bundle: [bundle.get(name, 0) for name in (GPU, *custom, MEMORY, CPU)]
+def _largest_first(demand: Demand) -> tuple[Amounts, ...]:
+    names = (GPU, *sorted(demand.total.keys() - {GPU, MEMORY, CPU}), MEMORY, CPU)
+    bundles = sorted(demand.bundles, key=lambda bundle: [-bundle.get(name, 0) for name in names])
+    return tuple(bundles)
 
 
 def _filled(room: Room, bundles: Sequence[Amounts]) -> tuple[Room, tuple[Amounts, ...]]:
-    """With each that fits, in turn; and those that did not."""
+    """Put in each bundle that fits, in turn. Return the room left, and the bundles left over."""
     left: list[Amounts] = []
     for bundle in bundles:
         after = None if left and left[-1] == bundle else room.taking(bundle)
@@ -171,7 +160,7 @@ class _State:
         return self.after(index, room, self.left[1:])
 
     def candidates(self, *, only_unused: bool) -> list[int]:
-        """Nodes that are alike in all that matters count once."""
+        """Return the nodes with room for the next bundle. Nodes that are alike count once."""
         kinds: dict[tuple[Room, bool], int] = {}
         for index, (room, hosted) in enumerate(zip(self.rooms, self.hosted, strict=True)):
             if not (only_unused and hosted):
@@ -188,9 +177,8 @@ def _search(start: _State, moves: Callable[[_State], Iterator[_State]]) -> Place
             paths.pop()
             continue
         if not state.left:
-            return Placement(
-                SearchResult.PLACED, Counter({n: e for n, e in enumerate(state.hosted) if e})
-            )
+            hosts = Counter({index: count for index, count in enumerate(state.hosted) if count})
+            return Placement(SearchResult.PLACED, hosts)
         steps += 10 + len(state.rooms) + len(state.left) // 10
         if steps > MOST_STEPS:
             return Placement(SearchResult.GAVE_UP)
@@ -207,7 +195,7 @@ def _in_every_way(state: _State, strategy: Strategy) -> Iterator[_State]:
 
 
 def _as_ray_does(state: _State, strategy: Strategy) -> Iterator[_State]:
-    """The node that keeps the largest share free. Ray breaks a tie by chance, so each is tried."""
+    """Yield the moves to the node that keeps the largest share free."""
     candidates = state.candidates(only_unused=True)
     if not candidates and strategy is Strategy.SPREAD:
         candidates = state.candidates(only_unused=False)
@@ -216,7 +204,7 @@ def _as_ray_does(state: _State, strategy: Strategy) -> Iterator[_State]:
         n: sum(1 - amount / state.rooms[n].free(name) for name, amount in asked) for n in candidates
     }
     best = max(scores.values(), default=0)
-    for index in (n for n in candidates if scores[n] == best):
+    for index in (n for n in candidates if scores[n] == best):  # Ray breaks a tie by chance
         if strategy is Strategy.PACK:
             yield state.after(index, *_filled(state.rooms[index], state.left))
         else:

@@ -1,5 +1,7 @@
 """Ray clusters as YAML files state them: the cluster file of `ray up`, and nodes with a demand."""
 
+from typing import TypeGuard
+
 from attrs import evolve
 
 from akash_sim.commands.ray.cluster import (
@@ -36,14 +38,21 @@ def is_amount(value: object) -> bool:
     return isinstance(value, int | float) and abs(value) < _LARGEST
 
 
+def are_amounts(value: object) -> TypeGuard[dict[str, float]]:
+    """Tell whether a value maps names to amounts."""
+    if not isinstance(value, dict):
+        return False
+    return all(isinstance(name, str) and is_amount(amount) for name, amount in value.items())
+
+
 def parse_amount(text: str) -> float | None:
-    """A number, or a size such as `16Gi`."""
+    """Return the amount in a number, or in a size such as `16Gi`."""
     number = yaml_number(text)
     amount = kubernetes_quantity(text) if number is None and text.endswith("i") else number
     return amount if is_amount(amount) else None
 
 
-def read_amounts(field: Field) -> dict[str, float]:
+def _read_amounts(field: Field) -> dict[str, float]:
     amounts = {}
     for name, entry in field.entries("{CPU: 1, GPU: 0.5}").items():
         amount = parse_amount(entry.text)
@@ -53,9 +62,9 @@ def read_amounts(field: Field) -> dict[str, float]:
     return amounts
 
 
-def read_supply(field: Field) -> Amounts:
-    amounts = read_amounts(field)
-    if any(each < 0 for each in amounts.values()):
+def _read_supply(field: Field) -> Amounts:
+    amounts = _read_amounts(field)
+    if any(amount < 0 for amount in amounts.values()):
         field.refuse(Code.INVALID_VALUE, f"{field.name} has an amount below zero")
     return {name: in_units(amount) for name, amount in amounts.items()}
 
@@ -72,12 +81,12 @@ def read_stated(top: Entries) -> Setup:
         name = entries["name"].scalar().text or f"node-{number}"
         if name in nodes:
             entries["name"].refuse(Code.DUPLICATE, f"two nodes are named `{name}`")
-        nodes[name] = Node(name=name, total=read_supply(entries["resources"]))
+        nodes[name] = Node(name=name, total=_read_supply(entries["resources"]))
 
     running = []
     for entries in (item.closed("node", "resources") for item in top["running"].items()):
         name = read_name(entries["node"], "the name of a node")
-        running.append((name, read_supply(entries["resources"]), entries["node"].span))
+        running.append((name, _read_supply(entries["resources"]), entries["node"].span))
     live = RunningCluster(nodes=tuple(nodes.values()), size=len(nodes), span=top["nodes"].span)
     return Setup(
         live=live if top["nodes"].is_set else None,
@@ -100,9 +109,8 @@ def _demand(field: Field) -> Demand:
         count = read_count(entries["count"])
         if count == 0:
             entries["count"].refuse_value("at least 1")
-        demand = Demand(
-            asked=(read_amounts(entries["resources"]),), count=count or 1, span=field.span
-        )
+        amounts = _read_amounts(entries["resources"])
+        demand = Demand(asked=(amounts,), count=count or 1, span=field.span)
         return evolve(demand, kind=kind.text) if kind.text else demand
 
     if strategy.is_set and strategy.text not in list(Strategy):
@@ -111,7 +119,7 @@ def _demand(field: Field) -> Demand:
     if len(bundles) > MAX_BUNDLES:
         entries["bundles"].refuse(Code.OUT_OF_BOUNDS, f"the limit is {MAX_BUNDLES:,} bundles")
     return Demand(
-        asked=tuple(map(read_amounts, bundles[:MAX_BUNDLES])),
+        asked=tuple(map(_read_amounts, bundles[:MAX_BUNDLES])),
         strategy=Strategy(strategy.text) if strategy.text in list(Strategy) else Strategy.PACK,
         span=field.span,
     )
@@ -131,7 +139,7 @@ def read_autoscaler(top: Entries) -> PlannedCluster:
 
 
 def _shape(name: str, amounts: Amounts) -> Node:
-    """What is left out comes from the cloud's instance type, which no file here shows."""
+    """Return a node type. What it leaves out is the cloud's instance type's, and so not known."""
     unknown = frozenset({CPU, GPU, MEMORY} - amounts.keys())
     return Node(name=name, total=amounts, unknown=unknown, hides_types=True)
 
@@ -141,8 +149,9 @@ def _of_types(top: Entries, most_workers: int) -> list[Group]:
     if head.text not in types:
         head.refuse_choice(list(types))
     groups: list[Group] = []
-    for name, entries in ((name, each.entries()) for name, each in types.items()):
-        shape = _shape(name, read_supply(entries["resources"]))
+    for name, node_type in types.items():
+        entries = node_type.entries()
+        shape = _shape(name, _read_supply(entries["resources"]))
         least, most = read_count(entries["min_workers"]) or 0, read_count(entries["max_workers"])
         if most is None:
             most = 0 if name == head.text else most_workers

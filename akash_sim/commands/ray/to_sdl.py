@@ -30,32 +30,26 @@ _OF_A_POD = ("initContainers", "volumes", "nodeSelector", "affinity", "toleratio
 
 
 def sdl_for(top: Entries) -> str:
-    """What is left behind goes to the reader's findings. Raises `InputError`."""
+    """Return the SDL. What it leaves behind goes to the reader's findings. Raises `InputError`."""
     spec = cluster_spec(top)
     groups: dict[str, PodGroup] = {}
     for pods in pod_groups(spec):
         if pods.count:
             groups[_service_name(pods.name, groups)] = pods
         else:
-            _left(pods.entries["groupName"], f"`{pods.name}` has no pods now, and is left out")
-    if read_flag(spec["enableInTreeAutoscaling"]):
-        _left(
-            spec["enableInTreeAutoscaling"],
-            "a lease does not autoscale: each group keeps its count",
-        )
+            _warn(pods.entries["groupName"], f"`{pods.name}` has no pods now, and is left out")
+    if read_flag(autoscaling := spec["enableInTreeAutoscaling"]):
+        _warn(autoscaling, "a lease does not autoscale: each group keeps its count")
 
     services: dict[str, Any] = {name: {"image": _image(pods)} for name, pods in groups.items()}
     services["head"]["expose"] = [{"port": 80, "to": [{"global": True}]}]
+    pricing = {name: {"denom": UACT, "amount": _CEILING} for name in groups}
     document = {
         "version": "2.0",
         "services": services,
         "profiles": {
             "compute": {name: {"resources": _resources(pods)} for name, pods in groups.items()},
-            "placement": {
-                "dcloud": {
-                    "pricing": {name: {"denom": UACT, "amount": _CEILING} for name in groups}
-                }
-            },
+            "placement": {"dcloud": {"pricing": pricing}},
         },
         "deployment": {
             name: {"dcloud": {"profile": name, "count": pods.count}}
@@ -69,14 +63,13 @@ def sdl_for(top: Entries) -> str:
     try:
         read_sdl(Source("the SDL", text))
     except InputError as error:
-        faults = (f"Akash would refuse this cluster: {each.message}" for each in error.findings)
-        raise InputError(
-            *(Finding(Code.OUT_OF_BOUNDS, each, spec.owner.span) for each in faults)
-        ) from None
+        messages = (f"Akash would refuse this cluster: {fault.message}" for fault in error.findings)
+        faults = (Finding(Code.OUT_OF_BOUNDS, message, spec.owner.span) for message in messages)
+        raise InputError(*faults) from None
     return text
 
 
-def _left(field: Field, message: str) -> None:
+def _warn(field: Field, message: str) -> None:
     finding = warning(Code.NOT_CARRIED_OVER, message, field.key_span, quotes_line=False)
     field.findings.add(finding)
 
@@ -93,7 +86,7 @@ def _image(pods: PodGroup) -> str:
 
 
 def _figures(pods: PodGroup) -> Iterator[int]:
-    """An SDL has one figure, which is both limit and request. So it takes the limit."""
+    """Yield CPU, memory and disk. An SDL's one figure is limit and request, so limits win."""
     limits, requests = pods.figures("limits"), pods.figures("requests")
     guessed = []
     for key, (default, spelt) in _DEFAULTS.items():
@@ -101,10 +94,8 @@ def _figures(pods: PodGroup) -> Iterator[int]:
         guessed += [] if amount else [f"{key}: {spelt}"]
         yield amount or default
     if guessed:
-        _left(
-            pods.container["resources"],
-            f"`{pods.name}` gives no figure, so it gets {ticked(guessed)}",
-        )
+        message = f"`{pods.name}` gives no figure, so it gets {ticked(guessed)}"
+        _warn(pods.container["resources"], message)
 
 
 def _resources(pods: PodGroup) -> dict[str, Any]:
@@ -116,16 +107,14 @@ def _resources(pods: PodGroup) -> dict[str, Any]:
     }
     limits = pods.figures("limits")
     for key in (key for key in limits if key not in (*_DEFAULTS, _GPU)):
-        _left(limits[key], f"an SDL cannot ask for `{key}`")
+        _warn(limits[key], f"an SDL cannot ask for `{key}`")
     if gpus := read_quantity(limits[_GPU]):
         selector = pods.pod["nodeSelector"].entries()
         products = (selector[key].text.removeprefix("nvidia-") for key in _MODEL_LABELS)
-        models = [
-            {"model": model} for each in products if (model := built_in_table().respelt(each))
-        ]
+        models = [{"model": model} for model in map(built_in_table().respelt, products) if model]
         resources["gpu"] = {"units": gpus, "attributes": {"vendor": {"nvidia": models[:1]}}}
         if not models:
-            _left(limits[_GPU], f"`{pods.name}` names no GPU model, so it takes any NVIDIA card")
+            _warn(limits[_GPU], f"`{pods.name}` names no GPU model, so it takes any NVIDIA card")
     return resources
 
 
@@ -135,10 +124,8 @@ def _name_what_is_left(pods: PodGroup) -> None:
         *(pods.container[key] for key in _OF_A_CONTAINER),
         *(pods.pod[key] for key in _OF_A_POD),
     ]
-    left = [each for each in fields if each.is_set and (each.is_list or each.entries())]
-    if left:
-        _left(
-            left[0], f"left behind of `{pods.name}`: {ticked((e.key_text for e in left), most=13)}"
-        )
+    if left := [field for field in fields if field.is_set and (field.is_list or field.entries())]:
+        keys = ticked((field.key_text for field in left), most=13)
+        _warn(left[0], f"left behind of `{pods.name}`: {keys}")
     if len(pods.pod["containers"].items()) > 1:
-        _left(pods.pod["containers"], f"of `{pods.name}`, only the first container is carried over")
+        _warn(pods.pod["containers"], f"of `{pods.name}`, only the first container is carried over")

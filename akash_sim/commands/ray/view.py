@@ -48,7 +48,7 @@ def _demand(demand: DemandReport, verbose: bool) -> Iterator[Content]:
 
     if demand.nodes:
         shown = demand.nodes if verbose else demand.nodes[:_MOST_NODES]
-        rows = [f"{names}: {said}" for names, said in shown]
+        rows = [f"{names}: {outcome}" for names, outcome in shown]
         if shown != demand.nodes:
             rows.append("and more, which -v shows")
         yield Remark(Note("by node:", rows=rows))

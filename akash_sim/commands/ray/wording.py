@@ -17,7 +17,7 @@ def amount(name: str, units: int) -> str:
 
 
 def describe_bundle(bundle: Amounts) -> str:
-    return "{" + ", ".join(f"{name}: {amount(name, each)}" for name, each in bundle.items()) + "}"
+    return "{" + ", ".join(f"{name}: {amount(name, bundle[name])}" for name in bundle) + "}"
 
 
 def describe_demand(demand: Demand) -> str:
@@ -31,24 +31,24 @@ def describe_demand(demand: Demand) -> str:
 def what_one_node_must_hold(demand: Demand) -> list[Amounts]:
     if demand.strategy is Strategy.STRICT_PACK:
         return [demand.total]
-    return list({tuple(sorted(each.items())): each for each in demand.bundles}.values())
+    return list({tuple(sorted(bundle.items())): bundle for bundle in demand.bundles}.values())
 
 
-def by_node(found: Fit, demand: Demand) -> tuple[tuple[str, str], ...]:
-    """Nodes that fare alike are named together."""
+def by_node(fit: Fit, demand: Demand) -> tuple[tuple[str, str], ...]:
+    """Return what each node takes or lacks. Nodes that fare alike are named together."""
     names: dict[str, list[str]] = {}
-    hosts = found.placement.hosts if found.verdict is RayVerdict.PLACED else None
+    hosts = fit.placement.hosts if fit.verdict is RayVerdict.PLACED else None
     if hosts is None:
         shapes = what_one_node_must_hold(demand)
-        for _, run in groupby(found.nodes, lambda node: node.figures):
+        for _, run in groupby(fit.nodes, lambda node: node.figures):
             alike = list(run)
-            said = _room_on(alike[0], demand, shapes, found.extent)
-            names.setdefault(said, []).extend(node.name for node in alike)
+            outcome = _room_on(alike[0], demand, shapes, fit.extent)
+            names.setdefault(outcome, []).extend(node.name for node in alike)
     else:
         what = "bundle" if demand.strategy else demand.kind
         for index, count in sorted(hosts.items()):
-            names.setdefault(f"takes {count} x {what}", []).append(found.nodes[index].name)
-    return tuple((listed(each, most=3), said) for said, each in names.items())
+            names.setdefault(f"takes {count} x {what}", []).append(fit.nodes[index].name)
+    return tuple((listed(alike, most=3), outcome) for outcome, alike in names.items())
 
 
 def _room_on(node: Node, demand: Demand, shapes: list[Amounts], extent: Extent) -> str:
@@ -57,15 +57,15 @@ def _room_on(node: Node, demand: Demand, shapes: list[Amounts], extent: Extent) 
     room = room_of(node, demand, hopeful=True)
     parts = []
     for shape in shapes[:4]:
-        said = listed(_shortages(node, demand, shape, extent))
+        outcome = listed(_shortages(node, demand, shape, extent))
         unknown = [name for name in shape if node.may_have(name)]
-        if not said and unknown:
-            said = f"its {ticked(unknown)} {'are' if unknown[1:] else 'is'} not known"
-        elif not said and demand.strategy is Strategy.STRICT_PACK:
-            said = "enough of each in sum"
-        elif not said:
-            said = f"room for {room.copies(shape)}" if shape else "room"
-        parts.append(f"for `{describe_bundle(shape)}`, {said}" if shapes[1:] else said)
+        if not outcome and unknown:
+            outcome = f"its {ticked(unknown)} {'are' if unknown[1:] else 'is'} not known"
+        elif not outcome and demand.strategy is Strategy.STRICT_PACK:
+            outcome = "enough of each in sum"
+        elif not outcome:
+            outcome = f"room for {room.copies(shape)}" if shape else "room"
+        parts.append(f"for `{describe_bundle(shape)}`, {outcome}" if shapes[1:] else outcome)
     return "; ".join(parts)
 
 
