@@ -8,16 +8,8 @@ from functools import lru_cache
 from attrs import Factory, define, field
 
 from akash_sim.commands.logs import messages
-from akash_sim.commands.logs.fields import body_of, value_of
-from akash_sim.commands.logs.lines import CutShortError, Row
-from akash_sim.commands.logs.messages import (
-    AS_WRITTEN,
-    MEANINGS,
-    OPENING,
-    WITH_AN_ERROR,
-    Other,
-    Stage,
-)
+from akash_sim.commands.logs.lines import CutShortError, Row, body_of, value_of
+from akash_sim.commands.logs.messages import MEANINGS, WITH_AN_ERROR, Other, Stage
 from akash_sim.commands.logs.report import Fate, LoggedOrder
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.records import frozen
@@ -41,7 +33,7 @@ class OrderProgress:
 
     stage: Stage = Stage.SEEN
     verdict: Verdict = Verdict.UNKNOWN
-    gate: Gate | None = None
+    gate: Gate | None = None  # only a decline has one
     message: str = ""  # that says why it got no bid, or else the last step that it took
     fate: Fate | None = None
     has_ended: bool = False
@@ -51,13 +43,14 @@ class OrderProgress:
 
 
 @lru_cache(maxsize=1024)
-def progress_of(messages: tuple[str, ...]) -> OrderProgress:
+def progress_of(logged: tuple[str, ...]) -> OrderProgress:
     progress = OrderProgress()
-    for position, message in enumerate(messages):
+    for position, message in enumerate(logged):
         # After a restart the provider takes up open orders again.
-        if message in OPENING and progress.has_ended and progress.verdict is not Verdict.BID:
+        is_over = progress.has_ended and progress.verdict is not Verdict.BID
+        if is_over and message in messages.OPENING:
             progress = OrderProgress()
-        written = AS_WRITTEN.get(message, message)
+        written = messages.AS_WRITTEN.get(message, message)
         progress.positions[written] = position
         if MEANINGS[message] in (Stage.SUBMITTED, Gate.MAX_PRICE):
             progress.price_at = position
@@ -83,7 +76,7 @@ def _advance(progress: OrderProgress, stage: Stage, message: str) -> None:
 
 
 def _settle(progress: OrderProgress, fate: Fate, message: str) -> None:
-    """Only a bid can win or time out, so these show one that the log began too late for."""
+    """Note a fate. Only a bid can win or time out, so those show a bid from before the log."""
     was_sent = fate is Fate.LOST and progress.stage is Stage.SUBMITTED
     if progress.verdict is Verdict.UNKNOWN and (fate in (Fate.WON, Fate.TIMED_OUT) or was_sent):
         _advance(progress, Stage.BID, message)
@@ -171,10 +164,11 @@ class OrderHistory:
         return payload_in(self.entry(messages.REQUESTED), "resources")
 
     def held_since_the_dump(self) -> Iterator[tuple[Payload, bool]]:
-        """The units of the bids that held room when this order asked, and whether each had won."""
+        """Yield the units of each bid that held room when this order asked, and if it had won."""
         file, line = self.place
         for entries in self.earlier_bids:
-            before = {row[2]: (f, n, row) for f, n, row in entries if f != file or n < line}
+            earlier = (entry for entry in entries if entry[0] != file or entry[1] < line)
+            before = {entry[2][2]: entry for entry in earlier}
             units = payload_in(before.get(messages.REQUESTED), "resources")
             won = before.get(messages.WON)
             if units and won and self._is_after_the_dump(won):
@@ -188,7 +182,7 @@ class OrderHistory:
         return entry[0] == self.place[0]  # the dump is in an earlier file
 
     def evidence(self) -> tuple[str, str] | None:
-        """What a replay would read, to tell which orders are alike. None if there is nothing."""
+        """Return what a replay would read, if anything, to tell which orders are alike."""
         entry = self.entry(messages.WANTED) or self.entry(messages.REQUESTED)
         if entry is None:
             return None

@@ -17,6 +17,8 @@ _STALLED_MINUTES = 2  # a price script may take ten seconds, and a bid a few blo
 
 Ending = tuple[Verdict, Gate | None, str, str]
 """The verdict, the gate, the message, and the start of any error without its figures."""
+_ReplayKey = tuple[Ending, str, str, str | None]  # with the order's evidence and its price
+
 _MOST_REPLAYS = 500
 _MOST_REPLAYED_TEXT = 2 * 2**20
 _MOST_ENDINGS = 200  # an error may have a name in it
@@ -40,7 +42,7 @@ class Stalls:
         self.dropped_silently = 0  # after `group fetched`, with no line that says why
 
     def note_no_outcome(self, history: OrderHistory, minute: int) -> None:
-        """`minute` is how far the log has come."""
+        """Count an order that has no verdict by the log's `minute`, if it is stuck or dropped."""
         progress, stage = history.progress, history.progress.stage
         waited = _minutes_to_its_end(history) if progress.has_ended else minute - history.minute
         is_late = waited >= _STALLED_MINUTES
@@ -62,7 +64,7 @@ class Stalls:
 
 
 def _minutes_to_its_end(history: OrderHistory) -> int:
-    """From its last step until the tenant gave up, or the provider was stopped."""
+    """Return the minutes from an order's last step until the tenant or the provider ended it."""
     step = history.progress.positions.get(history.progress.message)
     if step is None:
         return 0
@@ -80,14 +82,8 @@ class LoggedOrders:
 
     def add(self, history: OrderHistory, price: str | None) -> None:
         progress = history.progress
-        fields = (
-            history.id,
-            progress.verdict,
-            progress.gate or "",
-            progress.message,
-            price or "",
-            progress.fate or "",
-        )
+        gate, fate = progress.gate or "", progress.fate or ""
+        fields = history.id, progress.verdict, gate, progress.message, price or "", fate
         self._rows.append("\t".join(fields))
         if len(self._rows) == _CHUNK:
             self._chunks.append(zlib.compress("\n".join(self._rows).encode(), 1))
@@ -105,14 +101,13 @@ class Ledger:
         self.fates: Counter[Fate] = Counter()
         self.stalls = Stalls()
         # Only the latest: the oldest are dropped, and counted in `not_replayed`.
-        self.to_replay: OrderedDict[tuple[Ending, str, str, str | None], Count] = OrderedDict()
+        self.to_replay: OrderedDict[_ReplayKey, Count] = OrderedDict()
         self.not_replayed: Counter[Ending] = Counter()
-
         self._text_to_replay = 0
         self.orders = LoggedOrders()
 
     def enter(self, history: OrderHistory, evidence: tuple[str, str] | None, minute: int) -> None:
-        """`evidence` asks for a replay. `minute` is how far the log has come."""
+        """Count an order at the log's `minute`. With `evidence` it is kept for a replay too."""
         progress, error = history.progress, ""
         if progress.error_at is not None and len(self.endings) < _MOST_ENDINGS:
             error = history.raw_error[:_TELLING].translate(_NO_DIGITS)
@@ -130,9 +125,7 @@ class Ledger:
             self._keep_for_replay((ending, *evidence, price), history)
         self.orders.add(history, price)
 
-    def _keep_for_replay(
-        self, key: tuple[Ending, str, str, str | None], history: OrderHistory
-    ) -> None:
+    def _keep_for_replay(self, key: _ReplayKey, history: OrderHistory) -> None:
         if _add(self.to_replay, key, history):
             self._text_to_replay += len(key[1]) + len(key[2])
         else:
@@ -146,7 +139,7 @@ class Ledger:
 
 
 def _add(counts: dict[_Key, Count], key: _Key, history: OrderHistory) -> bool:
-    """True if it is the first."""
+    """Count an order under a key, and tell whether it is the first there."""
     count = counts.get(key)
     if count is None:
         counts[key] = Count(history)

@@ -1,8 +1,10 @@
-"""The lines of a provider's log, in any of its styles, taken apart no further than is needed.
+"""The lines of a provider's log in any of its styles: their messages, fields and times.
 
-A log may have millions of lines, so one pattern splits a whole block of them into plain tuples.
+A log may have millions of lines, so one pattern splits a whole block of them into plain tuples,
+and a line is taken apart no further than is needed.
 """
 
+import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -40,18 +42,24 @@ _TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d)(?::[\d.]+)?([AP]M)? +[A-Z]{3}$")
 _DAY = 24 * 60
 _JITTER = 60  # a step back of fewer minutes is lines out of order, and no new day
 
+_QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
+_ESCAPED_SPACE = re.compile(r"\\[nrt]")
+_MESSAGE_END = re.compile(r" [\w-]+=| {2}")
+_PASSED_AS_A_KEY = ("resources", "dump")
+_DECODER = json.JSONDecoder()
+
 
 class CutShortError(Exception):
-    pass
+    """A line ends before its data does."""
 
 
 def rows_in(block: str) -> list[Row]:
-    """A line of JSON comes out without a head, and is for `json_row` to take apart."""
+    """Split a block into rows. A line of JSON has no head, and is left for `json_row`."""
     return _ROW.findall(_without_colour(block if block.endswith("\n") else block + "\n"))
 
 
 def _without_colour(block: str) -> str:
-    """A log has few codes and many of each, so each is taken out in one go."""
+    """Strip the colour codes. A log has few codes and many of each, so each goes at once."""
     for _ in range(_USUAL_COLOURS):
         start = block.find("\x1b")
         code = start >= 0 and _COLOUR.search(block, start)
@@ -62,7 +70,7 @@ def _without_colour(block: str) -> str:
 
 
 def json_row(text: str) -> Row | None:
-    """None for a line in no known style. Raises `CutShortError`."""
+    """Return the row in a line of JSON, or None if it is no log's. Raises `CutShortError`."""
     start = text.find('{"', 0, _JSON_WITHIN)
     if start < 0:
         return None
@@ -89,7 +97,7 @@ def json_row(text: str) -> Row | None:
 
 
 def _unwrapped(line: object) -> Row | None:
-    """A collector stores the line as a text. If it has colour, journald stores its bytes."""
+    """Return the row in a line that a collector stored. journald stores colour as bytes."""
     if isinstance(line, list):
         with suppress(TypeError, ValueError):
             line = bytes(line).decode(errors="replace")
@@ -100,7 +108,7 @@ def _unwrapped(line: object) -> Row | None:
 
 
 def pasted_row(text: str) -> Row | None:
-    """`wanted` and `have` explain a decline alone, so people copy them and nothing else."""
+    """Return a row for `wanted` and `have` alone, which people copy as they explain a decline."""
     wanted = "have=" in text and _WANTED_FIELD.search(text)
     if not wanted:
         return None
@@ -113,18 +121,85 @@ def is_tendermint(row: Row) -> bool:
 
 
 def looks_like_a_log(start: str) -> bool:
-    """By the first lines of a file."""
-    for row in rows_in(start)[:200]:
+    """Tell whether the first lines of a file are those of a provider's log."""
+    try:
+        return any(
+            re.search(r"\d:\d\d", head) or (not head and json_row(text)) or pasted_row(text)
+            for text, head, *_ in rows_in(start)[:200]
+        )
+    except CutShortError:
+        return True
+
+
+def body_of(row: Row) -> str:
+    """Return all that follows the head."""
+    text, head, _, _, fields = row
+    return text if fields else text[len(head) :]
+
+
+def message_of(row: Row) -> str:
+    return _MESSAGE_END.split(body_of(row).strip(), maxsplit=1)[0]
+
+
+def value_of(row: Row, key: str) -> str | None:
+    """Return a field's value as text, and a structure as it is spelt. Raises `CutShortError`."""
+    text, fields = row[0], row[4]
+    if not isinstance(fields, str) and key in fields:
+        value = fields[key]
+        return value if isinstance(value, str) else _as_json(value)
+    start = text.find(f" {key}=")
+    if start >= 0:
+        return _value_at(text, start + len(key) + 2)
+    return _unquoted(text, key) if key in _PASSED_AS_A_KEY else None
+
+
+def check_whole(row: Row, *keys: str) -> None:
+    """Raise `CutShortError` if a field is cut short. Counting brackets mostly rules it out."""
+    text = row[0]
+    if text.count("{") != text.count("}") or text.count("[") != text.count("]"):
+        for key in keys:
+            value_of(row, key)
+
+
+def _as_json(value: object) -> str | None:
+    try:
+        return orjson.dumps(value).decode()
+    except orjson.JSONEncodeError:  # nested more deeply than anything that a provider logs
+        return None
+
+
+def _value_at(text: str, start: int) -> str:
+    opening = text[start : start + 1]
+    if opening == '"':
+        quoted = _QUOTED.match(text, start)
+        if quoted is None:
+            raise CutShortError
+        return _unescaped(quoted[1])
+    if opening in ("[", "{"):
         try:
-            if (
-                re.search(r"\d:\d\d", row[1])
-                or (not row[1] and json_row(row[0]))
-                or pasted_row(row[0])
-            ):
-                return True
-        except CutShortError:
-            return True
-    return False
+            return text[start : _DECODER.raw_decode(text, start)[1]]
+        except (ValueError, RecursionError):
+            raise CutShortError from None
+    return text[start:].partition(" ")[0]
+
+
+def _unescaped(text: str) -> str:
+    """Undo the escapes in a quoted value. A line break or a tab becomes a space."""
+    if "\\" not in text:
+        return text
+    parts = (part.replace('\\"', '"') for part in text.split("\\\\"))
+    return "\\".join(_ESCAPED_SPACE.sub(" ", part) for part in parts)
+
+
+def _unquoted(text: str, key: str) -> str | None:
+    """Return the JSON that providers 0.3 and 0.4 pass as a key, and print without its quotes."""
+    start = max(text.find(f" {key}["), text.find(f" {key}{{"))
+    if start < 0:
+        return None
+    end = text.find("=(MISSING)", start)
+    if end < 0:
+        raise CutShortError
+    return text[start + len(key) + 1 : end]
 
 
 class Clock:
@@ -145,9 +220,8 @@ class Clock:
                 moment = datetime.fromisoformat(dated.group().replace("|", " "))
             except ValueError:
                 return
-            self._move(
-                dated.group(), True, moment.toordinal() * _DAY + moment.hour * 60 + moment.minute
-            )
+            minute = moment.toordinal() * _DAY + moment.hour * 60 + moment.minute
+            self._move(dated.group(), True, minute)
         elif timed := _TIME_OF_DAY.search(head):
             hour = int(timed[1]) % 12 + 12 * (timed[3] == "PM") if timed[3] else int(timed[1])
             self._move(timed.group()[:-3].strip(), False, hour * 60 + int(timed[2]))

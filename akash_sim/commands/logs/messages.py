@@ -85,8 +85,10 @@ WITH_AN_ERROR = (
     OTHER_FAULT,
 )
 ENDINGS = frozenset(
-    text for text, each in MEANINGS.items() if each is Other.ENDED or isinstance(each, Fate)
+    text for text, means in MEANINGS.items() if means is Other.ENDED or isinstance(means, Fate)
 )
+# A scan must check or keep the data of these as it passes them.
+NEED_A_LOOK = frozenset({REQUESTED, WANTED, RESERVED, NO_ROOM, RESERVING_FAILED})
 # Other parts of the provider log these too, with no order.
 MAY_NAME_NO_ORDER = frozenset(
     {"shutting down", WON, "order closed", "insufficient number of IP addresses available"}
@@ -99,7 +101,7 @@ KNOWN = re.compile("|".join(map(re.escape, sorted(_WRITTEN, key=len, reverse=Tru
 
 
 def why_reserving_failed(line: str) -> str:
-    """The key in `MEANINGS` for a line with `reserving resources`."""
+    """Return the key in `MEANINGS` for a line with `reserving resources`."""
     if " IPs" in line:
         return NO_IPS
     if "insufficient capacity" in line:

@@ -5,7 +5,8 @@ Each is respelt as JSON, and goes to the reader of the chain's orders or of a st
 
 import json
 import re
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from akash_sim.commands.logs.history import Payload
 from akash_sim.inputs.formats.orders import read_orders
@@ -20,6 +21,7 @@ from akash_sim.reading import Field, Findings, read_document
 from akash_sim.source.text import Source
 
 Json = Any
+_Value = TypeVar("_Value")
 
 _UNQUOTED = re.compile(r"[^{}\[\],:]+")
 
@@ -42,15 +44,15 @@ _LONGEST_GO_PART = 20_000  # the patterns above backtrack
 
 
 class UnreadablePayloadError(Exception):
-    pass
+    """The data in a line is not what its field should hold."""
 
 
 class Respelt(Source):
-    """It stands for a line of the log, and does not have that line's text."""
+    """A source that stands for a line of the log, but does not have that line's text."""
 
 
 def order_in(group: Payload | None, units: Payload | None) -> Order:
-    """From `wanted`, or else from `resources`, which has no requirements."""
+    """Return the order in `wanted`, or else the one in `resources`, which has no requirements."""
     payload = group or units
     if payload is None:
         raise UnreadablePayloadError
@@ -60,24 +62,13 @@ def order_in(group: Payload | None, units: Payload | None) -> Order:
         spec = _go_group(payload.text) if payload.text.startswith("{Name:") else _json(payload.text)
     if not isinstance(spec, dict):
         raise UnreadablePayloadError
-    findings = Findings()
-    try:
-        (order,) = read_orders(_field({"groups": [spec]}, payload, findings))
-        findings.accepted()
-    except InputError:
-        raise UnreadablePayloadError from None
+    (order,) = _read(read_orders, {"groups": [spec]}, payload)
     return order
 
 
 def attributes_in(have: Payload) -> Attributes:
     pairs = _go_pairs(have.text[1:-1]) if have.text.startswith("[{Key:") else _json(have.text)
-    findings = Findings()
-    try:
-        attributes = read_plain_attributes(_field(pairs or [], have, findings))
-        findings.accepted()
-    except InputError:
-        raise UnreadablePayloadError from None
-    return attributes
+    return _read(read_plain_attributes, pairs or [], have)
 
 
 def cluster_in(payload: Payload, rules: ProviderRules) -> Cluster:
@@ -85,9 +76,8 @@ def cluster_in(payload: Payload, rules: ProviderRules) -> Cluster:
     try:
         free = (dump.get("total_available") or {}).get("storage") or {}
         pools = [{"class": name, "size": size} for name, size in free.items()]
-        status = {
-            "cluster": {"inventory": {"available": {"nodes": dump["nodes"], "storage": pools}}}
-        }
+        available = {"nodes": dump["nodes"], "storage": pools}
+        status = {"cluster": {"inventory": {"available": available}}}
         return provider_in(_source(status, payload), rules).cluster
     except (AttributeError, KeyError, InputError):
         raise UnreadablePayloadError from None
@@ -97,8 +87,14 @@ def _source(document: Json, payload: Payload) -> Source:
     return Respelt(payload.file, json.dumps(document), starts_at=(payload.line, 1))
 
 
-def _field(document: Json, payload: Payload, findings: Findings) -> Field:
-    return Field(findings, read_document(_source(document, payload))[0])
+def _read(reader: Callable[[Field], _Value], document: Json, payload: Payload) -> _Value:
+    findings = Findings()
+    try:
+        value = reader(Field(findings, read_document(_source(document, payload))[0]))
+        findings.accepted()
+    except InputError:
+        raise UnreadablePayloadError from None
+    return value
 
 
 def _json(text: str) -> Json:
@@ -113,12 +109,12 @@ def _json(text: str) -> Json:
 
 
 def _parts(pattern: re.Pattern[str], text: str, opening: str) -> list[tuple[str, ...]]:
-    """The items of a Go list, each of which starts with `opening`."""
+    """Return the parts of each item of a Go list, whose items start with `opening`."""
     items = text.split(opening)
-    found = [pattern.fullmatch(each) for each in items[1:] if len(each) < _LONGEST_GO_PART]
-    if items[0] or len(found) < len(items) - 1 or not all(found):
+    matches = [pattern.fullmatch(item) for item in items[1:] if len(item) < _LONGEST_GO_PART]
+    if items[0] or len(matches) < len(items) - 1 or not all(matches):
         raise UnreadablePayloadError
-    return [each.groups("") for each in found if each]
+    return [match.groups("") for match in matches if match]
 
 
 def _go_pairs(text: str) -> list[Json]:

@@ -22,14 +22,14 @@ from akash_sim.diagnose.bid.obstacles import describe_need, describe_visit, near
 from akash_sim.engine.placement import Room
 from akash_sim.engine.room_left import after_reserving
 from akash_sim.loading.provider import Simulation
-from akash_sim.model import reasons
 from akash_sim.model.cluster import Cluster, Node, Resource
-from akash_sim.model.decision import Gate, Status, Step, Verdict
+from akash_sim.model.decision import Gate, Status, Step
 from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.gpu import card_names
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
+from akash_sim.model.reasons import NodesInDoubt
 from akash_sim.model.wording import counted, listed, ticked
 from akash_sim.records import frozen
 
@@ -38,7 +38,8 @@ from akash_sim.records import frozen
 class Replay:
     case: Case
     is_whole: bool  # the order's requirements are known too
-    blockers: tuple[tuple[str, Finding], ...]  # at the gate that the log names, each with its label
+    findings: tuple[Finding, ...]  # of the blockers at the gate that the log names
+    label: str | None  # of the first of those
     disagreement: Finding | None
 
 
@@ -53,20 +54,19 @@ class Replayer:
 
     @property
     def has_a_status(self) -> bool:
-        """The other inputs show the load and the cards of every node."""
+        """Whether the other inputs show the load and the cards of every node."""
         cluster = self.simulation.provider.cluster
         readings = (node.card_readings for node in cluster.included_nodes)
-        return _has_load(cluster) and not any(isinstance(each, Missing) for each in readings)
+        return _has_load(cluster) and not any(isinstance(cards, Missing) for cards in readings)
 
     def replay(self, history: OrderHistory) -> Replay | None:
-        """None if nothing that can be read shows what the order asks for."""
+        """Decide an order again. None if nothing that can be read shows what it asks for."""
         try:
             order = self.on_file.get(history.id) or order_in(history.group, history.units)
         except UnreadablePayloadError:
             return None
         is_whole = history.id in self.on_file or history.group is not None
-        gate = history.progress.gate if history.progress.verdict is Verdict.DECLINE else None
-        provider = self._as_it_was(history)
+        gate, provider = history.progress.gate, self._as_it_was(history)
         case = evolve(self.simulation, provider=provider).case(order)
 
         blockers = _blockers_at(gate, case) if is_whole or gate not in NEED_THE_WHOLE_ORDER else []
@@ -79,20 +79,21 @@ class Replayer:
         return Replay(
             case=case,
             is_whole=is_whole,
-            blockers=tuple((label, in_the_log(each, history)) for label, each in blockers),
+            findings=tuple(in_the_log(finding, history) for _, finding in blockers),
+            label=blockers[0][0] if blockers else None,
             disagreement=differs and in_the_log(differs, history),
         )
 
     def _as_it_was(self, history: OrderHistory) -> Provider:
-        """What the provider logged of itself beats any file."""
+        """Return the provider at an order's moment. What it logged of itself beats any file."""
         provider = self.simulation.provider
         lacks_attributes = isinstance(provider.attributes, Missing)
         have = history.attributes or (self.last_attributes if lacks_attributes else None)
         with suppress(UnreadablePayloadError):
             if have:
                 # A finding then points into the file that can be edited, where that has the same.
-                on_file = {each: each for each in provider.known_attributes}
-                logged = tuple(on_file.get(each, each) for each in attributes_in(have))
+                on_file = {attribute: attribute for attribute in provider.known_attributes}
+                logged = tuple(on_file.get(pair, pair) for pair in attributes_in(have))
                 provider = evolve(provider, attributes=logged)
         with suppress(UnreadablePayloadError):
             if dump := payload_in(history.dump, "dump"):
@@ -101,7 +102,7 @@ class Replayer:
         return provider
 
     def _held_by_other_orders(self, case: Case, history: OrderHistory) -> list[tuple[str, Finding]]:
-        """A dump is printed before open bids are subtracted, and lacks the leases won since."""
+        """Return the blocker with the open bids and newer leases reserved, which a dump omits."""
         provider = case.provider
         held: Counter[str] = Counter()
         for units, has_won in history.held_since_the_dump() if history.dump else ():
@@ -124,23 +125,22 @@ class Replayer:
         ]
 
     def _assumes_no_load(self, gate: Gate | None, history: OrderHistory) -> bool:
-        """Then it says nothing against the log that the order fits."""
+        """Tell whether a gate is replayed without load, so that passing it proves nothing."""
         cluster = self.simulation.provider.cluster
         if gate is Gate.LEASED_IPS:
             ips = cluster.leased_ips
             return self.is_idle or (not isinstance(ips, Missing) and ips.allocated is None)
-        return (
-            gate is Gate.CAPACITY and not history.dump and (self.is_idle or not _has_load(cluster))
-        )
+        is_unloaded = self.is_idle or not _has_load(cluster)
+        return gate is Gate.CAPACITY and not history.dump and is_unloaded
 
 
 def _has_load(cluster: Cluster) -> bool:
     cpus = [node.supplies[Resource.CPU] for node in cluster.included_nodes]
-    return bool(cpus) and all(each.allocated is not None for each in cpus)
+    return bool(cpus) and all(cpu.allocated is not None for cpu in cpus)
 
 
 def _with_figures_of(dumped: Cluster, known: Cluster) -> Cluster:
-    """A dump has the figures of that moment, and a status or kubectl the cards and the classes."""
+    """Join a dump's figures of that moment to the cards and classes of a status or kubectl."""
     by_name = {node.name: node for node in known.known_nodes}
 
     def joined(node: Node) -> Node:
@@ -150,33 +150,31 @@ def _with_figures_of(dumped: Cluster, known: Cluster) -> Cluster:
         supplies = {**other.supplies, **node.supplies}
         return evolve(other, supplies=supplies, exclusion=None, span=node.span)
 
-    return evolve(
-        known, nodes=tuple(map(joined, dumped.known_nodes)), pools=dumped.pools, totals=None
-    )
+    nodes = tuple(map(joined, dumped.known_nodes))
+    return evolve(known, nodes=nodes, pools=dumped.pools, totals=None)
 
 
 def _blockers_at(gate: Gate | None, case: Case) -> list[tuple[str, Finding]]:
     if gate is None:
         return []
-    gates = gate.with_its_twin
+    gates, decision = gate.with_its_twin, case.decision
     # With only this gate left, no failure before it is taken for its cause.
-    steps = (e if e.gate in gates else Step(e.gate, Status.PASS) for e in case.decision.steps)
-    alone = evolve(case, decision=evolve(case.decision, steps=tuple(steps)))
-    return [(each.label, each.finding) for each in blockers_of(alone)]
+    steps = (step if step.gate in gates else Step.of(step.gate) for step in decision.steps)
+    alone = evolve(case, decision=evolve(decision, steps=tuple(steps)))
+    return [(blocker.label, blocker.finding) for blocker in blockers_of(alone)]
 
 
 def _other_cards(case: Case) -> list[tuple[str, Finding]]:
-    """The provider found no room, so the nodes that had some must have had the wrong cards."""
-    doubts = case.decision.step(Gate.CAPACITY).reasons
-    in_doubt = [
-        e for e in doubts if isinstance(e, reasons.NodesInDoubt) and e.fact is Missing.CARDS
-    ]
-    placement = next(
-        (e for e in case.decision.placements if e.need.unit.gpus and not e.is_complete), None
-    )
-    if not in_doubt or placement is None:
+    """Return a blocker on the unknown cards of nodes that had room, as the provider found none."""
+    reasons = case.decision.step(Gate.CAPACITY).reasons
+    doubts = (reason for reason in reasons if isinstance(reason, NodesInDoubt))
+    doubt = next((doubt for doubt in doubts if doubt.fact is Missing.CARDS), None)
+    unplaced = (placement for placement in case.decision.placements if not placement.is_complete)
+    placement = next((placement for placement in unplaced if placement.need.unit.gpus), None)
+    if doubt is None or placement is None:
         return []
-    need, nodes = placement.need, in_doubt[0].nodes
+
+    need, nodes = placement.need, doubt.nodes
     others = (visit for visit in nearest_visits(placement) if visit.node not in nodes)
     rows = list(map(describe_visit, others))
     cards, names = card_names(need.gpu_keys), ticked((node.name for node in nodes), most=3)
@@ -198,7 +196,7 @@ def _other_cards(case: Case) -> list[tuple[str, Finding]]:
 
 
 def in_the_log(finding: Finding, history: OrderHistory) -> Finding:
-    """A line of the log is too long to quote, and its data was respelt, so it has no columns."""
+    """Point a finding at its line of the log, which is too long to quote and has no columns."""
     span = finding.span
     if span and not isinstance(span.source, Respelt):
         return finding

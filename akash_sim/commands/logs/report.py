@@ -34,7 +34,7 @@ class LoggedOrder:
 
 @frozen(kw_only=True)
 class Cause:
-    """Of declines. The log names the gate, and a replay may name more."""
+    """One cause of declines. The log names the gate, and a replay may name more."""
 
     gate: Gate | None
     message: str

@@ -2,15 +2,13 @@
 
 import re
 import shlex
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Unpack
 
-from akash_sim.commands.logs.causes import causes_and_disagreements, trace_of
-from akash_sim.commands.logs.health import about_health
+from akash_sim.commands.logs.diagnoses import about_health, causes_and_disagreements, trace_of
 from akash_sim.commands.logs.history import payload_in
 from akash_sim.commands.logs.lines import looks_like_a_log
 from akash_sim.commands.logs.replay import Replayer
@@ -41,7 +39,7 @@ def logs(
     progress: Progress | None = None,
     **options: Unpack[PricedOptions],
 ) -> LogReport:
-    """Which orders did the provider lose, and why?
+    """Report which orders the provider lost, and why.
 
     `files` are its log or logs, and anything else that is known of it or of the orders. `order` is
     the dseq or the id of one to trace in full. Raises `InputError`.
@@ -59,15 +57,14 @@ def logs(
     _read(log_files, scan, progress)
     if only and not scan.traced:
         raise usage(f"no line of the log tells of the order {only}")
-    version = _version_of(scan)
-    is_guessed = (
-        bool(version)
-        and simulation.provider.rules is DEFAULT_PROVIDER
-        and not shared.provider_version
-    )
-    if is_guessed:
+
+    assumed = []
+    is_default = simulation.provider.rules is DEFAULT_PROVIDER and not shared.provider_version
+    if is_default and scan.is_tendermint:  # take the last preset that logs in this style
+        version = (PROVIDER_0_4_6 if scan.prints_unquoted_json else PROVIDER_0_6_9).version
         loaded = loaded.with_only(loaded.inputs, provider_version=version)
         simulation = loaded.simulation()
+        assumed.append(f"provider {version}, by the style of its log")
     for history in scan.traced:
         gseq = int(history.id.split("/")[2])
         if 0 < gseq <= len(groups):
@@ -76,15 +73,21 @@ def logs(
     attributes = payload_in(scan.last_attributes, "have")
     replayer = Replayer(simulation, on_file, attributes, shared.idle)
     causes, disagreements = causes_and_disagreements(scan.ledger, replayer)
-    verdicts: Counter[Verdict] = Counter()
+    traces = (trace_of(history, scan.events[history.id], replayer) for history in scan.traced)
+    verdicts = dict.fromkeys(Verdict, 0)
     for (verdict, *_), count in scan.ledger.endings.items():
         verdicts[verdict] += count.orders
+
+    assumed += assumptions.about_provider(simulation.provider, shared.idle)
+    if older := scan.ledger.not_replayed.total():
+        note = f"only the latest orders are replayed; {older:,} older ones count by the log's words"
+        assumed.append(note)
     return LogReport(
         orders=scan.ledger.orders,
-        verdicts={verdict: verdicts[verdict] for verdict in Verdict},
+        verdicts=verdicts,
         fates=dict(scan.ledger.fates),
         causes=tuple(causes),
-        traces=tuple(trace_of(each, scan.events[each.id], replayer) for each in scan.traced),
+        traces=tuple(traces),
         lines=scan.lines,
         minutes=scan.clock.elapsed,
         findings=(
@@ -93,22 +96,18 @@ def logs(
             *loaded.findings,
             *loaded.merged.findings,
         ),
-        assumptions=(
-            *([f"provider {version}, by the style of its log"] if is_guessed else []),
-            *assumptions.about_provider(simulation.provider, shared.idle),
-            *_about_replays(scan),
-        ),
+        assumptions=tuple(assumed),
     )
 
 
 def _logs_among(files: Sequence[File]) -> list[File]:
-    """A pipe cannot be looked into beforehand, so it is the log if no file is."""
+    """Return the files that are logs. A pipe cannot be looked into, so it is one if no file is."""
     if not files:
         raise usage("no log is given", f"`{_HOW_TO_SAVE}` prints it")
 
-    starts = {each: _start(each) for each in map(checked_file, files)}
+    starts = {file: _start(file) for file in map(checked_file, files)}
     found = [
-        each for each, start in starts.items() if start.startswith(_GZIP) or looks_like_a_log(start)
+        file for file, start in starts.items() if start.startswith(_GZIP) or looks_like_a_log(start)
     ]
     if STANDARD_INPUT in files and (files[0] == STANDARD_INPUT or not found):
         return [*found, STANDARD_INPUT]
@@ -128,7 +127,7 @@ def _start(file: File) -> str:
 def _orders_among(
     loaded: LoadedInputs, only: str | None
 ) -> tuple[dict[str, Order], Sequence[Order]]:
-    """Those from the chain by their ids, and the groups of an SDL for the order to trace."""
+    """Return the chain's orders by their ids, and an SDL's groups for the order to trace."""
     demands, client = map(demand_in, loaded.demands), loaded.options.client
     orders = [order for demand in demands for order in deployment_of(demand, client, False).orders]
     groups = [order for order in orders if order.id is None]
@@ -139,7 +138,7 @@ def _orders_among(
 
 
 def _read(files: Sequence[File], scan: Scan, progress: Progress | None) -> None:
-    paths = [Path(each) for each in files if not isinstance(each, Source) and _start(each)]
+    paths = [Path(file) for file in files if not isinstance(file, Source) and _start(file)]
     steps = Steps(progress if paths else None, sum(path.stat().st_size for path in paths))
     for file in files:
         before = scan.lines
@@ -173,15 +172,3 @@ def _unless_compressed(name: str, blocks: Iterator[str]) -> Iterator[str]:
             raise InputError(Finding(Code.UNRECOGNISED_FILE, message, help=[remedy]))
         yield first
     yield from blocks
-
-
-def _version_of(scan: Scan) -> str | None:
-    """The last preset that logs in this style, unless that is today's."""
-    if not scan.is_tendermint:
-        return None
-    return (PROVIDER_0_4_6 if scan.prints_unquoted_json else PROVIDER_0_6_9).version
-
-
-def _about_replays(scan: Scan) -> Iterator[str]:
-    if count := scan.ledger.not_replayed.total():
-        yield f"only the latest orders are replayed; {count:,} older ones count by the log's words"

@@ -1,4 +1,4 @@
-"""Reading a log from first line to last, and giving each line to the story of its order."""
+"""Reading a log from first line to last, and giving each line to the history of its order."""
 
 from collections import Counter, OrderedDict, deque
 from collections.abc import Collection, Iterable
@@ -6,22 +6,25 @@ from contextlib import suppress
 from itertools import count, repeat
 
 from akash_sim.commands.logs import messages
-from akash_sim.commands.logs.fields import check_whole, message_of, value_of
 from akash_sim.commands.logs.history import LONGEST_ERROR, Entry, OrderHistory
 from akash_sim.commands.logs.ledger import Ledger
 from akash_sim.commands.logs.lines import (
     Clock,
     CutShortError,
+    check_whole,
     is_tendermint,
     json_row,
+    message_of,
     pasted_row,
     rows_in,
+    value_of,
 )
+from akash_sim.commands.logs.messages import NEED_A_LOOK
 from akash_sim.commands.logs.report import Event, LineCounts
 from akash_sim.model.decision import Gate
 from akash_sim.source.secrets import masked
 
-# An order is closed once so much has come after it. A later line about it starts a new story.
+# An order is closed once so much has come after it. A later line about it opens it anew.
 _MOST_OPEN = 5000
 _MOST_CHARACTERS = 32 * 2**20
 
@@ -29,23 +32,16 @@ _MOST_EARLIER_BIDS = 20
 _MOST_EVENTS = 200
 _SHOWN_FIELDS = ("price", "max-price", "calculated", "err")
 _SHOW_THEIR_CAUSE = (Gate.CAPABILITIES, Gate.CAPACITY)
-_NEED_A_LOOK = frozenset(
-    (
-        messages.REQUESTED,
-        messages.WANTED,
-        messages.RESERVED,
-        messages.NO_ROOM,
-        messages.RESERVING_FAILED,
-    )
-)
 
 
 class Scan:
-    def __init__(self, only: str | None, on_file: Collection[str], has_files: bool) -> None:
-        """`only` is a dseq or a whole id. `on_file` are the ids of orders that other inputs have.
+    """One pass over the logs, for every order or for `only` one, given by its dseq or its id.
 
-        Without files about the provider, there is nothing to hold a bid against.
-        """
+    `on_file` are the ids of orders that other inputs have. Bids are replayed only if it `has_files`
+    about the provider to hold them against, or traces an order.
+    """
+
+    def __init__(self, only: str | None, on_file: Collection[str], has_files: bool) -> None:
         self.ledger, self.clock = Ledger(), Clock()
         self.last_arrival: int | None = None  # the minute at which an order was last first seen
         self.last_attributes: Entry | None = None  # a line with `have`
@@ -88,7 +84,7 @@ class Scan:
             self._close_the_oldest()
 
     def _take(self, entries: Iterable[Entry]) -> None:
-        """This runs for every line, so the usual one needs no further call."""
+        """Give each line to its order. This runs for every line, so most need no further call."""
         clock, histories = self.clock, self._open
         for entry in entries:
             try:
@@ -104,7 +100,7 @@ class Scan:
                     history = histories.get(order_id) or self._begin(order_id, message)
                     history.entries.append(entry)
                     history.minute = clock.elapsed
-                    if message in _NEED_A_LOOK:
+                    if message in NEED_A_LOOK:
                         self._look_at(entry, history)
                 elif message:
                     self._without_an_order(entry)
@@ -143,7 +139,7 @@ class Scan:
         return history
 
     def _look_at(self, entry: Entry, history: OrderHistory) -> None:
-        """The message holds even if the data after it is cut short."""
+        """Check or keep a line's data. Its message holds even if the data is cut short."""
         name, number, row = entry
         text, head, message, order_id, fields = row
         if message == messages.REQUESTED:

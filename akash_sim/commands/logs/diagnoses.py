@@ -1,4 +1,4 @@
-"""Declines counted by their cause, and one order in full with its replay."""
+"""What a log shows: declines by their cause, one order in full, and a provider that is stuck."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,14 +8,17 @@ from attrs import evolve
 from akash_sim.commands.bid.report import BidReport
 from akash_sim.commands.logs.history import OrderHistory
 from akash_sim.commands.logs.ledger import Ending, Ledger
+from akash_sim.commands.logs.messages import Stage
 from akash_sim.commands.logs.replay import Replay, Replayer, in_the_log
 from akash_sim.commands.logs.report import Cause, Event, Trace
+from akash_sim.commands.logs.scan import Scan
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid.blockers import LOWER_PRICE
 from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.diagnose.hardware.nodes import RESTART
 from akash_sim.model.decision import Gate, Verdict
-from akash_sim.model.finding import Code, Finding, Note, Severity
-from akash_sim.model.wording import counted
+from akash_sim.model.finding import Code, Finding, Note, Severity, warning
+from akash_sim.model.wording import counted, span_of_minutes
 
 _LOW_CEILING = "requested rate is too low"
 _NEEDS_THE_ORDER = (
@@ -41,11 +44,29 @@ _ONLY_UNITS = "the order requires no attribute or signature: the log shows only 
 _AS_IN_THE_FILES = "the provider was then as the log and the other inputs show it"
 _MADE_BY_THE_SDL = "the SDL that is given is the one that made this order"
 
+_SILENT_MINUTES = 30
+_RESTART_PROVIDER = "kubectl -n akash-services delete pod akash-provider-0"
+_RPC = Note("check that the RPC node is in sync, then restart the provider:", [_RESTART_PROVIDER])
+_STALLS = {
+    Stage.DETECTED: ("The provider waits for the RPC node to send the order.", _RPC),
+    Stage.FETCHED: ("The provider waits for the RPC node to send attributes or signatures.", _RPC),
+    Stage.RESERVING: (
+        "None was declined: the inventory service gives no answer. It waits for the inventory "
+        "operator, or for the IP operator if that is on.",
+        Note("look at the pods of both, and restart the one that is stuck, as with:", [RESTART]),
+    ),
+    Stage.RESERVED: (
+        "No price comes, though a script has only ten seconds.",
+        Note("restart the provider:", [_RESTART_PROVIDER]),
+    ),
+    Stage.SUBMITTED: ("The bid is sent, and the RPC node gives no answer.", _RPC),
+}
+
 
 def causes_and_disagreements(
     ledger: Ledger, replayer: Replayer
 ) -> tuple[list[Cause], list[Finding]]:
-    """The most frequent first. An order counts once, for its first blocker."""
+    """Return the causes of declines, most frequent first, and where the files disagree."""
     causes: dict[tuple[Gate | None, str], Cause] = {}
     explained: Counter[Ending] = Counter()
     left_over: dict[Ending, OrderHistory] = {}
@@ -56,10 +77,9 @@ def causes_and_disagreements(
         if replay and replay.disagreement:
             _, earlier = disagreements.get(replay.disagreement.message, (None, 0))
             disagreements[replay.disagreement.message] = replay.disagreement, earlier + count.orders
-        if replay and replay.blockers:
+        if replay and replay.findings:  # an order counts once, for its first blocker
             explained[ending] += count.orders
-            first, _ = replay.blockers[0]
-            _add(causes, _cause(count.last, count.orders, first, findings_of(replay)))
+            _add(causes, _cause(count.last, count.orders, replay.label, replay.findings))
         else:
             left_over[ending] = count.last
 
@@ -75,20 +95,16 @@ def causes_and_disagreements(
             _add(causes, evolve(older, message=f"{older.message} (older, and not replayed)"))
             explained[ending] += too_old
         if orders := count.orders - explained[ending]:
-            findings = tuple(without_a_replay(history, replayer.has_a_status))
+            findings = _without_a_replay(history, replayer)
             _add(causes, _cause(history, orders, label, findings))
 
     ranked = sorted(causes.values(), key=lambda cause: -cause.orders)
-    return ranked, [
-        evolve(
-            finding, notes=[*finding.notes, f"The log shows this for {counted(orders, 'order')}."]
-        )
-        for finding, orders in disagreements.values()
-    ]
+    return ranked, [_with_its_count(*disagreement) for disagreement in disagreements.values()]
 
 
-def findings_of(replay: Replay) -> tuple[Finding, ...]:
-    return tuple(finding for _, finding in replay.blockers)
+def _with_its_count(finding: Finding, orders: int) -> Finding:
+    note = f"The log shows this for {counted(orders, 'order')}."
+    return evolve(finding, notes=[*finding.notes, note])
 
 
 def _cause(
@@ -112,17 +128,20 @@ def _add(causes: dict[tuple[Gate | None, str], Cause], cause: Cause) -> None:
     causes[key] = evolve(cause, orders=cause.orders + earlier.orders) if earlier else cause
 
 
-def without_a_replay(history: OrderHistory, has_a_status: bool) -> Iterator[Finding]:
-    """What the log's own words say, and how to learn more."""
-    if history.progress.gate in _UNEXPLAINED:
-        code, message = _UNEXPLAINED[history.progress.gate]
-        yield in_the_log(Finding(code, message, help=_how_to_get(history.id)), history)
-    elif history.progress.gate is Gate.MAX_PRICE or _LOW_CEILING in history.error:
+def _without_a_replay(history: OrderHistory, replayer: Replayer) -> tuple[Finding, ...]:
+    """Return what the log's own words say of a decline, and how to learn more."""
+    gate = history.progress.gate
+    if gate in _UNEXPLAINED:
+        finding = Finding(*_UNEXPLAINED[gate], help=_how_to_get(history.id))
+    elif gate is Gate.MAX_PRICE or _LOW_CEILING in history.error:
         said = history.error or f"The price is {history.price or 'not logged'}."
         message = "the provider's price is above the order's ceiling"
-        yield in_the_log(Finding(Code.PRICE_ABOVE_CEILING, message, notes=[said]), history)
-    elif history.progress.gate is Gate.CAPACITY:
-        yield in_the_log(_no_room(history, has_a_status), history)
+        finding = Finding(Code.PRICE_ABOVE_CEILING, message, notes=[said])
+    elif gate is Gate.CAPACITY:
+        finding = _no_room(history, replayer.has_a_status)
+    else:
+        return ()
+    return (in_the_log(finding, history),)
 
 
 def _how_to_get(order_id: str) -> list[Note]:
@@ -134,7 +153,7 @@ def _how_to_get(order_id: str) -> list[Note]:
 
 
 def _no_room(history: OrderHistory, has_a_status: bool) -> Finding:
-    """It asks only for what has not been given."""
+    """Return the note on a lack of room that no replay explains. It asks for what is missing."""
     if not history.units:
         why = "no input shows enough of what the order asks for"
         more = ["give the log with its debug lines"]
@@ -152,9 +171,9 @@ def _no_room(history: OrderHistory, has_a_status: bool) -> Finding:
 
 def trace_of(history: OrderHistory, events: Sequence[Event], replayer: Replayer) -> Trace:
     replay = replayer.replay(history)
-    findings = findings_of(replay) if replay else ()
+    findings = replay.findings if replay else ()
     if history.progress.verdict is Verdict.DECLINE and not findings:
-        findings = tuple(without_a_replay(history, replayer.has_a_status))
+        findings = _without_a_replay(history, replayer)
     if replay and replay.disagreement:
         findings += (replay.disagreement,)
     return Trace(
@@ -168,9 +187,9 @@ def trace_of(history: OrderHistory, events: Sequence[Event], replayer: Replayer)
 def _as_report(replay: Replay, history: OrderHistory, said: Sequence[Finding]) -> BidReport:
     case = replay.case
     group = diagnose(case)
-    messages = {each.message for each in said}
-    unsaid = (each for each in group.findings if each.message not in messages)
-    findings = tuple(in_the_log(each, history) if each.span else each for each in unsaid)
+    messages = {finding.message for finding in said}
+    unsaid = (finding for finding in group.findings if finding.message not in messages)
+    findings = tuple(in_the_log(cause, history) if cause.span else cause for cause in unsaid)
     about_replay = [_AS_IN_THE_FILES if replay.is_whole else _ONLY_UNITS]
     if case.order.is_from_sdl:
         about_replay = [_MADE_BY_THE_SDL]
@@ -182,4 +201,42 @@ def _as_report(replay: Replay, history: OrderHistory, said: Sequence[Finding]) -
         client=case.client,
         provider=case.provider,
         sources=(),
+    )
+
+
+def about_health(scan: Scan) -> Iterator[Finding]:
+    yield from _silence(scan)
+    for stage, count in sorted(scan.ledger.stalls.at.items()):
+        if stage in _STALLS:
+            (note, remedy), last = _STALLS[stage], count.last
+            stall = "stalls" if count.orders == 1 else "stall"
+            message = f"{counted(count.orders, 'order')} {stall} after `{last.progress.message}`"
+            finding = Finding(Code.ORDERS_STALL, message, notes=[note], help=[remedy])
+            yield in_the_log(finding, last)
+
+    if unexplained := scan.ledger.stalls.dropped_silently:
+        yield warning(
+            Code.PARTIAL_INPUT,
+            f"the log gives no reason for {counted(unexplained, 'order')} "
+            "that ended after `group fetched`",
+            notes=["A decline for attributes or signatures is logged only at the level `debug`."],
+            remedy="give the whole log, with no line filtered out",
+        )
+
+
+def _silence(scan: Scan) -> Iterator[Finding]:
+    minutes = scan.clock.elapsed - (scan.last_arrival or 0)
+    is_long = minutes >= _SILENT_MINUTES
+    if scan.ledger.endings and (not is_long or scan.last_arrival is None):
+        return
+    when = "in the last" if scan.ledger.endings else "in the log's"
+    yield Finding(
+        Code.NO_ORDER_ARRIVES,
+        f"no order arrives {when} {span_of_minutes(minutes)}",
+        severity=Severity.ERROR if is_long else Severity.WARNING,
+        notes=[
+            "Orders come from the RPC node, and the provider logs each, whether or not it bids.",
+            None if is_long else "That is a short time: a longer log would say more.",
+        ],
+        help=[_RPC],
     )
