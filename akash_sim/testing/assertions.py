@@ -1,6 +1,5 @@
 """Assertions about decisions. A failure prints the order, and every gate and node."""
 
-from collections.abc import Callable
 from decimal import Decimal
 
 from akash_sim.commands.bid.run import simulate
@@ -33,7 +32,7 @@ def assert_bids(
     price: Bounds | None = None,
     usd_per_month: Bounds | None = None,
 ) -> None:
-    """`order` may be the text of an SDL. A range is the least and the most; None is no bound."""
+    """Assert a bid on an order or an SDL's text. A range is (least, most); None is no bound."""
     expected = Expectation(
         verdict=Verdict.BID, price=_range(price), usd_per_month=_range(usd_per_month)
     )
@@ -47,7 +46,7 @@ def assert_declines(
     gate: Gate | str | None = None,
     finding: Code | str | None = None,
 ) -> None:
-    """An unknown verdict is no decline."""
+    """Assert that the provider declines the order. An unknown verdict is no decline."""
     expected = Expectation(
         verdict=Verdict.DECLINE,
         gate=Gate(gate) if gate else None,
@@ -57,19 +56,19 @@ def assert_declines(
 
 
 def assert_no_bid_below(order: Demand, provider: Provider, *, usd_per_month: Amount) -> None:
-    """A decline passes. A price that is not known does not."""
+    """Assert that the provider declines, or bids at least this. An unknown price fails."""
     floor = _range((usd_per_month, None))
     _expect(Expectation(usd_per_month=floor, may_decline=True), order, provider)
 
 
 def assert_not_lost(order: Demand, old: Provider, new: Provider) -> None:
-    """As in `diff`: a bid must stay a bid, and an unknown verdict must not become a decline."""
-    _compare(order, old, new, is_allowed=lambda change: change is not Change.LOST)
+    """Assert, as `diff` does, that a bid stays a bid and an unknown becomes no decline."""
+    _compare(order, old, new, forbidden=[Change.LOST])
 
 
 def assert_same_decision(order: Demand, old: Provider, new: Provider) -> None:
-    """The same verdict, and unless that is a decline, the same price."""
-    _compare(order, old, new, is_allowed=lambda change: change is None)
+    """Assert the same verdict, and unless that is a decline, the same price."""
+    _compare(order, old, new, forbidden=list(Change))
 
 
 def _expect(expected: Expectation, order: Demand, provider: Provider) -> None:
@@ -79,12 +78,10 @@ def _expect(expected: Expectation, order: Demand, provider: Provider) -> None:
             raise AssertionError(f"{claim}\n\n{_asked(case)}\n{_trace(case)}")
 
 
-def _compare(
-    order: Demand, old: Provider, new: Provider, is_allowed: Callable[[Change | None], bool]
-) -> None:
+def _compare(order: Demand, old: Provider, new: Provider, forbidden: list[Change]) -> None:
     for before, after in zip(_cases(order, old), _cases(order, new), strict=True):
         change = contrast(Answer(before), Answer(after)).change
-        if not is_allowed(change):
+        if change in forbidden:
             traces = f"--- old\n{_trace(before)}\n--- new\n{_trace(after)}"
             raise AssertionError(f"this order is {change}\n\n{_asked(after)}\n{traces}")
 
@@ -99,7 +96,7 @@ def _cases(order: Demand, provider: Provider) -> list[Case]:
     if isinstance(order, str) and order.endswith((".yaml", ".yml")) and "\n" not in order:
         raise TypeError("expected the text of an SDL, and got its path: pass `Path.read_text()`")
     sdl = Source("deploy.yaml", order) if isinstance(order, str) else order
-    return [simulation.case(each) for each in read_sdl(sdl).orders]
+    return list(map(simulation.case, read_sdl(sdl).orders))
 
 
 def _range(bounds: Bounds | None) -> Range | None:

@@ -1,5 +1,6 @@
 """Strategies for nodes and providers."""
 
+from operator import itemgetter
 from typing import Any, TypedDict
 
 import yaml
@@ -30,7 +31,8 @@ class NodeEntry(TypedDict):
 
 
 @st.composite
-def _nodes(draw: st.DrawFn) -> NodeEntry:
+def nodes(draw: st.DrawFn) -> NodeEntry:
+    """Generate nodes with up to two kinds of card, some storage classes, and some load."""
     cards = draw(st.lists(st.sampled_from(workloads.CARDS), max_size=2, unique=True))
     counts = [draw(st.sampled_from((1, 2, 4, 8))) for _ in cards]
     cores = draw(st.sampled_from((32, 4, 8, 16, 64, 96)))
@@ -43,9 +45,9 @@ def _nodes(draw: st.DrawFn) -> NodeEntry:
                 "model": card.model,
                 "ram": str(card.ram),
                 "interface": str(card.interface),
-                "count": n,
+                "count": count,
             }
-            for card, n in zip(cards, counts, strict=True)
+            for card, count in zip(cards, counts, strict=True)
         ],
         storage_classes=[name for name in workloads.CLASSES if draw(_MOSTLY)],
         allocatable={
@@ -62,34 +64,29 @@ def _nodes(draw: st.DrawFn) -> NodeEntry:
     )
 
 
-def nodes() -> st.SearchStrategy[NodeEntry]:
-    """With up to two kinds of card, some storage classes, and some load."""
-    return _nodes()
-
-
 def provider_files(
     node_strategy: st.SearchStrategy[NodeEntry] | None = None, *, max_nodes: int = 4
 ) -> st.SearchStrategy[str]:
-    """Helm values with the whole cluster, so that no verdict is unknown.
+    """Generate Helm values with the whole cluster, so that no verdict is unknown.
 
     Most of the hardware is advertised, and most attributes are signed, but not all.
     """
     node = nodes() if node_strategy is None else node_strategy
-    clusters = st.lists(node, min_size=1, max_size=max_nodes, unique_by=lambda each: each["name"])
+    clusters = st.lists(node, min_size=1, max_size=max_nodes, unique_by=itemgetter("name"))
     return _provider_files(clusters)
 
 
 def providers(
     node_strategy: st.SearchStrategy[NodeEntry] | None = None, *, max_nodes: int = 4
 ) -> st.SearchStrategy[Provider]:
-    """The providers of `provider_files()`. A failing test prints the file."""
+    """Generate the providers of `provider_files()`. A failing test prints the file."""
     return provider_files(node_strategy, max_nodes=max_nodes).map(_noted_provider)
 
 
 @st.composite
 def _provider_files(draw: st.DrawFn, clusters: st.SearchStrategy[list[NodeEntry]]) -> str:
     cluster = draw(clusters)
-    cards = dict.fromkeys(_card(each) for node in cluster for each in node["gpus"])
+    cards = dict.fromkeys(_card(entry) for node in cluster for entry in node["gpus"])
     pools = [name for name in workloads.CLASSES if draw(_MOSTLY)]
     placement = {
         key: draw(st.sampled_from(values))

@@ -1,12 +1,19 @@
-"""Strategies for workloads, their SDLs and their orders. Today's client accepts every one."""
+"""Strategies for workloads, SDLs and orders, and the draws from them for `diff` and `test`.
 
-from collections.abc import Sequence
+Today's client accepts every SDL that they make.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
-from typing import TypeVar
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
+import hypothesis
 from attrs import evolve
-from hypothesis import note
+from hypothesis import HealthCheck, Phase, Verbosity, note
 from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 
 from akash_sim.model.attributes import RAM_CLASS
 from akash_sim.model.cluster import Resource
@@ -20,8 +27,7 @@ from akash_sim.sdl import read_sdl
 from akash_sim.source.text import Source
 from akash_sim.workloads.edges import ceilings_around, edge_workloads
 from akash_sim.workloads.stock import ProviderStock, order_of
-from akash_sim.workloads.workload import ANY_CARD, PLAIN, Mount, Service, Workload
-from akash_sim.workloads.writing import sdl_text
+from akash_sim.workloads.workload import ANY_CARD, PLAIN, Mount, Service, Workload, sdl_text
 
 # The small world that drawn orders and drawn providers share, so that they often meet.
 CARDS = (
@@ -46,10 +52,12 @@ _LIMITS = TODAYS_CLIENT.limits
 _LARGEST_VOLUME = 8 * 1024 * GI
 _SHARES = (8, 4, 2, 1)  # of a node or a pool
 
+_BATCH = 500  # so that a long search can show its progress
+
 
 @frozen(kw_only=True)
 class Menu:
-    """Each list has its plainest item first, which is what Hypothesis shrinks towards."""
+    """The values to draw from. Each list starts with its plainest, which Hypothesis shrinks to."""
 
     bases: Sequence[Workload] = (Workload(),)
     cards: Sequence[GpuKey]
@@ -78,33 +86,27 @@ COMMON_MENU = Menu(
 
 
 def menu_of(stocks: Sequence[ProviderStock]) -> Menu:
-    """What any of them offers, in usual sizes and in shares of their nodes."""
+    """Return what any of the providers offers, in usual sizes and in shares of their nodes."""
     usual = COMMON_MENU
 
     def shares(resource: Resource, least: int, most: int) -> list[int]:
-        largest = {max(each.room(resource, PLAIN), default=0) for each in stocks}
+        largest = {max(stock.room(resource, PLAIN), default=0) for stock in stocks}
         sizes = (size // share for size in sorted(largest) for share in _SHARES)
         return list(dict.fromkeys(size for size in sizes if least <= size <= most))
 
-    providers = [each.provider for each in stocks]
-    advertised = {each.value for provider in providers for each in provider.known_attributes}
-    pools = sorted({pool for each in stocks for pool in each.pools.items()})
-    classes = {*(name for name, _ in pools), *advertised}
+    providers = [stock.provider for stock in stocks]
+    advertised = {pair.value for provider in providers for pair in provider.known_attributes}
+    pools = sorted({pool for stock in stocks for pool in stock.pools.items()})
+    offered = {*(name for name, _ in pools), *advertised}
+    classes = [name for name in (*PERSISTENT_CLASSES, RAM_CLASS) if name in offered]
+    halves = [Mount(name, free // 2) for name, free in pools if name in PERSISTENT_CLASSES]
+    large_mounts = [mount for mount in halves if GI <= mount.size <= _LARGEST_VOLUME]
     return Menu(
-        bases=list(dict.fromkeys(each.base for each in stocks)),
-        cards=list(dict.fromkeys(key for each in stocks for key in each.gpu_keys)),
-        mounts=[
-            *_mounts(
-                [EPHEMERAL, *(each for each in (*PERSISTENT_CLASSES, RAM_CLASS) if each in classes)]
-            ),
-            *(
-                Mount(name, free // 2)
-                for name, free in pools
-                if name in PERSISTENT_CLASSES and GI <= free // 2 <= _LARGEST_VOLUME
-            ),
-        ],
-        attributes=sorted({pair for each in stocks for pair in each.attributes}),
-        auditors=sorted({auditor for each in stocks for auditor in each.signatures}),
+        bases=list(dict.fromkeys(stock.base for stock in stocks)),
+        cards=list(dict.fromkeys(key for stock in stocks for key in stock.gpu_keys)),
+        mounts=[*_mounts([EPHEMERAL, *classes]), *large_mounts],
+        attributes=sorted({pair for stock in stocks for pair in stock.attributes}),
+        auditors=sorted({auditor for stock in stocks for auditor in stock.signatures}),
         cpus=[*usual.cpus, *shares(Resource.CPU, PLAIN.cpu, _LIMITS.cpu)],
         memories=[*usual.memories, *shares(Resource.MEMORY, PLAIN.memory, _LIMITS.memory)],
         disks=[*usual.disks, *shares(Resource.EPHEMERAL, PLAIN.disk, _LARGEST_VOLUME)],
@@ -124,13 +126,11 @@ def workloads(menu: Menu) -> st.SearchStrategy[Workload]:
         asked = evolve(base, all_of=auditors) if needs_all else evolve(base, any_of=auditors)
         return asked.running(*services).requiring(*attributes, *base.attributes)
 
-    service = _services(menu)
+    service, counts = _services(menu), st.sampled_from((1, 1, 1, 2, 2, 3))
     return st.builds(
         workload,
         st.sampled_from(menu.bases),
-        st.sampled_from((1, 1, 1, 2, 2, 3)).flatmap(
-            lambda n: st.lists(service, min_size=n, max_size=n)
-        ),
+        counts.flatmap(lambda count: st.lists(service, min_size=count, max_size=count)),
         _now_and_then(menu.attributes, one_in=3),
         _now_and_then(menu.auditors, one_in=4),
         st.booleans(),
@@ -163,7 +163,7 @@ def _services(menu: Menu) -> st.SearchStrategy[Service]:
 
 
 def _now_and_then(items: Sequence[T], one_in: int) -> st.SearchStrategy[tuple[T, ...]]:
-    """One or two of them, but mostly none: an order that asks for everything never gets a bid."""
+    """Draw one or two items, but mostly none: an order for everything never gets a bid."""
     if not items:
         return st.just(())
 
@@ -178,17 +178,17 @@ def _now_and_then(items: Sequence[T], one_in: int) -> st.SearchStrategy[tuple[T,
 
 
 def sdls() -> st.SearchStrategy[str]:
-    """One to three services, with GPUs, volumes, leased IPs, attributes and auditors."""
+    """Generate SDLs of one to three services: GPUs, volumes, leased IPs, attributes, auditors."""
     return st.builds(sdl_text, workloads(COMMON_MENU), st.sampled_from(("2.0", "2.1")))
 
 
 def orders() -> st.SearchStrategy[Order]:
-    """The orders of `sdls()`. A failing test prints the SDL."""
+    """Generate the orders of `sdls()`. A failing test prints the SDL."""
     return sdls().map(_noted_order)
 
 
 def sdls_for(provider: Provider) -> st.SearchStrategy[str]:
-    """On the edges of what `provider` has or advertises, and combinations within them.
+    """Generate SDLs on the edges of what `provider` has or advertises, and mixtures within them.
 
     The edges are exact fits and one over, each form of each GPU key, each storage class, each
     attribute and signature, and ceilings around the price.
@@ -196,7 +196,7 @@ def sdls_for(provider: Provider) -> st.SearchStrategy[str]:
     if not isinstance(provider, Provider):
         raise TypeError("give a `Provider`, such as `akash_sim.inventory(FILE).provider`")
     stock = ProviderStock(provider)
-    edges = st.sampled_from([each for each in edge_workloads([stock]) if order_of(each)])
+    edges = st.sampled_from(list(filter(order_of, edge_workloads([stock]))))
 
     def with_ceilings(workload: Workload) -> st.SearchStrategy[Workload]:
         price = stock.price(workload)
@@ -207,10 +207,51 @@ def sdls_for(provider: Provider) -> st.SearchStrategy[str]:
 
 
 def orders_for(provider: Provider) -> st.SearchStrategy[Order]:
-    """The orders of `sdls_for(provider)`. A failing test prints the SDL."""
+    """Generate the orders of `sdls_for(provider)`. A failing test prints the SDL."""
     return sdls_for(provider).map(_noted_order)
 
 
 def _noted_order(text: str) -> Order:
     note(f"# deploy.yaml\n{text}")
     return read_sdl(Source("deploy.yaml", text)).orders[0]
+
+
+def drawn_workloads(stocks: Sequence[ProviderStock], count: int, seed: int) -> Iterator[Workload]:
+    strategy = workloads(menu_of(stocks))
+    for start in range(0, count, _BATCH):
+        with _leaving_no_cache():
+            drawn = _draw(strategy, min(_BATCH, count - start), f"{seed}/{start}")
+        yield from drawn
+
+
+@contextmanager
+def _leaving_no_cache() -> Iterator[None]:
+    """Keep Hypothesis from making a `.hypothesis` folder among the caller's files."""
+    home: Any = storage_directory(intent_to_write=False)
+    with TemporaryDirectory() as folder:
+        set_hypothesis_home_dir(folder)
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(getattr(home, "path", home))  # older releases give a path
+
+
+def _draw(strategy: st.SearchStrategy[Workload], count: int, seed: str) -> list[Workload]:
+    drawn: list[Workload] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=count,
+        phases=[Phase.generate],
+        database=None,
+        deadline=None,
+        derandomize=False,
+        verbosity=Verbosity.quiet,
+        suppress_health_check=list(HealthCheck),
+    )
+    @hypothesis.given(strategy)
+    def collect(workload: Workload) -> None:
+        drawn.append(workload)
+
+    collect()
+    return drawn

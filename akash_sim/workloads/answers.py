@@ -17,8 +17,7 @@ from akash_sim.model.reasons import Reason
 from akash_sim.model.rules import ClientRules
 from akash_sim.records import frozen
 from akash_sim.source.text import Source
-from akash_sim.workloads.workload import Workload
-from akash_sim.workloads.writing import sdl_text
+from akash_sim.workloads.workload import Workload, sdl_text
 
 # Where an edit makes one of these unknown, it may shut out any order that depends on it.
 ADMITTING_FACTS = (Missing.ATTRIBUTES, Missing.AUDITS, Missing.WHITELIST)
@@ -39,7 +38,7 @@ class Answer:
 
     @property
     def verdict(self) -> Verdict:
-        """A refused SDL gets no bid either."""
+        """The verdict on the order. A refused SDL counts as a decline."""
         return self.case.decision.verdict if self.case else Verdict.DECLINE
 
     @property
@@ -48,14 +47,14 @@ class Answer:
 
     @property
     def reasons(self) -> list[Reason]:
-        """Of the gates that fail, or else of those that are in doubt."""
+        """The reasons of the gates that fail, or else of those that are in doubt."""
         status = Status.FAIL if self.verdict is Verdict.DECLINE else Status.UNKNOWN
         steps = self.case.decision.steps if self.case else ()
         return [reason for step in steps if step.status is status for reason in step.reasons]
 
     @property
     def cause(self) -> Hashable:
-        """The kind of the first thing that keeps it from a bid, without its figures."""
+        """The kind of the first thing that keeps the order from a bid, without its figures."""
         if self.refusal:
             return self.refusal[0].code
         match next(iter(self.reasons), None):
@@ -67,14 +66,14 @@ class Answer:
                 return type(reason).__name__
 
     def lacks(self, fact: Missing) -> bool:
-        """Some gate needs it, and no input gives it."""
+        """Tell whether some gate needs a fact that no input gives."""
         steps = self.case.decision.steps if self.case else ()
         return any(fact in step.reasons for step in steps)
 
     @property
     def cause_of_no_price(self) -> Hashable:
         reasons = self.case.decision.step(Gate.PRICING).reasons if self.case else ()
-        return next((each for each in reasons if isinstance(each, Missing)), None)
+        return next((reason for reason in reasons if isinstance(reason, Missing)), None)
 
 
 @frozen
@@ -91,7 +90,7 @@ class Bidder:
         return Answer(self.simulation.case(order))
 
     def answers(self, demand: Demand) -> list[Answer]:
-        """One for each order, or only the refusal."""
+        """Return an answer for each order, or only the refusal."""
         try:
             orders = deployment_of(demand, self.simulation.client, self.via_console).orders
             self.simulation.admit(orders)
@@ -101,7 +100,8 @@ class Bidder:
 
 
 def _refused(error: InputError) -> Answer:
-    return Answer(None, tuple(each for each in error.findings if each.severity is Severity.ERROR))
+    faults = (finding for finding in error.findings if finding.severity is Severity.ERROR)
+    return Answer(None, tuple(faults))
 
 
 @lru_cache(maxsize=2)  # both sides of a comparison mostly have the same client
@@ -120,12 +120,12 @@ class Contrast:
 
 
 def contrast(old: Answer, new: Answer) -> Contrast:
-    forgotten = next((e for e in ADMITTING_FACTS if new.lacks(e) and not old.lacks(e)), None)
+    forgotten = [fact for fact in ADMITTING_FACTS if new.lacks(fact) and not old.lacks(fact)]
     if forgotten and new.verdict is Verdict.UNKNOWN:
         # To know less is no gain, and it is a loss even where the verdict was already in doubt.
         if old.verdict is Verdict.DECLINE:
             return Contrast(None)
-        return Contrast(Change.LOST, forgotten)
+        return Contrast(Change.LOST, forgotten[0])
     if old.verdict is not new.verdict:
         if Verdict.overall([old.verdict, new.verdict]) is new.verdict:
             return Contrast(Change.LOST, new.cause)
@@ -136,5 +136,5 @@ def contrast(old: Answer, new: Answer) -> Contrast:
     change = None if old.price == new.price else Change.REPRICED
     if old.price and new.price and old.price.denom == new.price.denom:
         return Contrast(change, rise=EXACT.subtract(new.price.amount, old.price.amount))
-    unpriced = next((each for each in (old, new) if change and each.price is None), None)
+    unpriced = next((side for side in (old, new) if change and side.price is None), None)
     return Contrast(change, unpriced and unpriced.cause_of_no_price)

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_UP, Decimal
-from typing import Any
 
 from attrs import evolve
 
@@ -47,7 +46,7 @@ _LAST_DIGIT = Decimal("0.000001")
 
 
 def edge_workloads(stocks: Sequence[ProviderStock]) -> list[Workload]:
-    """The simplest first. Each has the highest ceiling, so that its price is the provider's own."""
+    """Return the edge orders, simplest first. Their ceilings are too high to bar a price."""
     found: list[Workload] = []
     for stock in stocks:
         edges = _Edges(stock, stocks)
@@ -56,7 +55,7 @@ def edge_workloads(stocks: Sequence[ProviderStock]) -> list[Workload]:
 
 
 def ceilings_around(price: Coin, workload: Workload) -> list[Workload]:
-    """Just enough, just too little, and a little more."""
+    """Return the workload with a ceiling that is just enough, just too low, and just above."""
     replicas = sum(service.count for service in workload.services)
     enough = (price.amount / replicas).quantize(_LAST_DIGIT, ROUND_UP, EXACT)
     return [
@@ -69,10 +68,11 @@ def ceilings_around(price: Coin, workload: Workload) -> list[Workload]:
 @frozen
 class _Edges:
     stock: ProviderStock
-    all_offerings: Sequence[ProviderStock]
+    all_stocks: Sequence[ProviderStock]
 
     def of_the_offer(self) -> Iterator[Workload]:
-        """A little of each thing that has a key or a price."""
+        """Yield orders for a little of each thing that has a key or a price."""
+        kinds = (*PERSISTENT_CLASSES, RAM_CLASS, NOT_PERSISTENT)
         services = [
             PLAIN,
             Service(cpu=1000),
@@ -81,10 +81,7 @@ class _Edges:
             Service(ports=1),
             Service(ips=1),
             *(Service(gpus=1, cards=(key,)) for key in self.stock.gpu_keys),
-            *(
-                Service(mounts=(Mount(kind, GI),))
-                for kind in (*PERSISTENT_CLASSES, RAM_CLASS, NOT_PERSISTENT)
-            ),
+            *(Service(mounts=(Mount(kind, GI),)) for kind in kinds),
             *(Service(architecture=name) for name in ARCHITECTURES),
             Service(cpu=MIN_CPU, memory=MIN_MEMORY, disk=MIN_VOLUME),
             *self._at_the_limits(),
@@ -117,17 +114,17 @@ class _Edges:
             yield evolve(base, denom=UAKT if base.denom == UACT else UACT)
 
     def _requiring(self, key: str, value: str) -> Iterator[Workload]:
-        """Two kinds of attribute go with a part of the SDL that changes the placement."""
+        """Yield orders that require an attribute, and any part of the SDL that it goes with."""
         base, any_card = self.stock.base, Service(gpus=1, cards=(ANY_CARD,))
         yield base.requiring((key, value))
-        if key == TEE_TYPE:
+        if key == TEE_TYPE:  # these two parts change the placement
             yield evolve(base, tee=value).running(PLAIN if value == "cpu" else any_card)
         if key.startswith(INTERCONNECT_CAPABILITY):
             linked = base.requiring((key, value), (INTERCONNECT_CAPABILITY, "true"))
             yield from self._filling(linked.running(evolve(any_card, interconnect=True)))
 
     def of_the_room(self) -> Iterator[Workload]:
-        """Exact fits and one over: of a node, and of the cluster."""
+        """Yield orders that fit a node or the cluster exactly, and those that are one over."""
         base = self.stock.base
         for resource in (Resource.CPU, Resource.MEMORY, Resource.EPHEMERAL):
             yield from self._on_nodes(PLAIN, resource)
@@ -140,14 +137,13 @@ class _Edges:
         for name, free in self.stock.pools.items():
             count = max(1, math.ceil(free / MAX_VOLUME))
             for over in (0, 1):
-                yield base.running(
-                    Service(mounts=(Mount(name, free // count + over),), count=count)
-                )
+                mount = Mount(name, free // count + over)
+                yield base.running(Service(mounts=(mount,), count=count))
             yield from self._on_nodes(Service(mounts=(Mount(name),)), Resource.CPU)
         yield from map(base.running, (*self._of_the_ips(), *self._of_the_totals()))
 
     def _beside(self, with_card: Service) -> Iterator[Workload]:
-        """What must be on the same node as the card."""
+        """Yield the edges of what must be on the same node as a card."""
         for name in self.stock.pools:
             mounted = evolve(with_card, mounts=(Mount(name),))
             yield from self._filling(self.stock.base.running(mounted))
@@ -156,17 +152,16 @@ class _Edges:
                 yield from self._exact_and_over(with_card, resource, max(sizes))
 
     def _on_nodes(self, service: Service, resource: Resource) -> Iterator[Workload]:
-        """If a node shrinks, fewer replicas of its old size fit, however large the others are."""
+        """Yield the edges of each size of node: if one shrinks, fewer replicas of its size fit."""
         for size in self._telling_sizes(service, resource):
             yield from self._exact_and_over(service, resource, size)
             share = size // math.ceil(size / _LARGEST[resource])
-            filler = _resized(service, resource, share)
-            yield from self._filling(self.stock.base.running(filler))
+            yield from self._filling(self._resized(service, resource, share))
 
     def _telling_sizes(self, service: Service, resource: Resource) -> list[int]:
-        """First those in which the providers differ, then the largest."""
+        """Return a few sizes of node: those in which the providers differ, then the largest."""
         own = Counter(self.stock.room(resource, service))
-        others = [Counter(each.room(resource, service)) for each in self.all_offerings]
+        others = [Counter(stock.room(resource, service)) for stock in self.all_stocks]
 
         def interest(size: int) -> tuple[bool, int]:
             return any(other[size] != own[size] for other in others), size
@@ -174,14 +169,16 @@ class _Edges:
         return sorted(own, key=interest, reverse=True)[:_MOST_SIZES]
 
     def _exact_and_over(self, service: Service, resource: Resource, size: int) -> list[Workload]:
-        sized = (_resized(service, resource, size + over) for over in (0, 1))
-        return [self.stock.base.running(each) for each in sized]
+        return [self._resized(service, resource, size + over) for over in (0, 1)]
+
+    def _resized(self, service: Service, resource: Resource, size: int) -> Workload:
+        return self.stock.base.running(service).changing(0, **{_FIELDS[resource]: size})
 
     def _filling(self, workload: Workload) -> list[Workload]:
-        """One replica, as many as fit, and one more."""
+        """Return the workload with one replica, with as many as fit, and with one more."""
         most = self.stock.most_replicas(workload)
         counts = (1, most, most + 1) if most else (1,)
-        return [workload.running(evolve(workload.services[0], count=count)) for count in counts]
+        return [workload.changing(0, count=count) for count in counts]
 
     def _of_the_ips(self) -> Iterator[Service]:
         pool = self.stock.provider.cluster.leased_ips
@@ -189,7 +186,7 @@ class _Edges:
             yield from (Service(ips=pool.free + over) for over in (0, 1))
 
     def _of_the_totals(self) -> Iterator[Service]:
-        """Where only sums are known, as from Console: in whole CPUs, gibibytes and cards."""
+        """Yield the edges of sums such as Console's, in whole CPUs, gibibytes and cards."""
         totals = self.stock.provider.cluster.totals
         if totals is None:
             return
@@ -202,8 +199,3 @@ class _Edges:
         for supply, size, service in units:
             if supply and size <= supply.free < UNLIMITED:
                 yield from (evolve(service, count=supply.free // size + over) for over in (0, 1))
-
-
-def _resized(service: Service, resource: Resource, size: int) -> Service:
-    change: dict[str, Any] = {_FIELDS[resource]: size}
-    return evolve(service, **change)

@@ -13,7 +13,7 @@ from akash_sim.records import frozen
 
 
 class Result(StrEnum):
-    """Worst first."""
+    """How a test came out. The worst is first."""
 
     ERROR = "error"  # its input cannot be used
     FAILED = "failed"
@@ -34,7 +34,7 @@ _VERDICTS = {
 
 @frozen
 class Range:
-    """Both ends belong to it."""
+    """A range of amounts, with both its ends."""
 
     least: Decimal | None = None
     most: Decimal | None = None
@@ -83,7 +83,7 @@ class Expectation:
 
     @property
     def _is_only_of_a_price(self) -> bool:
-        """A decline may have a price too, but whoever names only a price means a sale."""
+        """Whether only a price is expected. That means a sale, though a decline has a price too."""
         has_a_price = bool(self.price or self.usd_per_month)
         return has_a_price and not (self.verdict or self.gate or self.findings)
 
@@ -110,9 +110,8 @@ class Expectation:
 
 
 def _miss(expected: str, found: str, is_open: bool) -> Miss:
-    return Miss(
-        f"expected {expected}, but got {found}", Result.UNKNOWN if is_open else Result.FAILED
-    )
+    result = Result.UNKNOWN if is_open else Result.FAILED
+    return Miss(f"expected {expected}, but got {found}", result)
 
 
 def result_of(misses: Sequence[Miss]) -> Result:

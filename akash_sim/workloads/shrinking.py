@@ -6,8 +6,8 @@ are shrunk here too, and no seed has a say in the result.
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
-from typing import Any
 
 from attrs import evolve
 
@@ -15,9 +15,9 @@ from akash_sim.model.gpu import GpuKey
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.quantity import GI, MI
 from akash_sim.workloads.traits import traits_of, without
-from akash_sim.workloads.workload import ANY_CARD, PLAIN, Service, Workload
+from akash_sim.workloads.workload import ANY_CARD, PLAIN, Workload
 
-Holds = Callable[[Workload], bool]
+Holds = Callable[[Workload], object]  # only its truth counts
 
 # For each figure, its plain value and the steps in which to lower it, the roundest first.
 _FIGURES = {
@@ -32,7 +32,7 @@ _FIGURES = {
 
 
 def shrunk(workload: Workload, holds: Holds, models: Sequence[GpuKey] = ()) -> Workload:
-    """A choice of cards becomes one of `models`, where that will do."""
+    """Return the smallest workload that `holds`. A choice of cards may become one of `models`."""
     while True:
         simpler = chain(_with_a_part_less(workload), _with_plainer_parts(workload, models))
         smaller = next(filter(holds, simpler), None) or _lowered(workload, holds)
@@ -45,57 +45,50 @@ def _with_a_part_less(workload: Workload) -> Iterator[Workload]:
     services = workload.services
     if len(services) > 1:
         yield from map(workload.running, services)
-        yield from (
-            workload.running(*services[:n], *services[n + 1 :]) for n in range(len(services))
-        )
+        for index in range(len(services)):
+            yield workload.running(*services[:index], *services[index + 1 :])
     yield from (without(workload, trait) for trait in traits_of(workload))
     for index, service in enumerate(services):
         for number in range(len(service.mounts)):
             mounts = (*service.mounts[:number], *service.mounts[number + 1 :])
-            yield _changed(workload, index, mounts=mounts)
+            yield workload.changing(index, mounts=mounts)
 
 
 def _with_plainer_parts(workload: Workload, models: Sequence[GpuKey]) -> Iterator[Workload]:
     for index, service in enumerate(workload.services):
         if len(service.cards) > 1 or service.cards == (ANY_CARD,):
             keys = (*models, ANY_CARD) if len(service.cards) > 1 else models
-            yield from (_changed(workload, index, cards=(key,)) for key in keys)
+            yield from (workload.changing(index, cards=(key,)) for key in keys)
         mounts = tuple(evolve(mount, kind=EPHEMERAL) for mount in service.mounts)
         if len(mounts) > 1 and mounts != service.mounts:
-            yield _changed(workload, index, mounts=mounts)
+            yield workload.changing(index, mounts=mounts)
 
 
 def _lowered(workload: Workload, holds: Holds) -> Workload:
     for index, service in enumerate(workload.services):
-        for name in _FIGURES:
-            workload = _with_least_figure(workload, index, name, holds)
-        for number in range(len(service.mounts)):
-            workload = _with_least_mount(workload, index, number, holds)
+        for name, (plain, steps) in _FIGURES.items():
+            build = partial(_with_figure, workload, index, name)
+            workload = _least(getattr(service, name), plain, steps, build, holds)
+        for number, mount in enumerate(service.mounts):
+            build = partial(_with_mount_size, workload, index, number)
+            workload = _least(mount.size, PLAIN.disk, (GI, MI), build, holds)
     return workload
 
 
-def _with_least_figure(workload: Workload, index: int, name: str, holds: Holds) -> Workload:
-    def with_figure(figure: int) -> Workload:
-        return _changed(workload, index, **{name: figure})
-
-    plain, steps = _FIGURES[name]
-    return _least(getattr(workload.services[index], name), plain, steps, with_figure, holds)
+def _with_figure(workload: Workload, index: int, name: str, figure: int) -> Workload:
+    return workload.changing(index, **{name: figure})
 
 
-def _with_least_mount(workload: Workload, index: int, number: int, holds: Holds) -> Workload:
-    mounts = workload.services[index].mounts
-
-    def with_size(size: int) -> Workload:
-        resized = (*mounts[:number], evolve(mounts[number], size=size), *mounts[number + 1 :])
-        return _changed(workload, index, mounts=resized)
-
-    return _least(mounts[number].size, PLAIN.disk, (GI, MI), with_size, holds)
+def _with_mount_size(workload: Workload, index: int, number: int, size: int) -> Workload:
+    mounts = list(workload.services[index].mounts)
+    mounts[number] = evolve(mounts[number], size=size)
+    return workload.changing(index, mounts=tuple(mounts))
 
 
 def _least(
     figure: int, plain: int, steps: Sequence[int], build: Callable[[int], Workload], holds: Holds
 ) -> Workload:
-    """By bisection, which may pass over a smaller figure but never ends at one that fails."""
+    """Lower a figure by bisection, which may miss a smaller one but never ends at a failure."""
     if figure <= plain:
         return build(figure)
     if holds(build(plain)):
@@ -103,11 +96,6 @@ def _least(
     for step in steps:
         figures = range((plain // step + 1) * step, figure + 1, step)
         if figures and holds(build(figures[-1])):
-            return build(figures[bisect_left(figures, True, key=lambda each: holds(build(each)))])
+            first = bisect_left(figures, True, key=lambda lower: bool(holds(build(lower))))
+            return build(figures[first])
     return build(figure)
-
-
-def _changed(workload: Workload, index: int, **changes: Any) -> Workload:
-    services: list[Service] = list(workload.services)
-    services[index] = evolve(services[index], **changes)
-    return workload.running(*services)

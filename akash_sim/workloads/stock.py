@@ -25,13 +25,24 @@ from akash_sim.model.rules import DEFAULT_PROVIDER
 from akash_sim.records import frozen
 from akash_sim.sdl import read_sdl
 from akash_sim.source.text import Source
-from akash_sim.workloads.workload import ANY_CARD, SDL_VENDOR, Pairs, Service, Workload, pairs_of
-from akash_sim.workloads.writing import sdl_text
+from akash_sim.workloads.workload import (
+    ANY_CARD,
+    SDL_VENDOR,
+    Pairs,
+    Service,
+    Workload,
+    pairs_of,
+    sdl_text,
+)
 
 
 @frozen
 class ProviderStock:
     provider: Provider
+
+    @cached_property
+    def hardware(self) -> Hardware:
+        return Hardware(self.provider, built_in_table())
 
     @cached_property
     def base(self) -> Workload:
@@ -49,16 +60,18 @@ class ProviderStock:
 
     @cached_property
     def gpu_keys(self) -> list[GpuKey]:
-        """Those held, those advertised, and those that a misspelt attribute was meant to be."""
+        """The keys that are held or advertised, or that a misspelt attribute was meant to be."""
         attributes = self.provider.known_attributes
-        written = (parse_key(each.key, DEFAULT_PROVIDER) for each in gpu_capabilities(attributes))
-        meant = (meant_key(each, self.hardware) for each in attributes)
+        written = (parse_key(gpu.key, DEFAULT_PROVIDER) for gpu in gpu_capabilities(attributes))
+        meant = (meant_key(attribute, self.hardware) for attribute in attributes)
         keys = (key for key in (*written, *meant) if key and key.vendor == SDL_VENDOR)
         return sorted({*self.keys_held, *keys, ANY_CARD}, key=_simplest_first)
 
     @cached_property
     def models(self) -> list[GpuKey]:
-        return [e for e in self.gpu_keys if e != ANY_CARD and not e.ram and not e.interface]
+        return [
+            key for key in self.gpu_keys if key != ANY_CARD and not key.ram and not key.interface
+        ]
 
     @cached_property
     def attributes(self) -> Pairs:
@@ -73,7 +86,7 @@ class ProviderStock:
 
     @cached_property
     def pools(self) -> dict[str, int]:
-        """The most that an order can ask of each."""
+        """The most that an order can ask of each storage pool."""
         pools, level = self.provider.cluster.pools, self.provider.overcommit.storage
         if isinstance(pools, Missing):
             return {}
@@ -81,7 +94,7 @@ class ProviderStock:
         return {name: _largest_request(pools[name].free, level) for name in known}
 
     def nodes_for(self, service: Service) -> Iterator[Node]:
-        """Those that may have its cards, and mount its classes."""
+        """Yield the nodes that may have a service's cards, and mount its classes."""
         models = {key.model for key in service.cards} - {ANY_MODEL}
         classes = {mount.kind for mount in service.mounts} & self.pools.keys()
         for node in self.provider.cluster.included_nodes:
@@ -92,7 +105,7 @@ class ProviderStock:
                 yield node
 
     def room(self, resource: Resource, service: Service) -> list[int]:
-        """The most that one replica can ask of each node that has a figure for it."""
+        """Return the most that one replica can ask of each node that has a figure for it."""
         levels = self.provider.overcommit
         level = {
             Resource.CPU: levels.cpu,
@@ -107,7 +120,7 @@ class ProviderStock:
         return [_largest_request(free, level) for free in amounts]
 
     def most_replicas(self, workload: Workload) -> int | None:
-        """Of its one service. None if no figure sets a bound."""
+        """Return how many replicas of its one service fit. None if no figure sets a bound."""
         order = order_of(workload)
         if order is None:
             return None
@@ -119,10 +132,6 @@ class ProviderStock:
         order = order_of(workload)
         return Simulation(self.provider).case(order).decision.price if order else None
 
-    @cached_property
-    def hardware(self) -> Hardware:
-        return Hardware(self.provider, built_in_table())
-
     def _declines(self, workload: Workload) -> bool:
         order = order_of(workload)
         if order is None:
@@ -131,7 +140,7 @@ class ProviderStock:
 
 
 def order_of(workload: Workload) -> Order | None:
-    """None if today's client refuses it."""
+    """Return a workload's order, or None if today's client refuses it."""
     try:
         return read_sdl(Source("deploy.yaml", sdl_text(workload))).orders[0]
     except InputError:
@@ -143,16 +152,13 @@ def _simplest_first(key: GpuKey) -> tuple[bool, str, bool, bool, str]:
 
 
 def _for_placement(attributes: Attributes) -> Pairs:
-    """GPU keys and storage slots are asked for as resources, so a slot's number is no change."""
-    others = (
-        each
-        for each in attributes
-        if not gpu_capabilities((each,)) and not each.key.startswith(f"{STORAGE_CAPABILITY}/")
-    )
-    return tuple(sorted(set(pairs_of(tuple(others)))))
+    """Return all but GPU keys and numbered storage slots, which are asked for as resources."""
+    others = (attribute for attribute in attributes if not gpu_capabilities((attribute,)))
+    slot = f"{STORAGE_CAPABILITY}/"  # so a slot with a new number is no change
+    return tuple(sorted({pair for pair in pairs_of(others) if not pair[0].startswith(slot)}))
 
 
 def _largest_request(free: int, level: int) -> int:
-    """With overcommit the provider sets aside a rounded share of what is asked."""
+    """Return the most that can be asked if overcommit sets aside a rounded share of it."""
     request = free * level + level // 2
     return request if committed(request, level) <= free else request - 1

@@ -17,7 +17,7 @@ _LONGEST_SLUG = 48
 
 
 class Aspect(IntEnum):
-    """In the order in which they are told."""
+    """What a trait is about, in the order in which traits are told."""
 
     GPU = auto()
     INTERCONNECT = auto()
@@ -37,6 +37,24 @@ class Aspect(IntEnum):
     REPLICAS = auto()
 
 
+_FIELDS = {
+    Aspect.INTERCONNECT: "interconnect",
+    Aspect.IP: "ips",
+    Aspect.CPU: "cpu",
+    Aspect.MEMORY: "memory",
+    Aspect.DISK: "disk",
+    Aspect.PORT: "ports",
+    Aspect.ARCHITECTURE: "architecture",
+    Aspect.CEILING: "ceiling",
+}
+_PARTS = {
+    Aspect.CPU: "CPU",
+    Aspect.DISK: "ephemeral storage",
+    Aspect.PORT: "endpoints",
+    Aspect.IP: "leased IPs",
+}
+
+
 @frozen
 class Trait:
     aspect: Aspect
@@ -45,10 +63,10 @@ class Trait:
 
 
 def traits_of(workload: Workload) -> tuple[Trait, ...]:
-    """In a fixed order, so that a run repeats."""
+    """Return a workload's traits in a fixed order, so that a run repeats."""
     found = [trait for service in workload.services for trait in _of_service(service)]
     found += (Trait(Aspect.ATTRIBUTE, f"{key}: {value}") for key, value in workload.attributes)
-    found += (Trait(Aspect.AUDITOR, each) for each in (*workload.any_of, *workload.all_of))
+    found += (Trait(Aspect.AUDITOR, auditor) for auditor in (*workload.any_of, *workload.all_of))
     if workload.tee:
         found.append(Trait(Aspect.TEE, workload.tee))
     if workload.window:
@@ -65,16 +83,8 @@ def _of_service(service: Service) -> Iterator[Trait]:
     yield from (Trait(Aspect.VOLUME, mount.kind) for mount in service.mounts)
     if service.architecture:
         yield Trait(Aspect.ARCHITECTURE, service.architecture)
-    for aspect, is_there in (
-        (Aspect.INTERCONNECT, service.interconnect),
-        (Aspect.IP, service.ips),
-        (Aspect.CPU, service.cpu != PLAIN.cpu),
-        (Aspect.MEMORY, service.memory != PLAIN.memory),
-        (Aspect.DISK, service.disk != PLAIN.disk),
-        (Aspect.PORT, service.ports),
-        (Aspect.CEILING, service.ceiling != PLAIN.ceiling),
-    ):
-        if is_there:
+    for aspect, name in _FIELDS.items():
+        if aspect is not Aspect.ARCHITECTURE and getattr(service, name) != getattr(PLAIN, name):
             yield Trait(aspect)
 
 
@@ -84,11 +94,9 @@ def without(workload: Workload, trait: Trait) -> Workload:
             kept = (pair for pair in workload.attributes if ": ".join(pair) != trait.name)
             return evolve(workload, attributes=tuple(kept))
         case Aspect.AUDITOR:
-            return evolve(
-                workload,
-                any_of=tuple(each for each in workload.any_of if each != trait.name),
-                all_of=tuple(each for each in workload.all_of if each != trait.name),
-            )
+            any_of = tuple(auditor for auditor in workload.any_of if auditor != trait.name)
+            all_of = tuple(auditor for auditor in workload.all_of if auditor != trait.name)
+            return evolve(workload, any_of=any_of, all_of=all_of)
         case Aspect.TEE:
             return evolve(workload, tee=None)
         case Aspect.WINDOW:
@@ -98,7 +106,8 @@ def without(workload: Workload, trait: Trait) -> Workload:
         case Aspect.REPLICAS:
             return workload.running(evolve(workload.services[0], count=1))
         case _:
-            return workload.running(*(_service_without(each, trait) for each in workload.services))
+            services = (_service_without(service, trait) for service in workload.services)
+            return workload.running(*services)
 
 
 def _service_without(service: Service, trait: Trait) -> Service:
@@ -114,29 +123,9 @@ def _service_without(service: Service, trait: Trait) -> Service:
     return evolve(service, **{name: getattr(PLAIN, name)})
 
 
-_FIELDS = {
-    Aspect.INTERCONNECT: "interconnect",
-    Aspect.IP: "ips",
-    Aspect.CPU: "cpu",
-    Aspect.MEMORY: "memory",
-    Aspect.DISK: "disk",
-    Aspect.PORT: "ports",
-    Aspect.ARCHITECTURE: "architecture",
-    Aspect.CEILING: "ceiling",
-}
-
-
-_PARTS = {
-    Aspect.CPU: "CPU",
-    Aspect.DISK: "ephemeral storage",
-    Aspect.PORT: "endpoints",
-    Aspect.IP: "leased IPs",
-}
-
-
 def describe(workload: Workload) -> str:
-    """`an order for 2 x a100 80Gi`, or `even a plain order`."""
-    services = " plus ".join(map(_service, workload.services))
+    """Return words such as `an order for 2 x a100 80Gi`, or `even a plain order`."""
+    services = " plus ".join(map(_describe_service, workload.services))
     terms = [f"`{key}: {value}`" for key, value in workload.attributes]
     if workload.any_of:
         terms.append(f"the signature of {ticked(workload.any_of, 'or')}")
@@ -157,7 +146,7 @@ def describe(workload: Workload) -> str:
 
 
 def name_of(part: Trait) -> str:
-    """As it follows `the price of`."""
+    """Return the words for a part that follow `the price of`."""
     if part.card:
         return card_names((part.card,))
     if part.aspect is Aspect.VOLUME:
@@ -166,12 +155,12 @@ def name_of(part: Trait) -> str:
 
 
 def slug(title: str) -> str:
-    """For the name of a file."""
+    """Return a title cut down for the name of a file."""
     words = re.findall("[a-z0-9]+", re.sub("^an order (for|that requires)", "", title).lower())
     return "-".join(words)[:_LONGEST_SLUG].rstrip("-") or "order"
 
 
-def _service(service: Service) -> str:
+def _describe_service(service: Service) -> str:
     parts = []
     if service.gpus:
         is_any_card = all(key.model == ANY_MODEL for key in service.cards)

@@ -1,16 +1,22 @@
-"""The search for differences: each order goes to both sides, and each new kind is shrunk."""
+"""The search for differences, and what it could not see.
+
+Each order goes to both sides, and each new kind of difference is shrunk.
+"""
 
 from collections import Counter
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
 
 from attrs import evolve
 
-from akash_sim.commands.diff.kinds import ROUNDING, DifferenceKind, Traits, told_once
+from akash_sim.commands.diff.kinds import ROUNDING, DifferenceKind, Family, Traits, families_of
 from akash_sim.commands.diff.report import Difference, SideResult
 from akash_sim.diagnose.bid.group import diagnose
-from akash_sim.loading.provider import Demand
+from akash_sim.loading.orders import NamedDemand, as_skipped
+from akash_sim.model.cluster import Resource
 from akash_sim.model.decision import Verdict
+from akash_sim.model.finding import Code, Finding, warning
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.reasons import AboveCeiling, NodesInDoubt
@@ -21,12 +27,28 @@ from akash_sim.workloads.edges import ceilings_around
 from akash_sim.workloads.shrinking import shrunk
 from akash_sim.workloads.stock import ProviderStock
 from akash_sim.workloads.traits import Aspect, Trait, describe, name_of, slug, traits_of, without
-from akash_sim.workloads.workload import NOT_PERSISTENT, Workload, workload_of
-from akash_sim.workloads.writing import sdl_text
+from akash_sim.workloads.workload import NOT_PERSISTENT, SDL_VENDOR, Workload, sdl_text, workload_of
 
 _CEILING = Trait(Aspect.CEILING)
 _UNPRICED = (Aspect.REPLICAS, Aspect.CEILING, Aspect.ATTRIBUTE, Aspect.AUDITOR, Aspect.WINDOW)
 _MOST_PARTS_OF_AN_EDGE = 2
+
+# If one side lacks any of these, the other's price has nothing to be held against.
+_PRICE_FACTS = {Missing.PRICING, Missing.SCRIPT_OUTPUT, Missing.AKT_USD}
+
+_UNSEEN = {
+    Missing.ATTRIBUTES: "attributes, as no input has them",
+    Missing.NODES: "room on the nodes: add the provider's status, or `kubectl describe nodes`",
+    Missing.CARDS: "which cards the nodes hold: add the gRPC status, or kubectl's nodes",
+    Missing.POOLS: "room in the storage pools: add the provider's status",
+    Missing.LEASED_IPS: "free leased IPs: add the gRPC status",
+    Missing.AUDITS: "signatures: add the output of `provider-services query audit get`",
+    Missing.PRICING: "prices: add the Helm values",
+    Missing.SCRIPT_OUTPUT: "prices, as a custom script sets them: pass `--run-embedded-script` "
+    "or `--price-script` if you trust it",
+    Missing.AKT_USD: "prices in uakt: pass `--akt-usd`",
+    Missing.WHITELIST: "the tenants at `whitelist_url`",
+}
 
 
 @frozen
@@ -39,27 +61,23 @@ class _Given:
     answers: tuple[Answer, Answer]
 
 
-# If one side lacks any of these, the other's price has nothing to be held against.
-_PRICE_FACTS = {Missing.PRICING, Missing.SCRIPT_OUTPUT, Missing.AKT_USD}
-
-
 class Comparison:
     def __init__(self, old: Bidder, new: Bidder) -> None:
         self._bidders = old, new
-        self.stocks = [ProviderStock(each.simulation.provider) for each in self._bidders]
+        self.stocks = [ProviderStock(bidder.simulation.provider) for bidder in self._bidders]
         self.verdicts: tuple[Counter[Verdict], Counter[Verdict]] = Counter(), Counter()
         self.doubts: set[Missing] = set()  # facts for lack of which something is not compared
-
-        old_base, new_base = (set(traits_of(each.base)) for each in self.stocks)
+        self.skipped: list[Finding] = []  # the given SDLs that both sides refuse
+        old_base, new_base = (set(traits_of(stock.base)) for stock in self.stocks)
         self._in_every_order = old_base & new_base
-        self._models = list(dict.fromkeys(key for each in self.stocks for key in each.models))
+        self._models = list(dict.fromkeys(key for stock in self.stocks for key in stock.models))
         self._contrasts: dict[Workload, Contrast] = {}
         self._tried: set[Workload] = set()
         self._kinds: list[DifferenceKind] = []
         self._given: list[_Given] = []
 
     def try_workload(self, workload: Workload) -> bool:
-        """False if it was tried before, or if neither side takes it for an order."""
+        """Put a workload to both sides. False if it was tried before, or if both refuse it."""
         if workload in self._tried:
             return False
         self._tried.add(workload)
@@ -68,9 +86,10 @@ class Comparison:
         self._note(workload)
         return self._count(old, new)
 
-    def try_given(self, name: str, demand: Demand) -> tuple[int, Answer]:
-        """How many orders it holds, and an answer that has the refusal if there are none."""
-        olds, news = (each.answers(demand) for each in self._bidders)
+    def try_given(self, given: NamedDemand) -> int:
+        """Put an SDL or real orders to both sides, and return how many orders were compared."""
+        name, demand = given
+        olds, news = (bidder.answers(demand) for bidder in self._bidders)
         orders = max(len(olds), len(news))
         pairs = [(olds[n % len(olds)], news[n % len(news)]) for n in range(orders)]
         for old, new in pairs:
@@ -79,12 +98,16 @@ class Comparison:
                 order_name = f"{name}: {case.order.title}" if orders > 1 else name
                 traits = self._note_given(workload_of(case.order), found)
                 self._given.append(_Given(order_name, found, traits, (old, new)))
-        return sum(self._count(*pair) for pair in pairs), news[0]
+
+        compared = sum(self._count(*pair) for pair in pairs)
+        if not compared:
+            self.skipped.append(as_skipped(name, news[0].refusal[0]))
+        return compared
 
     def differences(self) -> list[Difference]:
-        found = [self._difference(family) for family in told_once(self._kinds)]
-        found += self._only_among_the_given()
-        return sorted(found, key=lambda each: list(Change).index(each.change))
+        """Return one difference for each family of kinds. Losses come first."""
+        found = [*map(self._difference, families_of(self._kinds)), *self._only_among_the_given()]
+        return sorted(found, key=lambda difference: list(Change).index(difference.change))
 
     def _answers(self, workload: Workload) -> tuple[Answer, Answer]:
         old, new = self._bidders
@@ -118,11 +141,10 @@ class Comparison:
         if found.change is None or self._is_explained(workload):
             return
         if found.cause == AboveCeiling.__name__ and _CEILING in self._traits(workload):
-            self._kinds.append(
-                DifferenceKind(found, frozenset({_CEILING}), self._priced_out(workload))
-            )
+            example = self._priced_out(workload)
+            self._kinds.append(DifferenceKind(found, frozenset({_CEILING}), example))
             return
-        example = shrunk(workload, lambda each: self._contrast(each).is_like(found), self._models)
+        example = shrunk(workload, lambda less: self._contrast(less).is_like(found), self._models)
         if not self._is_explained(example):
             self._kinds.append(DifferenceKind(found, self._traits(example), example))
 
@@ -133,8 +155,8 @@ class Comparison:
         return self._traits(workload)
 
     def _note_repriced_parts(self, workload: Workload) -> None:
-        """So that a new price for CPU, which every order has, does not hide one for a card."""
-        parts = [each for each in traits_of(workload) if _has_a_price(each)]
+        """Note each part with a new price, so that one for CPU does not hide one for a card."""
+        parts = [trait for trait in traits_of(workload) if _has_a_price(trait)]
         if len(parts) > _MOST_PARTS_OF_AN_EDGE and self._is_explained(workload):
             return
         if any(len(service.cards) > 1 for service in workload.services):
@@ -145,10 +167,8 @@ class Comparison:
                 example = shrunk(workload, is_repriced)
                 cards = sum(service.gpus * service.count for service in example.services)
                 rise = self._rise_of(part, example) / max(1, cards)
-                traits = self._traits(example)
-                self._kinds.append(
-                    DifferenceKind(self._contrast(example), traits, example, part, rise)
-                )
+                found, traits = self._contrast(example), self._traits(example)
+                self._kinds.append(DifferenceKind(found, traits, example, part, rise))
 
     def _is_repriced(self, part: Trait, workload: Workload) -> bool:
         is_repriced = self._contrast(workload).change is Change.REPRICED
@@ -159,24 +179,24 @@ class Comparison:
         return Decimal(0) if whole is None or rest is None else whole - rest
 
     def _priced_out(self, workload: Workload) -> Workload:
-        """Shrinking moves the price, so the ceiling is set anew: to the lower of the two."""
+        """Shrink an order that its ceiling loses or gains. The ceiling follows the lower price."""
         found = self._contrast(workload)
 
         def with_a_ceiling_between(candidate: Workload) -> Workload | None:
-            prices = [each.price for each in self._answers(candidate) if each.price]
+            prices = [answer.price for answer in self._answers(candidate) if answer.price]
             lower = min(prices, key=lambda price: price.amount, default=None)
-            capped = ceilings_around(lower, candidate)[:1] if lower else []
-            return next((each for each in capped if self._contrast(each).is_like(found)), None)
+            capped = ceilings_around(lower, candidate) if lower else []
+            return capped[0] if capped and self._contrast(capped[0]).is_like(found) else None
 
-        smallest = shrunk(without(workload, _CEILING), lambda e: bool(with_a_ceiling_between(e)))
+        smallest = shrunk(without(workload, _CEILING), with_a_ceiling_between)
         return with_a_ceiling_between(smallest) or workload
 
-    def _difference(self, family: list[DifferenceKind]) -> Difference:
+    def _difference(self, family: Family) -> Difference:
         first = family[0]
         assert first.contrast.change, "a kind is of a change"
         title = describe(first.example)
         sdl = Source(f"{first.contrast.change}-{slug(title)}.yaml", sdl_text(first.example))
-        old, new = (_outcome(each.answers(sdl)[0]) for each in self._bidders)
+        old, new = (_side_result(bidder.answers(sdl)[0]) for bidder in self._bidders)
         keys = dict.fromkeys(str(kind.card) for kind in family if kind.card)
         return Difference(
             change=first.contrast.change,
@@ -196,11 +216,11 @@ class Comparison:
 
     def _only_among_the_given(self) -> list[Difference]:
         alike: dict[tuple[object, ...], Difference] = {}
-        for given in (each for each in self._given if each.traits is None):
+        for given in (given for given in self._given if given.traits is None):
             change, key = given.contrast.change, (given.contrast.change, given.contrast.cause)
             assert change, "only orders that differ are kept"
             if key not in alike:
-                old, new = map(_outcome, given.answers)
+                old, new = map(_side_result, given.answers)
                 title = f"the order in {given.name}"
                 alike[key] = Difference(change=change, title=title, sdl=None, old=old, new=new)
             alike[key] = evolve(alike[key], given_orders=(*alike[key].given_orders, given.name))
@@ -208,15 +228,44 @@ class Comparison:
 
 
 def _has_a_price(trait: Trait) -> bool:
-    """Of its own: a volume without a class costs what the service's disk does."""
+    """Tell whether a trait has a price of its own. A volume without a class costs as disk."""
     is_disk = trait.aspect is Aspect.VOLUME and trait.name in (EPHEMERAL, NOT_PERSISTENT)
     return trait.aspect not in _UNPRICED and not is_disk
 
 
 def _facts_lacking(answer: Answer) -> set[Missing]:
-    facts = (each.fact if isinstance(each, NodesInDoubt) else each for each in answer.reasons)
+    facts = (why.fact if isinstance(why, NodesInDoubt) else why for why in answer.reasons)
     return {fact for fact in facts if isinstance(fact, Missing)}
 
 
-def _outcome(answer: Answer) -> SideResult:
+def _side_result(answer: Answer) -> SideResult:
     return SideResult(diagnose(answer.case) if answer.case else None, answer.refusal)
+
+
+def not_compared(comparison: Comparison) -> Iterator[str]:
+    # Without the nodes, it says little more that pools and IPs are not known either.
+    """Yield what the search could not see, so that "no difference" claims no more than that."""
+    implied = (Missing.POOLS, Missing.LEASED_IPS) if Missing.NODES in comparison.doubts else ()
+    for fact in Missing:
+        if fact in comparison.doubts and fact not in implied:
+            yield _UNSEEN.get(fact, f"the {fact.value}, which no input gives")
+
+    nodes = [node for stock in comparison.stocks for node in stock.provider.cluster.included_nodes]
+    if any(card.vendor != SDL_VENDOR for node in nodes for card in node.cards):
+        yield "cards that are not NVIDIA's, which only an order from the chain can ask for"
+    supplies = (node.supplies[Resource.GPU] for node in nodes)
+    if any(gpus.allocated and not gpus.free for gpus in supplies):
+        yield "nodes whose GPUs are all in use: pass `--idle`"
+    old_taints, new_taints = (
+        {node.name: node.taints for node in stock.provider.cluster.included_nodes if node.taints}
+        for stock in comparison.stocks
+    )
+    if old_taints != new_taints:
+        yield "whether pods would start, though the taints differ: `akash-sim check` tells"
+
+
+def nothing_sold(comparison: Comparison) -> list[Finding]:
+    if any(counts[Verdict.BID] or counts[Verdict.UNKNOWN] for counts in comparison.verdicts):
+        return []
+    message = "both sides decline every order that was tried, so they cannot be told apart"
+    return [warning(Code.NOTHING_COMPARED, message, remedy="`akash-sim check` says why")]

@@ -43,62 +43,59 @@ class DifferenceKind:
         return cards[0] if len(cards) == 1 else None
 
 
-def told_once(kinds: Sequence[DifferenceKind]) -> list[list[DifferenceKind]]:
-    """In families, each led by the kind to show. Losses come first."""
-    families: list[list[DifferenceKind]] = []
-    for kind in sorted(_roots(kinds), key=lambda each: each.card == ANY_CARD):
-        family = next((each for each in families if _of_one_card(each[0], kind)), None)
-        if family:
+Family = list[DifferenceKind]
+"""Kinds that are reported as one difference. The first is the one to show."""
+
+
+def families_of(kinds: Sequence[DifferenceKind]) -> list[Family]:
+    """Group the kinds into families, in the order of their traits."""
+    families: list[Family] = []
+    for kind in sorted(_roots(kinds), key=lambda kind: kind.card == ANY_CARD):
+        if family := next((family for family in families if _of_one_card(family[0], kind)), None):
             family.append(kind)
         else:
             families.append([kind])
 
-    def place(family: list[DifferenceKind]) -> tuple[int, list[tuple[Aspect, str]]]:
-        first = family[0]
-        traits = sorted((trait.aspect, trait.name) for trait in first.traits)
-        return list(Change).index(first.contrast.change or Change.LOST), traits
+    def traits(family: Family) -> list[tuple[Aspect, str]]:
+        return sorted((trait.aspect, trait.name) for trait in family[0].traits)
 
-    return sorted(_with_the_plain_order_folded_in(families), key=place)
+    return sorted(_with_the_plain_order_folded_in(families), key=traits)
 
 
 def _roots(kinds: Sequence[DifferenceKind]) -> Iterable[DifferenceKind]:
-    """A simpler kind may be found after one that it explains."""
+    """Yield the kinds that no other explains. A simpler one may have been found later."""
     for kind in kinds:
+        others = (other for other in kinds if other.traits != kind.traits)
         # A part has a price of its own, even if that of every order has changed too.
-        others = (each for each in kinds if each is not kind and (each.part or not kind.part))
-        if not any(
-            e.traits != kind.traits and e.explains(kind.contrast, kind.traits) for e in others
-        ):
+        rivals = (other for other in others if other.part or not kind.part)
+        if not any(rival.explains(kind.contrast, kind.traits) for rival in rivals):
             yield kind
 
 
 def _of_one_card(first: DifferenceKind, other: DifferenceKind) -> bool:
-    """The same, but for the way in which the card is asked for."""
+    """Tell whether two kinds are the same, but for the way in which the card is asked for."""
     if not (first.card and other.card and first.contrast.is_like(other.contrast)):
         return False
     if other.card != ANY_CARD and other.card.model != first.card.model:
         return False
     if first.part and other.part:
         return abs(first.part_rise - other.part_rise) <= 2 * ROUNDING
-    return _beside_the_card(first) == _beside_the_card(other)
+    differing = first.traits ^ other.traits
+    return all(trait.aspect in (Aspect.GPU, Aspect.REPLICAS) for trait in differing)
 
 
-def _beside_the_card(kind: DifferenceKind) -> Traits:
-    return frozenset(e for e in kind.traits if e.aspect not in (Aspect.GPU, Aspect.REPLICAS))
-
-
-def _with_the_plain_order_folded_in(
-    families: list[list[DifferenceKind]],
-) -> list[list[DifferenceKind]]:
-    """A new price for CPU reprices every order, which is no second difference."""
-    basic = [each for each in families if each[0].part and each[0].part.aspect in _IN_EVERY_ORDER]
-    plain = [
-        each
-        for each in families
-        if each[0].contrast.change is Change.REPRICED and not each[0].traits
-    ]
+def _with_the_plain_order_folded_in(families: list[Family]) -> list[Family]:
+    """Add the repriced plain order to the family of its cause, such as a new price for CPU."""
+    basic, plain = [], []
+    for family in families:
+        first = family[0]
+        if first.part and first.part.aspect in _IN_EVERY_ORDER:
+            basic.append(family)
+        if first.contrast.change is Change.REPRICED and not first.traits:
+            plain.append(family)
     if not basic or not plain:
         return families
+
     for family in basic:
         family += plain[0]
-    return [each for each in families if each is not plain[0]]
+    return [family for family in families if family is not plain[0]]

@@ -65,7 +65,7 @@ class Configuration:
 
 @frozen(kw_only=True)
 class Tried:
-    """Different orders, which at least one side's client and chain accept."""
+    """How many different orders were tried that at least one side's client and chain accept."""
 
     edges: int
     drawn: int
@@ -92,7 +92,7 @@ class DiffReport(Report):
     sources: tuple[InputRead, ...]
 
     def count(self, change: Change) -> int:
-        return sum(each.change is change for each in self.differences)
+        return sum(difference.change is change for difference in self.differences)
 
     @property
     def passed(self) -> bool:

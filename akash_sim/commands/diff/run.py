@@ -12,8 +12,7 @@ from typing import Unpack
 
 from attrs import evolve
 
-from akash_sim.commands.diff import limits
-from akash_sim.commands.diff.comparison import Comparison
+from akash_sim.commands.diff.comparison import Comparison, not_compared, nothing_sold
 from akash_sim.commands.diff.report import Configuration, Difference, DiffReport, Tried
 from akash_sim.diagnose import assumptions
 from akash_sim.inputs.facts import Facts
@@ -27,7 +26,7 @@ from akash_sim.loading.options import (
     checked_client,
     checked_draws,
 )
-from akash_sim.loading.orders import NamedDemand, as_skipped, demands_in
+from akash_sim.loading.orders import demands_in
 from akash_sim.loading.progress import Progress, Steps
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, usage, warning
@@ -38,7 +37,7 @@ from akash_sim.records import frozen
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source
 from akash_sim.source.writing import save_new
-from akash_sim.testing.drawing import drawn_workloads
+from akash_sim.testing.workloads import drawn_workloads
 from akash_sim.workloads.answers import Bidder
 from akash_sim.workloads.edges import edge_workloads
 
@@ -61,7 +60,7 @@ def diff(
     progress: Progress | None = None,
     **options: Unpack[OrderOptions],
 ) -> DiffReport:
-    """The kinds of order on which two configurations differ in verdict or price.
+    """Report the kinds of order on which two configurations differ in verdict or price.
 
     `files` apply to both sides. Without `new`, the sides differ only in their versions. `save` is a
     folder for the SDLs that show the differences. Raises `InputError`.
@@ -71,9 +70,8 @@ def diff(
         (old_provider_version, old_client_version or shared.client_version),
         (new_provider_version, new_client_version or shared.client_version),
     ]
-    is_same_version = (
-        len({(provider, checked_client(client)) for provider, client in versions}) == 1
-    )
+    old_rules, new_rules = ((provider, checked_client(client)) for provider, client in versions)
+    is_same_version = old_rules == new_rules
     if new is None and is_same_version:
         remedy = "give OLD and NEW, or one file with an option such as `--new-provider-version`"
         raise usage("there is nothing to compare this file with", remedy)
@@ -88,14 +86,13 @@ def diff(
         for index, (provider, client) in enumerate(versions)
     ]
 
-    comparison = Comparison(
-        *(Bidder(side.loaded.simulation(), shared.via_console) for side in sides)
-    )
+    bidders = (Bidder(side.loaded.simulation(), shared.via_console) for side in sides)
+    comparison = Comparison(*bidders)
     seed = random.randrange(_SEEDS) if seed is None else seed
     edges = edge_workloads(comparison.stocks)
     steps = Steps(progress, len(edges) + len(given) + draws)
     edges_tried = sum(map(comparison.try_workload, steps.counting(edges)))
-    given_tried, refused = _try_given(comparison, steps.counting(given))
+    given_tried = sum(map(comparison.try_given, steps.counting(given)))
     drawn = drawn_workloads(comparison.stocks, draws, seed)
     drawn_tried = sum(map(comparison.try_workload, steps.counting(drawn)))
 
@@ -103,25 +100,24 @@ def diff(
         side.configuration(comparison.verdicts[index], files) for index, side in enumerate(sides)
     )
     differences = comparison.differences()
-    tried = Tried(edges=edges_tried, drawn=drawn_tried, given=given_tried)
     findings = (
-        *([] if differences else limits.nothing_sold(comparison)),
+        *([] if differences else nothing_sold(comparison)),
         *_hidden_change(sides),
         *skipped,
-        *refused,
+        *comparison.skipped,
         *loaded.findings,
-        *(each for side in sides for each in side.loaded.merged.findings),
+        *(finding for side in sides for finding in side.loaded.merged.findings),
     )
     return DiffReport(
         old=before,
         new=after,
-        differences=tuple(_saved(each, save) for each in differences),
-        tried=tried,
+        differences=tuple(_saved(difference, save) for difference in differences),
+        tried=Tried(edges=edges_tried, drawn=drawn_tried, given=given_tried),
         seed=seed,
         strict=strict,
         findings=tuple(dict.fromkeys(findings)),
-        assumptions=tuple(dict.fromkeys(each for side in sides for each in side.assumptions())),
-        not_compared=tuple(limits.not_compared(comparison)),
+        assumptions=tuple(dict.fromkeys(text for side in sides for text in side.assumptions())),
+        not_compared=tuple(not_compared(comparison)),
         sources=loaded.sources,
     )
 
@@ -138,17 +134,18 @@ def _load_both(own: Sequence[File], files: Sequence[File], options: Options) -> 
 
 
 def _check_both_are_sides(loaded: LoadedInputs, own: Sequence[File]) -> None:
-    """`diff values status --new-provider-version V` means both files for both sides."""
+    """Refuse an OLD and a NEW that hold different kinds of input."""
     old, new = (loaded.inputs_of(file)[0] for file in own)
+    # `diff values status --new-provider-version V` means both files for both sides.
     if old.kind is not new.kind:
         message = f"OLD holds {old.kind.value}, and NEW {new.kind.value}"
-        names = shlex.join(as_argument(each.name) for each in (old, old, new))
+        names = shlex.join(as_argument(given.name) for given in (old, old, new))
         raise usage(message, f"to compare versions alone, give the first file twice: {names}")
 
 
 @frozen
 class _Side:
-    """OLD or NEW."""
+    """One side of the comparison, OLD or NEW, as it is loaded."""
 
     alone: LoadedInputs  # only its own file
     as_given: LoadedInputs  # with the files for both sides
@@ -207,11 +204,12 @@ def _side(
 
 
 def _has_a_script(inputs: Iterable[Input]) -> bool:
-    return any(isinstance(each.content, Facts) and each.content.embedded_script for each in inputs)
+    contents = (given.content for given in inputs)
+    return any(isinstance(content, Facts) and content.embedded_script for content in contents)
 
 
 def _hidden_change(sides: Sequence[_Side]) -> list[Finding]:
-    """A stronger input for both sides can override the very thing that was changed."""
+    """Warn if a stronger input for both sides overrides the very thing that was changed."""
     old, new = (side.loaded.merged.provider.cluster for side in sides)
     with suppress(InputError):
         own_old, own_new = (side.alone.merged.provider.cluster for side in sides)
@@ -224,16 +222,6 @@ def _hidden_change(sides: Sequence[_Side]) -> list[Finding]:
     return []
 
 
-def _try_given(comparison: Comparison, given: Iterable[NamedDemand]) -> tuple[int, list[Finding]]:
-    tried, refused = 0, []
-    for name, demand in given:
-        orders, answer = comparison.try_given(name, demand)
-        tried += orders
-        if not orders:
-            refused.append(as_skipped(name, answer.refusal[0]))
-    return tried, refused
-
-
 def _saved(difference: Difference, folder: str | PathLike[str] | None) -> Difference:
     if folder is None or difference.sdl is None:
         return difference
@@ -242,7 +230,7 @@ def _saved(difference: Difference, folder: str | PathLike[str] | None) -> Differ
 
 
 def _as_flags(options: Options) -> list[str]:
-    """Those with which `bid` decides alike. The addresses of live sources are left out."""
+    """Return the flags with which `bid` decides alike, without the addresses of live sources."""
     table, remote = options.gpu_table, options.remote
     values = {
         "provider-version": options.provider_version,
@@ -261,4 +249,5 @@ def _as_flags(options: Options) -> list[str]:
         "context": remote.context,
         "insecure": remote.insecure,
     }
-    return [f"--{name}" if v is True else f"--{name}={v}" for name, v in values.items() if v]
+    given = ((name, value) for name, value in values.items() if value)
+    return [f"--{name}" if value is True else f"--{name}={value}" for name, value in given]

@@ -106,16 +106,16 @@ def _summary(report: DiffReport) -> str:
     return f"{summary}, none lost"
 
 
-def _causes(outcome: SideResult) -> list[Finding]:
-    """For a verdict that has become unknown, that is a note."""
-    errors = [each for each in outcome.findings if each.severity is Severity.ERROR]
-    return errors or [each for each in outcome.findings if each.severity is Severity.NOTE]
+def _causes(result: SideResult) -> list[Finding]:
+    """Return the errors, or for a verdict that has become unknown, the notes."""
+    errors = [finding for finding in result.findings if finding.severity is Severity.ERROR]
+    return errors or [finding for finding in result.findings if finding.severity is Severity.NOTE]
 
 
-def _describe(outcome: SideResult, is_worse: bool) -> str:
-    if outcome.group is None:
-        return f"the SDL is refused: {outcome.refusal[0].message}"
-    group, price = outcome.group, outcome.price
+def _describe(result: SideResult, is_worse: bool) -> str:
+    if result.group is None:
+        return f"the SDL is refused: {result.refusal[0].message}"
+    group, price = result.group, result.price
     if group.verdict is Verdict.BID:
         return f"bids {group.headline}"
     if group.verdict is Verdict.DECLINE:

@@ -23,7 +23,7 @@ _EXIT_STATUS = {
 
 
 def _no_other_file(path: str | None) -> str | None:
-    """`--junit scenarios/*.yaml` is an easy slip, and would cost the first of them."""
+    """Refuse to replace a file that is not XML, as the slip `--junit scenarios/*.yaml` would."""
     if path and Path(path).is_file() and Path(path).suffix.lower() != ".xml":
         raise typer.BadParameter(f"{path!r} exists and is no .xml file, so it is not replaced")
     return path

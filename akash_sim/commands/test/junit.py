@@ -16,7 +16,7 @@ _TAGS = {Result.FAILED: "failure", Result.ERROR: "error", Result.UNKNOWN: "skipp
 
 
 def to_junit(report: ScenarioReport | InputError) -> str:
-    """What `test --format junit` prints.
+    """Return what `test --format junit` prints.
 
     A scenario file that cannot be read is an error in the report, so that CI shows it.
     """
@@ -47,10 +47,9 @@ def _counts(tests: Sequence[ScenarioResult]) -> dict[str, str]:
 
 
 def _case(test: ScenarioResult) -> Element:
-    file, line, time = inert(test.file), str(test.span.line), f"{test.seconds:.3f}"
-    case = Element(
-        "testcase", name=inert(test.name), classname=file, file=file, line=line, time=time
-    )
+    name, file = inert(test.name), inert(test.file)
+    line, time = str(test.span.line), f"{test.seconds:.3f}"
+    case = Element("testcase", name=name, classname=file, file=file, line=line, time=time)
     if test.result in _TAGS:
         message = "; ".join((*test.remarks, *(fault.message for fault in test.faults[:1])))
         text = write_text(blocks_of(details(test, verbose=False)))

@@ -68,8 +68,9 @@ class NoBidBelow:
         return Expectation(price=floor, may_decline=True)
 
     def _cards(self, unit: Unit, case: Case) -> int:
-        """Those of the model that it is given, or that it must be given."""
-        chosen = [each.gpu for each in case.decision.offer or () if each.unit is unit and each.gpu]
+        """Count a unit's cards, if the model that it gets, or must get, is the one meant."""
+        offers = case.decision.offer or ()
+        chosen = [offer.gpu for offer in offers if offer.unit is unit and offer.gpu]
         models = {key.model for key in chosen or intended_keys(unit)}
         is_meant = self.per_gpu in (ANY_GPU, ANY_MODEL) or models == {self.per_gpu}
         return unit.gpus * unit.count if is_meant else 0
@@ -102,9 +103,7 @@ class Counterexample:
 @frozen
 class PropertyResult:
     results: Counter[Result]
-    counterexample: (
-        Counterexample | None
-    )  # the smallest that fails, or else the first that is in doubt
+    counterexample: Counterexample | None  # the smallest that fails, or else the first in doubt
     doubt: str | None = None
 
     @property
@@ -115,7 +114,7 @@ class PropertyResult:
 
 
 def survey(rule: Property, bidder: Bidder, workloads: Iterable[Workload]) -> PropertyResult:
-    """It ends at the first order that fails."""
+    """Try a property on each workload, up to the first that fails."""
     results: Counter[Result] = Counter()
     in_doubt: Counterexample | None = None
     tried: set[Workload] = set()
@@ -150,7 +149,7 @@ def _doubt(rule: Property, bidder: Bidder, results: Counter[Result]) -> str | No
 
 
 def _judged(rule: Property, workload: Workload, answer: Answer) -> Counterexample | None:
-    """None if the property says nothing of this order."""
+    """Return where an order misses a property, if anywhere. None if the property ignores it."""
     expectation = answer.case and rule.expectation(answer.case)
     if not answer.case or not expectation:
         return None

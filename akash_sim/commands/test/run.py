@@ -19,7 +19,7 @@ from akash_sim.commands.test.files import (
 )
 from akash_sim.commands.test.properties import EveryBidCanRun, EveryCardGetsABid, survey
 from akash_sim.commands.test.report import ScenarioReport, ScenarioResult
-from akash_sim.commands.test.scenario import Example, PropertyTest
+from akash_sim.commands.test.scenario import Example, PropertyTest, Test
 from akash_sim.loading.inputs import LoadedInputs, load_provider
 from akash_sim.loading.options import DEFAULT_DRAWS, Options, OrderOptions, checked_draws
 from akash_sim.loading.progress import Progress, Steps
@@ -28,14 +28,13 @@ from akash_sim.model.report import GroupReport, Kind
 from akash_sim.model.wording import ticked
 from akash_sim.records import frozen
 from akash_sim.source.text import Source
-from akash_sim.testing.drawing import drawn_workloads
+from akash_sim.testing.workloads import drawn_workloads
 from akash_sim.workloads.answers import Bidder
 from akash_sim.workloads.edges import edge_workloads
 from akash_sim.workloads.expectation import Result, result_of
 from akash_sim.workloads.stock import ProviderStock
 from akash_sim.workloads.traits import describe, slug
-from akash_sim.workloads.workload import Workload
-from akash_sim.workloads.writing import sdl_text
+from akash_sim.workloads.workload import Workload, sdl_text
 
 _STATUSES = (Kind.GRPC_STATUS, Kind.INVENTORY, Kind.STATUS)
 
@@ -55,61 +54,60 @@ def run_scenarios(
     """
     Options(**options)  # a slip in an option is no fault of each test
     scenarios = load_scenarios(paths)
-    tests = [each.scenario.tests for each in scenarios]
-    run = _Run(
+    tests = (test for scenario in scenarios for test in scenario.tests)
+    runner = _Runner(
         options={name: value for name, value in options.items() if value not in (None, False)},
         seed=seed,
         draws=checked_draws(draws),
-        steps=Steps(progress, sum(_steps(test, draws) for test in chain(*tests))),
+        steps=Steps(progress, sum(_steps(test, draws) for test in tests)),
     )
 
-    judged: list[ScenarioResult] = []
-    for loaded, own in zip(scenarios, tests, strict=True):
-        outcomes = [run.judge(test) for test in own]
-        judged += save_counterexamples(loaded, outcomes) if save else (e.judged for e in outcomes)
-    return ScenarioReport(tests=tuple(judged), seed=seed)
+    results: list[ScenarioResult] = []
+    for scenario in scenarios:
+        runs = [runner.judge(test) for test in scenario.tests]
+        results += save_counterexamples(scenario, runs) if save else (result for result, _ in runs)
+    return ScenarioReport(tests=tuple(results), seed=seed)
 
 
-def _steps(test: Example | PropertyTest, draws: int) -> int:
-    """An example takes about as long as ten orders do."""
+def _steps(test: Test, draws: int) -> int:
+    """Return a test's steps of progress. An example takes about as long as ten orders do."""
     searches = isinstance(test, PropertyTest) and not isinstance(test.rule, EveryCardGetsABid)
     return 10 + (draws if searches else 0)
 
 
 @frozen(kw_only=True)
-class _Run:
+class _Runner:
     options: dict[str, Any]
     seed: int
     draws: int
     steps: Steps
 
-    def judge(self, test: Example | PropertyTest) -> TestRun:
+    def judge(self, test: Test) -> TestRun:
         started, end = time.monotonic(), self.steps.done + _steps(test, self.draws)
+        is_property = isinstance(test, PropertyTest)
         blank = ScenarioResult(
-            name=test.name,
-            span=test.span,
-            is_property=isinstance(test, PropertyTest),
-            result=Result.ERROR,
+            name=test.name, span=test.span, is_property=is_property, result=Result.ERROR
         )
+        unsaved = None
         try:
             if isinstance(test, Example):
-                outcome = self._example(test, blank)
+                judged = self._example(test, blank)
             else:
-                outcome = self._property_test(test, blank)
+                judged, unsaved = self._property_test(test, blank)
         except InputError as error:
-            faults = (each if each.span else _placed(each, test) for each in error.findings)
-            outcome = TestRun(evolve(blank, faults=tuple(faults)))
+            faults = (fault if fault.span else _placed(fault, test) for fault in error.findings)
+            judged = evolve(blank, faults=tuple(faults))
         self.steps.reach(end)
-        return evolve(outcome, judged=evolve(outcome.judged, seconds=time.monotonic() - started))
+        return evolve(judged, seconds=time.monotonic() - started), unsaved
 
-    def _options(self, test: Example | PropertyTest) -> dict[str, Any]:
+    def _options(self, test: Test) -> dict[str, Any]:
         return {**test.settings, **self.options}
 
-    def _bid(self, sdl: Path | Source, test: Example | PropertyTest) -> BidReport:
-        files = (each.file for each in test.provider)
+    def _bid(self, sdl: Path | Source, test: Test) -> BidReport:
+        files = (reference.file for reference in test.provider)
         return bid(sdl, *files, after_upgrade=True, **self._options(test))
 
-    def _example(self, example: Example, blank: ScenarioResult) -> TestRun:
+    def _example(self, example: Example, blank: ScenarioResult) -> ScenarioResult:
         report = self._bid(example.sdl.file, example)
         groups = _groups_meant(example, report)
         missed = {
@@ -122,14 +120,13 @@ class _Run:
             for index, misses in missed.items()
             for miss in misses
         )
-        judged = evolve(
+        return evolve(
             blank,
             result=result_of(list(chain(*missed.values()))),
             remarks=tuple(remarks),
             orders=len(groups),
             bid=evolve(report, groups=tuple(groups[n] for n in missed)) if missed else None,
         )
-        return TestRun(judged)
 
     def _property_test(self, test: PropertyTest, blank: ScenarioResult) -> TestRun:
         files = (reference.file for reference in test.provider)
@@ -137,27 +134,26 @@ class _Run:
         bidder = Bidder(loaded.simulation(), loaded.options.via_console)
         if isinstance(test.rule, EveryBidCanRun) and _is_blind_to_scheduling(loaded):
             remark = "a status shows no taints or labels: add `kubectl describe nodes`"
-            return TestRun(evolve(blank, result=Result.UNKNOWN, remarks=(remark,)))
+            return evolve(blank, result=Result.UNKNOWN, remarks=(remark,)), None
 
-        found = survey(
-            test.rule, bidder, self._workloads(test, ProviderStock(loaded.merged.provider))
-        )
+        workloads = self._workloads(test, ProviderStock(loaded.merged.provider))
+        found = survey(test.rule, bidder, workloads)
         judged = evolve(blank, result=found.result, orders=found.results.total())
         if found.result is Result.PASSED:
-            return TestRun(judged)
+            return judged, None
         if found.counterexample is None:
-            return TestRun(evolve(judged, remarks=(found.doubt or "",)))
+            return evolve(judged, remarks=(found.doubt or "",)), None
 
         title = describe(found.counterexample.workload)
         sdl = Source(f"{slug(title)}.yaml", sdl_text(found.counterexample.workload))
         remarks = [f"{title}: {miss.text}" for miss in found.counterexample.misses]
         judged = evolve(judged, remarks=tuple(remarks), bid=self._bid(sdl, test))
         if found.result is Result.UNKNOWN:
-            return TestRun(judged)
+            return judged, None
         example = UnsavedExample(
             f"{test.rule.key}: {title}", sdl, test.own_settings, found.counterexample.expectation
         )
-        return TestRun(evolve(judged, counterexample=sdl), example)
+        return evolve(judged, counterexample=sdl), example
 
     def _workloads(self, test: PropertyTest, stock: ProviderStock) -> Iterator[Workload]:
         if isinstance(test.rule, EveryCardGetsABid):
@@ -168,8 +164,8 @@ class _Run:
 
 
 def _is_blind_to_scheduling(loaded: LoadedInputs) -> bool:
-    """A provider file that names no taints has none. A status cannot say."""
-    has_status = any(each.kind in _STATUSES for each in loaded.inputs)
+    """Tell whether a status hides the taints. A provider file that names none has none."""
+    has_status = any(given.kind in _STATUSES for given in loaded.inputs)
     nodes = loaded.merged.provider.cluster.known_nodes
     return has_status and not any(node.kubernetes or node.taints for node in nodes)
 
@@ -179,18 +175,18 @@ def _groups_meant(example: Example, report: BidReport) -> Sequence[GroupReport]:
         order = group.decision.order
         return [order.id.dseq, order.name] if order.id else [order.name]
 
-    groups = [each for each in report.groups if example.group in (None, *names(each))]
+    groups = [group for group in report.groups if example.group in (None, *names(group))]
     if not groups:
         message = f"the SDL has no group `{example.group}`"
-        remedy = f"it has {ticked(names(each)[0] for each in report.groups)}"
+        remedy = f"it has {ticked(names(group)[0] for group in report.groups)}"
         raise InputError(Finding(Code.UNDEFINED_NAME, message, help=[remedy]))
     return groups
 
 
-def _placed(fault: Finding, test: Example | PropertyTest) -> Finding:
-    """At the line of the scenario that names the file, or else at the test."""
+def _placed(fault: Finding, test: Test) -> Finding:
+    """Point a fault at the line of the scenario that names its file, or else at the test."""
     references = [*test.provider, *([test.sdl] if isinstance(test, Example) else [])]
-    named = next((each for each in references if str(each.file) == fault.file), None)
+    named = next((named for named in references if str(named.file) == fault.file), None)
     if named and isinstance(named.file, Path) and not named.file.exists():
         fault = evolve(fault, help=["a path starts at the folder of the scenario file"])
     return evolve(fault, span=named.span if named else test.span)

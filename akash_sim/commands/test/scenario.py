@@ -47,7 +47,7 @@ _SMALLEST = Note(
 _Member = TypeVar("_Member", bound=StrEnum)
 
 Settings = dict[str, str | bool]
-"""Named as the keywords of `bid` are."""
+"""Options of a test, named as the keywords of `bid` are."""
 
 
 @frozen
@@ -71,7 +71,7 @@ class Example:
 
 @frozen(kw_only=True)
 class PropertyTest:
-    """That a property holds."""
+    """A test that a property holds."""
 
     name: str
     span: Span
@@ -81,19 +81,18 @@ class PropertyTest:
     rule: Property
 
 
+Test = Example | PropertyTest
+
+
 @frozen
 class Scenario:
     source: Source
-    examples: tuple[Example, ...]
-    property_tests: tuple[PropertyTest, ...]
-
-    @property
-    def tests(self) -> tuple[Example | PropertyTest, ...]:
-        return (*self.examples, *self.property_tests)
+    path: Path | None  # None: it is no file that could be written to
+    tests: tuple[Test, ...]  # the examples first
 
 
 def holds_a_scenario(source: Source) -> bool:
-    """A scenario that is broken must be reported, and not passed over as some other file."""
+    """Tell whether a file is a scenario, even a broken one, which must not be passed over."""
     if not any(key in source.text for key in ("format_version", "examples", "properties")):
         return False  # without the cost of parsing a large dump
     try:
@@ -103,8 +102,8 @@ def holds_a_scenario(source: Source) -> bool:
     return is_scenario(top) or top["examples"].is_list or top["properties"].is_list
 
 
-def read_scenario(source: Source, folder: Path) -> Scenario:
-    """`folder` is where its paths start. Raises `InputError` with every fault."""
+def read_scenario(source: Source, path: Path | None) -> Scenario:
+    """Read a scenario, whose paths start at its folder. Raises `InputError` with every fault."""
     node, further = read_document(source)
     findings = Findings()
     root = Field(findings, node)
@@ -114,13 +113,13 @@ def read_scenario(source: Source, folder: Path) -> Scenario:
         findings.add(Finding(Code.WRONG_SHAPE, message, further))
 
     top = root.closed("format_version", "provider", "examples", "properties", *_SETTINGS)
-    reader = _Reader(folder, top["provider"], _settings(top))
+    reader = _Reader(path.parent if path else Path(), top["provider"], _settings(top))
     examples = tuple(map(reader.example, top["examples"].items()))
     property_tests = tuple(map(reader.property_test, top["properties"].items()))
     if not examples and not property_tests and not findings.errors:
         root.refuse(Code.MISSING_VALUE, "this scenario has no `examples` and no `properties`")
     findings.accepted()
-    return Scenario(source, examples, property_tests)
+    return Scenario(source, path, (*examples, *property_tests))
 
 
 def _check_format(root: Field, source: Source) -> None:
@@ -133,9 +132,8 @@ def _check_format(root: Field, source: Source) -> None:
     if version is not None and version > FORMAT_VERSION:
         message = f"this file has format version {version}, and akash-sim reads {FORMAT_VERSION}"
         # Whatever else looks wrong may be right in that format.
-        raise InputError(
-            Finding(Code.INVALID_VALUE, message, field.span, help=["upgrade akash-sim"])
-        )
+        fault = Finding(Code.INVALID_VALUE, message, field.span, help=["upgrade akash-sim"])
+        raise InputError(fault)
     if version != FORMAT_VERSION:
         field.refuse_value(f"`{FORMAT_VERSION}`", f"write `format_version: {FORMAT_VERSION}`")
 
@@ -179,7 +177,7 @@ class _Reader:
     def _provider(self, field: Field) -> tuple[Reference, ...]:
         what = "the path of a provider file, a list of paths, or the provider itself"
         fields = (field.items() if field.is_list else None) or [field]
-        return tuple(self._reference(each, what) for each in fields)
+        return tuple(self._reference(item, what) for item in fields)
 
     def _reference(self, field: Field, what: str) -> Reference:
         if _is_inline(field):
@@ -193,12 +191,12 @@ class _Reader:
 
 
 def _is_inline(field: Field) -> bool:
-    """Taken for a path, a text would be repeated in the error, with any secret in it."""
+    """Tell whether a field holds the text itself. As a path, an error would echo its secrets."""
     return field.is_mapping or any(mark in field.text for mark in ("\n", "{", ": "))
 
 
 def _inline(field: Field) -> Source:
-    """With its indentation where that can be kept, so that findings point into the scenario."""
+    """Return inline text, indented as it is if it can be, so findings point into the scenario."""
     assert field.node, "only a value that is there is read as text"
     span = field.node.span
     first = span.first_line()
@@ -261,12 +259,12 @@ def _codes(field: Field) -> tuple[Code, ...]:
         return ()
 
     fields = field.scalars() if field.is_list else [field]
-    for each in fields:
-        if each.text not in list(Code):
-            remedy = suggestion(each.text, list(Code)) or "`akash-sim explain` lists them"
-            each.refuse_value("the code of a finding", remedy)
+    for item in fields:
+        if item.text not in list(Code):
+            remedy = suggestion(item.text, list(Code)) or "`akash-sim explain` lists them"
+            item.refuse_value("the code of a finding", remedy)
             field.refused = True
-    return tuple(Code(each.text) for each in fields if not each.refused)
+    return tuple(Code(item.text) for item in fields if not item.refused)
 
 
 def _range(field: Field) -> Range | None:

@@ -44,7 +44,8 @@ _COUNTS = {
 
 @document_of.register(ScenarioReport)
 def scenarios_view(report: ScenarioReport, verbose: bool) -> Iterator[Content]:
-    counts = [f"{n} {words}" for result, words in _COUNTS.items() if (n := report.count(result))]
+    tally = {words: report.count(result) for result, words in _COUNTS.items()}
+    counts = [f"{count} {words}" for words, count in tally.items() if count]
     summary = f"{counted(len(report.tests), 'test')}: {', '.join(counts)}"
     yield Section(_headline(report.result, summary), Rank.VERDICT)
     for file, tests in groupby(report.tests, key=lambda test: test.file):
