@@ -69,7 +69,7 @@ def unreadable_as_input_error() -> Iterator[None]:
 def read_document(source: Source) -> tuple[tree.Node, Span | None]:
     """Return the root of the first document, and where a second one starts."""
     with unreadable_as_input_error():
-        document = tree.document_of(source)
+        document = tree.parse_cached(source)
     if document.root is None or document.root.is_null:
         what = "starts with an empty document" if document.further else "is empty"
         raise InputError(Finding(Code.UNREADABLE_FILE, f"`{source.name}` {what}"))

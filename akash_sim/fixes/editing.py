@@ -18,7 +18,7 @@ from akash_sim.model.fix import (
 from akash_sim.records import frozen
 from akash_sim.source import tree
 from akash_sim.source.diff import Edit
-from akash_sim.source.edits import EditError, Editor, Item, Plain, entries_of, value_of
+from akash_sim.source.edits import EditError, Editor, Item, Plain, entries_of, node_at_key
 from akash_sim.source.text import Source
 
 
@@ -42,7 +42,7 @@ def editors_for(changes: Iterable[Change], files: EditableFiles) -> list[Editor]
             case Rewrite(span, text, beside, quoted):
                 target = editor(span.source)
                 *_, parent, node = target.lineage(span.start)
-                target.set(value_of(parent, beside) if beside else node, text, quoted=quoted)
+                target.set(node_at_key(parent, beside) if beside else node, text, quoted=quoted)
             case AddBeside(span, key, text, plain):
                 target = editor(span.source)
                 target.append(target.lineage(span.start)[-2], {key: Plain(text) if plain else text})
@@ -53,7 +53,7 @@ def editors_for(changes: Iterable[Change], files: EditableFiles) -> list[Editor]
             case Respell() | Advertise():
                 _change_attribute(editor(files.attributes), change, taken)
             case Configure(name):
-                holders = (file for file in files.values if value_of(Editor(file).root, name))
+                holders = (file for file in files.values if node_at_key(Editor(file).root, name))
                 _configure(editor(next(holders, next(iter(files.values), None))), change)
     return list(editors.values())
 
@@ -63,7 +63,7 @@ def _drop(editor: Editor, drop: Drop) -> None:
     if len(lineage) < drop.levels + 2:
         raise EditError
     parent, node = lineage[-drop.levels - 2], lineage[-drop.levels - 1]
-    member = value_of(parent, drop.beside) if drop.beside else node
+    member = node_at_key(parent, drop.beside) if drop.beside else node
     if member:
         editor.remove(parent, member)
 
@@ -71,7 +71,7 @@ def _drop(editor: Editor, drop: Drop) -> None:
 def _drop_path(editor: Editor, keys: Sequence[str]) -> None:
     nodes = [editor.root]
     for key in keys:
-        inner = value_of(nodes[-1], key)
+        inner = node_at_key(nodes[-1], key)
         if inner is None:
             return
         nodes.append(inner)
@@ -79,7 +79,7 @@ def _drop_path(editor: Editor, keys: Sequence[str]) -> None:
 
 
 def _configure(editor: Editor, change: Configure) -> None:
-    node = value_of(editor.root, change.name)
+    node = node_at_key(editor.root, change.name)
     if not isinstance(editor.root, tree.Mapping):
         raise EditError
     if change.text is None and node:
@@ -104,8 +104,8 @@ def _entries(collection: tree.Node) -> Iterator[_Entry]:
     for entry in entries_of(collection):
         member = key = entry[0]
         value = entry[1] if len(entry) > 1 else None
-        if isinstance(member, tree.Mapping) and (named := value_of(member, "key")):
-            key, value = named, value_of(member, "value")
+        if isinstance(member, tree.Mapping) and (named := node_at_key(member, "key")):
+            key, value = named, node_at_key(member, "value")
         elif isinstance(member, tree.Mapping) and member.pairs:
             key, value = member.pairs[0]
         if isinstance(key, tree.Scalar):
@@ -115,7 +115,7 @@ def _entries(collection: tree.Node) -> Iterator[_Entry]:
 def _change_attribute(editor: Editor, change: Respell | Advertise, taken: set[str]) -> None:
     """Edit one attribute. `taken` are the keys already written: the chain refuses a key twice."""
     is_bare_list = isinstance(editor.root, tree.Sequence)
-    collection = editor.root if is_bare_list else value_of(editor.root, "attributes")
+    collection = editor.root if is_bare_list else node_at_key(editor.root, "attributes")
     if collection is None or isinstance(collection, tree.Scalar):
         raise EditError
     entries = list(_entries(collection))
@@ -146,7 +146,7 @@ def _item(attribute: Attribute, collection: tree.Node, entries: list[_Entry]) ->
     last = entries[-1].member if entries else None
     if isinstance(last, tree.Scalar) and isinstance(collection, tree.Sequence):
         return f"{attribute.key}={attribute.value}"
-    if isinstance(collection, tree.Mapping) or (last and not value_of(last, "key")):
+    if isinstance(collection, tree.Mapping) or (last and not node_at_key(last, "key")):
         return {attribute.key: attribute.value}
     return {"key": attribute.key, "value": attribute.value}
 

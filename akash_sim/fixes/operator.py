@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from akash_sim.diagnose import bid
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.hardware import spelling
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.hardware.spelling import Mistake, advertising
-from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine.gpus import intended_keys, may_suit
 from akash_sim.engine.stock_script import mapped_rate
 from akash_sim.model import reasons

@@ -222,7 +222,7 @@ FORMATS = (
 def parsed(source: Source) -> tree.Document | None:
     """Return the document of a text that is YAML or JSON, and None for any other."""
     try:
-        return tree.document_of(source)
+        return tree.parse_cached(source)
     except UnreadableError:
         return None
 

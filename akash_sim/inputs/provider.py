@@ -73,7 +73,7 @@ def provider_of(
     )
 
 
-def provider_in(source: Source, rules: ProviderRules | None = None) -> Provider:
+def read_provider(source: Source, rules: ProviderRules | None = None) -> Provider:
     """Return the provider in a text that the program has made itself. Raises `InputError`."""
     findings = Findings()
     files = [given.content for given in read_inputs(source) if isinstance(given.content, Facts)]

@@ -52,7 +52,7 @@ def load_provider(files: Iterable[File], options: Options) -> "LoadedInputs":
     loaded = load(files, options)
     loaded.refuse_orders("`akash-sim order` shows the orders in it")
     if not loaded.has_provider:
-        raise loaded.lacking(usage("no provider file is given"))
+        raise loaded.missing_input(usage("no provider file is given"))
     return loaded
 
 
@@ -120,7 +120,7 @@ class LoadedInputs:
     def inputs_of(self, file: File) -> list[Input]:
         return [given for given in self.inputs if given.argument == file]
 
-    def lacking(self, refusal: InputError) -> InputError:
+    def missing_input(self, refusal: InputError) -> InputError:
         """Return the error for a missing input: a source that has failed, or else `refusal`."""
         failures = [evolve(failure, severity=Severity.ERROR) for failure in self.failures]
         return InputError(*failures) if failures else refusal
@@ -216,7 +216,7 @@ class LoadedInputs:
 
     # For fixes
 
-    def marked(self, value: _Value) -> _Value:
+    def with_origin(self, value: _Value) -> _Value:
         """Return an order or a provider that knows these inputs, for a report to hand out."""
         copy = evolve(value)
         object.__setattr__(copy, "loaded_from", Withheld(self))

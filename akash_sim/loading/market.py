@@ -10,7 +10,7 @@ from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.loading.options import File, Options, checked_file
 from akash_sim.loading.orders import as_skipped, each_order_once, without_odd_orders
 from akash_sim.loading.owners import Folders, InputsOfProvider, by_provider, folder_of
-from akash_sim.loading.provider import Demand, demand_in, deployment_of
+from akash_sim.loading.provider import OrderSource, demand_in, deployment_of
 from akash_sim.loading.sources import Fetcher, is_url, name_of, read_file
 from akash_sim.model.finding import Code, Finding, InputError, Note, usage, warning
 from akash_sim.records import frozen
@@ -43,13 +43,15 @@ def load_market(files: Iterable[File], options: Options) -> LoadedMarket:
     deployments = tuple(loader.deployments(providers))
 
     if not deployments:
-        raise loader.lacking(usage("no SDL or order is given", "`market` needs at least one"))
+        raise loader.missing_input(usage("no SDL or order is given", "`market` needs at least one"))
     if not providers:
-        raise loader.lacking(usage("no provider is given", _TO_LIST_PROVIDERS))
+        raise loader.missing_input(usage("no provider is given", _TO_LIST_PROVIDERS))
     return LoadedMarket(deployments, providers, (*loader.left_out, *loader.loaded.findings))
 
 
-def admitted(demand: Demand, options: Options, providers: Sequence[LoadedInputs]) -> Deployment:
+def admitted(
+    demand: OrderSource, options: Options, providers: Sequence[LoadedInputs]
+) -> Deployment:
     """Return the orders that reach the market. The first provider's version selects the chain."""
     deployment = deployment_of(demand, options.client, options.via_console)
     if providers:
@@ -85,11 +87,11 @@ class _MarketLoader:
         """
         return [*self._conflicts, *self._skipped]
 
-    def lacking(self, refusal: InputError) -> InputError:
+    def missing_input(self, refusal: InputError) -> InputError:
         """Return the error for a missing input, with the files that were left out."""
         if self._faults and not self._folders.opened:
             return InputError(*self._faults)  # each was named, so it is no stray file
-        return InputError(*self.loaded.lacking(refusal).findings, *self.left_out)
+        return InputError(*self.loaded.missing_input(refusal).findings, *self.left_out)
 
     def providers(self) -> Iterator[LoadedInputs]:
         options = self._options
@@ -156,7 +158,7 @@ class _MarketLoader:
         if found := next((provider for provider in providers if provider.owner == owner), None):
             return found
         if any(provider.owner for provider in providers):
-            raise self.lacking(usage(f"no input tells of {owner}"))
+            raise self.missing_input(usage(f"no input tells of {owner}"))
         if len(providers) > 1:
             message = (
                 f"`--owner` cannot choose: none of the {len(providers)} providers has an address"

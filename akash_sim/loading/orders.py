@@ -11,7 +11,7 @@ from akash_sim.inputs.formats.orders import read_orders
 from akash_sim.inputs.read import Input
 from akash_sim.loading.inputs import load
 from akash_sim.loading.options import File, Options, Remote, for_orders
-from akash_sim.loading.provider import Demand, demand_in
+from akash_sim.loading.provider import OrderSource, demand_in
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
 from akash_sim.model.order import Order, OrderId
 from akash_sim.model.report import Kind
@@ -83,7 +83,7 @@ def each_order_once(inputs: Iterable[Input]) -> tuple[list[Input], list[Finding]
 
 class NamedDemand(NamedTuple):
     name: str
-    demand: Demand
+    demand: OrderSource
 
 
 def demands_in(
@@ -114,7 +114,7 @@ def _demands_of(file: File, options: Options) -> list[NamedDemand]:
         held = (
             f"`{given.name}` holds {given.kind.value}, and no orders" for given in loaded.inputs
         )
-        raise loaded.lacking(usage(next(held, "no orders are given")))
+        raise loaded.missing_input(usage(next(held, "no orders are given")))
     return [NamedDemand(given.name, demand_in(given)) for given in loaded.demands]
 
 

@@ -9,7 +9,7 @@ Progress = Callable[[int, int], None]
 """A function that is told how many steps are done, and how many there are."""
 
 
-class Steps:
+class ProgressCounter:
     def __init__(self, progress: Progress | None, total: int) -> None:
         self._progress, self._total = progress, total
         self.done = 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import evolve, field
 
 from akash_sim.diagnose.bid.case import Case
-from akash_sim.diagnose.hardware.stock import Hardware
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.engine import decide
 from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.merge import merge, rules_of
@@ -30,7 +30,7 @@ from akash_sim.source.text import Source
 
 _MAX_SCRIPT = 2**20  # all that a ConfigMap can hold
 
-Demand = Source | tuple[Order, ...]
+OrderSource = Source | tuple[Order, ...]
 """An SDL, or orders that the chain holds."""
 
 
@@ -105,7 +105,7 @@ def _script_at(path: str | PathLike[str]) -> Path | bytes:
     return content
 
 
-def deployment_of(demand: Demand, client: ClientRules, via_console: bool) -> Deployment:
+def deployment_of(demand: OrderSource, client: ClientRules, via_console: bool) -> Deployment:
     """Return the orders of a demand. Raises `InputError` if the client refuses the SDL."""
     if not isinstance(demand, Source):
         return Deployment(demand, ())
@@ -133,6 +133,6 @@ class Simulation:
         return Case(decide(on_chain, self.provider), self.provider, self.client, self.table)
 
 
-def demand_in(given: Input) -> Demand:
+def demand_in(given: Input) -> OrderSource:
     assert isinstance(given.content, Source | tuple), "the input is an SDL or orders"
     return given.content

@@ -25,7 +25,7 @@ from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, 
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.wording import listed
 from akash_sim.reading import unreadable, unreadable_as_input_error
-from akash_sim.source.files import STANDARD_INPUT, Loaded, load, loaded_from, opened
+from akash_sim.source.files import STANDARD_INPUT, Loaded, load, load_file, opened
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, UnreadableError
 
@@ -193,7 +193,7 @@ def gpu_table_from(file: File, remote: Remote) -> GpuTable:
             body, _ = download(file, timeout=remote.timeout, insecure=remote.insecure)
             loaded = load(masked(file), BytesIO(body))
         else:
-            loaded = file if isinstance(file, Source) else loaded_from(file)
+            loaded = file if isinstance(file, Source) else load_file(file)
     except UnreadableError as error:
         raise unreadable(error) from None
     except SourceError as error:

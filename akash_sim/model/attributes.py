@@ -80,13 +80,13 @@ def slot_for_class(name: str) -> Attributes:
     return Attribute("class", name), Attribute("persistent", str(name != RAM_CLASS).lower())
 
 
-def pair(attribute: Attribute) -> str:
+def format_attribute(attribute: Attribute) -> str:
     value = shown_value(attribute.value, attribute.span)
     return f"{attribute.key}: {value}" if value else f'{attribute.key}: ""'
 
 
-def pairs(attributes: Attributes) -> str:
-    return ticked(map(pair, attributes))
+def format_attributes(attributes: Attributes) -> str:
+    return ticked(map(format_attribute, attributes))
 
 
 def glob_match(pattern: str, name: str) -> bool:

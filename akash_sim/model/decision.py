@@ -29,7 +29,7 @@ class Gate(StrEnum):
     __hash__ = str.__hash__  # Enum's own is written in Python
 
     @property
-    def with_its_twin(self) -> tuple["Gate", ...]:
+    def equivalent_gates(self) -> tuple["Gate", ...]:
         """This gate, or both price gates: a low ceiling fails either, depending on strategy."""
         prices = (Gate.PRICING, Gate.MAX_PRICE)
         return prices if self in prices else (self,)

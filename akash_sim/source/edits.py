@@ -33,7 +33,7 @@ def entries_of(collection: Node) -> list[tuple[Node, ...]]:
     return [(item,) for item in collection.items] if isinstance(collection, Sequence) else []
 
 
-def value_of(mapping: Node, key: str) -> Node | None:
+def node_at_key(mapping: Node, key: str) -> Node | None:
     """Return the value of `key`. Of a repeated key it is the last, as in Helm."""
     pairs = reversed(mapping.pairs) if isinstance(mapping, Mapping) else ()
     values = (value for name, value in pairs if isinstance(name, Scalar) and name.text == key)
@@ -44,7 +44,7 @@ class Editor:
     """The edits to one file, which are gathered first and then made by `result`."""
 
     def __init__(self, source: Source) -> None:
-        root = tree.document_of(source).root
+        root = tree.parse_cached(source).root
         if root is None:
             raise EditError
         self.source, self.root = source, root

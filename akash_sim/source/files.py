@@ -60,7 +60,7 @@ def load(name: str, stream: IO[bytes]) -> Loaded:
     return Source(name, "".join(_decoded(name, _chunks(name, head, stream, MAX_BYTES), encoding)))
 
 
-def loaded_from(path: str | PathLike[str]) -> Loaded:
+def load_file(path: str | PathLike[str]) -> Loaded:
     """Load a file and close it, so a `LongList` that this returns cannot be read on."""
     with opened(path) as (name, stream):
         return load(name, stream)

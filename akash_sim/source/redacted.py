@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from akash_sim.source.secrets import Redacted, secrets_in
 from akash_sim.source.text import Source
-from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of, leaves, value_start
+from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, leaves, parse_cached, value_start
 
 _SECRET_KEYS = (
     "command",
@@ -30,7 +30,7 @@ _NO_LINE_BREAK = re.compile(r"[^\r\n]")
 def redacted(source: Source) -> Source:
     """Return a copy with blanks for its secrets, or for all of it if it does not parse."""
     secrets = secrets_in(source)
-    root = None if secrets is None else document_of(source).root
+    root = None if secrets is None else parse_cached(source).root
     text = _blanked(source.text) if root is None else _without_secrets(root, secrets or [])
 
     copy = Redacted(source.name, text, starts_at=source.starts_at)

@@ -13,7 +13,7 @@ from attrs import evolve
 
 from akash_sim.records import frozen
 from akash_sim.source.text import Source, Span, UnreadableError
-from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, document_of, leaves
+from akash_sim.source.tree import Mapping, Node, Scalar, Sequence, leaves, parse_cached
 
 MASK = "****"
 
@@ -147,7 +147,7 @@ def secrets_in(source: Source) -> list[tuple[int, int]] | None:
     if isinstance(source, Redacted):
         return source.secrets
     try:
-        document = document_of(source)
+        document = parse_cached(source)
     except UnreadableError:
         return None
     nodes = _secret_nodes(document.root, in_list=False) if document.root else ()

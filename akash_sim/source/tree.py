@@ -72,7 +72,7 @@ class Document:
 
 
 @lru_cache(maxsize=8)
-def document_of(source: Source) -> Document:
+def parse_cached(source: Source) -> Document:
     """Return an input file's document, parsed once for recognising, reading and masking."""
     return parse(source)
 

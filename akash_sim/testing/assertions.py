@@ -5,7 +5,7 @@ from decimal import Decimal
 from akash_sim.commands.bid.run import simulate
 from akash_sim.commands.order.run import OrderReport
 from akash_sim.diagnose.bid.case import Case
-from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.diagnose.bid.findings import diagnose
 from akash_sim.loading.provider import Simulation
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code

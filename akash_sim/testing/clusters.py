@@ -7,7 +7,7 @@ import yaml
 from hypothesis import note
 from hypothesis import strategies as st
 
-from akash_sim.inputs.provider import provider_in
+from akash_sim.inputs.provider import read_provider
 from akash_sim.model.attributes import GPU_CAPABILITY, RAM_CLASS, STORAGE_CAPABILITY
 from akash_sim.model.gpu import Card, interface_family, keys_of
 from akash_sim.model.provider import Provider
@@ -151,4 +151,4 @@ def _card(entry: dict[str, str | int]) -> Card:
 
 def _noted_provider(text: str) -> Provider:
     note(f"# provider.yaml\n{text}")
-    return provider_in(Source("provider.yaml", text))
+    return read_provider(Source("provider.yaml", text))

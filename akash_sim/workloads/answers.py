@@ -6,7 +6,7 @@ from enum import Enum, StrEnum
 from functools import lru_cache
 
 from akash_sim.diagnose.bid.case import Case
-from akash_sim.loading.provider import Demand, Simulation, deployment_of
+from akash_sim.loading.provider import OrderSource, Simulation, deployment_of
 from akash_sim.model.decision import Gate, Status, Verdict
 from akash_sim.model.finding import Finding, InputError, Severity
 from akash_sim.model.limits import OutOfBounds
@@ -89,7 +89,7 @@ class Bidder:
             return _refused(error)
         return Answer(self.simulation.case(order))
 
-    def answers(self, demand: Demand) -> list[Answer]:
+    def answers(self, demand: OrderSource) -> list[Answer]:
         """Return an answer for each order, or only the refusal."""
         try:
             orders = deployment_of(demand, self.simulation.client, self.via_console).orders

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from attrs import evolve
 
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.hardware.spelling import meant_key
-from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine.gpus import parse_key
 from akash_sim.engine.needs import committed, need_of
 from akash_sim.engine.placement import Room

@@ -45,15 +45,15 @@ PASTED_AS = {
 }
 
 
-def provider_in(text):
+def read_provider(text):
     return known(Source("file", text), owner=OWNER).provider
 
 
 @pytest.mark.parametrize("name", ABOUT_PROVIDER)
 def test_a_paste_reads_as_the_file_does(name):
     text = sample(name).text
-    expected = provider_in(text)
-    assert [way for way, paste in PASTED_AS.items() if provider_in(paste(text)) != expected] == []
+    expected = read_provider(text)
+    assert [way for way, paste in PASTED_AS.items() if read_provider(paste(text)) != expected] == []
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
@@ -67,7 +67,7 @@ def test_windows_saves_the_same_provider(name, encoding, tmp_path):
     "name", ["provider-helm.yaml", "status-grpc.json", "kubectl-describe-nodes.txt"]
 )
 def test_a_web_pages_no_break_spaces_are_spaces(name):
-    assert provider_in(sample(name).text.replace("  ", "\xa0 ")) == known(name).provider
+    assert read_provider(sample(name).text.replace("  ", "\xa0 ")) == known(name).provider
 
 
 @pytest.mark.parametrize("width", [80, 97, 132])
@@ -82,16 +82,16 @@ def test_a_web_pages_no_break_spaces_are_spaces(name):
 )
 def test_lines_that_a_terminal_has_wrapped_are_joined(name, width):
     wrapped = re.sub(f"(.{{{width}}})(?=.)", "\\1\n", sample(name).text)
-    assert provider_in(wrapped) == known(name).provider
+    assert read_provider(wrapped) == known(name).provider
 
 
 def test_a_description_that_has_lost_its_indentation_is_still_read():
     flat = re.sub("(?m)^ +| +(?= )", "", sample("kubectl-describe-nodes.txt").text)
-    assert provider_in(flat) == known("kubectl-describe-nodes.txt").provider
+    assert read_provider(flat) == known("kubectl-describe-nodes.txt").provider
 
 
 def test_only_the_list_of_attributes_is_enough():
-    provider = provider_in("  - key: host\n    value: akash\n")
+    provider = read_provider("  - key: host\n    value: akash\n")
     assert [(each.key, each.value) for each in provider.attributes] == [("host", "akash")]
 
 
@@ -99,7 +99,7 @@ def test_only_the_list_of_attributes_is_enough():
 def test_what_json_allows_in_a_string_is_read_as_it_is(ascii_only):
     value = "😀\x85\x7f\u2028 \\ud83d"
     record = {"owner": OWNER, "host_uri": "", "attributes": [{"key": "aa", "value": value}]}
-    assert provider_in(json.dumps(record, ensure_ascii=ascii_only)).attributes[0].value == value
+    assert read_provider(json.dumps(record, ensure_ascii=ascii_only)).attributes[0].value == value
 
 
 def test_each_command_of_a_session_is_an_input_with_the_files_line_numbers():
@@ -193,7 +193,7 @@ def test_lines_that_were_left_out_are_pointed_at(name, line, dots):
 
 
 def test_dots_in_a_long_text_are_no_cut():
-    assert provider_in("notes: |\n  a\n  ...\nattributes: []\n...\n").attributes == ()
+    assert read_provider("notes: |\n  a\n  ...\nattributes: []\n...\n").attributes == ()
 
 
 def test_one_page_of_a_list_is_named_as_such():
@@ -210,7 +210,7 @@ def test_a_second_document_in_a_dump_is_not_dropped():
 @pytest.mark.parametrize("ending", ["root@node1:~# ", "%\n", "root@node1:~# ls\n"])
 def test_a_prompt_may_follow_curls_output_on_the_same_line(ending):
     status = sample("status-rest.json").text.strip()
-    assert provider_in(status + ending) == known("status-rest.json").provider
+    assert read_provider(status + ending) == known("status-rest.json").provider
 
 
 def test_a_command_of_no_use_does_not_spoil_a_session():

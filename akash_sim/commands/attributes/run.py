@@ -4,8 +4,8 @@ from typing import Unpack
 
 from attrs import evolve
 
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.hardware.spelling import advertising, claimed_keys
-from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.diagnose.running.cluster import about_the_cluster
 from akash_sim.loading.inputs import load_provider
 from akash_sim.loading.options import File, Options, ProviderOptions
@@ -40,7 +40,7 @@ def attributes(*files: File, **options: Unpack[ProviderOptions]) -> AttributesRe
     has_nodes = not isinstance(provider.cluster.nodes, Missing)
     if not (has_nodes or provider.hosts or provider.cluster.totals):
         remedy = "give the gRPC status, `kubectl describe nodes` or `lspci -nn`, or pass `--kube`"
-        raise loaded.lacking(usage("no input shows any hardware", remedy))
+        raise loaded.missing_input(usage("no input shows any hardware", remedy))
 
     about_inputs = [*loaded.findings, *loaded.merged.findings]
     findings = [*_doubts_about(hardware), *about_the_cluster(hardware, about_inputs)]

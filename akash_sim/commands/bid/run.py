@@ -11,7 +11,7 @@ from akash_sim.commands.bid.report import BidReport
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid import order_slips
 from akash_sim.diagnose.bid.case import Case
-from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.diagnose.bid.findings import diagnose
 from akash_sim.diagnose.hardware import nodes
 from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
 from akash_sim.diagnose.running.cluster import absent_nodes
@@ -103,7 +103,7 @@ def _report(loaded: LoadedInputs, only: int | None = None) -> BidReport:
         ),
         not_checked=assumptions.NOT_CHECKED,
         client=options.client,
-        provider=loaded.marked(provider),
+        provider=loaded.with_origin(provider),
         sources=loaded.sources,
     )
 
@@ -128,7 +128,7 @@ def _check_one_demand(loaded: LoadedInputs) -> None:
         lacking = "no provider file is given" if demands else "no SDL is given"
         message = f"{lacking}; `bid` needs an SDL and a provider file"
         refusal = Finding(Code.USAGE, message, help=[_BID_USAGE, _market_usage(demands)])
-        raise loaded.lacking(InputError(refusal))
+        raise loaded.missing_input(InputError(refusal))
 
 
 def _market_usage(demands: Sequence[Input]) -> Note | None:

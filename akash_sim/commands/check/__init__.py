@@ -1,3 +1,3 @@
 """`akash-sim check`: is this provider ready to earn?"""
 
-from . import view  # noqa: F401 - for `output` to find
+from . import json, view  # noqa: F401 - for `output` to find

@@ -8,8 +8,8 @@ from attrs import evolve
 from akash_sim.diagnose.bid.capacity import why_no_pool
 from akash_sim.diagnose.bid.storage import incomplete_slot, plan_slots
 from akash_sim.diagnose.hardware import spelling
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.hardware.spelling import advertising, claimed_keys
-from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine.gpus import may_suit
 from akash_sim.fixes.operator import advertising_keys, completing_slot, respelling
 from akash_sim.model.attributes import RAM_CLASS, Attribute, slot_for_class, unmet

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from akash_sim.commands.check import probes
 from akash_sim.diagnose.bid.attributes import drifted, stale_signature
-from akash_sim.diagnose.hardware.stock import Hardware
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.model.attributes import RAM_CLASS, slot_for_class, storage_slots, unmet, value_of
 from akash_sim.model.cluster import Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity, warning

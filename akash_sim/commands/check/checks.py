@@ -9,7 +9,7 @@ from akash_sim.commands.check.audits import check_audit_readiness, check_signatu
 from akash_sim.commands.check.prices import check_prices
 from akash_sim.commands.check.probes import why_pods_would_wait
 from akash_sim.diagnose.bid import prices
-from akash_sim.diagnose.hardware.stock import Hardware
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.running.cluster import about_the_cluster
 from akash_sim.diagnose.running.pending_pods import tainted_nodes
 from akash_sim.engine.gates import refusals_of_every_bid

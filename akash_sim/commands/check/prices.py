@@ -7,8 +7,8 @@ from decimal import Decimal
 from attrs import evolve
 
 from akash_sim.diagnose.bid import prices
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.hardware.spelling import claimed_keys
-from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.fixes.operator import NO_DEBUGGING, renaming_entries
 from akash_sim.inputs.helm import PRICE_TARGETS

@@ -8,8 +8,8 @@ from attrs import evolve
 from akash_sim.commands.check.report import Probe
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.bid.summary import headline
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.hardware.spelling import claimed_keys
-from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.diagnose.running.pending_pods import will_not_run
 from akash_sim.engine import decide
 from akash_sim.model.attributes import RAM_CLASS, Attribute, Attributes, slot_for_class

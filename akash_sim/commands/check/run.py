@@ -56,7 +56,7 @@ def check(
         ignored=len(found) - len(heeded),
         assumptions=tuple(assumptions.about_settings(hardware.provider)),
         not_checked=tuple(checks.not_checked(hardware)),
-        provider=loaded.marked(hardware.provider),
+        provider=loaded.with_origin(hardware.provider),
         sources=loaded.sources,
         fixing=fixing,
     )

@@ -1,4 +1,4 @@
-"""The answer of `check`, for people and as JSON: findings, fixes, and what the provider sells."""
+"""What `check` shows: the findings, their fixes, and what the provider sells."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,6 @@ from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.wording import counted
 from akash_sim.output import document_of
 from akash_sim.output.document import Content, Labelled, Paragraph, Section, Table
-from akash_sim.output.json import Json, fields, json_of
 from akash_sim.output.sections import (
     finding_sections,
     fix_result_section,
@@ -75,19 +74,3 @@ def _row(probe: Probe) -> list[str]:
     answer = (answer or f"no: {probe.stopped_at}") + ("" if probe.would_run else ", Pending")
     monthly = "" if probe.usd_per_month is None else f"${probe.usd_per_month}"
     return [probe.title, answer, monthly, _VIA_CONSOLE[probe.via_console]]
-
-
-@json_of.register(CheckReport)
-def _report(report: CheckReport) -> Json:
-    return {
-        "passed": report.passed,
-        "provider_version": report.provider.rules.version,
-        **fields(report, "findings", "ignored", "fixes"),
-        "probes": map(_probe, report.probes),
-        **fields(report, "assumptions", "not_checked", "sources", "fixing"),
-    }
-
-
-def _probe(probe: Probe) -> Json:
-    answer = "verdict", "stopped_at", "price", "usd_per_month", "via_console", "would_run"
-    return {"order": probe.title, **fields(probe, *answer)}

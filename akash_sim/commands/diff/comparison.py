@@ -12,7 +12,7 @@ from attrs import evolve
 
 from akash_sim.commands.diff.kinds import ROUNDING, DifferenceKind, Family, Traits, families_of
 from akash_sim.commands.diff.report import Difference, SideResult
-from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.diagnose.bid.findings import diagnose
 from akash_sim.loading.orders import NamedDemand, as_skipped
 from akash_sim.model.cluster import Resource
 from akash_sim.model.decision import Verdict

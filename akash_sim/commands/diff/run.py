@@ -27,7 +27,7 @@ from akash_sim.loading.options import (
     checked_draws,
 )
 from akash_sim.loading.orders import demands_in
-from akash_sim.loading.progress import Progress, Steps
+from akash_sim.loading.progress import Progress, ProgressCounter
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, usage, warning
 from akash_sim.model.rules import TODAYS_CLIENT
@@ -90,7 +90,7 @@ def diff(
     comparison = Comparison(*bidders)
     seed = random.randrange(_SEEDS) if seed is None else seed
     edges = edge_workloads(comparison.stocks)
-    steps = Steps(progress, len(edges) + len(given) + draws)
+    steps = ProgressCounter(progress, len(edges) + len(given) + draws)
     edges_tried = sum(map(comparison.try_workload, steps.counting(edges)))
     given_tried = sum(map(comparison.try_given, steps.counting(given)))
     drawn = drawn_workloads(comparison.stocks, draws, seed)
@@ -129,7 +129,7 @@ def _load_both(own: Sequence[File], files: Sequence[File], options: Options) -> 
     loaded.refuse_orders("to try it on both sides, put `--orders` before it")
     if loaded.failures:
         # Going on without it would compare less than was asked, and might then pass.
-        raise loaded.lacking(usage("a source has failed"))
+        raise loaded.missing_input(usage("a source has failed"))
     return loaded
 
 

@@ -1,3 +1,3 @@
 """`akash-sim inventory`: what does the provider believe it has?"""
 
-from . import view  # noqa: F401 - for `output` to find
+from . import json, view  # noqa: F401 - for `output` to find

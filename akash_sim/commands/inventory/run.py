@@ -38,7 +38,7 @@ def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryRepo
     own_table = None if table is built_in_table() else table
     findings = about_the_cluster(merged.hardware, [*loaded.findings, *merged.findings])
     return InventoryReport(
-        provider=loaded.marked(provider),
+        provider=loaded.with_origin(provider),
         findings=as_warnings(findings),
         assumptions=tuple(assumptions.about_provider(provider, idle)),
         sources=loaded.sources,

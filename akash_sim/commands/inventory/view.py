@@ -1,11 +1,11 @@
-"""The answer of `inventory`, for people and as JSON: the nodes, the pools and the settings."""
+"""What `inventory` shows: the nodes, the pools and the settings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from akash_sim.commands.inventory.run import InventoryReport
 from akash_sim.diagnose.hardware.unseen_gpus import describe_host
-from akash_sim.model.attributes import pair
+from akash_sim.model.attributes import format_attribute
 from akash_sim.model.cluster import (
     UNLIMITED,
     Cluster,
@@ -17,13 +17,11 @@ from akash_sim.model.cluster import (
     Totals,
 )
 from akash_sim.model.gpu import Card
-from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Window
 from akash_sim.model.provider import (
     CustomScript,
     DoesNotStart,
-    HostReport,
     Overcommit,
     Pricing,
     Provider,
@@ -50,7 +48,6 @@ from akash_sim.output.document import (
     Section,
     Table,
 )
-from akash_sim.output.json import Json, fields, json_of
 from akash_sim.output.sections import finding_sections, footer, inputs_read
 
 _COLUMNS = {
@@ -128,7 +125,7 @@ def _settings(provider: Provider) -> Iterator[Content]:
     pool, audits = provider.cluster.leased_ips, provider.audits
     ips = "not known" if isinstance(pool, Missing) else _figures(pool, str)
     yield Labelled("leased IPs", [ips if provider.ip_operator else "none: `ipoperator` is off"])
-    _, pricing = _describe_pricing(provider.pricing)
+    _, pricing = describe_pricing(provider.pricing)
     yield Labelled("pricing", [pricing])
     if (levels := provider.overcommit) != Overcommit():
         text = f"cpu x{levels.cpu}, memory x{levels.memory}, storage x{levels.storage}"
@@ -141,13 +138,13 @@ def _settings(provider: Provider) -> Iterator[Content]:
         counts = {auditor: counted(len(keys), "attribute") for auditor, keys in audits.items()}
         signed = [f"{auditor} signed {count}" for auditor, count in counts.items()]
     yield Labelled("audits", signed or ["none"])
-    yield Labelled("demands", map(pair, provider.order_attributes))
+    yield Labelled("demands", map(format_attribute, provider.order_attributes))
 
 
 def _attributes(provider: Provider) -> Content:
     if not provider.known_attributes:
         return Labelled("attributes", ["none" if provider.attributes == () else "not known"])
-    pairs = Listing(list(map(pair, provider.known_attributes)))
+    pairs = Listing(list(map(format_attribute, provider.known_attributes)))
     return [Heading("attributes", rest="as they reach the chain:"), Indented(pairs)]
 
 
@@ -201,7 +198,7 @@ def _describe_totals(totals: Totals) -> Iterator[str]:
         yield f"kinds of card: {listed(map(str, totals.cards))}"
 
 
-def _describe_pricing(pricing: Pricing | Missing) -> tuple[str | None, str]:
+def describe_pricing(pricing: Pricing | Missing) -> tuple[str | None, str]:
     """Return the strategy's name in JSON, and words for it."""
     match pricing:
         case Missing():
@@ -218,78 +215,3 @@ def _describe_pricing(pricing: Pricing | Missing) -> tuple[str | None, str]:
             return "random", "random"
         case DoesNotStart():
             return "scale", f"scale, but the provider does not start: {pricing.error.value}"
-
-
-@json_of.register(InventoryReport)
-def _report(report: InventoryReport) -> Json:
-    provider, cluster = report.provider, report.provider.cluster
-    known = cluster.classes.known.items()
-    strategy, _ = _describe_pricing(provider.pricing)
-    return {
-        "provider_version": provider.rules.version,
-        "owner": provider.owner,
-        "attributes": _or_null(provider.attributes),
-        "audits": _or_null(provider.audits),
-        "pricing": strategy,
-        "overcommit": fields(provider.overcommit, "cpu", "memory", "storage"),
-        "ip_operator": _or_null(provider.ip_operator),
-        "nodes": _or_null(cluster.nodes),
-        "storage": _or_null(cluster.pools),
-        "leased_ips": _or_null(cluster.leased_ips),
-        "totals": cluster.totals,
-        "storage_classes": {name: fields(kind, "provisioner", "labelled") for name, kind in known},
-        "hosts": [_host(host, report.gpu_table) for host in provider.hosts],
-        **fields(report, "sources", "findings", "assumptions"),
-    }
-
-
-def _or_null(section: object) -> object:
-    """Return null for a section that no input gives."""
-    return None if isinstance(section, Missing) else section
-
-
-def _resources(supplies: Mapping[Resource, Supply]) -> Json:
-    return {resource.name.lower(): supply for resource, supply in supplies.items()}
-
-
-def _host(host: HostReport, table: GpuTable) -> Json:
-    cards = []
-    for card in host.cards:
-        variant = table.by_pci_id(card.pci_id or "")
-        model = variant and variant.model
-        cards.append({**fields(card, "name", "pci_id", "mebibytes"), "model": model})
-    return {**fields(host, "tool", "node"), "cards": cards, "faults": host.faults}
-
-
-@json_of.register(Node)
-def _node(node: Node) -> Json:
-    classes, adapters = node.storage_classes, node.interconnect
-    return {
-        "name": node.name,
-        "excluded": node.exclusion and node.exclusion.value.replace(" ", "-"),
-        "resources": _resources(node.supplies),
-        "card_readings": _or_null(node.card_readings),
-        "storage_classes": None if classes is None else sorted(classes),
-        "fabric": adapters.fabric if isinstance(adapters, Interconnect) else None,
-        "architecture": node.architecture,
-        "taints": [fields(taint, "key", "effect") for taint in node.taints],
-    }
-
-
-@json_of.register(Totals)
-def _totals(totals: Totals) -> Json:
-    return {"resources": _resources(totals.supplies), **fields(totals, "persistent", "cards")}
-
-
-@json_of.register(Supply)
-def _supply(supply: Supply) -> Json:
-    return {
-        "allocatable": -1 if supply.total == UNLIMITED else supply.total,
-        "allocated": supply.allocated,
-        "free": None if supply.free == UNLIMITED else supply.free,
-    }
-
-
-@json_of.register(Card)
-def _card(card: Card) -> Json:
-    return fields(card, "vendor", "model", "ram", "interface", "count")

@@ -14,7 +14,7 @@ from akash_sim.commands.logs.report import Cause, Event, Trace
 from akash_sim.commands.logs.scan import Scan
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid.blockers import LOWER_PRICE
-from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.diagnose.bid.findings import diagnose
 from akash_sim.diagnose.hardware.nodes import RESTART
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code, Finding, Note, Severity, warning

@@ -52,7 +52,7 @@ def disagreement(
     failed = history.progress.gate
     if failed and failed in known and failed is not Gate.CHAIN_BID and not is_excused:
         case = by_files if failed in (Gate.CAPABILITIES, Gate.PROVIDER_ATTRIBUTES) else as_it_was
-        if all(case.decision.step(gate).status is Status.PASS for gate in failed.with_its_twin):
+        if all(case.decision.step(gate).status is Status.PASS for gate in failed.equivalent_gates):
             by = "the files" if case is by_files else "the simulation"
             message = f"an order failed `{failed}` in the log, and passes there by {by}"
             return _finding(message, failed, history.error)

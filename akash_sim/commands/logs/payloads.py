@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from akash_sim.commands.logs.history import Payload
 from akash_sim.inputs.formats.orders import read_orders
-from akash_sim.inputs.provider import provider_in
+from akash_sim.inputs.provider import read_provider
 from akash_sim.inputs.values import read_plain_attributes
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import Cluster
@@ -78,7 +78,7 @@ def cluster_in(payload: Payload, rules: ProviderRules) -> Cluster:
         pools = [{"class": name, "size": size} for name, size in free.items()]
         available = {"nodes": dump["nodes"], "storage": pools}
         status = {"cluster": {"inventory": {"available": available}}}
-        return provider_in(_source(status, payload), rules).cluster
+        return read_provider(_source(status, payload), rules).cluster
     except (AttributeError, KeyError, InputError):
         raise UnreadablePayloadError from None
 

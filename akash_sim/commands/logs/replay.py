@@ -157,7 +157,7 @@ def _with_figures_of(dumped: Cluster, known: Cluster) -> Cluster:
 def _blockers_at(gate: Gate | None, case: Case) -> list[tuple[str, Finding]]:
     if gate is None:
         return []
-    gates, decision = gate.with_its_twin, case.decision
+    gates, decision = gate.equivalent_gates, case.decision
     # With only this gate left, no failure before it is taken for its cause.
     steps = (step if step.gate in gates else Step.of(step.gate) for step in decision.steps)
     alone = evolve(case, decision=evolve(decision, steps=tuple(steps)))

@@ -17,7 +17,7 @@ from akash_sim.commands.logs.scan import Scan
 from akash_sim.diagnose import assumptions
 from akash_sim.loading.inputs import LoadedInputs, load
 from akash_sim.loading.options import File, Options, PricedOptions, checked_file
-from akash_sim.loading.progress import Progress, Steps
+from akash_sim.loading.progress import Progress, ProgressCounter
 from akash_sim.loading.provider import demand_in, deployment_of
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, usage
@@ -139,7 +139,7 @@ def _orders_among(
 
 def _read(files: Sequence[File], scan: Scan, progress: Progress | None) -> None:
     paths = [Path(file) for file in files if not isinstance(file, Source) and _start(file)]
-    steps = Steps(progress if paths else None, sum(path.stat().st_size for path in paths))
+    steps = ProgressCounter(progress if paths else None, sum(path.stat().st_size for path in paths))
     for file in files:
         before = scan.lines
         name = _read_one(file, scan, steps)
@@ -151,7 +151,7 @@ def _read(files: Sequence[File], scan: Scan, progress: Progress | None) -> None:
     steps.finish()
 
 
-def _read_one(file: File, scan: Scan, steps: Steps) -> str:
+def _read_one(file: File, scan: Scan, steps: ProgressCounter) -> str:
     if isinstance(file, Source):
         scan.read(file.name, [file.text.replace("\r\n", "\n")] if file.text else [])
         return file.name

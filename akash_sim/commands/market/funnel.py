@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from akash_sim.commands.market.report import Stage, Tally, tally
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.model import reasons
-from akash_sim.model.attributes import pair
+from akash_sim.model.attributes import format_attribute
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
 from akash_sim.model.gpu import card_names
 from akash_sim.model.order import Order
@@ -29,7 +29,7 @@ class _Requirement:
     subject: object = None  # as `_subject_of` has it; None if any failure of the gate counts
 
     def verdict(self, decision: Decision) -> Verdict:
-        steps = [decision.step(gate) for gate in self.gate.with_its_twin]
+        steps = [decision.step(gate) for gate in self.gate.equivalent_gates]
         failed = (reason for step in steps if step.status is Status.FAIL for reason in step.reasons)
         if any(self.subject in (None, _subject_of(reason)) for reason in failed):
             return Verdict.DECLINE
@@ -54,7 +54,7 @@ def funnel(order: Order, decisions: Sequence[Decision]) -> tuple[Stage, ...]:
 
 def _requirements(order: Order) -> Iterator[_Requirement]:
     for attribute in order.attributes:
-        yield _Requirement(pair(attribute), Gate.PROVIDER_ATTRIBUTES, attribute)
+        yield _Requirement(format_attribute(attribute), Gate.PROVIDER_ATTRIBUTES, attribute)
     units = order.units
     cards = {unit.gpu_attributes: unit for unit in units if unit.gpus and unit.gpu_attributes}
     for keys, unit in cards.items():

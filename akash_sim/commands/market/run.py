@@ -13,7 +13,7 @@ from akash_sim.diagnose.bid import order_slips
 from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.loading.market import LoadedMarket, admitted, load_market
 from akash_sim.loading.options import File, Options, OrderOptions
-from akash_sim.loading.progress import Progress, Steps
+from akash_sim.loading.progress import Progress, ProgressCounter
 from akash_sim.model.finding import Finding, InputError
 from akash_sim.model.money import UACT
 from akash_sim.model.order import Order
@@ -44,7 +44,7 @@ def market(
     only = _only_provider(list(providers), is_one_tenant)
 
     rounds = MOST_TRIED + 2 if only else 0
-    steps = Steps(progress, len(listings) * (1 + rounds))
+    steps = ProgressCounter(progress, len(listings) * (1 + rounds))
     cells = tuple(
         tuple(cell_of(simulation.case(listing.order)) for simulation in simulations)
         for listing in steps.counting(listings)

@@ -39,12 +39,14 @@ def order(
     if len(loaded.demands) != 1:
         held = listed(given.kind.value for given in loaded.inputs)
         remedy = "`akash-sim inventory` shows what is known of a provider"
-        raise loaded.lacking(usage(f"`order` needs one SDL, and this file holds {held}", remedy))
+        raise loaded.missing_input(
+            usage(f"`order` needs one SDL, and this file holds {held}", remedy)
+        )
 
     deployment = loaded.deployment
     refusals = chain.refusals(deployment.orders, rules)
     return OrderReport(
-        orders=tuple(map(loaded.marked, deployment.orders)),
+        orders=tuple(map(loaded.with_origin, deployment.orders)),
         findings=(
             *as_warnings(refusals),
             *chain.denom_warnings(deployment.orders, rules),

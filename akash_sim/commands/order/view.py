@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from akash_sim.commands.order.run import OrderReport
-from akash_sim.model.attributes import Attributes, pair
+from akash_sim.model.attributes import Attributes, format_attribute
 from akash_sim.model.money import per_block_and_month, plain
 from akash_sim.model.order import EndpointKind, Order, Unit, Volume
 from akash_sim.model.quantity import format_bytes, format_cpu, format_duration
@@ -42,7 +42,7 @@ def order_view(report: OrderReport, verbose: bool) -> Iterator[Content]:
 def _requirements(order: Order) -> Iterator[Content]:
     ceiling = per_block_and_month(order.ceiling, akt_usd=None)
     yield Headline("ORDER", f"{order.title}: pays at most {ceiling}")
-    yield Labelled("requires", map(pair, order.attributes), depth=1)
+    yield Labelled("requires", map(format_attribute, order.attributes), depth=1)
     for label, auditors in (("all of", order.signed_by.all_of), ("any of", order.signed_by.any_of)):
         yield Labelled(label, (f"signed by {auditor}" for auditor in auditors), depth=1)
     if order.reclamation:
@@ -57,7 +57,9 @@ def _unit(unit: Unit) -> Iterator[Content]:
     )
 
     row = partial(Labelled, depth=2)
-    yield row("cpu", [", ".join((format_cpu(unit.cpu), *map(pair, unit.cpu_attributes)))])
+    yield row(
+        "cpu", [", ".join((format_cpu(unit.cpu), *map(format_attribute, unit.cpu_attributes)))]
+    )
     yield row("memory", [format_bytes(unit.memory)])
     yield row("storage", map(_describe_volume, unit.volumes))
     if unit.gpus:
@@ -72,7 +74,9 @@ def _unit(unit: Unit) -> Iterator[Content]:
 
 
 def _describe_volume(volume: Volume) -> str:
-    return ", ".join((f"{format_bytes(volume.size)} {volume.name}", *map(pair, volume.attributes)))
+    return ", ".join(
+        (f"{format_bytes(volume.size)} {volume.name}", *map(format_attribute, volume.attributes))
+    )
 
 
 @json_of.register(OrderReport)

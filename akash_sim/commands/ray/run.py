@@ -18,7 +18,7 @@ from akash_sim.loading.options import File, checked_file
 from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import Code, Finding, Severity, gravest_first, usage
 from akash_sim.reading import Findings, unreadable_as_input_error
-from akash_sim.source.files import loaded_from
+from akash_sim.source.files import load_file
 from akash_sim.source.paste import pieces_of
 from akash_sim.source.text import Source
 
@@ -73,7 +73,7 @@ def ray_sdl(*files: File) -> RaySdlReport:
 def _sources(files: Iterable[File]) -> list[Source]:
     given = dict.fromkeys(map(checked_file, files))
     with unreadable_as_input_error():
-        loaded = [file if isinstance(file, Source) else loaded_from(file) for file in given]
+        loaded = [file if isinstance(file, Source) else load_file(file) for file in given]
     if not loaded:
         raise usage("no file is given", "give the output of `ray status`, or a KubeRay manifest")
     if long_list := next((file for file in loaded if not isinstance(file, Source)), None):

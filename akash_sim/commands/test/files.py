@@ -18,8 +18,8 @@ from akash_sim.model.finding import Finding, InputError, usage
 from akash_sim.model.money import plain
 from akash_sim.reading import unreadable
 from akash_sim.records import frozen
-from akash_sim.source.edits import EditError, Editor, Item, value_of
-from akash_sim.source.files import files_in, is_folder, loaded_from
+from akash_sim.source.edits import EditError, Editor, Item, node_at_key
+from akash_sim.source.files import files_in, is_folder, load_file
 from akash_sim.source.text import Source, UnreadableError
 from akash_sim.source.writing import rewrite, save_new
 from akash_sim.workloads.expectation import Expectation, Range
@@ -70,14 +70,14 @@ def _texts(given: str | PathLike[str] | Source) -> Sequence[tuple[Source, Path |
         return [(given, None)]
     if is_folder(given):
         return _in_folder(Path(given))
-    if isinstance(source := loaded_from(given), Source):
+    if isinstance(source := load_file(given), Source):
         return [(source, Path(given) if Path(given).is_file() else None)]
     raise UnreadableError(f"`{source.name}` is a list from kubectl, and no scenario file")
 
 
 def _in_folder(folder: Path) -> list[tuple[Source, Path]]:
     """Return a folder's scenarios, and pass over other files, such as the SDLs they name."""
-    texts = ((loaded_from(path), path) for path in files_in(folder))
+    texts = ((load_file(path), path) for path in files_in(folder))
     sources = ((source, path) for source, path in texts if isinstance(source, Source))
     found = [(source, path) for source, path in sources if holds_a_scenario(source)]
     if not found:
@@ -142,7 +142,7 @@ def _floor(expected: Range | None) -> Item | None:
 def _with_example(scenario: Source, example: dict[str, Item]) -> Source:
     """Return the scenario with one more example. Raises `EditError` if its layout is lost."""
     editor = Editor(scenario)
-    examples = value_of(editor.root, _EXAMPLES)
+    examples = node_at_key(editor.root, _EXAMPLES)
     if examples is None:
         editor.append_list(editor.root, _EXAMPLES, example)
     elif examples.is_null:

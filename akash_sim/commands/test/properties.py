@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import ClassVar
 
 from akash_sim.diagnose.bid.case import Case
-from akash_sim.diagnose.bid.group import diagnose
+from akash_sim.diagnose.bid.findings import diagnose
 from akash_sim.diagnose.running.pending_pods import PENDING_CODES
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.model.decision import Verdict

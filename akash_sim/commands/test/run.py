@@ -22,7 +22,7 @@ from akash_sim.commands.test.report import ScenarioReport, ScenarioResult
 from akash_sim.commands.test.scenario import Example, PropertyTest, Test
 from akash_sim.loading.inputs import LoadedInputs, load_provider
 from akash_sim.loading.options import DEFAULT_DRAWS, Options, OrderOptions, checked_draws
-from akash_sim.loading.progress import Progress, Steps
+from akash_sim.loading.progress import Progress, ProgressCounter
 from akash_sim.model.finding import Code, Finding, InputError
 from akash_sim.model.report import GroupReport, Kind
 from akash_sim.model.wording import ticked
@@ -59,7 +59,7 @@ def run_scenarios(
         options={name: value for name, value in options.items() if value not in (None, False)},
         seed=seed,
         draws=checked_draws(draws),
-        steps=Steps(progress, sum(_steps(test, draws) for test in tests)),
+        steps=ProgressCounter(progress, sum(_steps(test, draws) for test in tests)),
     )
 
     results: list[ScenarioResult] = []
@@ -80,7 +80,7 @@ class _Runner:
     options: dict[str, Any]
     seed: int
     draws: int
-    steps: Steps
+    steps: ProgressCounter
 
     def judge(self, test: Test) -> TestRun:
         started, end = time.monotonic(), self.steps.done + _steps(test, self.draws)

@@ -2,7 +2,13 @@
 
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.model import reasons
-from akash_sim.model.attributes import Attribute, Attributes, glob_match, pair, pairs
+from akash_sim.model.attributes import (
+    Attribute,
+    Attributes,
+    format_attribute,
+    format_attributes,
+    glob_match,
+)
 from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import TEE_TYPE
@@ -14,7 +20,7 @@ def attribute_unmet(reason: reasons.AttributeUnmet, case: Case) -> Finding:
     keys = {attribute.key: attribute for attribute in case.advertised}
     same_key = next((keys[key] for key in keys if glob_match(wanted.key, key)), None)
     if same_key:
-        held = f"The provider has `{pair(same_key)}`{where(same_key.span)}."
+        held = f"The provider has `{format_attribute(same_key)}`{where(same_key.span)}."
     elif close := nearest(wanted.key, keys, cutoff=0.9):
         held = f"The provider has no such key; its nearest is `{close}`{where(keys[close].span)}."
     else:
@@ -25,14 +31,14 @@ def attribute_unmet(reason: reasons.AttributeUnmet, case: Case) -> Finding:
         remedy = "`params.tee` asks for it; an operator with that hardware lists it by hand"
     elif wanted == Attribute("host", "akash"):
         remedy = "the operator can write `host: akash`; it is a fixed word, and not a host's name"
-    message = f"the order requires the attribute `{pair(wanted)}`"
+    message = f"the order requires the attribute `{format_attribute(wanted)}`"
     return Finding(Code.ATTRIBUTE_UNMET, message, wanted.span, notes=[held], help=[remedy])
 
 
 def order_attribute_unmet(reason: reasons.OrderAttributeUnmet, case: Case) -> Finding:
     return Finding(
         Code.ORDER_ATTRIBUTE_UNMET,
-        f"the provider bids only on orders that carry `{pair(reason.demanded)}`",
+        f"the provider bids only on orders that carry `{format_attribute(reason.demanded)}`",
         reason.demanded.span,
         help=[f"the tenant can add it to the `attributes` of the placement `{case.order.name}`"],
     )
@@ -51,7 +57,8 @@ def not_signed(reason: reasons.NotSigned, case: Case) -> Finding:
     if Gap.OLD_SIGNATURES in case.provider.gaps:
         no_record = "signed nothing that this provider advertises"
     rows = [
-        f"{auditor} has {no_record if lacking is None else f'not signed {pairs(lacking)}'}"
+        f"{auditor} has "
+        + (no_record if lacking is None else f"not signed {format_attributes(lacking)}")
         for auditor, lacking in reason.unsigned.items()
     ]
     if reason.any_is_enough:
@@ -77,7 +84,10 @@ def drifted(signed: Attributes, advertised: Attributes) -> list[tuple[Attribute,
 
 
 def stale_signature(auditor: str, drift: list[tuple[Attribute, Attribute]]) -> Finding:
-    rows = [f"`{pair(old)}`{where(old.span)}, now `{pair(new)}`" for old, new in drift]
+    rows = [
+        f"`{format_attribute(old)}`{where(old.span)}, now `{format_attribute(new)}`"
+        for old, new in drift
+    ]
     return Finding(
         Code.SIGNATURE_STALE,
         f"{ticked(new.key for _, new in drift)} changed after the audit",

@@ -2,12 +2,12 @@
 
 from akash_sim.diagnose.bid.capacity import beyond_even_idle
 from akash_sim.diagnose.bid.case import Case, certain_causes
+from akash_sim.diagnose.bid.findings import findings_for
 from akash_sim.diagnose.bid.gpus import misspelt_in_order
-from akash_sim.diagnose.bid.group import findings_for
 from akash_sim.diagnose.bid.obstacles import nearest_visits
 from akash_sim.engine.gpus import intended_keys
 from akash_sim.model import reasons
-from akash_sim.model.attributes import pair
+from akash_sim.model.attributes import format_attribute
 from akash_sim.model.cluster import Resource
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.gpu import card_names
@@ -56,7 +56,7 @@ def blockers_of(case: Case) -> list[Blocker]:
 def _label(reason: Reason, finding: Finding, case: Case) -> str:
     match reason:
         case reasons.AttributeUnmet(wanted):
-            return f"the attribute `{pair(wanted)}`"
+            return f"the attribute `{format_attribute(wanted)}`"
         case reasons.GpuNotAdvertised(unit) if any(misspelt_in_order(unit, case)):
             return "a card by a misspelt name or size"
         case reasons.GpuNotAdvertised(unit) if case.keys_held(unit) == []:

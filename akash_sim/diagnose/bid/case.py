@@ -4,7 +4,7 @@ from functools import cached_property
 
 from attrs import evolve
 
-from akash_sim.diagnose.hardware.stock import Hardware
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.engine.gpus import intended_keys, may_suit
 from akash_sim.engine.placement import Room
 from akash_sim.model import reasons

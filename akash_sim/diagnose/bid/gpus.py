@@ -17,8 +17,8 @@ from akash_sim.model.attributes import (
     GPU_CAPABILITY,
     Attribute,
     Attributes,
+    format_attribute,
     glob_match,
-    pair,
     unmet,
 )
 from akash_sim.model.finding import Code, Finding, Note, Severity, attributes_to_write
@@ -28,7 +28,7 @@ from akash_sim.model.order import Unit
 from akash_sim.model.reasons import MalformedGpuKey
 from akash_sim.model.rules import DEFAULT_PROVIDER, RAM_TOKEN_CLIENT, RAM_TOKEN_PROVIDER
 from akash_sim.model.wording import listed, ticked, where
-from akash_sim.source.edits import Editor, value_of
+from akash_sim.source.edits import Editor, node_at_key
 from akash_sim.source.tree import Scalar
 
 _MOST_KEYS_SHOWN = 6
@@ -47,7 +47,7 @@ def gpu_not_advertised(unit: Unit, case: Case) -> Finding:
     if present := _with_another_value(wanted, case.advertised):
         return Finding(
             Code.GPU_NOT_ADVERTISED,
-            f"`{pair(present)}` matches no order",
+            f"`{format_attribute(present)}` matches no order",
             present.span,
             notes=[asked],
             help=['to sell this card, change the value of this attribute to "true"'],
@@ -89,7 +89,7 @@ def _ram_as_typed(key: Attribute) -> str | None:
     if "/ram/0Gi" not in key.key or key.span is None:
         return None
     card = Editor(key.span.source).lineage(key.span.start)[-2]
-    ram = value_of(card, "ram")
+    ram = node_at_key(card, "ram")
     return ram.text if isinstance(ram, Scalar) else None
 
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.hardware.spelling import meant_ram
-from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.model import reasons
 from akash_sim.model.decision import Gate, Status

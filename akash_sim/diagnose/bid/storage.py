@@ -11,7 +11,7 @@ from akash_sim.model.attributes import (
     STORAGE_CAPABILITY,
     Attribute,
     Attributes,
-    pairs,
+    format_attributes,
     storage_slots,
     unmet,
     value_of,
@@ -91,7 +91,7 @@ def incomplete_slot(plan: SlotPlan) -> Finding:
             message = f'the value must be "{meant.value}", not "{written.value}"'
         else:
             message = f"`class` is in storage slot {plan.slot}, and `persistent` in another"
-    note = f"A volume needs one slot with {pairs(plan.wanted)}."
+    note = f"A volume needs one slot with {format_attributes(plan.wanted)}."
     remedy = attributes_to_write("write:", plan.to_write)
     return Finding(code, message, span, notes=[note], help=[remedy])
 
@@ -105,7 +105,9 @@ def volume_not_advertised(reason: reasons.VolumeNotAdvertised, case: Case) -> Fi
         return incomplete_slot(plan)
 
     slots = storage_slots(case.advertised)
-    rows = [f"slot {slot} has {pairs(attributes)}" for slot, attributes in slots.items()]
+    rows = [
+        f"slot {slot} has {format_attributes(attributes)}" for slot, attributes in slots.items()
+    ]
     advertised = Note("the provider advertises:", rows=rows[:_MOST_SLOTS_SHOWN])
     remedy = "if the nodes offer this storage, advertise it under `attributes`:"
     if has_no_pool:
@@ -115,7 +117,7 @@ def volume_not_advertised(reason: reasons.VolumeNotAdvertised, case: Case) -> Fi
         "the provider does not advertise this storage",
         wanted[0].span,
         notes=[
-            f"The volume needs one slot with {pairs(wanted)}.",
+            f"The volume needs one slot with {format_attributes(wanted)}.",
             advertised if rows else "The provider advertises no storage.",
             "Nor does the cluster have a pool of that class." if has_no_pool else None,
         ],

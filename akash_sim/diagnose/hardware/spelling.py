@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 
-from akash_sim.diagnose.hardware.stock import Hardware
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.model.attributes import (
     GPU_CAPABILITY,
     Attribute,

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.hardware.nodes import RESTART, RESTART_ADVICE, at_most_a_few
-from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Node, Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity, warning
 from akash_sim.model.gpu import Cards

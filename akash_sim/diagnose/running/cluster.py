@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Sequence
 
 from akash_sim.diagnose.hardware import nodes
+from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.hardware.nodes import at_most_a_few
-from akash_sim.diagnose.hardware.stock import Hardware
 from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
 from akash_sim.model.cluster import Exclusion, Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity
