@@ -6,7 +6,7 @@ from inspect import Parameter, Signature, signature
 from typing import Annotated, Any, Literal, NamedTuple
 
 import typer
-from attrs import fields_dict
+from attrs import evolve, fields_dict
 
 from akash_sim.cli import ExitStatus
 from akash_sim.cli.output import WRITERS, Output, OwnFormat
@@ -104,6 +104,7 @@ def with_options(
                 arguments["remote"] = Remote(**remote)
             try:
                 if brief and (verbose or format not in WRITERS):
+                    output = evolve(output, brief=False)
                     raise usage("`--brief` goes with text or Markdown, and not with `-v`")
                 command(output=output, **arguments)
             except InputError as error:

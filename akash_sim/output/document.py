@@ -51,7 +51,9 @@ class Section:
 
     blocks: Document = field(converter=blocks_of)
     rank: Rank | None = None  # None: `--brief` has only the sections within it that have a rank
-    gist: Document = field(default=(), converter=blocks_of)  # for `--brief`, if not all the blocks
+    # What `--brief` shows in place of the blocks, and what it shows where there is more room.
+    gist: Document = field(default=(), converter=blocks_of)
+    fuller: Document = field(default=(), converter=blocks_of)
 
 
 @frozen

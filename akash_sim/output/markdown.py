@@ -32,7 +32,7 @@ from akash_sim.output.document import (
 from akash_sim.output.text import WORD, drawn, inert, write_text
 
 _NAME = re.compile(r"([^\w`@]*)`([^`]+)`([^\w`@]*)")  # with the punctuation around it
-_COMES_ALIVE = re.compile(r"@|://|www\.|(?:#|GH-)\d|:[\w+-]+:", re.IGNORECASE)
+_COMES_ALIVE = re.compile(r"@|://|www\.|discord\w*\.|(?:#|GH-)\d|:[\w+-]+:", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*_~|\[\]<>#&$]")
 _ESCAPE = r"\\\g<0>"
 _STARTS_A_BLOCK = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?!\S))")

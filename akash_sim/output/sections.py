@@ -3,7 +3,7 @@
 import shlex
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, Severity
@@ -46,24 +46,31 @@ def pass_or_fail(passed: bool, summary: str) -> Section:
     return Section(Headline(label, summary, tone), Rank.VERDICT)
 
 
-def finding_sections(findings: Iterable[Finding]) -> Iterator[Section]:
-    """Yield a section for each finding. Those that differ only in their place share one."""
+def finding_sections(
+    findings: Iterable[Finding], folded: Callable[[Finding], Finding] = lambda finding: finding
+) -> Iterator[Section]:
+    """Yield a section for each finding. Those that differ only in their place share one.
+
+    `folded` leaves out help that a fix repeats. `--brief` keeps it, as it may lack that fix.
+    """
     alike = defaultdict(list)
     for finding in findings:
-        alike[finding.code, finding.message, finding.notes, finding.help].append(finding)
+        alike[finding.code, finding.message, finding.notes, folded(finding).help].append(finding)
 
     for first, *others in alike.values():
         title = Title(f"{first.severity}[{first.code}]", first.message, _TONES[first.severity])
         quote = _quote(first, first.span) if first.span else None
         places = dict.fromkeys(str(other.span) for other in others if other.span)
         also = Paragraph(f"also at {listed(places, most=4)}") if places else None
-        remedies = [Remark(note, "" if index else "help") for index, note in enumerate(first.help)]
 
-        blocks: Content = [title, Indented([quote, also]), map(Remark, first.notes), remedies]
-        is_short = sum(len(note.literals) + len(note.rows) for note in first.help) <= 2
-        place = Quote(quote.place) if quote else None
-        gist: Content = [title, Indented(place), remedies if is_short else None]
-        yield Section(blocks, _RANKS[first.severity], gist)
+        gist: Content = [title, Indented([Quote(quote.place) if quote else None, also])]
+        blocks: Content = [title, Indented([quote, also]), _remarks(folded(first))]
+        yield Section(blocks, _RANKS[first.severity], gist, fuller=[gist, _remarks(first)])
+
+
+def _remarks(finding: Finding) -> list[Remark]:
+    remedies = [Remark(note, "" if index else "help") for index, note in enumerate(finding.help)]
+    return [*map(Remark, finding.notes), *remedies]
 
 
 def _quote(finding: Finding, span: Span) -> Quote:
@@ -77,8 +84,8 @@ def fix_section(fix: Fix, label: str, last: Content = None, most: int | None = N
     """Return a fix's title, what was seen with it made, `most` lines of its diff, and `last`."""
     title, tested = Title(label, fix.title, Tone.GOOD), Paragraph(f"tested: {fix.outcome}")
     blocks: Content = [title, Indented([tested, diff_blocks(fix.diffs, most), last])]
-    gist: Content = [title, Indented([tested, diff_blocks(fix.diffs, _FEW_LINES, hint=""), last])]
-    return Section(blocks, Rank.FIX, gist)
+    whole: Content = [title, Indented([tested, diff_blocks(fix.diffs), last])]
+    return Section(blocks, Rank.FIX, gist=[title, Indented([tested, last])], fuller=whole)
 
 
 def fix_with_its_flag(fix: Fix, verbose: bool = True) -> Section:
@@ -113,9 +120,7 @@ def fix_result_section(result: FixResult | None, still_offered: Iterable[Fix]) -
     return Section([headline, diff, caveat], Rank.CAVEAT, [headline, caveat])
 
 
-def diff_blocks(
-    diffs: Iterable[FileDiff], most: int | None = None, hint: str = ", which -v shows"
-) -> Iterator[Content]:
+def diff_blocks(diffs: Iterable[FileDiff], most: int | None = None) -> Iterator[Content]:
     """Yield each file's changed lines, or the first `most` of them."""
     for diff in diffs:
         signs, texts = [], []
@@ -129,7 +134,7 @@ def diff_blocks(
             f"{diff.file}:{', '.join(numbers)}", list(zip(signs, texts, strict=False))[:most]
         )
         if most and len(signs) > most:
-            yield Line(f"and {counted(len(signs) - most, 'more line')}{hint}")
+            yield Line(f"and {counted(len(signs) - most, 'more line')}, which -v shows")
 
 
 def _cut_down(texts: list[str]) -> list[str]:

@@ -3,8 +3,8 @@
 import pytest
 import yaml
 
-from akash_sim import to_markdown, to_text
-from build import ROOT, RUNS, bid, dump, node, provider, run, sdl, service
+from akash_sim import attributes, check, inventory, to_markdown, to_text
+from build import GPU_KEY, ROOT, RUNS, bid, dump, given, node, provider, run, sdl, service
 
 WRITERS = [to_text, to_markdown]
 
@@ -51,7 +51,10 @@ def test_one_decline_among_many_bids_is_not_left_out(write):
 
     brief = write(bid(dump(document), provider()), brief=True)
     assert all(part in brief for part in ("DECLINE", "region: mars"))
+    assert "20 groups: 1 decline and 19 bid" in brief
     assert brief.count("BID") < 19
+    assert brief.index("DECLINE") < brief.index("region: mars")
+    assert "sections left out" in brief
 
 
 def test_a_bid_keeps_the_warning_that_its_pod_would_not_run():
@@ -63,3 +66,42 @@ def test_a_bid_keeps_the_warning_that_its_pod_would_not_run():
 def test_it_is_refused_beside_an_option_that_asks_for_everything(other):
     result = run(*RUNS[0].split(), "--brief", other)
     assert (result.exit_code, "`--brief` goes with" in result.output) == (2, True)
+
+
+def test_a_pass_keeps_the_order_that_gets_no_bid():
+    values = provider(
+        node(cards=["a100"]), sells=["a100"], price_target_gpu_mappings="a100=950000000"
+    )
+    brief = to_text(check(*given(values)), brief=True)
+    assert brief.startswith("PASS")
+    assert "no: pricing" in brief
+
+
+def test_room_that_is_left_goes_to_what_is_known_of_the_cause():
+    report = bid(sdl(attributes={"country": "de"}), provider(attributes={"country": "DE"}))
+    assert "The provider has `country: DE`" in to_text(report, brief=True)
+
+
+def test_an_unknown_verdict_keeps_the_command_that_would_settle_it():
+    assert "kubectl describe nodes" in to_text(bid(sdl(), "attributes: []"), brief=True)
+
+
+def test_a_file_or_a_diff_is_whole_or_absent():
+    models = ["a100", "h100", "h200", "t4", "a40", "v100", "p40"]
+    cluster = provider(node(cards=models), attributes={f"{GPU_KEY}t4/80Gi": True})
+    listed = to_text(attributes(*given(cluster)), brief=True)
+    assert "lines, which are too many here" in listed
+    assert "- key:" not in listed
+
+    report = bid(sdl(app=service(cards=[{"model": "t4", "ram": "80Gi"}])), cluster)
+    changed = [line[1:].strip() for line in report.groups[0].fixes[0].diff.splitlines()[3:]]
+    assert changed
+    assert all(line in to_text(report, brief=True) for line in changed)
+
+
+def test_a_list_that_is_cut_says_so():
+    brief = to_text(
+        inventory(*given(provider(*(node(f"node-{n}") for n in range(60))))), brief=True
+    )
+    assert "node-0 " in brief
+    assert "\nand more\n" in brief

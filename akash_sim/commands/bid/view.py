@@ -1,5 +1,6 @@
 """What `bid` shows: the verdict first, then each blocker, then what it rests on."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from attrs import evolve
@@ -67,7 +68,10 @@ def bid_view(report: BidReport, verbose: bool) -> Iterator[Content]:
     if len(groups) > 1:
         what = f"{len(groups)} {'groups' if is_from_sdl else 'orders'}"
         verdicts = listed(map(_summary, groups), most=20)
-        yield Section(Paragraph(f"{what}, each decided on its own: {verdicts}"), Rank.DETAIL)
+        counts = Counter(group.verdict for group in groups)
+        tally = listed(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+        summary = Paragraph(f"{what}, each decided on its own: {verdicts}")
+        yield Section(summary, Rank.VERDICT, gist=Paragraph(f"{what}: {tally}"))
 
     # Each group keeps its own blockers. Anything else, such as a missing fact, is said once.
     said: set[Finding] = set()

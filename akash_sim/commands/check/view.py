@@ -9,7 +9,7 @@ from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.wording import counted
 from akash_sim.output import document_of
-from akash_sim.output.document import Content, Labelled, Paragraph, Section, Table
+from akash_sim.output.document import Content, Labelled, Paragraph, Rank, Section, Table
 from akash_sim.output.sections import (
     finding_sections,
     fix_result_section,
@@ -27,11 +27,13 @@ _VIA_CONSOLE = {True: "yes", False: "no", None: "unknown"}
 def check_view(report: CheckReport, verbose: bool) -> Iterator[Content]:
     yield fix_result_section(report.fixing, report.fixes)
     yield pass_or_fail(report.passed, _summary(report))
-    yield finding_sections(_beside_the_fixes(finding, report) for finding in report.findings)
+    yield finding_sections(report.findings, lambda finding: _beside_the_fixes(finding, report))
     yield map(fix_with_its_flag, report.fixes)
 
     headers = ["when idle, an order of", "gets", "a month", "via Console"]
-    yield Section(Table(headers, list(map(_row, report.probes))))
+    table = Table(headers, list(map(_row, report.probes)))
+    unsold = [_row(probe) for probe in report.probes if probe.stopped_at or not probe.would_run]
+    yield Section(table, Rank.ERROR if unsold else None, gist=Table(headers, unsold))
     if any(probe.verdict is Verdict.BID and probe.via_console is False for probe in report.probes):
         yield Paragraph("Console's orders need its auditor's signature: see `--audit-ready`.")
 

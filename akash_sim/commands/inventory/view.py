@@ -83,7 +83,8 @@ def inventory_view(report: InventoryReport, verbose: bool) -> Iterator[Content]:
         *_storage(cluster),
         *_settings(provider),
     ]
-    yield Section([settings, _attributes(provider)], Rank.DETAIL, gist=settings)
+    everything: Content = [settings, _attributes(provider)]
+    yield Section(everything, Rank.DETAIL, gist=settings, fuller=everything)
     yield finding_sections(report.findings)
     yield footer(inputs_read(report.sources), Labelled("assumed", report.assumptions))
 
@@ -98,7 +99,8 @@ def _nodes(nodes: Sequence[Node]) -> Iterator[Content]:
     alike = defaultdict(list)
     for node in nodes:
         alike["; ".join(_details(node))].append(node.name)
-    yield Section(Item(f"{listed(names, most=6)}: {said}") for said, names in alike.items() if said)
+    items = (Item(f"{listed(names, most=6)}: {said}") for said, names in alike.items() if said)
+    yield Section(items, Rank.DETAIL)
 
 
 def _bar(supply: Supply) -> Bar | str:

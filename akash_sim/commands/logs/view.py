@@ -86,9 +86,9 @@ def _causes(report: LogReport, verbose: bool) -> Iterator[Content]:
         Entry([f"{cause.orders:>{digits},}", Bar(cause.orders, declined, _BAR)], _describe(cause))
         for cause in causes
     ]
-    yield Section(ranking, Rank.ERROR, gist=ranking[:_MOST_IN_FULL])
-    if more := len(report.causes) - len(causes):
-        yield Line(f"and {counted(more, 'more cause')}, which -v shows")
+    more = len(report.causes) - len(causes)
+    last = Line(f"and {counted(more, 'more cause')}, which -v shows") if more else None
+    yield Section([ranking, last], Rank.ERROR)
 
     explained = [cause for cause in causes if cause.findings]
     for cause in explained if verbose else explained[:_MOST_IN_FULL]:

@@ -47,7 +47,6 @@ _MOST_CHANGES = 5
 _MOST_SKIPPED = 3
 _MOST_DIFF_LINES = 8
 _GET_VALUES = "helm -n akash-services get values akash-provider > values.yaml"
-_MOST_IN_BRIEF = 3
 
 
 @document_of.register(MarketReport)
@@ -151,7 +150,7 @@ def _table(headers: Sequence[str], rows: Sequence[Sequence[str]], verbose: bool)
         return None
     shown = rows if verbose else rows[:_MOST_ROWS]
     blocks: Content = [Table(headers, shown), _more(len(rows) - len(shown))]
-    return Section(blocks, Rank.WARNING, gist=Table(headers, rows[:_MOST_IN_BRIEF]))
+    return Section(blocks, Rank.WARNING)
 
 
 def _more(count: int, noun: str = "") -> Line | None:
@@ -195,7 +194,7 @@ def _near_misses(view: OrderView, verbose: bool) -> Content:
     shown = entries if verbose else entries[:_MOST_ROWS]
     heading = Heading("near misses, stopped only because the order asks for")
     blocks: Content = [heading, shown, _more(len(entries) - len(shown), "blocker")]
-    return Section(blocks, Rank.ERROR, gist=[heading, entries[:_MOST_IN_BRIEF]])
+    return Section(blocks, Rank.ERROR)
 
 
 def _losses(losses: Sequence[Loss], names: Mapping[MarketOrder, str], verbose: bool) -> Section:
@@ -215,7 +214,7 @@ def _losses(losses: Sequence[Loss], names: Mapping[MarketOrder, str], verbose: b
     heading = Heading("because the order asks for", columns=["lost", "alone"])
     legend = Paragraph("An order may have several blockers; `alone` counts those with no other.")
     blocks: Content = [heading, entries, _more(len(losses) - len(entries), "cause"), legend]
-    return Section(blocks, Rank.ERROR, gist=[heading, entries[:_MOST_IN_BRIEF]])
+    return Section(blocks, Rank.ERROR)
 
 
 def _changes(changes: Sequence[Gain], title: str, noun: str, verbose: bool) -> Content:
@@ -227,9 +226,9 @@ def _changes(changes: Sequence[Gain], title: str, noun: str, verbose: bool) -> C
         for change in (changes if verbose else changes[:_MOST_CHANGES])
     ]
     heading = Heading(f"{title}, each simulated again")
-    best = _gain(changes[0], noun, diff_blocks(changes[0].diffs, _MOST_DIFF_LINES, hint=""))
+    best = _gain(changes[0], noun, diff_blocks(changes[0].diffs))
     blocks: Content = [heading, entries, _more(len(changes) - len(entries))]
-    return Section(blocks, Rank.FIX, gist=[heading, best])
+    return Section(blocks, Rank.FIX, [heading, _gain(changes[0], noun)], fuller=[heading, best])
 
 
 def _gain(change: Gain, noun: str, diff: Content = None) -> Entry:
