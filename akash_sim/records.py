@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-__all__ = ["frozen"]
+__all__ = ["HasOrigin", "frozen"]
 
 
 def _repr(self: Any) -> str:
@@ -50,3 +50,9 @@ if TYPE_CHECKING:
     from attrs import frozen
 else:
     frozen = _frozen
+
+
+class HasOrigin:
+    """A record that may know the inputs it was read from. No copy or pickle of it does."""
+
+    __slots__ = ("loaded_from",)

@@ -1,6 +1,8 @@
 """The library as a program meets it: types, copies, and slips in a call."""
 
+import copy
 import inspect
+import json
 import pickle
 import subprocess
 import sys
@@ -8,7 +10,7 @@ import typing
 
 import pytest
 import yaml
-from attrs import evolve
+from attrs import asdict, evolve
 
 import akash_sim
 from akash_sim import Code, RayDemand, Source, Verdict, testing
@@ -34,9 +36,9 @@ CALLS = {
 @pytest.mark.parametrize("name", CALLS)
 def test_a_report_can_cross_to_another_process(name):
     report = getattr(akash_sim, name)(*CALLS[name])
-    copy = pickle.loads(pickle.dumps(report))
-    assert akash_sim.to_json(copy) == akash_sim.to_json(report)
-    assert akash_sim.to_text(copy) == akash_sim.to_text(report)
+    arrived = pickle.loads(pickle.dumps(report))
+    assert akash_sim.to_json(arrived) == akash_sim.to_json(report)
+    assert akash_sim.to_text(arrived) == akash_sim.to_text(report)
 
 
 @pytest.mark.parametrize("name", [*CALLS, "logs"])
@@ -173,3 +175,30 @@ def test_all_findings_has_the_cause_of_a_test_that_fails():
 def test_the_type_of_what_a_report_holds_can_be_imported(path):
     kind = class_at(path)
     assert getattr(akash_sim, kind.__name__) is kind
+
+
+def test_a_copy_keeps_the_price_script_and_so_does_a_pickle_if_it_is_a_file(tmp_path):
+    script = tmp_path / "price.sh"
+    script.write_text("#!/bin/sh\necho 1\n")
+    report = akash_sim.bid(WEB, CLUSTER, price_script=script)
+    order = report.groups[0].decision.order
+    for provider in (copy.deepcopy(report.provider), pickle.loads(pickle.dumps(report.provider))):
+        assert akash_sim.decide(order, provider).price.amount == 1
+    assert copy.copy(order.span) == copy.deepcopy(order.span) == order.span
+
+
+def test_a_pickled_order_still_knows_its_client():
+    (order,) = pickle.loads(pickle.dumps(akash_sim.order(A100, client_version="0.26.1").orders))
+    provider = akash_sim.inventory(NO_TOKEN.with_stem("ram-token-fixed")).provider
+    finding, *_ = akash_sim.simulate(order, provider).all_findings
+    assert finding.message == "client 0.26.1 leaves out the `ram` token"
+
+
+def test_the_values_are_still_plain_records():
+    report = akash_sim.bid(A100, NO_TOKEN)
+    (group,) = report.groups
+    assert evolve(Source("old", "a: b"), name="new").text == "a: b"
+    assert evolve(pickle.loads(pickle.dumps(Source("old", "a: b"))), name="new").text == "a: b"
+    assert evolve(group.fixes[0], diff="").diff == ""
+    assert akash_sim.Provider(**asdict(report.provider, recurse=False)) == report.provider
+    assert json.loads(json.dumps(asdict(group.findings[0])))["code"] == group.findings[0].code

@@ -48,18 +48,22 @@ class Script:
     """A price script that can be called. It is no record, so `attrs.asdict` does not look in."""
 
     def __init__(
-        self, name: str, program: Path | bytes, environment: Mapping[str, str], tenant: str
+        self, path: str | None, program: Path | bytes, environment: Mapping[str, str], tenant: str
     ) -> None:
-        self.name = name
+        self.path = path  # None: it is the one in the values
+        self.name = "the script in `bidpricescript`" if path is None else f"`{path}`"
         self.program = program  # a file that can be executed, or its content
         self.environment = environment
         self.tenant = tenant  # for an order that has no owner yet
 
     def __reduce__(self) -> tuple[object, ...]:
         """Leave a script that may hold secrets out of a pickle. Its price is then unknown."""
-        if isinstance(self.program, bytes) or "WHITELIST_URL" in self.environment:
+        if self.path is None or "WHITELIST_URL" in self.environment:
             return type(None), ()
-        return Script, (self.name, self.program, self.environment, self.tenant)
+        return Script, (self.path, self.program, self.environment, self.tenant)
+
+    def __deepcopy__(self, memo: object) -> "Script":
+        return self
 
     def __call__(self, call: ScriptCall) -> ScriptResult:
         """Run the script. Raises `InputError` for a fault of this machine, not of the provider."""

@@ -30,7 +30,6 @@ from akash_sim.model.report import InputRead, Kind
 from akash_sim.records import frozen
 from akash_sim.sdl import Deployment
 from akash_sim.source.diff import Edit
-from akash_sim.source.secrets import Withheld
 from akash_sim.source.text import Source
 
 _Value = TypeVar("_Value", Order, Provider)
@@ -59,18 +58,18 @@ def load_provider(files: Iterable[File], options: Options) -> "LoadedInputs":
 def load_values(order: Order, provider: Provider) -> tuple["LoadedInputs", int]:
     """Join the inputs that two values were read from. Also return the order's index in them."""
     loaded = LoadedInputs(options=Options(), inputs=(), provider=provider)
-    if provider.loaded_from:
-        theirs: LoadedInputs = provider.loaded_from.value
+    if theirs := getattr(provider, "loaded_from", None):
         about = (given for given in theirs.inputs if not given.kind.is_order)
-        loaded = evolve(theirs, inputs=tuple(about), order=None, made_from=theirs)
-    if not order.loaded_from:
-        return evolve(loaded, order=order), 0
+        loaded = evolve(theirs, inputs=tuple(about), made_from=theirs)
+    options = evolve(loaded.options, client_version=order.client_version)
 
-    tenants: LoadedInputs = order.loaded_from.value
-    client, via_console = tenants.options.client_version, tenants.options.via_console
-    options = evolve(loaded.options, client_version=client, via_console=via_console)
+    tenants: LoadedInputs | None = getattr(order, "loaded_from", None)
+    if tenants is None:
+        return evolve(loaded, order=order, options=options), 0
+    options = evolve(options, via_console=tenants.options.via_console)
     index = [(other, other.id) for other in tenants.deployment.orders].index((order, order.id))
-    return evolve(loaded, inputs=(*tenants.demands, *loaded.inputs), options=options), index
+    inputs = (*tenants.demands, *loaded.inputs)
+    return evolve(loaded, inputs=inputs, order=None, options=options), index
 
 
 @frozen(eq=False, kw_only=True)
@@ -216,10 +215,10 @@ class LoadedInputs:
 
     # For fixes
 
-    def with_origin(self, value: _Value) -> _Value:
+    def with_origin(self, value: _Value, **changes: Any) -> _Value:
         """Return an order or a provider that knows these inputs, for a report to hand out."""
-        copy = evolve(value)
-        object.__setattr__(copy, "loaded_from", Withheld(self))
+        copy = evolve(value, **changes)
+        object.__setattr__(copy, "loaded_from", self)
         return copy
 
     def editable(self, only: Path | None = None) -> EditableFiles:

@@ -73,12 +73,9 @@ def merge_provider(
 def _script(facts: Facts, options: Options) -> CustomScript:
     from akash_sim.live.script import NOBODY, Script, environment_of
 
-    path = options.price_script
-    if path is None:
-        name, program = "the script in `bidpricescript`", _embedded_script(facts)
-    else:
-        name, program = f"`{os.fspath(path)}`", _script_at(path)
-    return CustomScript(Script(name, program, environment_of(facts), options.tenant or NOBODY))
+    path = None if options.price_script is None else os.fspath(options.price_script)
+    program = _embedded_script(facts) if path is None else _script_at(path)
+    return CustomScript(Script(path, program, environment_of(facts), options.tenant or NOBODY))
 
 
 def _embedded_script(facts: Facts) -> Path | bytes:

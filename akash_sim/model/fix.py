@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
+from attrs import field
+
 from akash_sim.model.attributes import Attribute
 from akash_sim.model.decision import RayVerdict, Verdict
 from akash_sim.records import frozen
@@ -103,16 +105,16 @@ class Fix:
     title: str
     sides: tuple[Side, ...]
     safety: Safety
-    diffs: tuple[FileDiff, ...]
+    diffs: tuple[FileDiff, ...] = ()
+    diff: str = field()  # unified, without context lines, and with secrets masked
     outcome: str  # what was seen with the change made
     verdict_after: Verdict | RayVerdict | None  # None in `check`, which has no order
     is_complete: bool  # nothing is left that it could have taken on
     file: str | None = None  # the one that `--fix` would edit, if it can apply this
     registered_by: str = HELM_UPGRADE  # the command that puts edited attributes on the chain
 
-    @property
-    def diff(self) -> str:
-        """The edits as a unified diff, without context lines and with secrets masked."""
+    @diff.default
+    def _diff(self) -> str:
         return unified(self.diffs)
 
     def writes(self, key: str) -> bool:

@@ -8,9 +8,8 @@ from attrs import field
 
 from akash_sim.model.attributes import Attributes, value_of
 from akash_sim.model.money import EXACT, Coin
-from akash_sim.records import frozen
+from akash_sim.records import HasOrigin, frozen
 from akash_sim.source.scalars import GO_TRUE
-from akash_sim.source.secrets import Withheld
 from akash_sim.source.text import Span
 
 ARCHITECTURES = ("amd64", "arm64")
@@ -142,7 +141,7 @@ class OrderId:
 
 
 @frozen
-class Order:
+class Order(HasOrigin):
     """One placement group, as the chain hands it to providers."""
 
     name: str
@@ -153,8 +152,7 @@ class Order:
     span: Span | None = field(default=None, eq=False, repr=False)
     id: OrderId | None = field(default=None, eq=False, kw_only=True)  # once it is on the chain
     state: str | None = field(default=None, eq=False, kw_only=True)
-    # The inputs that it was read from, for `simulate` to try fixes on. A changed copy has none.
-    loaded_from: Withheld | None = field(default=None, init=False, eq=False, repr=False)
+    client_version: str | None = field(default=None, eq=False, repr=False, kw_only=True)
 
     @property
     def title(self) -> str:

@@ -12,8 +12,7 @@ from akash_sim.model.cluster import Cluster
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import Window
 from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
-from akash_sim.records import frozen
-from akash_sim.source.secrets import Withheld
+from akash_sim.records import HasOrigin, frozen
 from akash_sim.source.text import Span
 
 EPHEMERAL = "ephemeral"  # the class under which a volume without one is priced
@@ -162,7 +161,7 @@ class Overcommit:
 
 
 @frozen(kw_only=True)
-class Provider:
+class Provider(HasOrigin):
     """All that a decision needs of a provider. What no input gives is a member of `Missing`."""
 
     pricing: Pricing | Missing
@@ -180,8 +179,6 @@ class Provider:
     hostname: str | None = field(default=None, eq=False)  # only for commands that are suggested
     hosts: tuple[HostReport, ...] = ()
     gaps: frozenset[Gap] = frozenset()
-    # The inputs that it was read from, for `simulate` to try fixes on. A changed copy has none.
-    loaded_from: Withheld | None = field(default=None, init=False, eq=False, repr=False)
 
     @property
     def known_attributes(self) -> Attributes:

@@ -7,7 +7,6 @@ one that was indented wrongly or misspelt.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
 from attrs import evolve
 
@@ -19,7 +18,7 @@ MASK = "****"
 
 _LONGEST_QUOTE = 140  # the longest valid attribute key fits
 _SECRET_SECTION = re.compile(
-    r"envs?|enviro\w*|cred\w*|commands?|cmd|entrypoint|args?"
+    r"\w*envs?|enviro\w*|cred\w*|commands?|cmd|entrypoint|arg|\w*args"
     r"|letsencrypt|keysecret|authpem|bidpricescr\w*|whitelist\w*|annotations",
     re.IGNORECASE,
 )
@@ -204,13 +203,3 @@ def _secret_attributes(attributes: Mapping) -> Iterator[Node]:
 
 def _text(node: Node) -> str:
     return node.text[:_LONGEST_QUOTE] if isinstance(node, Scalar) else ""
-
-
-class Withheld:
-    """Something with secrets that a report needs. A pickle has None in its place."""
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(None), ()

@@ -14,6 +14,15 @@ SAVE_IT_WHOLE = "save the whole output again, as in `COMMAND > FILE`"
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 
+class _Withheld(str):
+    """Stands for a text in a record's field, so that `attrs.asdict` writes out no secret."""
+
+    text: str
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return str, (str(self),)
+
+
 @attrs.frozen(eq=False, init=False, slots=False, auto_attribs=False)
 class Source:
     """One input: the name that reports use for it, and its text."""
@@ -21,12 +30,19 @@ class Source:
     __match_args__ = ("name", "text")
 
     name: str = field()
-    text: str = ""  # no field, so that `attrs.asdict` does not write out its secrets
+    text: str = ""
+    _text: str = field(repr=False)  # by which `attrs.evolve` passes the text on
     # The line and column in the file, where the text is only a part of it.
     starts_at: tuple[int, int] = field(repr=False)
 
     def __init__(self, name: str, text: str, *, starts_at: tuple[int, int] = (1, 1)) -> None:
-        vars(self).update(name=name, text=text.removeprefix("\ufeff"), starts_at=starts_at)
+        held = _Withheld("****")
+        held.text = text.text if isinstance(text, _Withheld) else text.removeprefix("\ufeff")
+        vars(self).update(name=name, text=held.text, _text=held, starts_at=starts_at)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        state = {name: value for name, value in vars(self).items() if name != "_text"}
+        return type(self), (self.name, self.text), state
 
     def with_text(self, text: str) -> "Source":
         return self if text == self.text else Source(self.name, text, starts_at=self.starts_at)
@@ -106,6 +122,11 @@ class Span:
     def __reduce__(self) -> tuple[object, ...]:
         """Keep secrets out of a pickle, as each span of a report holds its whole file."""
         return Span, (self.source.redacted, self.start, self.end)
+
+    def __deepcopy__(self, memo: object = None) -> "Span":
+        return self  # a copy stays in this process, and so needs no redacting
+
+    __copy__ = __deepcopy__
 
 
 class UnreadableError(Exception):

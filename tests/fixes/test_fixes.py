@@ -326,3 +326,9 @@ def test_fixing_the_sdl_keeps_the_values_on_the_chain(registration):
     assert [attribute.span.source.name for attribute in report.provider.attributes] == [
         "values.yaml"
     ]
+
+
+def test_check_says_that_the_chain_is_behind_even_under_after_upgrade(registration):
+    assert akash_sim.check(
+        *registration, fix="values.yaml", after_upgrade=True
+    ).fixing.awaits_upgrade

@@ -69,6 +69,8 @@ IN_HELM_VALUES = [
     "attributes:\n  - key: host\n    value: akash\n    keysecret: $S",
     "nodes:\n  - name: a\n    keysecret: $S",
     "---\nkeysecret: $S",
+    "extraEnvs: [{name: AKASH_KEYRING_PASSWORD, value: $S}]",
+    "extraArgs: [--password=$S]",
 ]
 
 
@@ -148,7 +150,13 @@ def test_a_secret_that_is_indented_into_an_attribute_stays_hidden(command, outpu
 
 @pytest.mark.parametrize(
     "lines",
-    ["# key: $S", "domain: x  # keysecret: $S", "kye: $S" + "A" * 200, "key: |\n  $S\n  $S"],
+    [
+        "# key: $S",
+        'domain: "a\nkeysecret: $S\nemail: b"',
+        "domain: x  # keysecret: $S",
+        "kye: $S" + "A" * 200,
+        "key: |\n  $S\n  $S",
+    ],
 )
 def test_a_pickle_has_no_key_that_is_commented_out_misspelt_or_on_several_lines(lines):
     values = Source("values", f"{PROVIDER}{lines}\n".replace("$S", SECRET))

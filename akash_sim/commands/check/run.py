@@ -40,10 +40,10 @@ def check(
         return checks.trial_of([finding for finding in found if finding.code not in ignored])
 
     fixing = None
-    if after_upgrade:
-        loaded = loaded.upgraded
     if fix is not None:
         fixing, loaded = fix_file(loaded, fix, evaluate, safety)
+    if after_upgrade:
+        loaded = loaded.upgraded
 
     found, hardware = checks.run_checks(loaded, audit_ready), loaded.merged.hardware
     heeded = tuple(finding for finding in found if finding.code not in ignored)

@@ -46,7 +46,9 @@ def order(
     deployment = loaded.deployment
     refusals = chain.refusals(deployment.orders, rules)
     return OrderReport(
-        orders=tuple(map(loaded.with_origin, deployment.orders)),
+        orders=tuple(
+            loaded.with_origin(order, client_version=client_version) for order in deployment.orders
+        ),
         findings=(
             *as_warnings(refusals),
             *chain.denom_warnings(deployment.orders, rules),

@@ -62,7 +62,12 @@ def snapshot_writer(
     `table` is one that is not built in. `idle` leaves out all that is in use.
     """
     return partial(
-        _write, evolve(facts, settings={}), _settings(facts.settings), provider, table, idle
+        _write,
+        evolve(facts, settings={}, host_uri=None),
+        _settings(facts.settings),
+        provider,
+        table,
+        idle,
     )
 
 
