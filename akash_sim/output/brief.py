@@ -39,8 +39,8 @@ def in_brief(document: Document, write: Callable[[Document], str]) -> Document:
     brief = _Brief(list(_ranked(document)), write)
     by_rank = {rank: brief.of_rank(rank) for rank in Rank}
     by_rank[Rank.FIX] = by_rank[Rank.FIX][:1]
-    # Each cause brings its own verdict along, so the other verdicts can wait.
-    by_rank[Rank.DETAIL] += by_rank[Rank.VERDICT][1:]
+    # Each cause brings its own verdict along, so a few more are enough, and they can wait.
+    by_rank[Rank.DETAIL] += by_rank[Rank.VERDICT][1:_FEW_ROWS]
     by_rank[Rank.VERDICT] = by_rank[Rank.VERDICT][:1]
 
     brief.add(index for indexes in by_rank.values() for index in indexes[:1])

@@ -52,7 +52,7 @@ def test_one_decline_among_many_bids_is_not_left_out(write):
     brief = write(bid(dump(document), provider()), brief=True)
     assert all(part in brief for part in ("DECLINE", "region: mars"))
     assert "20 groups: 1 decline and 19 bid" in brief
-    assert brief.count("BID") < 19
+    assert brief.count("BID") < 4
     assert brief.index("DECLINE") < brief.index("region: mars")
     assert "sections left out" in brief
 
