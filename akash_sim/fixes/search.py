@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
@@ -37,13 +36,14 @@ class Trial:
 
 @frozen
 class FixSearch:
-    """The search for edits that do better than `baseline`, starting from `loaded`."""
+    """The search for edits to `loaded` that do better than it does, or than `to_beat`."""
 
     loaded: LoadedInputs
     evaluate: Callable[[LoadedInputs], Trial]  # may raise `InputError`
-    baseline: Trial
+    first_trial: Trial  # of `loaded` as it is
     sides: Collection[Side]
     only: Path | None = None  # the one file that may be edited
+    to_beat: Trial | None = None
 
     def fix(self, safety: Safety) -> Fix | None:
         """Return the best fix that is at least this safe."""
@@ -70,23 +70,18 @@ class FixSearch:
                 rewrite(self.only, edit.before, edit.after)
         return fix and evolve(fix, file=None), self.loaded.with_edits(edits)
 
-    @cached_property
-    def _first_trial(self) -> Trial | None:
-        with suppress(InputError):
-            return self.evaluate(self.loaded)
-        return None
-
     def _search(self, safety: Safety) -> tuple[Fix | None, tuple[Edit, ...]]:
         """Return the fix of the last round that helped, and its edits."""
         best: tuple[Fix | None, tuple[Edit, ...]] = None, ()
-        best_score, loaded, trial = self.baseline.score, self.loaded, self._first_trial
+        loaded, trial = self.loaded, self.first_trial
+        best_score = (self.to_beat or trial).score
         edits: tuple[Edit, ...] = ()
         made: dict[Proposal, Safety] = {}
 
         for rounds_left in reversed(range(_MOST_ROUNDS + 1)):
-            if trial and trial.score < best_score:
+            if trial.score < best_score:
                 best, best_score = (self._fix(made, edits, trial), edits), trial.score
-            if trial is None or trial.is_clear or not rounds_left:
+            if trial.is_clear or not rounds_left:
                 break
 
             files = loaded.editable(self.only)

@@ -12,7 +12,7 @@ from akash_sim.fixes import operator, tenant
 from akash_sim.fixes.search import FixSearch, Trial
 from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.model.decision import Gate, Verdict
-from akash_sim.model.finding import Severity
+from akash_sim.model.finding import InputError, Severity
 from akash_sim.model.fix import Fix, Side
 from akash_sim.model.report import GroupReport
 from akash_sim.model.wording import listed
@@ -61,15 +61,18 @@ def with_fixes(group: GroupReport, index: int, case: Case, loaded: LoadedInputs)
     return evolve(group, findings=tuple(findings), fixes=fixes)
 
 
-def _fixes_for(loaded: LoadedInputs, group: int, baseline: Trial) -> tuple[Fix, ...]:
+def _fixes_for(loaded: LoadedInputs, group: int, as_given: Trial) -> tuple[Fix, ...]:
     """Return a fix for each side. If neither clears every blocker alone, one for both together."""
     decide = partial(evaluate, group=group)
-    searches = (
-        FixSearch(loaded.upgraded, decide, baseline, [Side.OPERATOR]),
-        FixSearch(loaded, decide, baseline, [Side.TENANT]),
-    )
-    alone = [fix for search in searches if (fix := search.safest_fix())]
+    for_tenant = FixSearch(loaded, decide, as_given, [Side.TENANT]).safest_fix()
+    try:
+        upgraded = decide(loaded.upgraded)
+    except InputError:
+        return (for_tenant,) if for_tenant else ()
+
+    search = FixSearch(loaded.upgraded, decide, upgraded, [Side.OPERATOR], to_beat=as_given)
+    alone = [fix for fix in (search.safest_fix(), for_tenant) if fix]
     if complete := tuple(fix for fix in alone if fix.is_complete):
         return complete
-    together = FixSearch(loaded.upgraded, decide, baseline, list(Side)).safest_fix()
+    together = evolve(search, sides=list(Side)).safest_fix()
     return (together,) if together and together.is_complete else tuple(alone)
