@@ -161,7 +161,7 @@ class LoadedInputs:
         message = (
             f"`--via-console` changes nothing: `{demand.name}` holds the orders as they were sent"
         )
-        return evolve(deployment, findings=(warning(Code.IGNORED, message, None),))
+        return evolve(deployment, findings=(warning(Code.IGNORED, message),))
 
     def cases(self, only: int | None = None) -> list[Case]:
         """Decide each of those orders, or the one at an index. Raises `InputError`."""
@@ -213,13 +213,13 @@ class LoadedInputs:
         """The inputs once the file that a fix would edit is on the chain."""
         return self.after_upgrade(self.editable().attributes)
 
-    # For fixes
-
     def with_origin(self, value: _Value, **changes: Any) -> _Value:
         """Return an order or a provider that knows these inputs, for a report to hand out."""
         copy = evolve(value, **changes)
         object.__setattr__(copy, "loaded_from", self)
         return copy
+
+    # For fixes
 
     def editable(self, only: Path | None = None) -> EditableFiles:
         """Return the files that a fix may edit: all of them, or the one at a path.

@@ -170,7 +170,7 @@ class _MarketLoader:
             message = (
                 "`--owner` changes nothing: there is one provider, and no input names an address"
             )
-            self._skipped.append(warning(Code.IGNORED, message, None))
+            self._skipped.append(warning(Code.IGNORED, message))
         return providers[0]
 
     def _reconciled(self, loaded: LoadedInputs) -> LoadedInputs:

@@ -134,7 +134,7 @@ def diff_blocks(diffs: Iterable[FileDiff], most: int | None = None) -> Iterator[
             f"{diff.file}:{', '.join(numbers)}", list(zip(signs, texts, strict=False))[:most]
         )
         if most and len(signs) > most:
-            yield Line(f"and {counted(len(signs) - most, 'more line')}, which -v shows")
+            yield rows_left_out(len(signs) - most, "line")
 
 
 def _cut_down(texts: list[str]) -> list[str]:
@@ -151,6 +151,12 @@ def _shared_start(one: str, other: str) -> int:
     """Count the characters at their start that are the same."""
     length = min(len(one), len(other))
     return next((index for index in range(length) if one[index] != other[index]), length)
+
+
+def rows_left_out(count: int, noun: str = "") -> Line | None:
+    """Return the line that stands for rows that are left out."""
+    more = counted(count, f"more {noun}") if noun else f"{count} more"
+    return Line(f"and {more}, which -v shows") if count else None
 
 
 def sdl_section(sdl: Source, saved_as: str | None) -> Section:

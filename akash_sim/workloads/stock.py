@@ -6,7 +6,7 @@ from functools import cached_property
 from attrs import evolve
 
 from akash_sim.diagnose.hardware.inventory import Hardware
-from akash_sim.diagnose.hardware.spelling import meant_key
+from akash_sim.diagnose.hardware.spelling import claimed_keys
 from akash_sim.engine.gpus import parse_key
 from akash_sim.engine.needs import committed, need_of
 from akash_sim.engine.placement import Room
@@ -63,7 +63,7 @@ class ProviderStock:
         """The keys that are held or advertised, or that a misspelt attribute was meant to be."""
         attributes = self.provider.known_attributes
         written = (parse_key(gpu.key, DEFAULT_PROVIDER) for gpu in gpu_capabilities(attributes))
-        meant = (meant_key(attribute, self.hardware) for attribute in attributes)
+        meant = claimed_keys(self.hardware).values()
         keys = (key for key in (*written, *meant) if key and key.vendor == SDL_VENDOR)
         return sorted({*self.keys_held, *keys, ANY_CARD}, key=_simplest_first)
 

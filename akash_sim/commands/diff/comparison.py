@@ -243,8 +243,8 @@ def _side_result(answer: Answer) -> SideResult:
 
 
 def not_compared(comparison: Comparison) -> Iterator[str]:
-    # Without the nodes, it says little more that pools and IPs are not known either.
     """Yield what the search could not see, so that "no difference" claims no more than that."""
+    # Without the nodes, it says little more that pools and IPs are not known either.
     implied = (Missing.POOLS, Missing.LEASED_IPS) if Missing.NODES in comparison.doubts else ()
     for fact in Missing:
         if fact in comparison.doubts and fact not in implied:

@@ -8,7 +8,7 @@ from akash_sim.commands.bid.view import bid_view, verdict_section
 from akash_sim.commands.logs.report import Cause, Fate, LoggedOrder, LogReport, Trace
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code
-from akash_sim.model.wording import counted, listed, span_of_minutes
+from akash_sim.model.wording import listed, span_of_minutes
 from akash_sim.output import document_of
 from akash_sim.output.document import (
     Bar,
@@ -18,14 +18,13 @@ from akash_sim.output.document import (
     Headline,
     Indented,
     Labelled,
-    Line,
     Paragraph,
     Rank,
     Section,
     Tone,
     Transcript,
 )
-from akash_sim.output.sections import VERDICT_TONES, finding_sections, footer
+from akash_sim.output.sections import VERDICT_TONES, finding_sections, footer, rows_left_out
 
 _FATES = {
     Fate.WON: "won",
@@ -86,8 +85,7 @@ def _causes(report: LogReport, verbose: bool) -> Iterator[Content]:
         Entry([f"{cause.orders:>{digits},}", Bar(cause.orders, declined, _BAR)], _describe(cause))
         for cause in causes
     ]
-    more = len(report.causes) - len(causes)
-    last = Line(f"and {counted(more, 'more cause')}, which -v shows") if more else None
+    last = rows_left_out(len(report.causes) - len(causes), "cause")
     yield Section([ranking, last], Rank.ERROR)
 
     explained = [cause for cause in causes if cause.findings]

@@ -39,7 +39,7 @@ from akash_sim.output.document import (
     Table,
     Tone,
 )
-from akash_sim.output.sections import diff_blocks, finding_sections, footer
+from akash_sim.output.sections import diff_blocks, finding_sections, footer, rows_left_out
 
 _BAR = 12
 _MOST_ROWS = 10
@@ -149,14 +149,8 @@ def _table(headers: Sequence[str], rows: Sequence[Sequence[str]], verbose: bool)
     if not rows:
         return None
     shown = rows if verbose else rows[:_MOST_ROWS]
-    blocks: Content = [Table(headers, shown), _more(len(rows) - len(shown))]
+    blocks: Content = [Table(headers, shown), rows_left_out(len(rows) - len(shown))]
     return Section(blocks, Rank.WARNING)
-
-
-def _more(count: int, noun: str = "") -> Line | None:
-    """Return the line that stands for rows that are left out."""
-    more = counted(count, f"more {noun}") if noun else f"{count} more"
-    return Line(f"and {more}, which -v shows") if count else None
 
 
 def _unsettled(facts: Sequence[tuple[str, int]]) -> Content:
@@ -193,7 +187,7 @@ def _near_misses(view: OrderView, verbose: bool) -> Content:
         entries.append(Entry([f"{len(names):4}"], blocker, details=Indented(who)))
     shown = entries if verbose else entries[:_MOST_ROWS]
     heading = Heading("near misses, stopped only because the order asks for")
-    blocks: Content = [heading, shown, _more(len(entries) - len(shown), "blocker")]
+    blocks: Content = [heading, shown, rows_left_out(len(entries) - len(shown), "blocker")]
     return Section(blocks, Rank.ERROR)
 
 
@@ -213,7 +207,7 @@ def _losses(losses: Sequence[Loss], names: Mapping[MarketOrder, str], verbose: b
 
     heading = Heading("because the order asks for", columns=["lost", "alone"])
     legend = Paragraph("An order may have several blockers; `alone` counts those with no other.")
-    blocks: Content = [heading, entries, _more(len(losses) - len(entries), "cause"), legend]
+    blocks: Content = [heading, entries, rows_left_out(len(losses) - len(entries), "cause"), legend]
     return Section(blocks, Rank.ERROR)
 
 
@@ -227,7 +221,7 @@ def _changes(changes: Sequence[Gain], title: str, noun: str, verbose: bool) -> C
     ]
     heading = Heading(f"{title}, each simulated again")
     best = _gain(changes[0], noun, diff_blocks(changes[0].diffs))
-    blocks: Content = [heading, entries, _more(len(changes) - len(entries))]
+    blocks: Content = [heading, entries, rows_left_out(len(changes) - len(entries))]
     return Section(blocks, Rank.FIX, [heading, _gain(changes[0], noun)], fuller=[heading, best])
 
 
