@@ -7,7 +7,18 @@ from .commands.diff.report import Configuration, Difference, DiffReport, SideRes
 from .commands.diff.run import diff
 from .commands.explain.run import ExplainReport, explain
 from .commands.inventory.run import InventoryReport, inventory
-from .commands.logs.report import Cause, Event, Fate, LineCounts, LoggedOrder, LogReport, Trace
+from .commands.logs.report import (
+    Cause,
+    Event,
+    Fate,
+    LeaseCause,
+    LeaseState,
+    LineCounts,
+    LoggedLease,
+    LoggedOrder,
+    LogReport,
+    Trace,
+)
 from .commands.logs.run import logs
 from .commands.market.csv import to_csv
 from .commands.market.report import (
@@ -84,8 +95,11 @@ __all__ = [
     "InputError",
     "InputRead",
     "InventoryReport",
+    "LeaseCause",
+    "LeaseState",
     "LineCounts",
     "LogReport",
+    "LoggedLease",
     "LoggedOrder",
     "Loss",
     "MarketCell",

@@ -11,30 +11,35 @@ from inputs import COMMAND, SAMPLES, measured
 
 SIZE = 10**9
 STYLES = {
-    "Tendermint": "log-tendermint.txt",
-    "console, with colour": "log-console-ansi.txt",
-    "JSON": "log-json.jsonl",
+    "Tendermint": "logs/log-tendermint.txt",
+    "console, with colour": "logs/log-console-ansi.txt",
+    "0.16.5 JSON, `info`": "running/log-json-info.jsonl",
+    "0.16.5 JSON, `debug`": "running/log-json-debug.jsonl",
+    "0.16.5 JSON, leases": "running/log-leases-debug.jsonl",
+    "0.16.5 plain, colour": "running/log-plain-colour-info.txt",
+    "0.16.5 plain, `debug`": "running/log-plain-debug.txt",
 }
 
 
 def write(sample, path, size):
-    """The sample over and over, with new dseqs, and new figures in each order and each dump."""
-    text = (SAMPLES / "logs" / sample).read_text()
-    template = re.sub("2400010([1-5])", r"<dseq>\1", text)
+    """The sample over and over, with new dseqs and new figures. Returns the number of orders."""
+    text = (SAMPLES / sample).read_text()
+    orders = len(set(re.findall("24000[0-9]{3}", text)))
+    template = re.sub(r"\b2[34][09][0-9]{3}(?=[0-9]{2}\b)", "<dseq>", text)
     template = re.sub("4294967296|7146524672", "<bytes>", template)
     with path.open("w") as log:
         copies = size // len(text) + 1
         for number in range(copies):
-            copy = template.replace("<dseq>", str(2_400_010 + number))
+            copy = template.replace("<dseq>", str(240_001 + number))
             log.write(copy.replace("<bytes>", str(2**32 + number)))
-    return copies
+    return copies * orders
 
 
 def summarised(sample, size):
     """The orders, the seconds and the peak megabytes."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "provider.log"
-        orders = 5 * write(sample, path, size)
+        orders = write(sample, path, size)
         output, seconds, megabytes = measured([COMMAND, "logs", path], expected=0)
     if not output.startswith(f"LOG  {orders:,} orders"):
         sys.exit(f"{sample}: not all {orders:,} orders were counted")

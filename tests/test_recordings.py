@@ -48,6 +48,14 @@ def test_a_decision_is_that_of_the_go_provider(case):
     assert all(len(line) <= 80 or line.startswith(DIFF_MARKS) for line in lines)
 
 
+def only_keys_of(wanted, got):
+    if isinstance(wanted, dict):
+        return {key: only_keys_of(value, got[key]) for key, value in wanted.items()}
+    if isinstance(wanted, list):
+        return [only_keys_of(*pair) for pair in zip(wanted, got, strict=True)]
+    return got
+
+
 @pytest.mark.parametrize("folder", sorted(RECORDINGS.glob("field/*")), ids=lambda path: path.name)
 def test_a_field_report_is_explained(folder, monkeypatch):
     case = json.loads((folder / "case.json").read_text())
@@ -58,9 +66,12 @@ def test_a_field_report_is_explained(folder, monkeypatch):
     first_screen = " ".join(" ".join(result.stdout.splitlines()[:40]).lower().split())
     for spellings in case["mentions"]:
         assert any(spelling.lower() in first_screen for spelling in spellings)
+    everything = " ".join(result.stdout.lower().split())
+    assert not [text for text in case.get("absent", ()) if text.lower() in everything]
 
     command, report = case["args"][0], json.loads(run(*case["args"], "--format", "json").stdout)
     assert_valid(report, command)
+    assert only_keys_of(case.get("json", {}), report) == case.get("json", {})
     if command == "bid":
         assert [group["stopped_at"] for group in report["groups"]] == [case.get("stopped_at")]
 

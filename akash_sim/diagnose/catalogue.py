@@ -221,6 +221,10 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "The deposit is below the chain's minimum, or in another denomination.",
             "Write `bidmindeposit: 500000uakt`.",
         ),
+        Code.OWN_ORDER: (
+            "The order is from the provider's own wallet, and the chain refuses its bid.",
+            "Deploy from another wallet.",
+        ),
     },
     "A bid whose pod would not run": {
         Code.ONLY_TAINTED_NODES_FIT: (
@@ -316,6 +320,32 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Add the attributes that the finding lists.",
         ),
     },
+    "The provider that is running": {
+        Code.PROVIDER_NOT_RUNNING: (
+            "The provider is not installed or is scaled to zero, or its pod does not stay up.",
+            "The finding gives the state of the pod, and the command that shows why.",
+        ),
+        Code.OPERATOR_DOWN: (
+            "The hostname, inventory or IP operator is absent or down, so no order gets a bid.",
+            "Install or mend it. Without the IP operator, set `ipoperator: false`.",
+        ),
+        Code.START_FAILS: (
+            "A value such as `key`, `from`, `domain` or `node` keeps the provider from starting.",
+            "Correct it, run `helm upgrade`, and only then delete a pod that is not ready.",
+        ),
+        Code.NOT_DEPLOYED: (
+            "The values file has other settings than the running provider.",
+            "Run `helm upgrade`, or bring the file up to date.",
+        ),
+        Code.HELD_BY_FINISHED_PODS: (
+            "The inventory counts what evicted, failed or completed pods had asked for.",
+            "Delete those pods. Waiting does not help.",
+        ),
+        Code.RESERVATIONS_STUCK: (
+            "The provider holds room for bids that are gone, or counts a running lease twice.",
+            "If it stays so, restart the provider. Restarting an operator does not help.",
+        ),
+    },
     "What a provider's log shows": {
         Code.NO_ORDER_ARRIVES: (
             "The log has no order at all, or none in its last half hour.",
@@ -325,9 +355,49 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Orders stop at some step, with no decline, and the log goes on for minutes.",
             "After `requesting reservation`, look at the inventory operator and the IP operator.",
         ),
+        Code.ORDERS_PAUSED: (
+            "No order came for 30 minutes or more, and then they came again.",
+            "See whether the RPC node was down or restarted then.",
+        ),
         Code.LOG_DISAGREES: (
             "The log has another outcome or price than the simulation of the other inputs.",
             "Check that the files are those that run. If they are, please report it.",
+        ),
+        Code.WALLET_EMPTY: (
+            "The provider's wallet cannot pay a deposit or a fee.",
+            "Send it AKT. No restart is needed.",
+        ),
+        Code.TRANSACTIONS_FAIL: (
+            "The chain refuses transactions for their gas, fee, sequence or signature.",
+            "The finding names the setting.",
+        ),
+        Code.RPC_FAULT: (
+            "The RPC node is down, slow or behind the chain.",
+            "Mend it, wait for it, or change `node`. A restart cures nothing.",
+        ),
+        Code.CERTIFICATE_FAULT: (
+            "Let's Encrypt issues no certificate, or the provider cannot read its own.",
+            "Check DNS and port 80. A restart replaces only the provider's own.",
+        ),
+        Code.PROVIDER_CRASHED: (
+            "The program stopped on an error or a panic.",
+            "Mend what the error names, or report the panic.",
+        ),
+        Code.TENANT_NOT_LISTED: (
+            "The price script refuses tenants that the list at `whitelist_url` lacks.",
+            "Take the key out, unless that is meant.",
+        ),
+        Code.NO_MANIFEST_COMES: (
+            "Three tenants or more in a row took a lease and sent no manifest.",
+            "Check DNS, the firewall and the certificate of `provider.DOMAIN:8443`.",
+        ),
+        Code.LEASES_FAIL: (
+            "Kubernetes refuses a workload, its pods never get ready, or it cannot be closed.",
+            "The finding names the leases and the error.",
+        ),
+        Code.LOG_NOT_UNDERSTOOD: (
+            "Fewer than half of the lines are in a style that is read.",
+            "Save the log as `kubectl logs` prints it.",
         ),
     },
     "Ray": {

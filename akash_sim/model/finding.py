@@ -113,6 +113,7 @@ class Code(StrEnum):
     SCRIPT_TOO_OLD = "script-too-old"
     RECLAMATION_WINDOW = "reclamation-window"
     BID_DEPOSIT = "bid-deposit"
+    OWN_ORDER = "own-order"
 
     # A bid whose pod would not run
     ONLY_TAINTED_NODES_FIT = "only-tainted-nodes-fit"
@@ -143,10 +144,28 @@ class Code(StrEnum):
     SETTING_SUSPECT = "setting-suspect"
     NOT_AUDIT_READY = "not-audit-ready"
 
+    # The provider that is running
+    PROVIDER_NOT_RUNNING = "provider-not-running"
+    OPERATOR_DOWN = "operator-down"
+    START_FAILS = "start-fails"
+    NOT_DEPLOYED = "not-deployed"
+    HELD_BY_FINISHED_PODS = "held-by-finished-pods"
+    RESERVATIONS_STUCK = "reservations-stuck"
+
     # What a provider's log shows
     NO_ORDER_ARRIVES = "no-order-arrives"
     ORDERS_STALL = "orders-stall"
+    ORDERS_PAUSED = "orders-paused"
     LOG_DISAGREES = "log-disagrees"
+    WALLET_EMPTY = "wallet-empty"
+    TRANSACTIONS_FAIL = "transactions-fail"
+    RPC_FAULT = "rpc-fault"
+    CERTIFICATE_FAULT = "certificate-fault"
+    PROVIDER_CRASHED = "provider-crashed"
+    TENANT_NOT_LISTED = "tenant-not-listed"
+    NO_MANIFEST_COMES = "no-manifest-comes"
+    LEASES_FAIL = "leases-fail"
+    LOG_NOT_UNDERSTOOD = "log-not-understood"
 
     # Ray
     RAY_RESOURCE_UNDECLARED = "ray-resource-undeclared"

@@ -369,19 +369,18 @@ def idle_at(time):
 
 
 @pytest.mark.parametrize(
-    ("text", "severity", "said"),
+    ("text", "code", "said"),
     [
-        (idle_at("11:50PM") + idle_at("1:55AM"), "error", "no order arrives in the log's 2 hours"),
-        (idle_at("9:30AM") + idle_at("9:35AM"), "warning", "That is a short time"),
-        (CONSOLE + idle_at("10:05AM"), "error", "no order arrives in the last 35 minutes"),
+        (idle_at("11:50PM") + idle_at("1:55AM"), "no-order-arrives", "in the log's 2 hours"),
+        (idle_at("9:30AM") + idle_at("9:35AM"), "partial-input", "covers only 5 minutes"),
+        (CONSOLE + idle_at("10:05AM"), "no-order-arrives", "in the last 35 minutes"),
     ],
 )
-def test_it_says_when_no_order_arrives(text, severity, said):
+def test_it_says_when_no_order_arrives_and_only_then_advises_a_restart(text, code, said):
     report = logs(text)
-    assert [(each.code, each.severity) for each in report.findings] == [
-        ("no-order-arrives", severity)
-    ]
+    assert codes(report) == [code]
     assert said in words(report)
+    assert ("delete pod" in words(report)) == (code == "no-order-arrives")
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,25 @@
-"""What a log shows: declines by their cause, one order in full, and a provider that is stuck."""
+"""The declines of a log by their cause, and one order in full."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from attrs import evolve
 
 from akash_sim.commands.bid.report import BidReport
 from akash_sim.commands.logs.history import OrderHistory
 from akash_sim.commands.logs.ledger import Ending, Ledger
-from akash_sim.commands.logs.messages import Stage
+from akash_sim.commands.logs.messages import UNSAID
 from akash_sim.commands.logs.replay import Replay, Replayer, in_the_log
 from akash_sim.commands.logs.report import Cause, Event, Trace
-from akash_sim.commands.logs.scan import Scan
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid.blockers import LOWER_PRICE
 from akash_sim.diagnose.bid.findings import diagnose
-from akash_sim.diagnose.hardware.nodes import RESTART
+from akash_sim.diagnose.bid.prices import debug_output, own_order
+from akash_sim.diagnose.running.commands import chain_query
+from akash_sim.inputs.values import ADDRESS
 from akash_sim.model.decision import Gate, Verdict
-from akash_sim.model.finding import Code, Finding, Note, Severity, warning
-from akash_sim.model.wording import counted, span_of_minutes
+from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.wording import counted
 
 _LOW_CEILING = "requested rate is too low"
 _NEEDS_THE_ORDER = (
@@ -40,26 +41,48 @@ _UNEXPLAINED = {
     ),
 }
 
+_BY_A_REPLAY = "the log gives no reason, and this is where a replay stops"
 _ONLY_UNITS = "the order requires no attribute or signature: the log shows only its resources"
 _AS_IN_THE_FILES = "the provider was then as the log and the other inputs show it"
 _MADE_BY_THE_SDL = "the SDL that is given is the one that made this order"
 
-_SILENT_MINUTES = 30
-_RESTART_PROVIDER = "kubectl -n akash-services delete pod akash-provider-0"
-_RPC = Note("check that the RPC node is in sync, then restart the provider:", [_RESTART_PROVIDER])
-_STALLS = {
-    Stage.DETECTED: ("The provider waits for the RPC node to send the order.", _RPC),
-    Stage.FETCHED: ("The provider waits for the RPC node to send attributes or signatures.", _RPC),
-    Stage.RESERVING: (
-        "None was declined: the inventory service gives no answer. It waits for the inventory "
-        "operator, or for the IP operator if that is on.",
-        Note("look at the pods of both, and restart the one that is stuck, as with:", [RESTART]),
+# What an error of the price script or of the chain means, by a part of its text.
+_ERRORS = {
+    "is not whitelisted": Finding(
+        Code.TENANT_NOT_LISTED,
+        "the price script refuses every tenant that the list at `whitelist_url` lacks",
+        severity=Severity.WARNING,
+        notes=["If it cannot fetch the list, it refuses them all."],
+        help=["unless that is meant, take `whitelist_url` out of the values"],
     ),
-    Stage.RESERVED: (
-        "No price comes, though a script has only ten seconds.",
-        Note("restart the provider:", [_RESTART_PROVIDER]),
+    "denom in not supported: uact": Finding(
+        Code.SCRIPT_TOO_OLD,
+        "the price script is an old copy of the stock one, which refuses `uact`",
+        notes=["Every order is priced in it. Upgrading the chart never replaces the script."],
+        help=["pass the `price_script_generic.sh` of the current chart as `bidpricescript`"],
     ),
-    Stage.SUBMITTED: ("The bid is sent, and the RPC node gives no answer.", _RPC),
+    "avoid bidding on the non-GPU requests": Finding(
+        Code.SCRIPT_TOO_OLD,
+        "the price script is the playbooks' old one, which refuses orders without a GPU",
+        help=["pass the `price_script_generic.sh` of the current chart as `bidpricescript`"],
+    ),
+    "exec format error": Finding(
+        Code.PRICING_FAILS,
+        "the price script cannot be run",
+        help=["`bidpricescript` must hold it in base64, and it must start with a `#!` line"],
+    ),
+    "DEBUG:": debug_output(None),
+    "invalid decimal string": Finding(
+        Code.PRICING_FAILS,
+        "the price script prints something else than one plain number",
+        help=["take `debug_bid_script` out of the values, or any other output out of the script"],
+    ),
+    "context deadline exceeded": Finding(
+        Code.PRICING_FAILS,
+        "the price script does not finish in time",
+        help=["see what it fetches: the stock one asks for the price of AKT, and `whitelist_url`"],
+    ),
+    "owner and provider are the same account": own_order(None),
 }
 
 
@@ -79,7 +102,11 @@ def causes_and_disagreements(
             disagreements[replay.disagreement.message] = replay.disagreement, earlier + count.orders
         if replay and replay.findings:  # an order counts once, for its first blocker
             explained[ending] += count.orders
-            _add(causes, _cause(count.last, count.orders, replay.label, replay.findings))
+            cause = _cause(count.last, count.orders, replay.label, replay.findings)
+            if replay.gate and not cause.gate:
+                ledger.orders.gates_by_replay[count.last.id] = replay.gate
+                cause = evolve(cause, gate=replay.gate, message=_BY_A_REPLAY)
+            _add(causes, cause)
         else:
             left_over[ending] = count.last
 
@@ -110,7 +137,8 @@ def _with_its_count(finding: Finding, orders: int) -> Finding:
 def _cause(
     history: OrderHistory, orders: int, label: str | None, findings: tuple[Finding, ...]
 ) -> Cause:
-    error = f": {history.error}" if history.error and not label else ""
+    said = ADDRESS.sub("ADDRESS", history.error) if orders > 1 else history.error
+    error = f": {said}" if said and not label else ""
     return Cause(
         gate=history.progress.gate,
         message=history.progress.message + error,
@@ -137,26 +165,49 @@ def _without_a_replay(history: OrderHistory, replayer: Replayer) -> tuple[Findin
         said = history.error or f"The price is {history.price or 'not logged'}."
         message = "the provider's price is above the order's ceiling"
         finding = Finding(Code.PRICE_ABOVE_CEILING, message, notes=[said])
-    elif gate is Gate.CAPACITY:
+    elif gate is Gate.CAPACITY and not replayer.has_stuck_reservations:
         finding = _no_room(history, replayer.has_a_status)
+    elif history.progress.message == UNSAID:
+        finding = _reason_hidden(history, is_on_file=history.id in replayer.on_file)
+    elif known := [part for part in _ERRORS if part in history.error]:
+        finding = _ERRORS[known[0]]
+        if finding.code is Code.PRICING_FAILS and gate is not Gate.PRICING:
+            return ()
     else:
         return ()
     return (in_the_log(finding, history),)
 
 
-def _how_to_get(order_id: str) -> list[Note]:
+def _reason_hidden(history: OrderHistory, is_on_file: bool) -> Finding:
+    level = Note(
+        "to have the reasons logged, put this in the values:",
+        ['logging: {level: "bidengine-order:debug,*:info"}'],
+    )
+    replay = _how_to_get(history.id, "or save the order, and give it with the provider's files:")
+    if is_on_file:
+        replay = [Note("to replay it, give the provider's values and its audit record too")]
+    return Finding(
+        Code.MISSING_FACT,
+        "at `logging.level: info`, a decline for attributes, capabilities or signatures is silent",
+        severity=Severity.NOTE,
+        notes=["That is the chart's default, and no fault: most orders are for other providers."],
+        help=[level, *replay],
+    )
+
+
+def _how_to_get(order_id: str, text: str = _NEEDS_THE_ORDER) -> list[Note]:
     if "/" not in order_id:
         return []
     owner, dseq, gseq, oseq = order_id.split("/")
     query = f"--owner {owner} --dseq {dseq} --gseq {gseq} --oseq {oseq}"
-    return [Note(_NEEDS_THE_ORDER, [f"provider-services query market order get {query}"])]
+    return [Note(text, [chain_query(f"market order get {query}")])]
 
 
 def _no_room(history: OrderHistory, has_a_status: bool) -> Finding:
     """Return the note on a lack of room that no replay explains. It asks for what is missing."""
     if not history.units:
         why = "no input shows enough of what the order asks for"
-        more = ["give the log with its debug lines"]
+        more = ["give the order from the chain, or a log at `logging.level: debug`"]
     elif not has_a_status:
         why = "no input shows enough of the provider's nodes"
         more = ["give its gRPC status too"]
@@ -177,7 +228,7 @@ def trace_of(history: OrderHistory, events: Sequence[Event], replayer: Replayer)
     if replay and replay.disagreement:
         findings += (replay.disagreement,)
     return Trace(
-        order=history.as_logged(),
+        order=evolve(history.as_logged(), stopped_at=(replay or history.progress).gate),
         events=tuple(events),
         findings=findings,
         replay=_as_report(replay, history, said=findings) if replay else None,
@@ -201,42 +252,4 @@ def _as_report(replay: Replay, history: OrderHistory, said: Sequence[Finding]) -
         client=case.client,
         provider=case.provider,
         sources=(),
-    )
-
-
-def about_health(scan: Scan) -> Iterator[Finding]:
-    yield from _silence(scan)
-    for stage, count in sorted(scan.ledger.stalls.at.items()):
-        if stage in _STALLS:
-            (note, remedy), last = _STALLS[stage], count.last
-            stall = "stalls" if count.orders == 1 else "stall"
-            message = f"{counted(count.orders, 'order')} {stall} after `{last.progress.message}`"
-            finding = Finding(Code.ORDERS_STALL, message, notes=[note], help=[remedy])
-            yield in_the_log(finding, last)
-
-    if unexplained := scan.ledger.stalls.dropped_silently:
-        yield warning(
-            Code.PARTIAL_INPUT,
-            f"the log gives no reason for {counted(unexplained, 'order')} "
-            "that ended after `group fetched`",
-            notes=["A decline for attributes or signatures is logged only at the level `debug`."],
-            remedy="give the whole log, with no line filtered out",
-        )
-
-
-def _silence(scan: Scan) -> Iterator[Finding]:
-    minutes = scan.clock.elapsed - (scan.last_arrival or 0)
-    is_long = minutes >= _SILENT_MINUTES
-    if scan.ledger.endings and (not is_long or scan.last_arrival is None):
-        return
-    when = "in the last" if scan.ledger.endings else "in the log's"
-    yield Finding(
-        Code.NO_ORDER_ARRIVES,
-        f"no order arrives {when} {span_of_minutes(minutes)}",
-        severity=Severity.ERROR if is_long else Severity.WARNING,
-        notes=[
-            "Orders come from the RPC node, and the provider logs each, whether or not it bids.",
-            None if is_long else "That is a short time: a longer log would say more.",
-        ],
-        help=[_RPC],
     )

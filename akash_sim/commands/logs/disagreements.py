@@ -5,7 +5,7 @@ from decimal import Decimal
 from attrs import evolve
 
 from akash_sim.commands.logs.history import OrderHistory, OrderProgress
-from akash_sim.commands.logs.messages import NEED_THE_WHOLE_ORDER, Stage
+from akash_sim.commands.logs.messages import LOGGED_AT_DEBUG, NEED_THE_WHOLE_ORDER, UNSAID, Stage
 from akash_sim.diagnose.bid.blockers import blockers_of
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.engine.gpus import names_one_model
@@ -24,7 +24,7 @@ _WHY = {
     Gate.AUDITORS: "the signatures may have changed since",
     Gate.LEASED_IPS: "the IPs in use may have changed since, or the IP operator was off",
     Gate.CAPACITY: "the load may have been higher then, or no node with room mounts the class; "
-    "if it stays so, restart the inventory operator",
+    "if it stays so, `akash-sim check --kube` looks for the cause",
     Gate.PRICING: _PRICES,
     Gate.MAX_PRICE: _PRICES,
 }
@@ -48,6 +48,15 @@ def disagreement(
             note = f"By the files it is stopped as it asks for {next(labels, 'more')}."
             message = f"an order passed `{gate}` in the log, and fails there by the files"
             return _finding(message, gate, note)
+
+    is_let_through = all(
+        by_files.decision.step(gate).status is Status.PASS for gate in LOGGED_AT_DEBUG
+    )
+    if history.progress.message == UNSAID and is_let_through:
+        message = (
+            "an order was declined at its first gates in the log, and passes them by the files"
+        )
+        return _finding(message, Gate.PROVIDER_ATTRIBUTES, "")
 
     failed = history.progress.gate
     if failed and failed in known and failed is not Gate.CHAIN_BID and not is_excused:

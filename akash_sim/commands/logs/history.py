@@ -8,7 +8,8 @@ from functools import lru_cache
 from attrs import Factory, define, field
 
 from akash_sim.commands.logs import messages
-from akash_sim.commands.logs.lines import CutShortError, Row, body_of, value_of
+from akash_sim.commands.logs.clock import minutes_between
+from akash_sim.commands.logs.lines import CutShortError, Row, body_of, is_of_0_16_5, value_of
 from akash_sim.commands.logs.messages import MEANINGS, WITH_AN_ERROR, Other, Stage
 from akash_sim.commands.logs.report import Fate, LoggedOrder
 from akash_sim.model.decision import Gate, Verdict
@@ -16,6 +17,7 @@ from akash_sim.records import frozen
 from akash_sim.source.secrets import masked
 
 LONGEST_ERROR = 300
+STALLED_MINUTES = 2  # a price script may take ten seconds, and a bid a few blocks
 Entry = tuple[str, int, Row]
 """A file, the number of a line in it, and that line."""
 _PRICE = re.compile(r"[0-9]{1,40}(?:\.[0-9]{1,18})?[a-zA-Z][\w/]{2,127}")
@@ -23,7 +25,7 @@ _PRICE = re.compile(r"[0-9]{1,40}(?:\.[0-9]{1,18})?[a-zA-Z][\w/]{2,127}")
 _WRAPPING = re.compile(
     r"rpc error: code = \w+ desc = "
     r"|failed to execute message; message index: \d+: "
-    r"|(?: \[[^\s\[\]]+\.go:\d+\])? With gas wanted: .*"
+    r"|(?: \[[^\s\[\]]+\.go:\d+\])? [Ww]ith gas (?:wanted|used): .*"
 )
 
 
@@ -40,6 +42,12 @@ class OrderProgress:
     positions: dict[str, int] = Factory(dict)  # of each message among the order's lines
     error_at: int | None = None  # the line whose `err` may say more
     price_at: int | None = None
+
+    @property
+    def is_dropped(self) -> bool:
+        """Whether the order ended after `group fetched`, with no line that says why."""
+        is_open = self.verdict is Verdict.UNKNOWN and not self.fate
+        return self.stage is Stage.FETCHED and self.has_ended and is_open
 
 
 @lru_cache(maxsize=1024)
@@ -110,6 +118,15 @@ def payload_in(entry: Entry | None, key: str) -> Payload | None:
     return None
 
 
+def error_in(entry: Entry) -> str:
+    """Return a line's error without the chain's wrapping. It may still hold a secret."""
+    error = payload_in(entry, "err")
+    if error is None:
+        return ""
+    is_wrapped = "rpc error" in error.text or "message index" in error.text
+    return (_WRAPPING.sub("", error.text) if is_wrapped else error.text)[:LONGEST_ERROR]
+
+
 @define
 class OrderHistory:
     id: str
@@ -122,7 +139,22 @@ class OrderHistory:
     earlier_bids: tuple[list[Entry], ...] = ()
 
     def close(self) -> None:
-        self.progress = progress_of(tuple([entry[2][2] for entry in self.entries]))
+        logged = tuple([entry[2][2] for entry in self.entries])
+        progress = self.progress = progress_of(logged)
+        # From 0.16.5 the first gates' declines are hidden, unless the level is `debug`.
+        if progress.is_dropped and is_of_0_16_5(self.entries[-1][2]) and not self.has_waited:
+            self.entries.append(self.entries[-1])
+            self.progress = progress_of((*logged, messages.UNSAID))
+
+    @property
+    def has_waited(self) -> bool:
+        """Whether it stood at its last step for long, until the tenant or the provider ended it."""
+        step = self.progress.positions.get(self.progress.message)
+        if step is None:
+            return False
+        first, *later = (row for _, _, row in self.entries[step:])
+        end = next((row for row in later if row[2] in messages.ENDINGS), first)
+        return minutes_between(first[1], end[1]) >= STALLED_MINUTES
 
     def entry(self, message: str) -> Entry | None:
         position = self.progress.positions.get(message)
@@ -135,11 +167,7 @@ class OrderHistory:
     @property
     def raw_error(self) -> str:
         position = self.progress.error_at
-        error = None if position is None else payload_in(self.entries[position], "err")
-        if error is None:
-            return ""
-        is_wrapped = "rpc error" in error.text or "message index" in error.text
-        return (_WRAPPING.sub("", error.text) if is_wrapped else error.text)[:LONGEST_ERROR]
+        return "" if position is None else error_in(self.entries[position])
 
     @property
     def error(self) -> str:

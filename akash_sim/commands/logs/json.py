@@ -14,9 +14,10 @@ def _report(report: LogReport) -> Json:
     return {
         "orders": (fields(order, *of_an_order) for order in report.orders),
         "causes": (fields(cause, *of_a_cause) for cause in report.causes),
+        "leases": (fields(lease, "id", "state", "cause", "detail") for lease in report.leases),
         "traces": map(_trace, report.traces),
-        "lines": fields(report.lines, "total", "cut_short", "unknown_style"),
-        **fields(report, "minutes", "findings", "assumptions"),
+        "lines": fields(report.lines, "total", "understood", "cut_short", "unknown_style"),
+        **fields(report, "passed", "minutes", "findings", "assumptions"),
     }
 
 

@@ -1,19 +1,18 @@
 """What is kept of orders once the log has moved on, in little memory however long the log is."""
 
+import re
 import zlib
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
+from itertools import chain
 from typing import TypeVar
 
-from attrs import define
+from attrs import define, evolve
 
-from akash_sim.commands.logs.history import OrderHistory
-from akash_sim.commands.logs.lines import minutes_between
-from akash_sim.commands.logs.messages import ENDINGS, Stage
+from akash_sim.commands.logs.history import STALLED_MINUTES, OrderHistory
+from akash_sim.commands.logs.messages import Stage
 from akash_sim.commands.logs.report import Fate, LoggedOrder
 from akash_sim.model.decision import Gate, Verdict
-
-_STALLED_MINUTES = 2  # a price script may take ten seconds, and a bid a few blocks
 
 Ending = tuple[Verdict, Gate | None, str, str]
 """The verdict, the gate, the message, and the start of any error without its figures."""
@@ -22,8 +21,8 @@ _ReplayKey = tuple[Ending, str, str, str | None]  # with the order's evidence an
 _MOST_REPLAYS = 500
 _MOST_REPLAYED_TEXT = 2 * 2**20
 _MOST_ENDINGS = 200  # an error may have a name in it
-_TELLING = 80  # characters of an error; what follows is mostly addresses and hashes
-_NO_DIGITS = dict.fromkeys(b"0123456789")
+_TELLING = 80  # characters of an error; what follows is mostly hashes
+_FIGURES = re.compile(r"akash1\w+|[0-9]+")  # and addresses
 _CHUNK = 10_000
 _Key = TypeVar("_Key")
 
@@ -44,9 +43,10 @@ class Stalls:
     def note_no_outcome(self, history: OrderHistory, minute: int) -> None:
         """Count an order that has no verdict by the log's `minute`, if it is stuck or dropped."""
         progress, stage = history.progress, history.progress.stage
-        waited = _minutes_to_its_end(history) if progress.has_ended else minute - history.minute
-        is_late = waited >= _STALLED_MINUTES
-        if stage is Stage.FETCHED and progress.has_ended and not progress.fate and not is_late:
+        is_late = minute - history.minute >= STALLED_MINUTES
+        if progress.has_ended:
+            is_late = history.has_waited
+        if progress.is_dropped and not is_late:
             self.dropped_silently += 1
             self.at.pop(stage, None)  # it was declined, and so had its answer
         # Behind orders that are stuck, one that has only just come is stuck too.
@@ -63,22 +63,13 @@ class Stalls:
                 del self.at[stage]
 
 
-def _minutes_to_its_end(history: OrderHistory) -> int:
-    """Return the minutes from an order's last step until the tenant or the provider ended it."""
-    step = history.progress.positions.get(history.progress.message)
-    if step is None:
-        return 0
-    first, *later = (row for _, _, row in history.entries[step:])
-    end = next((row for row in later if row[2] in ENDINGS), first)
-    return minutes_between(first[1], end[1])
-
-
 class LoggedOrders:
     """How each order ended, packed. It keeps no line of the log."""
 
     def __init__(self) -> None:
         self._rows: list[str] = []
         self._chunks: list[bytes] = []
+        self.gates_by_replay: dict[str, Gate] = {}  # of declines for which the log names none
 
     def add(self, history: OrderHistory, price: str | None) -> None:
         progress = history.progress
@@ -90,9 +81,10 @@ class LoggedOrders:
             self._rows.clear()
 
     def __iter__(self) -> Iterator[LoggedOrder]:
-        for chunk in self._chunks:
-            yield from map(_unpacked, zlib.decompress(chunk).decode().split("\n"))
-        yield from map(_unpacked, self._rows)
+        packed = (zlib.decompress(chunk).decode().split("\n") for chunk in self._chunks)
+        for order in map(_unpacked, chain(chain.from_iterable(packed), self._rows)):
+            gate = self.gates_by_replay.get(order.id)
+            yield evolve(order, stopped_at=gate) if gate else order
 
 
 class Ledger:
@@ -110,7 +102,7 @@ class Ledger:
         """Count an order at the log's `minute`. With `evidence` it is kept for a replay too."""
         progress, error = history.progress, ""
         if progress.error_at is not None and len(self.endings) < _MOST_ENDINGS:
-            error = history.raw_error[:_TELLING].translate(_NO_DIGITS)
+            error = _FIGURES.sub("", history.raw_error)[:_TELLING]
         ending = progress.verdict, progress.gate, progress.message, error
         _add(self.endings, ending, history)
         if self.stalls.at:

@@ -1,4 +1,4 @@
-"""The lines of a provider's log in any of its styles: their messages, fields and times.
+"""The lines of a provider's log in any of its styles: their messages and fields.
 
 A log may have millions of lines, so one pattern splits a whole block of them into plain tuples,
 and a line is taken apart no further than is needed.
@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -18,7 +18,8 @@ from akash_sim.commands.logs.messages import KNOWN, WANTED
 Row = tuple[str, str, str, str, Mapping[str, Any] | str]
 """The text, its head with the time, a known message, the order's id, and the fields of JSON.
 
-What a line lacks is an empty text. Only a line in a known style has a head.
+What a line lacks is an empty text. Only a line in a known style has a head. Provider 0.16.5 logs
+its fields as JSON too, and those are left in the text until one is asked for.
 """
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
@@ -27,24 +28,42 @@ _TENDERMINT = r"[DIEW]\[[0-9|:.-]{19,30}+\]"
 _CONSOLE = r"(?<![^ \t\n])(?:DBG|INF|WRN|ERR|FTL|TRC)"
 _PREFIX = r'(?:[^\n{]|\{(?!")){0,400}?'  # as from `--timestamps`, journald or a collector
 _ID = r"(?:order/)?+([a-z0-9]++/[0-9]++/[0-9]++/[0-9]++)"
-_ORDER = rf'(?:[^=\n]*+=)+?(?<= order=)"?{_ID}(?![^\n ,"])'
-_ROW = re.compile(
-    rf"((?:({_PREFIX}(?:{_TENDERMINT}|{_CONSOLE})) ++({KNOWN.pattern})?+(?:{_ORDER})?+)?+.*+)()\n"
+_PLAIN_LEVELS = ("DEBUG", "INFO", "WARN", "ERROR", "FATAL", "PANIC")
+# A collector may put a level of its own before a line in an older style.
+_PLAIN = (
+    rf"(?<![^ \t\n])(?:{'|'.join(_PLAIN_LEVELS)})"
+    rf"(?![^\n{{]{{0,100}}?(?:{_TENDERMINT}|{_CONSOLE}) )"
 )
+# JSON as 0.16.5 lays out most lines. Any other is left for `json_row`, which is slower.
+_JSON = r'\{"level":"\w++","time":"[^"\n]*+","module":"[^"\n]*+","message":"(?=[^"\n]*+","[ol]id")'
+_HEAD = rf"{_JSON}|{_PREFIX}(?:{_TENDERMINT}|{_CONSOLE}|{_PLAIN})(?=[ \t])"
+_MESSAGE = rf"[ \t]*+(?:(?:[\w./-]++[ \t]++)??({KNOWN.pattern}))?+"  # perhaps after a module
+_ORDER = rf'(?:[^"\n]{{0,200}}+"(?:,")?+oid": ?"|(?:[^=\n]*+=)+?(?<= order=)"?){_ID}(?![^\n ,"])'
+_ROW = re.compile(rf"((?:({_HEAD}){_MESSAGE}(?:{_ORDER})?+)?+.*+)()\n")
 _ID_ALONE, _ORDER_IN_MESSAGE = re.compile(_ID), re.compile(_ORDER)
+_LATER_ORDER = re.compile(rf'"oid": ?"{_ID}"')
+_LEASE = re.compile(rf'(?:"lid": ?"| lease(?:I[Dd])?="?| LeaseID="?){_ID}/')
+_DEPLOYMENT = re.compile(r'(?:"did": ?"| deployment="?)([a-z0-9]++/[0-9]++)')
+_JSON_FIELDS = re.compile(r'(?:^|[ \t])(?=\{")')
+_HEADS_BEFORE_JSON = ('"', *_PLAIN_LEVELS)
+_RENAMED = {"max-price": "max_price", "err": "error"}
+_TROUBLE = re.compile(r'ERR|WA?RN|F(?:TL|ATAL)|PANIC|[EW]\[\d|"(?:error|warn|fatal|panic)')
+# What the chart's scripts print among the provider's lines, and what Go prints as it crashes.
+_OF_A_SCRIPT = (
+    r"==> \[|\+{1,4} |Akash (?:RPC|node) |ACTION: |PROVIDER_ADDRESS |panic: |fatal error: "
+)
+_STACK = r"goroutine \d|created by |\[signal |\t\S+\.(?:go|s):\d|[\w./-]+\.[\w.*()\[\]-]+(?:\(|$)"
+_TIMESTAMP = r"(?:\d{4}-\d\d-\d\dT\S+ )?"  # as from `kubectl logs --timestamps`
+_SCRIPT_LINE = re.compile(rf"{_TIMESTAMP}(?:{_OF_A_SCRIPT})")
+_UNSTYLED = re.compile(rf"{_TIMESTAMP}(?=(?:{_OF_A_SCRIPT}|Error: )|({_STACK}))")
 _JSON_WITHIN = 400  # characters
 _WRAPPER_KEYS = ("log", "message", "MESSAGE", "line")  # Docker, Vector, journald, Loki
 _WANTED_FIELD = re.compile(r'(?<!\S)wanted=(?:\{"|("\{Name:))')
 _TENDERMINT_AT_NO_TIME, _CONSOLE_AT_NO_TIME = "D[0000-00-00|00:00:00.000]", "DBG"
 
-_DATED = re.compile(r"\d{4}-\d\d-\d\d[T| ]\d\d:\d\d")
-_TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d)(?::[\d.]+)?([AP]M)? +[A-Z]{3}$")
-_DAY = 24 * 60
-_JITTER = 60  # a step back of fewer minutes is lines out of order, and no new day
-
 _QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
-_MESSAGE_END = re.compile(r" [\w-]+=| {2}")
+_MESSAGE_END = re.compile(r' [\w-]+=| {2}|[ \t]\{"|","')
 _PASSED_AS_A_KEY = ("resources", "dump")
 _DECODER = json.JSONDecoder()
 
@@ -89,11 +108,12 @@ def json_row(text: str) -> Row | None:
         if wrapped := _unwrapped(message):  # a collector may add a level of its own
             return wrapped
         time = text[:start] or "at no time"
-    known, order = KNOWN.match(message), fields.get("order")
+    known, order = KNOWN.match(message), fields.get("oid") or fields.get("order")
     named = (
         _ID_ALONE.fullmatch(order) if isinstance(order, str) else _ORDER_IN_MESSAGE.match(message)
     )
-    return message, str(time), known[0] if known else "", named[1] if named else "", fields
+    head = f'{time}"{fields["level"]}"'
+    return message, head, known[0] if known else "", named[1] if named else "", fields
 
 
 def _unwrapped(line: object) -> Row | None:
@@ -120,12 +140,45 @@ def is_tendermint(row: Row) -> bool:
     return row[1].endswith("]") and not row[4]
 
 
+def is_of_0_16_5(row: Row) -> bool:
+    """Tell whether a line names its order or lease as only provider 0.16.5 and later do."""
+    text, fields = row[0], row[4]
+    return "oid" in fields or "lid" in fields if fields else '"oid":' in text or '"lid":' in text
+
+
+def is_trouble(row: Row) -> bool:
+    """Tell whether a line's level is a warning or worse."""
+    return _TROUBLE.search(row[1]) is not None
+
+
+def unstyled(text: str) -> tuple[str, bool] | None:
+    """Return a line of a start-up script or of a crash, and whether it is part of a stack."""
+    found = _UNSTYLED.match(text)
+    return (text[found.end() :], found[1] is not None) if found else None
+
+
+def with_its_order(row: Row) -> Row:
+    """Return a row with its order's id, where that is not the first field as it usually is."""
+    named = _LATER_ORDER.search(row[0])
+    return (*row[:3], named[1], row[4]) if named else row
+
+
+def lease_in(row: Row) -> str | None:
+    """Return the id of the order whose lease a line is about, or else `OWNER/DSEQ`."""
+    text = (_as_json(row[4]) or "") if row[4] else row[0]
+    found = _LEASE.search(text) or _DEPLOYMENT.search(text)
+    return found[1] if found else None
+
+
 def looks_like_a_log(start: str) -> bool:
     """Tell whether the first lines of a file are those of a provider's log."""
     try:
         return any(
-            re.search(r"\d:\d\d", head) or (not head and json_row(text)) or pasted_row(text)
-            for text, head, *_ in rows_in(start)[:200]
+            (message or re.search(r"\d:\d\d", head))
+            or (not head and json_row(text))
+            or pasted_row(text)
+            or _SCRIPT_LINE.match(text)
+            for text, head, message, *_ in rows_in(start)[:200]
         )
     except CutShortError:
         return True
@@ -138,19 +191,43 @@ def body_of(row: Row) -> str:
 
 
 def message_of(row: Row) -> str:
-    return _MESSAGE_END.split(body_of(row).strip(), maxsplit=1)[0]
+    body, known = body_of(row).strip(), row[2]
+    from_the_message = body[max(0, body.find(known)) :]  # the plain style has a module before it
+    return known + _MESSAGE_END.split(from_the_message.removeprefix(known), maxsplit=1)[0]
+
+
+def whole_text(row: Row) -> str:
+    """Return a line's message, its error and what it waits for, in any style."""
+    fields = row[4]
+    if isinstance(fields, str):
+        return row[0]
+    error = fields.get("err") or fields.get("error") or ""
+    return f"{row[0]} {error} {fields.get('waitable', '')}"
 
 
 def value_of(row: Row, key: str) -> str | None:
     """Return a field's value as text, and a structure as it is spelt. Raises `CutShortError`."""
     text, fields = row[0], row[4]
-    if not isinstance(fields, str) and key in fields:
-        value = fields[key]
-        return value if isinstance(value, str) else _as_json(value)
+    if not fields and row[1].endswith(_HEADS_BEFORE_JSON):
+        fields = _fields_in(text)
+    if not isinstance(fields, str):
+        value = fields[key] if key in fields else fields.get(_RENAMED.get(key, ""))
+        if value is not None:
+            return value if isinstance(value, str) else _as_json(value)
     start = text.find(f" {key}=")
     if start >= 0:
         return _value_at(text, start + len(key) + 2)
     return _unquoted(text, key) if key in _PASSED_AS_A_KEY else None
+
+
+@lru_cache(maxsize=4)  # a line is mostly asked for several fields in turn
+def _fields_in(text: str) -> Mapping[str, Any]:
+    start = _JSON_FIELDS.search(text)
+    try:
+        fields: Mapping[str, Any] = orjson.loads(text[start.end() :]) if start else {}
+    except orjson.JSONDecodeError:
+        raise CutShortError from None
+    return fields
 
 
 def check_whole(row: Row, *keys: str) -> None:
@@ -200,46 +277,3 @@ def _unquoted(text: str, key: str) -> str | None:
     if end < 0:
         raise CutShortError
     return text[start + len(key) + 1 : end]
-
-
-class Clock:
-    """The minutes that a log has run for. Its lines may have a date, or only the time of day."""
-
-    def __init__(self) -> None:
-        self.elapsed = 0
-        self.time = "\n"  # as the last line has it, to the minute; at first, as no line can
-        self._last: tuple[bool, int] | None = None
-
-    @property
-    def shown(self) -> str:
-        return self.time.replace("|", " ").replace("T", " ").strip()
-
-    def see(self, head: str) -> None:
-        if dated := _DATED.search(head):
-            try:
-                moment = datetime.fromisoformat(dated.group().replace("|", " "))
-            except ValueError:
-                return
-            minute = moment.toordinal() * _DAY + moment.hour * 60 + moment.minute
-            self._move(dated.group(), True, minute)
-        elif timed := _TIME_OF_DAY.search(head):
-            hour = int(timed[1]) % 12 + 12 * (timed[3] == "PM") if timed[3] else int(timed[1])
-            self._move(timed.group()[:-3].strip(), False, hour * 60 + int(timed[2]))
-
-    def _move(self, time: str, is_dated: bool, minute: int) -> None:
-        self.time = time
-        was_dated, last = self._last or (not is_dated, 0)
-        if was_dated == is_dated:
-            step = minute - last if is_dated else (minute - last + _JITTER) % _DAY - _JITTER
-            if -_JITTER <= step < 0:
-                return
-            self.elapsed += max(0, step)
-        self._last = is_dated, minute
-
-
-def minutes_between(head: str, later_head: str) -> int:
-    clock = Clock()
-    clock.see(head)
-    if clock.time not in later_head:
-        clock.see(later_head)
-    return clock.elapsed

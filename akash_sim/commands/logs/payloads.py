@@ -18,7 +18,7 @@ from akash_sim.model.finding import InputError
 from akash_sim.model.order import Order
 from akash_sim.model.rules import ProviderRules
 from akash_sim.reading import Field, Findings, read_document
-from akash_sim.source.text import Source
+from akash_sim.source.text import Source, Span
 
 Json = Any
 _Value = TypeVar("_Value")
@@ -49,6 +49,11 @@ class UnreadablePayloadError(Exception):
 
 class Respelt(Source):
     """A source that stands for a line of the log, but does not have that line's text."""
+
+
+def line_of(file: str, line: int) -> Span:
+    """Return the place of a line of the log, which is too long to quote and has no columns."""
+    return Respelt(file, "", starts_at=(line, 1)).whole
 
 
 def order_in(group: Payload | None, units: Payload | None) -> Order:

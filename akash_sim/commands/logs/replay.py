@@ -8,12 +8,13 @@ from attrs import evolve, field
 
 from akash_sim.commands.logs.disagreements import disagreement
 from akash_sim.commands.logs.history import OrderHistory, Payload, payload_in
-from akash_sim.commands.logs.messages import NEED_THE_WHOLE_ORDER
+from akash_sim.commands.logs.messages import LOGGED_AT_DEBUG, NEED_THE_WHOLE_ORDER, UNSAID
 from akash_sim.commands.logs.payloads import (
     Respelt,
     UnreadablePayloadError,
     attributes_in,
     cluster_in,
+    line_of,
     order_in,
 )
 from akash_sim.diagnose.bid.blockers import blockers_of
@@ -38,7 +39,8 @@ from akash_sim.records import frozen
 class Replay:
     case: Case
     is_whole: bool  # the order's requirements are known too
-    findings: tuple[Finding, ...]  # of the blockers at the gate that the log names
+    gate: Gate | None  # that the log names, or where it names none, that the replay stops at
+    findings: tuple[Finding, ...]  # of the blockers at that gate
     label: str | None  # of the first of those
     disagreement: Finding | None
 
@@ -49,6 +51,7 @@ class Replayer:
     on_file: Mapping[str, Order]
     last_attributes: Payload | None
     is_idle: bool  # the user asked to leave the load out
+    has_stuck_reservations: bool  # which take room that no input shows as taken
     # Most orders that lack room have the same open bids before them.
     _open_bids: dict[Payload, Order] = field(factory=dict, init=False)
 
@@ -68,6 +71,8 @@ class Replayer:
         is_whole = history.id in self.on_file or history.group is not None
         gate, provider = history.progress.gate, self._as_it_was(history)
         case = evolve(self.simulation, provider=provider).case(order)
+        if history.progress.message == UNSAID and case.decision.stopped_at in LOGGED_AT_DEBUG:
+            gate = case.decision.stopped_at
 
         blockers = _blockers_at(gate, case) if is_whole or gate not in NEED_THE_WHOLE_ORDER else []
         if gate is Gate.CAPACITY and not blockers:
@@ -79,6 +84,7 @@ class Replayer:
         return Replay(
             case=case,
             is_whole=is_whole,
+            gate=gate,
             findings=tuple(in_the_log(finding, history) for _, finding in blockers),
             label=blockers[0][0] if blockers else None,
             disagreement=differs and in_the_log(differs, history),
@@ -130,8 +136,8 @@ class Replayer:
         if gate is Gate.LEASED_IPS:
             ips = cluster.leased_ips
             return self.is_idle or (not isinstance(ips, Missing) and ips.allocated is None)
-        is_unloaded = self.is_idle or not _has_load(cluster)
-        return gate is Gate.CAPACITY and not history.dump and is_unloaded
+        is_unloaded = not history.dump and (self.is_idle or not _has_load(cluster))
+        return gate is Gate.CAPACITY and (is_unloaded or self.has_stuck_reservations)
 
 
 def _has_load(cluster: Cluster) -> bool:
@@ -196,9 +202,9 @@ def _other_cards(case: Case) -> list[tuple[str, Finding]]:
 
 
 def in_the_log(finding: Finding, history: OrderHistory) -> Finding:
-    """Point a finding at its line of the log, which is too long to quote and has no columns."""
+    """Point a finding at its line of the log, unless it points into another file."""
     span = finding.span
     if span and not isinstance(span.source, Respelt):
         return finding
     name, line = (span.source.name, span.line) if span else history.place
-    return evolve(finding, span=Respelt(name, "", starts_at=(line, 1)).whole, quotes_line=False)
+    return evolve(finding, span=line_of(name, line), quotes_line=False)

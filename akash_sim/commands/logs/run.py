@@ -8,13 +8,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Unpack
 
-from akash_sim.commands.logs.diagnoses import about_health, causes_and_disagreements, trace_of
+from akash_sim.commands.logs.diagnoses import causes_and_disagreements, trace_of
+from akash_sim.commands.logs.health import about_health
 from akash_sim.commands.logs.history import payload_in
 from akash_sim.commands.logs.lines import looks_like_a_log
 from akash_sim.commands.logs.replay import Replayer
 from akash_sim.commands.logs.report import LogReport
 from akash_sim.commands.logs.scan import Scan
 from akash_sim.diagnose import assumptions
+from akash_sim.diagnose.running.commands import PROVIDER_LOG
 from akash_sim.loading.inputs import LoadedInputs, load
 from akash_sim.loading.options import File, Options, PricedOptions, checked_file
 from akash_sim.loading.progress import Progress, ProgressCounter
@@ -22,27 +24,34 @@ from akash_sim.loading.provider import demand_in, deployment_of
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, usage
 from akash_sim.model.order import Order
-from akash_sim.model.rules import DEFAULT_PROVIDER, PROVIDER_0_4_6, PROVIDER_0_6_9
+from akash_sim.model.rules import (
+    DEFAULT_PROVIDER,
+    PROVIDER_0_4_6,
+    PROVIDER_0_6_9,
+    PROVIDER_0_16_5,
+    ProviderRules,
+)
 from akash_sim.reading import unreadable_as_input_error
 from akash_sim.source.files import STANDARD_INPUT, STANDARD_INPUT_NAME, blocks_of, opened, start_of
 from akash_sim.source.text import Source, UnreadableError
 
 _DSEQ_OR_ID = re.compile(r"[0-9]+|\w+(?:/[0-9]+){3}")
 _GZIP = "\x1f\ufffd\x08"  # its first bytes, read as text
-_HOW_TO_SAVE = "kubectl -n akash-services logs akash-provider-0"
 
 
 def logs(
     *files: File,
     order: str | int | None = None,
     client_version: str | None = None,
+    strict: bool = False,
     progress: Progress | None = None,
     **options: Unpack[PricedOptions],
 ) -> LogReport:
     """Report which orders the provider lost, and why.
 
     `files` are its log or logs, and anything else that is known of it or of the orders. `order` is
-    the dseq or the id of one to trace in full. Raises `InputError`.
+    the dseq or the id of one to trace in full. With `strict`, the report has `passed` only if
+    the provider has no error of its own. Raises `InputError`.
     """
     shared = Options(client_version=client_version, **options)
     only = None if order is None else str(order).removeprefix("order/")
@@ -60,8 +69,8 @@ def logs(
 
     assumed = []
     is_default = simulation.provider.rules is DEFAULT_PROVIDER and not shared.provider_version
-    if is_default and scan.is_tendermint:  # take the last preset that logs in this style
-        version = (PROVIDER_0_4_6 if scan.prints_unquoted_json else PROVIDER_0_6_9).version
+    if is_default and (rules := _rules_by_style(scan)):
+        version = rules.version
         loaded = loaded.with_only(loaded.inputs, provider_version=version)
         simulation = loaded.simulation()
         assumed.append(f"provider {version}, by the style of its log")
@@ -71,7 +80,9 @@ def logs(
             on_file[history.id] = groups[gseq - 1]
 
     attributes = payload_in(scan.last_attributes, "have")
-    replayer = Replayer(simulation, on_file, attributes, shared.idle)
+    health = about_health(scan)
+    is_stuck = any(finding.code is Code.RESERVATIONS_STUCK for finding in health)
+    replayer = Replayer(simulation, on_file, attributes, shared.idle, is_stuck)
     causes, disagreements = causes_and_disagreements(scan.ledger, replayer)
     traces = (trace_of(history, scan.events[history.id], replayer) for history in scan.traced)
     verdicts = dict.fromkeys(Verdict, 0)
@@ -82,7 +93,11 @@ def logs(
     if older := scan.ledger.not_replayed.total():
         note = f"only the latest orders are replayed; {older:,} older ones count by the log's words"
         assumed.append(note)
+    if dropped := scan.leases.dropped:
+        assumed.append(f"only the latest leases are followed; {dropped:,} older ones are left out")
     return LogReport(
+        leases=tuple(lease.as_logged() for lease in scan.leases),
+        strict=strict,
         orders=scan.ledger.orders,
         verdicts=verdicts,
         fates=dict(scan.ledger.fates),
@@ -91,7 +106,7 @@ def logs(
         lines=scan.lines,
         minutes=scan.clock.elapsed,
         findings=(
-            *about_health(scan),
+            *health,
             *([] if only else disagreements),
             *loaded.findings,
             *loaded.merged.findings,
@@ -100,10 +115,19 @@ def logs(
     )
 
 
+def _rules_by_style(scan: Scan) -> ProviderRules | None:
+    """Return the last preset that logs in this style, unless the default does."""
+    if scan.is_of_0_16_5:
+        return PROVIDER_0_16_5
+    if scan.is_tendermint:
+        return PROVIDER_0_4_6 if scan.prints_unquoted_json else PROVIDER_0_6_9
+    return None
+
+
 def _logs_among(files: Sequence[File]) -> list[File]:
     """Return the files that are logs. A pipe cannot be looked into, so it is one if no file is."""
     if not files:
-        raise usage("no log is given", f"`{_HOW_TO_SAVE}` prints it")
+        raise usage("no log is given", f"`{PROVIDER_LOG}` prints it")
 
     starts = {file: _start(file) for file in map(checked_file, files)}
     found = [
@@ -143,9 +167,10 @@ def _read(files: Sequence[File], scan: Scan, progress: Progress | None) -> None:
     for file in files:
         before = scan.lines
         name = _read_one(file, scan, steps)
-        if scan.is_tendermint is None and scan.lines.cut_short == before.cut_short:
+        is_a_log = scan.is_tendermint is not None or scan.has_script_lines
+        if not is_a_log and scan.lines.cut_short == before.cut_short:
             what = "is empty" if scan.lines.total == before.total else "is no provider's log"
-            remedy = f"`{_HOW_TO_SAVE}` prints one"
+            remedy = f"`{PROVIDER_LOG}` prints one"
             raise InputError(Finding(Code.UNRECOGNISED_FILE, f"`{name}` {what}", help=[remedy]))
     scan.finish()
     steps.finish()

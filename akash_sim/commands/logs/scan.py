@@ -6,21 +6,28 @@ from contextlib import suppress
 from itertools import count, repeat
 
 from akash_sim.commands.logs import messages
-from akash_sim.commands.logs.history import LONGEST_ERROR, Entry, OrderHistory
+from akash_sim.commands.logs.clock import Clock
+from akash_sim.commands.logs.faults import Recovery
+from akash_sim.commands.logs.history import LONGEST_ERROR, Entry, OrderHistory, progress_of
+from akash_sim.commands.logs.leases import Leases
 from akash_sim.commands.logs.ledger import Ledger
 from akash_sim.commands.logs.lines import (
-    Clock,
     CutShortError,
     check_whole,
+    is_of_0_16_5,
     is_tendermint,
     json_row,
+    lease_in,
     message_of,
     pasted_row,
     rows_in,
+    unstyled,
     value_of,
+    with_its_order,
 )
-from akash_sim.commands.logs.messages import NEED_A_LOOK
+from akash_sim.commands.logs.messages import LEASE_MEANINGS, MEANINGS, NEED_A_LOOK
 from akash_sim.commands.logs.report import Event, LineCounts
+from akash_sim.commands.logs.vitals import Vitals
 from akash_sim.model.decision import Gate
 from akash_sim.source.secrets import masked
 
@@ -30,7 +37,7 @@ _MOST_CHARACTERS = 32 * 2**20
 
 _MOST_EARLIER_BIDS = 20
 _MOST_EVENTS = 200
-_SHOWN_FIELDS = ("price", "max-price", "calculated", "err")
+_SHOWN_FIELDS = ("price", "max-price", "calculated", "service", "ok", "attempt", "err")
 _SHOW_THEIR_CAUSE = (Gate.CAPABILITIES, Gate.CAPACITY)
 
 
@@ -43,16 +50,20 @@ class Scan:
 
     def __init__(self, only: str | None, on_file: Collection[str], has_files: bool) -> None:
         self.ledger, self.clock = Ledger(), Clock()
-        self.last_arrival: int | None = None  # the minute at which an order was last first seen
+        self.leases, self.vitals = Leases(only), Vitals(self.clock)
         self.last_attributes: Entry | None = None  # a line with `have`
         self.is_tendermint: bool | None = None  # None: no line is in any known style
         self.prints_unquoted_json = False
+        self.is_of_0_16_5 = False
+        self.has_script_lines = False
+        self.unread_about_orders = 0  # skipped lines that may have told of one
         self.events: dict[str, list[Event]] = {}
         self.traced: list[OrderHistory] = []
 
         self._only, self._on_file, self._replays_all = only, on_file, has_files or bool(only)
         self._open: OrderedDict[str, OrderHistory] = OrderedDict()
         self._characters = 0
+        self._first_lines: dict[str, Entry] = {}  # of the orders that are traced
         self._dump: Entry | None = None
         self._bids: deque[list[Entry]] = deque(maxlen=_MOST_EARLIER_BIDS)
         self._lines: Counter[str] = Counter()
@@ -70,6 +81,7 @@ class Scan:
 
     def read(self, name: str, blocks: Iterable[str]) -> None:
         first, self._lines_of_earlier_files = 1, self._lines["total"]
+        self.vitals.begin_file()
         for block in blocks:
             rows = rows_in(block)
             self._take(zip(repeat(name), count(first), rows))
@@ -78,10 +90,18 @@ class Scan:
             self._characters += len(block)
             while self._open and self._is_old(next(iter(self._open.values()))):
                 self._close_the_oldest()
+        self.vitals.end_file()
 
     def finish(self) -> None:
+        self.leases.finish(self.clock.elapsed)
         while self._open:
             self._close_the_oldest()
+        # A lease may be older than the log, which then has no line of its order.
+        traced = {history.id for history in self.traced}
+        for order_id in (order_id for order_id in self.events if order_id not in traced):
+            if any(lease.id == order_id for lease in self.leases):
+                lines, won = [self._first_lines[order_id]], progress_of((messages.WON,))
+                self.traced.append(OrderHistory(order_id, lines, 0, 0, won))
 
     def _take(self, entries: Iterable[Entry]) -> None:
         """Give each line to its order. This runs for every line, so most need no further call."""
@@ -96,45 +116,60 @@ class Scan:
                     self.is_tendermint = is_tendermint(row)
                 if self._only:
                     self._note_event(entry)
-                if message and order_id and message != messages.DUMP:
-                    history = histories.get(order_id) or self._begin(order_id, message)
+                if order_id and message in MEANINGS:
+                    history = histories.get(order_id) or self._begin(order_id, entry)
                     history.entries.append(entry)
                     history.minute = clock.elapsed
                     if message in NEED_A_LOOK:
                         self._look_at(entry, history)
-                elif message:
-                    self._without_an_order(entry)
+                else:
+                    self._beside_the_orders(entry)
             except CutShortError:
                 self._skip("cut", entry)
 
     def _in_another_style(self, entry: Entry) -> Entry:
         name, number, row = entry
-        other = json_row(row[0]) or pasted_row(row[0])
-        if other is None and row[0].strip():
+        if other := json_row(row[0]) or pasted_row(row[0]):
+            return name, number, other
+        if of_a_script := unstyled(row[0]):
+            self.has_script_lines |= not of_a_script[1]
+            self.vitals.take_unstyled(entry, *of_a_script)
+        elif row[0].strip():
             self._skip("unknown", entry)
-        return name, number, other or row
+        return entry
 
     def _skip(self, why: str, entry: Entry) -> None:
         self._lines[why] += 1
+        self.unread_about_orders += why == "cut" or "order" in entry[2][0]
         self._first_skipped = self._first_skipped or f"{entry[0]}:{entry[1]}"
 
-    def _without_an_order(self, entry: Entry) -> None:
-        row = entry[2]
-        if row[2] == messages.DUMP:
+    def _beside_the_orders(self, entry: Entry) -> None:
+        name, number, row = entry
+        message = row[2]
+        if message in MEANINGS and (named := with_its_order(row))[3]:
+            self._take([(name, number, named)])
+            return
+
+        self.vitals.take(entry)
+        if message in LEASE_MEANINGS:
+            self.is_of_0_16_5 = self.is_of_0_16_5 or is_of_0_16_5(row)
+            self.leases.take(entry, self.clock.elapsed)
+        elif message == messages.DUMP:
             self._dump = None  # an older one would mislead, if this one is cut short
             check_whole(row, "dump")
             self._dump = entry
-        elif row[2] == messages.WANTED and value_of(row, "wanted") and value_of(row, "have"):
-            stand_in = f"line {self._lines_of_earlier_files + entry[1]}"  # for the order's id
-            history = self._begin(stand_in, row[2])
+        elif message == messages.WANTED and value_of(row, "wanted") and value_of(row, "have"):
+            stand_in = f"line {self._lines_of_earlier_files + number}"  # for the order's id
+            history = self._begin(stand_in, entry)
             history.entries.append(entry)
             self._look_at(entry, history)
-        elif row[2] not in messages.MAY_NAME_NO_ORDER:
+        elif message in MEANINGS and message not in messages.MAY_NAME_NO_ORDER:
             raise CutShortError
 
-    def _begin(self, order_id: str, message: str) -> OrderHistory:
-        if message in messages.OPENING:
-            self.last_arrival = self.clock.elapsed
+    def _begin(self, order_id: str, entry: Entry) -> OrderHistory:
+        self.is_of_0_16_5 = self.is_of_0_16_5 or is_of_0_16_5(entry[2])
+        if entry[2][2] in messages.OPENING:
+            self.vitals.order_arrives(entry)
         history = self._open[order_id] = OrderHistory(order_id, [], self._characters, 0)
         return history
 
@@ -150,6 +185,13 @@ class Scan:
             self.last_attributes = entry
         elif message == messages.RESERVED:
             self._bids.append(history.entries)
+            self.vitals.recover(Recovery.RESERVATION)
+        elif message == messages.BID_COMPLETE:
+            self.vitals.recover(Recovery.BID)
+        elif message == messages.BID_FAILED:
+            self.vitals.look_for_a_fault(entry)
+        elif message == messages.WON:
+            self.leases.take(entry, self.clock.elapsed)
         elif (
             message == messages.RESERVING_FAILED
             and (why := messages.why_reserving_failed(str(fields or text))) != message
@@ -160,15 +202,17 @@ class Scan:
 
     def _note_event(self, entry: Entry) -> None:
         name, number, row = entry
-        order_id = row[3]
-        if not order_id or self._only not in (order_id, order_id.split("/")[1]):
+        order_id = row[3] or lease_in(row) or ""
+        if order_id.count("/") < 3 or self._only not in (order_id, order_id.split("/")[1]):
             return
         words = [message_of(row)[:LONGEST_ERROR]]
         with suppress(CutShortError):
             values = ((key, value_of(row, key)) for key in _SHOWN_FIELDS)
             words += (f"{key}={value[:LONGEST_ERROR]}" for key, value in values if value)
         events = self.events.setdefault(order_id, [])
-        if len(events) < _MOST_EVENTS:
+        self._first_lines.setdefault(order_id, entry)
+        is_routine = row[2] == "check result" and value_of(row, "ok") == "true"
+        if len(events) < _MOST_EVENTS and not is_routine:
             events.append(Event(name, number, self.clock.shown, masked(" ".join(words))))
 
     def _is_old(self, history: OrderHistory) -> bool:

@@ -233,3 +233,13 @@ def deposit_refused(reason: reasons.DepositRefused) -> Finding:
         reason.setting.span,
         help=[f"write `{reason.setting.name}: {DEFAULT_DEPOSIT.text}`"],
     )
+
+
+def own_order(span: Span | None) -> Finding:
+    return Finding(
+        Code.OWN_ORDER,
+        "the order is from the provider's own wallet, and the chain refuses such a bid",
+        span,
+        notes=[Note("its error is:", ["owner and provider are the same account"])],
+        help=["deploy from another wallet"],
+    )
