@@ -72,7 +72,7 @@ def test_a_field_report_is_explained(folder, monkeypatch):
     command, report = case["args"][0], json.loads(run(*case["args"], "--format", "json").stdout)
     assert_valid(report, command)
     assert only_keys_of(case.get("json", {}), report) == case.get("json", {})
-    if command == "bid":
+    if command == "bid" and not isinstance(case["exit"], list):
         assert [group["stopped_at"] for group in report["groups"]] == [case.get("stopped_at")]
 
 

@@ -26,28 +26,30 @@ class _Option(NamedTuple):
     metavar: str | None = None  # None: a flag, which takes no value
     default: object = None
     envvar: str | None = None
+    short: str | None = None  # of an option that is given once for each of its values
 
 
 # By the keywords of the library's calls, and from `live` on by the fields of `Remote`.
 _OPTIONS = {
     "draws": _Option("How many orders to draw after those on the edges.", "N", DEFAULT_DRAWS),
     "client_version": _Option("The tenant's client, such as 0.26.1.  [default: today]", "VERSION"),
+    "values": _Option("Helm values to layer in order, as Helm does.", "FILE", short="-f"),
     "provider_version": _Option(
-        "The provider, and with it the chain.  [default: the provider file's, else 0.16.2]",
+        "The provider, and with it the chain.  [default: what an input shows, else 0.16.2]",
         "VERSION",
     ),
     "idle": _Option("Ignore current load: all capacity is free."),
     "akt_usd": _Option("The price of one AKT, for orders priced in uakt.", "DOLLARS"),
     "gpu_table": _Option("Akash's current gpus.json, in place of the built-in table.", "FILE"),
     "via_console": _Option("Add Console's auditor to the SDL, as Console does."),
-    "after_upgrade": _Option("Let the attributes in the values beat the chain's."),
+    "after_upgrade": _Option("Let the values beat the chain and what is deployed."),
     "fix": _Option("Apply the safe fixes to this file, one of those given.", "FILE"),
     "unsafe_fixes": _Option("With --fix: also those that change what is paid or sold."),
     "owner": _Option("The provider that is meant, in a list or for --live.", "ADDRESS"),
     "node": _Option("The node on which nvidia-smi, lspci or psutil was run.", "NAME"),
     "price_script": _Option("Run this script to get the price.", "PATH"),
     "run_embedded_script": _Option("Run the script in the values' bidpricescript."),
-    "tenant": _Option("The SDL's owner, for a price script that asks.", "ADDRESS"),
+    "tenant": _Option("The SDL's owner, where that matters to a bid.", "ADDRESS"),
     "live": _Option("Fetch the provider's status and its record in Console."),
     "provider_url": _Option(
         "Where --live finds /status.  [default: https://provider.DOMAIN:8443]",
@@ -64,7 +66,7 @@ _OPTIONS = {
 }
 
 CLIENT = ("client_version", "via_console")
-PROVIDER = ("provider_version", "idle", "akt_usd", "gpu_table")
+PROVIDER = ("values", "provider_version", "idle", "akt_usd", "gpu_table")
 SCRIPT = ("price_script", "run_embedded_script")
 FIXES = ("after_upgrade", "fix", "unsafe_fixes")
 LIVE = ("owner", *fields_dict(Remote))
@@ -126,7 +128,10 @@ def with_options(
 
 def _parameter(name: str, option: _Option) -> Parameter:
     flag = "--" + name.replace("_", "-")
-    declared = typer.Option(flag, metavar=option.metavar, envvar=option.envvar, help=option.help)
+    flags = (option.short, flag) if option.short else (flag,)
+    declared = typer.Option(*flags, metavar=option.metavar, envvar=option.envvar, help=option.help)
+    if option.short:
+        return _keyword(name, list[str] | None, declared, None)
     if option.metavar is None:
         return _keyword(name, bool, declared, False)
     kind = str | None if option.default is None else type(option.default)

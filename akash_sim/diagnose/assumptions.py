@@ -22,7 +22,7 @@ def bid_conditions(case: Case) -> list[str]:
     no_usage = dict.fromkeys(name for name, supply in supplies if supply.allocated is None)
     idle = [name for name in no_usage if name not in no_total]
 
-    conditions = []
+    conditions = [f"{component.value} runs again" for component in case.provider.components_down]
     if no_total:
         verb = "has" if len(no_total) == 1 else "have"
         conditions.append(f"{listed(no_total, most=3)} {verb} room")

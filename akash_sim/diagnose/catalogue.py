@@ -29,8 +29,8 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Upgrade the client, and write `ram` as a key of its own.",
         ),
         Code.GPU_KEY_OUT_OF_ORDER: (
-            "An attribute has `interface` before `ram`, as the install guide writes it.",
-            "Write `.../ram/24Gi/interface/pcie`: keys are compared as text.",
+            "An attribute has `interface` before `ram`, as the audit guide writes it.",
+            "Add `.../ram/24Gi/interface/pcie` beside it: keys are compared as text.",
         ),
         Code.GPU_INTERFACE_MISSPELT: (
             "An attribute has the GPU table's `SXM5` or `PCIe`.",
@@ -213,6 +213,10 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "The script never looks this price up: a misspelt name, a space, or `,,` before it.",
             "Write `model`, `model.80Gi` or `model.80Gi.sxm`, with no spaces.",
         ),
+        Code.PRICE_IN_OTHER_UNIT: (
+            "A GPU rate is so low that it must be by the hour, or so high that it must be uact.",
+            "Write it in US dollars a month for one card.",
+        ),
         Code.RECLAMATION_WINDOW: (
             "The reclamation window is missing, too short, or outside 1h to 720h.",
             "Set `reclamationWindow`.",
@@ -282,7 +286,7 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Keep one of them.",
         ),
         Code.HOST_FAULT: (
-            "nvidia-smi or a device plugin reports a fault.",
+            "A host's tools or a device plugin show a fault, such as a card on the wrong driver.",
             "Mend the driver first, then the container toolkit.",
         ),
         Code.NODE_NOT_READY: (
@@ -319,6 +323,10 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Under `--audit-ready`: the provider lacks something that the auditor asks for.",
             "Add the attributes that the finding lists.",
         ),
+        Code.NOTHING_SELLS: (
+            "Small orders get no bid, even when the provider is idle.",
+            "Mend the cause that the finding names.",
+        ),
     },
     "The provider that is running": {
         Code.PROVIDER_NOT_RUNNING: (
@@ -328,6 +336,10 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
         Code.OPERATOR_DOWN: (
             "The hostname, inventory or IP operator is absent or down, so no order gets a bid.",
             "Install or mend it. Without the IP operator, set `ipoperator: false`.",
+        ),
+        Code.POD_RESTARTS: (
+            "A pod of the provider or of an operator runs now, after several restarts.",
+            "If the restarts are recent, read the log of its last run. Old ones are no fault.",
         ),
         Code.START_FAILS: (
             "A value such as `key`, `from`, `domain` or `node` keeps the provider from starting.",
@@ -344,6 +356,10 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
         Code.RESERVATIONS_STUCK: (
             "The provider holds room for bids that are gone, or counts a running lease twice.",
             "If it stays so, restart the provider. Restarting an operator does not help.",
+        ),
+        Code.VERSION_MATTERS: (
+            "No input shows the provider's version, and the newest one would answer otherwise.",
+            "Give `--provider-version`, the output of `:8443/version`, or `--kube`.",
         ),
     },
     "What a provider's log shows": {

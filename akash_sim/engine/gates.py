@@ -73,7 +73,7 @@ def _certain_part(
 
     def is_certain(auditor: str, lacking: Attributes | None) -> bool:
         if Gap.OTHER_AUDITORS in provider.gaps:
-            return lacking is not None
+            return lacking is not None or auditor in provider.no_record_by
         if Gap.OLD_SIGNATURES not in provider.gaps:
             return True
         if lacking is None and auditor == CONSOLE_AUDITOR:  # Console says if that one has a record
@@ -117,6 +117,8 @@ def leased_ips(order: Order, provider: Provider) -> Step:
 def chain_bid(order: Order, provider: Provider) -> Step:
     # The chain repeats the attribute gates too, on the same facts, so those add nothing.
     failures: list[Reason] = [*refusals_of_every_bid(provider)]
+    if provider.owner and provider.owner == (order.id.owner if order.id else order.tenant):
+        failures.append(reasons.OwnOrder())
     asked, offered = order.reclamation, _offered_window(provider)
     if isinstance(offered, Missing):
         return Step.of(Gate.CHAIN_BID, failures, doubts=[offered] if asked else [])

@@ -23,6 +23,7 @@ from akash_sim.model.provider import (
     RandomPricing,
     Rate,
     ScalePricing,
+    ScriptNotDecoded,
     ScriptWithoutUact,
     StockScript,
 )
@@ -86,7 +87,7 @@ def _price(
             return _price(pricing.otherwise, order, provider, offer)
         case CustomScript():
             return _custom_price(pricing, order, provider, offer)
-        case DoesNotStart():
+        case DoesNotStart() | ScriptNotDecoded():
             return _Priced(failures=(pricing,))
         case Missing():
             return _Priced(doubts=(pricing,))

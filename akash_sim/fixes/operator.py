@@ -78,7 +78,12 @@ def depositing_the_minimum(refusal: reasons.DepositRefused) -> Proposal:
 
 
 def respelling(mistakes: Sequence[Mistake]) -> Proposal:
-    changes = (Respell(mistake.attribute.key, mistake.meant) for mistake in mistakes)
+    changes = (
+        Advertise(mistake.meant)
+        if mistake.is_for_the_audit
+        else Respell(mistake.attribute.key, mistake.meant)
+        for mistake in mistakes
+    )
     title = f"spell the {mistakes[0].key.model} {'keys' if mistakes[1:] else 'key'} as orders do"
     return _proposal(title, Safety.SAFE, changes)
 
@@ -160,7 +165,7 @@ def is_same_but_for_spelling(one: Attribute, other: Attribute) -> bool:
 
 def renaming_entries(names: dict[str, str], script: StockScript) -> Iterator[Proposal]:
     span = next((script.gpus[name].span for name in names), None)
-    node = Editor(span.source).lineage(span.start)[-1] if span else None
+    node = Editor(span.source).lineage(span.start)[-1] if span and span.text else None
     if span and isinstance(node, Scalar):
         items = (item.partition("=") for item in node.text.split(","))
         text = ",".join(names.get(name, name) + sign + rate for name, sign, rate in items)

@@ -134,6 +134,7 @@ class FixSearch:
             is_complete=trial.is_clear,
             file=edits[0].before.name if is_one_file and safety is not Safety.ADVICE else None,
             registered_by=self.loaded.registered_by,
+            awaits_upgrade=Side.OPERATOR in sides and self.loaded.awaits_upgrade,
         )
 
 

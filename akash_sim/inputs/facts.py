@@ -9,13 +9,16 @@ from typing import Generic, NamedTuple, TypeVar
 import attrs
 from attrs import field
 
+from akash_sim.inputs.deployed.objects import ChartObjects
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import (
     PASSTHROUGH_GPU,
+    Holder,
     Interconnect,
     KubernetesView,
     Label,
     StorageClass,
+    StuckReservations,
     Supply,
     Taint,
     Totals,
@@ -23,6 +26,7 @@ from akash_sim.model.cluster import (
 from akash_sim.model.finding import Finding
 from akash_sim.model.gpu import Cards
 from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.installation import Installation
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import HostReport, Setting
 from akash_sim.model.report import Kind
@@ -111,16 +115,22 @@ class Facts:
     owner: Stated[str] | None = None
     host_uri: Stated[str] | None = None
     settings: Mapping[str, Setting] = field(factory=dict, repr=False)
+    other_values: Mapping[str, Setting] = field(factory=dict, repr=False)  # no bid depends on them
+    is_from_helm: bool = False  # the values that Helm has on record, and not a file kept by hand
     attributes: Stated[Attributes | Missing] | None = None
+    running_version: Stated[ProviderRules] | None = None
     version: Stated[ProviderRules] | None = None
     image_version: Stated[ProviderRules] | None = None
     strategy: Stated[str] | None = None
     akt_usd: Stated[Decimal] | None = None
     order_attributes: Stated[Attributes] | None = None
     audits: Stated[Mapping[str, Attributes]] | None = None
+    no_record_by: frozenset[str] = frozenset()  # auditors about whom the chain was asked by name
     gpu_table: Stated[GpuTable] | None = None
     hosts: tuple[HostReport, ...] = ()
     is_offline: bool = False  # as Console found it
+    chart_objects: ChartObjects | None = field(default=None, repr=False)
+    installation: Installation | None = None
     remarks: tuple[Finding, ...] = ()  # of interest only if this provider is the one wanted
 
     nodes: Stated[tuple[NodeFacts, ...]] | None = None
@@ -129,18 +139,27 @@ class Facts:
     node_labels: Stated[tuple[Label, ...]] | None = None
     pods: Stated[Counter[PodRequest]] | None = None
     pods_are_all: bool = True
+    holders: tuple[Holder, ...] = ()
     pools: Stated[Mapping[str, Supply]] | None = None
     leased_ips: Stated[Supply] | None = None
     totals: Stated[Totals] | None = None
     open_bid_gpus: Stated[int] | None = None
+    stuck: StuckReservations | None = None
     storage_classes: Stated[Mapping[str, StorageClass]] | None = None
     offered_classes: Stated[frozenset[str]] | None = None
     operator_settings: Stated[OperatorSettings] | None = None
 
     @property
+    def is_kept_by_hand(self) -> bool:
+        return self.kind is Kind.PROVIDER_FILE and not self.is_from_helm
+
+    @property
     def embedded_script(self) -> Setting | None:
         setting = self.settings.get("bidpricescript")
         return setting if setting and setting.text else None
+
+
+NO_FACTS = Facts(kind=Kind.PROVIDER_FILE, gaps=frozenset({Gap.HELM_VALUES}))
 
 
 @frozen

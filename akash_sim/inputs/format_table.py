@@ -38,8 +38,10 @@ class Family(Enum):
     VALUES = "a provider file: Helm values, with nodes or without"
     SETTINGS = "the registration file, and the inventory operator's values"
     RECORDS = "provider and audit records from the chain or from Console"
-    STATUS = "a provider's status, by REST or gRPC, and the inventory operator's output"
-    KUBECTL = "kubectl's nodes (YAML, JSON, --show-labels, describe), pods and storage classes"
+    STATUS = (
+        "a provider's status, by REST or gRPC, its /version, and the inventory operator's output"
+    )
+    KUBECTL = "kubectl's nodes (also --show-labels, describe), pods, classes and Akash's objects"
     HOST = "nvidia-smi, lspci -nn, psutil, and a device plugin's log"
 
 
@@ -135,6 +137,12 @@ FORMATS = (
         Family.STATUS,
         lambda given: formats.status.read_status(given.root()),
         structure=lambda top: "inventory" in peek(top["cluster"]),
+    ),
+    Format(
+        Kind.VERSION,
+        Family.STATUS,
+        lambda given: formats.status.read_version(given.root()),
+        structure=lambda top: "kube" in top and "version" in peek(top["akash"]),
     ),
     Format(
         Kind.INVENTORY,

@@ -1,12 +1,21 @@
 """From Helm settings to the way a provider prices."""
 
-import base64
 import re
 from collections.abc import Mapping
 from decimal import Decimal
 
 from akash_sim.inputs.facts import Stated
-from akash_sim.inputs.helm import LETS_ENCRYPT, PRICE_TARGETS, SCALES
+from akash_sim.inputs.helm import (
+    BY_SCALE,
+    BY_SCRIPT,
+    LETS_ENCRYPT,
+    PRICE_TARGETS,
+    SCALES,
+    SCRIPT,
+    STRATEGY,
+    decoded,
+    is_withheld,
+)
 from akash_sim.model.provider import (
     EPHEMERAL,
     CustomScript,
@@ -15,6 +24,7 @@ from akash_sim.model.provider import (
     RandomPricing,
     Rate,
     ScalePricing,
+    ScriptNotDecoded,
     ScriptWithoutUact,
     Setting,
     StartupError,
@@ -22,9 +32,17 @@ from akash_sim.model.provider import (
 )
 from akash_sim.source.text import Span
 
-STRATEGIES = ("stock", "scale", "random", "custom", "stock-without-uact", "custom-without-uact")
-
 _WITHOUT_UACT = "-without-uact"
+_NOT_BASE64 = "not-base64"
+STRATEGIES = (
+    "stock",
+    "scale",
+    "random",
+    "custom",
+    "stock-without-uact",
+    "custom-without-uact",
+    _NOT_BASE64,
+)
 
 Settings = Mapping[str, Setting]
 
@@ -37,6 +55,7 @@ _OLDER_FORMULAS = (
     "c5eeb449b395eb3b",
     "ca92476577fb9acd",
     "b62e570f0658cf41",
+    "9e1a59d4aea60d90",  # the playbooks' own, which also refuses every order without a GPU
 )
 
 _DECIMAL = r"(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})"
@@ -46,31 +65,42 @@ _BC_VARIABLE = re.compile(r"[a-z][a-z0-9_]*")
 
 
 def pricing_of(settings: Settings, strategy: Stated[str] | None) -> Pricing:
+    running = settings[STRATEGY].text if STRATEGY in settings else None
+    if running and running != BY_SCRIPT:
+        return _scale(settings) if running == BY_SCALE else RandomPricing()
+    if running and strategy and strategy.value in ("scale", "random"):
+        strategy = None  # what is deployed beats what a file says
+
     found = _strategy_of_script(settings)
     named = strategy or found
-    # `stock` settles a script that is not known. It does not teach an old one `uact`.
-    if named and named.value == "stock" and found and found.value.endswith(_WITHOUT_UACT):
+    # `stock` settles a script that is not known. It does not mend one that is known to fail.
+    if named and named.value == "stock" and found and found.value not in ("stock", "custom"):
         named = found
 
     if named is None:
         has_scales = any(name in settings for name in SCALES)
         has_targets = any(name in settings for name in PRICE_TARGETS)
-        if has_scales and not has_targets:
+        if has_scales and not has_targets and not running:
             return _scale(settings)
         return _stock(settings, assumed=True)
     if named.value == "random":
         return RandomPricing()
     if named.value == "scale":
         return _scale(settings)
+    if named.value == _NOT_BASE64:
+        return ScriptNotDecoded(named.span)
     script = _stock(settings) if named.value.startswith("stock") else CustomScript()
     return ScriptWithoutUact(script, named.span) if named.value.endswith(_WITHOUT_UACT) else script
 
 
 def _strategy_of_script(settings: Settings) -> Stated[str] | None:
-    script = settings.get("bidpricescript")
+    script = settings.get(SCRIPT)
     if not script or not script.text or not script.span:
         return None
-    fingerprint = _fingerprint(script.text)
+    program = decoded(script.text)
+    if program is None:
+        return Stated("custom" if is_withheld(script.text) else _NOT_BASE64, script.span)
+    fingerprint = _fingerprint(program)
     is_stock = fingerprint in (_TODAYS_SCRIPT, *_TODAYS_FORMULA_WITHOUT_UACT)
     is_old = fingerprint in (*_TODAYS_FORMULA_WITHOUT_UACT, *_OLDER_FORMULAS)
     name = ("stock" if is_stock else "custom") + (_WITHOUT_UACT if is_old else "")
@@ -86,24 +116,18 @@ def strategy_name(pricing: Pricing) -> str:
             return "stock"
         case CustomScript():
             return "custom"
+        case ScriptNotDecoded():
+            return _NOT_BASE64
         case ScalePricing() | DoesNotStart():
             return "scale"
         case RandomPricing():
             return "random"
 
 
-def decoded_script(encoded: str) -> bytes | None:
-    try:
-        return base64.b64decode(encoded)
-    except ValueError:
-        return None
-
-
-def _fingerprint(encoded: str) -> str | None:
+def _fingerprint(script: bytes) -> str:
     from hashlib import sha256  # it loads OpenSSL, and most values hold no script
 
-    script = decoded_script(encoded)
-    return None if script is None else sha256(script.rstrip()).hexdigest()[:16]
+    return sha256(script.rstrip()).hexdigest()[:16]
 
 
 def _stock(settings: Settings, assumed: bool = False) -> StockScript:
@@ -162,7 +186,7 @@ def _rate(name: str, text: str, span: Span | None) -> Rate:
 def uses_container_variables(settings: Settings) -> bool:
     """Tell whether the chart sets the container's variables.
 
-    With Let's Encrypt off it loses them, and the ConfigMap's values take over.
+    With Let's Encrypt off an old chart loses them, and the ConfigMap's values take over.
     """
     return LETS_ENCRYPT not in settings or settings[LETS_ENCRYPT].text == "true"
 

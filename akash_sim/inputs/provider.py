@@ -53,16 +53,18 @@ def provider_of(
     # Without Helm values, a setting that nothing shows is unknown and not the chart's default.
     knows_ips = has_values or "ipoperator" in settings
     knows_window = has_values or "reclamationWindow" in settings
-    knows_prices = has_values or facts.strategy is not None
+    knows_prices = (has_values or facts.strategy is not None) and Gap.PRICES not in facts.gaps
+    ip_operator = texts.get("ipoperator") in GO_TRUE
     return Provider(
         attributes=facts.attributes.value if facts.attributes else Missing.ATTRIBUTES,
         order_attributes=facts.order_attributes.value if facts.order_attributes else (),
         audits=facts.audits.value if facts.audits else Missing.AUDITS,
+        no_record_by=facts.no_record_by,
         cluster=_cluster(facts, rules, table, findings),
         pricing=pricing_of(settings, facts.strategy) if knows_prices else Missing.PRICING,
         akt_usd=facts.akt_usd.value if facts.akt_usd else None,
         overcommit=Overcommit(*levels),
-        ip_operator=texts.get("ipoperator") in GO_TRUE if knows_ips else Missing.LEASED_IPS,
+        ip_operator=ip_operator if knows_ips else Missing.LEASED_IPS,
         reclamation_window=_window(settings) if knows_window else Missing.RECLAMATION,
         bid_deposit=bid_deposit(settings),
         rules=rules,
@@ -70,6 +72,7 @@ def provider_of(
         hostname=host_of(facts.host_uri),
         hosts=facts.hosts,
         gaps=facts.gaps,
+        installation=facts.installation,
     )
 
 
@@ -105,6 +108,7 @@ def _cluster(facts: Facts, rules: ProviderRules, table: GpuTable, findings: Find
         leased_ips=facts.leased_ips.value if facts.leased_ips else Missing.LEASED_IPS,
         totals=facts.totals.value if facts.totals else None,
         open_bid_gpus=facts.open_bid_gpus.value if facts.open_bid_gpus else 0,
+        stuck=facts.stuck,
         classes=StorageClasses(
             known=classes.value if classes else {},
             are_all=classes is not None and Gap.OTHER_CLASSES not in facts.gaps,
@@ -185,7 +189,7 @@ def _exclusion(facts: NodeFacts, rules: ProviderRules) -> Exclusion | None:
     if rules.pressure_excludes and facts.under_pressure:
         return Exclusion.UNDER_PRESSURE
     if facts.excluded:
-        return Exclusion.EXCLUDED
+        return Exclusion.NOT_WRITTEN if facts.in_inventory else Exclusion.EXCLUDED
     return Exclusion.NOT_LISTED if facts.in_inventory is False else None
 
 

@@ -35,6 +35,7 @@ class Input:
     own_text: Source | None = None  # of the kinds of file that a fix can be written for
     argument: object = None  # the file or URL as the caller gave it
     path: Path | None = None  # if it is the user's own file, which `--fix` may rewrite
+    is_layer: bool = False  # it was given with `-f`
 
     @property
     def has_attributes(self) -> bool:

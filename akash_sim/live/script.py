@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
 from akash_sim.inputs.facts import Facts
-from akash_sim.inputs.helm import OVERCOMMITS, PRICE_TARGETS
+from akash_sim.inputs.helm import BY_SCRIPT, OVERCOMMITS, SCALES, STRATEGY, VARIABLES
 from akash_sim.inputs.pricing import scale_settings
 from akash_sim.inputs.provider import bid_deposit
 from akash_sim.model.finding import Code, Finding, InputError
@@ -22,26 +22,22 @@ NOBODY = "akash1qqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqq7cdc78"  # the address of twenty
 
 # The rest of the user's environment is not the provider's, and may hold the user's secrets.
 _INHERITED = ("PATH", "HOME", "TMPDIR")
-_SCALES = ("CPU", "MEMORY", "STORAGE", "ENDPOINT", "IP")
 
 
 def environment_of(facts: Facts) -> dict[str, str]:
     """Return the variables that the chart makes of the values that bear on a bid."""
     settings = facts.settings
-    texts = {name: setting.text for name, setting in settings.items() if setting.text}
-    as_named = (*PRICE_TARGETS, "whitelist_url", "debug_bid_script")
-    scales = zip(_SCALES, scale_settings(settings), strict=True)
-    variables = {
-        **{name.upper(): texts.get(name) for name in as_named},
-        **{f"AKASH_BID_PRICE_{name}_SCALE": setting.text for name, setting in scales},
-        **{f"AKASH_{name.upper()}": texts.get(name, "0") for name in OVERCOMMITS},
-        "AKASH_BID_PRICE_STRATEGY": "shellScript",
-        "AKASH_BID_DEPOSIT": bid_deposit(settings).text,
-        "AKASH_IP_OPERATOR": texts.get("ipoperator", "false"),
-        "AKASH_RECLAMATION_WINDOW": texts.get("reclamationWindow"),
-        "AKASH_FROM": facts.owner.value if facts.owner else None,
+    scales = zip(SCALES, scale_settings(settings), strict=False)
+    texts = {
+        **dict.fromkeys(OVERCOMMITS, "0"),
+        "ipoperator": "false",
+        **{name: setting.text for name, setting in settings.items() if setting.text},
+        **{name: setting.text for name, setting in scales},
+        "bidmindeposit": bid_deposit(settings).text,
+        STRATEGY: BY_SCRIPT,
     }
-    return {name: text for name, text in variables.items() if text is not None}
+    variables = {variable: texts[name] for name, variable in VARIABLES.items() if name in texts}
+    return variables | ({"AKASH_FROM": facts.owner.value} if facts.owner else {})
 
 
 class Script:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from akash_sim.diagnose.bid.case import Case
+from akash_sim.inputs import upgrade
 from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.read import Input, read_inputs
 from akash_sim.loading.options import File, Options, checked_file
@@ -19,11 +20,17 @@ from akash_sim.loading.provider import (
     deployment_of,
     merge_provider,
 )
-from akash_sim.loading.sources import Fetcher, about_providers, gpu_table_from, is_url, read_files
+from akash_sim.loading.sources import (
+    Fetcher,
+    about_providers,
+    gpu_table_from,
+    is_url,
+    read_files,
+    read_layers,
+)
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
 from akash_sim.model.fix import HELM_UPGRADE, PROVIDER_UPDATE, EditableFiles
 from akash_sim.model.gpu_table import GpuTable, built_in_table
-from akash_sim.model.missing import Missing
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
 from akash_sim.model.report import InputRead, Kind
@@ -39,7 +46,8 @@ def load(files: Iterable[File], options: Options) -> "LoadedInputs":
     """Read the files, and ask the live sources that `options` name. Raises `InputError`."""
     given = list(dict.fromkeys(map(checked_file, files)))
     # Nothing is asked of the network while a file is still to be mended.
-    fetcher = Fetcher(read_files(file for file in given if not is_url(file)), options.remote)
+    inputs = read_files(file for file in given if not is_url(file))
+    fetcher = Fetcher([*read_layers(options.values), *inputs], options.remote)
     fetcher.fetch_given(filter(is_url, given))
     if options.remote.live:
         fetcher.look_up(options.owner)
@@ -81,6 +89,7 @@ class LoadedInputs:
     failures: tuple[Finding, ...] = ()  # of live sources
     gpu_table: GpuTable | None = None  # of `--gpu-table`
     registered: Source | None = None  # a file whose attributes are taken to be on the chain
+    replaced: frozenset[str] | None = None  # settings that an upgrade takes away; None: no upgrade
     made_from: "LoadedInputs | None" = None  # its merge is used, if the provider is the same
     # Values that stand in for inputs, where `simulate` gets them without their files.
     order: Order | None = None
@@ -156,6 +165,9 @@ class LoadedInputs:
             return Deployment((self.order,), ())
         demand, options = self.demands[0], self.options
         deployment = deployment_of(demand_in(demand), options.client, options.via_console)
+        if options.tenant:
+            orders = (evolve(order, tenant=options.tenant) for order in deployment.orders)
+            deployment = evolve(deployment, orders=tuple(orders))
         if not options.via_console or demand.kind is Kind.SDL:
             return deployment
         message = (
@@ -174,39 +186,51 @@ class LoadedInputs:
         pairs = zip_longest(self._provider_contents, other._provider_contents)
         return all(ours is theirs for ours, theirs in pairs)
 
+    @property
+    def awaits_upgrade(self) -> bool:
+        """Whether an input about the running provider is set aside, in favour of a file."""
+        pairs = zip(self._provider_contents, about_providers(self.inputs), strict=True)
+        return any(used is not given for used, given in pairs)
+
     @cached_property
     def _provider_contents(self) -> list[Facts | ProviderList]:
         contents = about_providers(self.inputs)
-        holder = self._input_with(self.registered)
-        if holder is None or _is_rejected(holder.content):  # the chain then keeps its old list
+        if self.replaced is None:
             return contents
-        return [
-            content if content is holder.content else _without_attributes(content)
-            for content in contents
-        ]
+        holder = self._input_with(self.registered)
+        return upgrade.upgraded(contents, holder and holder.content, self.replaced)
 
     # Other inputs, made from these
 
     def with_edits(self, edits: Iterable[Edit]) -> "LoadedInputs":
         """Return the inputs with these files edited. Raises `InputError` if one is then refused."""
         edited: dict[Source | None, Source] = {edit.before: edit.after for edit in edits}
-        inputs = (
+        inputs = tuple(
             _read_again(given, edited[given.own_text]) if given.own_text in edited else given
             for given in self.inputs
         )
+        if any(given.is_layer and given.own_text in edited for given in self.inputs):
+            inputs = _layered(inputs)
         registered = edited.get(self.registered, self.registered)
-        return evolve(self, inputs=tuple(inputs), registered=registered, made_from=self)
+        return evolve(self, inputs=inputs, registered=registered, made_from=self)
 
-    def after_upgrade(self, attributes: Source | None) -> "LoadedInputs":
-        """Return the inputs as they are once that file's attributes are on the chain."""
-        if attributes in (None, self.registered):
+    def after_upgrade(self, attributes: Source | None, also: Iterable[str] = ()) -> "LoadedInputs":
+        """Return the inputs as they are once the values are deployed.
+
+        The attributes of that file are then on the chain, and the settings `also` are gone.
+        """
+        by_hand = (file for file in self._provider_contents if isinstance(file, Facts))
+        names = upgrade.names_in(file for file in by_hand if file.is_kept_by_hand)
+        replaced = names.union(also, self.replaced or ())
+        registered = attributes or self.registered
+        if registered is self.registered and replaced == self.replaced:
             return self
-        return evolve(self, registered=attributes, made_from=self)
+        return evolve(self, registered=registered, replaced=replaced, made_from=self)
 
     def with_only(self, inputs: Iterable[Input], **options: Any) -> "LoadedInputs":
-        """Return some of the inputs, perhaps under other options. Nothing is read again."""
+        """Return some of the inputs, perhaps under other options. No file is read again."""
         changed = evolve(self.options, **options)
-        return evolve(self, inputs=tuple(inputs), options=changed, made_from=None)
+        return evolve(self, inputs=_layered(tuple(inputs)), options=changed, made_from=None)
 
     @cached_property
     def upgraded(self) -> "LoadedInputs":
@@ -227,6 +251,10 @@ class LoadedInputs:
         Attributes go to the file that is on the chain, else to Helm values, else to a registration.
         """
         files = [given for given in self.inputs if given.own_text and only in (None, given.path)]
+        layers = [given for given in reversed(files) if given.is_layer]  # the last one counts
+        files = sorted(
+            [*layers, *(given for given in files if not given.is_layer)], key=_is_from_helm
+        )
 
         def texts(kind: Kind) -> list[Source]:
             return [given.own_text for given in files if given.own_text and given.kind is kind]
@@ -257,18 +285,19 @@ class LoadedInputs:
 
 
 def _read_again(given: Input, text: Source) -> Input:
+    if given.is_layer:
+        return evolve(given, own_text=text)
     return evolve(read_inputs(text)[0], argument=given.argument, path=given.path)
 
 
-def _is_rejected(content: object) -> bool:
-    stated = content.attributes if isinstance(content, Facts) else None
-    return stated is not None and stated.value is Missing.ATTRIBUTES
+def _layered(inputs: tuple[Input, ...]) -> tuple[Input, ...]:
+    if not any(given.is_layer for given in inputs):
+        return inputs
+
+    from akash_sim.inputs.layers import layered
+
+    return layered(inputs)
 
 
-def _without_attributes(content: Facts | ProviderList) -> Facts | ProviderList:
-    if isinstance(content, Facts):
-        return evolve(content, attributes=None) if content.attributes else content
-    if not any(record.attributes for record in content.by_owner.values()):
-        return content
-    records = {owner: evolve(record, attributes=None) for owner, record in content.by_owner.items()}
-    return evolve(content, by_owner=records)
+def _is_from_helm(given: Input) -> bool:
+    return isinstance(given.content, Facts) and given.content.is_from_helm

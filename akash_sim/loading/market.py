@@ -11,7 +11,7 @@ from akash_sim.loading.options import File, Options, checked_file
 from akash_sim.loading.orders import as_skipped, each_order_once, without_odd_orders
 from akash_sim.loading.owners import Folders, InputsOfProvider, by_provider, folder_of
 from akash_sim.loading.provider import OrderSource, demand_in, deployment_of
-from akash_sim.loading.sources import Fetcher, is_url, name_of, read_file
+from akash_sim.loading.sources import Fetcher, is_url, name_of, read_file, read_layers
 from akash_sim.model.finding import Code, Finding, InputError, Note, usage, warning
 from akash_sim.records import frozen
 from akash_sim.sdl import Deployment
@@ -71,7 +71,7 @@ class _MarketLoader:
 
         given = self._each_file(files)
         inputs = [read for file in given if not is_url(file) for read in self._read(file)]
-        fetcher = Fetcher(inputs, options.remote, _read_leniently)
+        fetcher = Fetcher([*read_layers(options.values), *inputs], options.remote, _read_leniently)
         fetcher.fetch_given(filter(is_url, given))
         if options.remote.live and (options.owner or len(self._sorted(fetcher.inputs)[0]) == 1):
             fetcher.look_up(options.owner)

@@ -1,10 +1,11 @@
 """The options that the calls share, and their checks."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from os import PathLike
 from typing import TypedDict
 
-from attrs import evolve
+from attrs import evolve, field
 
 from akash_sim.inputs.provider_file import parse_akt_usd
 from akash_sim.inputs.values import ADDRESS
@@ -55,6 +56,7 @@ def for_orders(remote: Remote) -> Remote:
 class ProviderOptions(TypedDict, total=False):
     """The keywords of every call that takes a provider. `Options` has their defaults."""
 
+    values: Sequence[File] | File
     provider_version: str | None
     idle: bool
     akt_usd: Decimal | float | str | None
@@ -75,12 +77,19 @@ class OrderOptions(PricedOptions, total=False):
     via_console: bool
 
 
+def _as_files(files: Sequence[File] | File | None) -> tuple[File, ...]:
+    return (files,) if isinstance(files, str | PathLike | Source) else tuple(files or ())
+
+
 @frozen(kw_only=True)
 class Options:
     """The keywords that the calls share. A slip in one is reported before any source is asked."""
 
     client_version: str | None = None
     via_console: bool = False
+    values: tuple[File, ...] = field(
+        default=(), converter=_as_files
+    )  # Helm's layers, weakest first
     provider_version: str | None = None
     idle: bool = False
     akt_usd: Decimal | float | str | None = None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attrs import Factory, define
 
-from akash_sim.inputs.facts import Facts, ProviderList
+from akash_sim.inputs.facts import NO_FACTS, Facts, ProviderList
 from akash_sim.inputs.read import Input
 from akash_sim.inputs.values import host_of
 from akash_sim.loading.orders import as_skipped
@@ -63,6 +63,10 @@ def by_provider(
     providers, nameless = _by_address(inputs)
     providers += _without_address(nameless, providers, folders, chosen)
     strays = _hand_out(nameless, providers, folders, chosen)
+    layers = [given for given in inputs if given.is_layer]
+    for provider in providers:
+        if any(given.is_layer for given in provider.files):
+            provider.files = [*layers, *(given for given in provider.files if not given.is_layer)]
 
     lists = [(given, given.content) for given in inputs if isinstance(given.content, ProviderList)]
     for given, listing in lists:
@@ -75,6 +79,7 @@ def by_provider(
 def _by_address(inputs: Sequence[Input]) -> tuple[list[InputsOfProvider], list[Input]]:
     """Return a provider for each address, and the files that no address or host ties to one."""
     files = [(given, given.content) for given in inputs if isinstance(given.content, Facts)]
+    files = [(given, facts) for given, facts in files if not _is_a_bare_layer(given)]
     records = [facts for _, facts in files]
     for given in inputs:
         # An auditor's list also has providers that are long gone, and tells nothing else of those.
@@ -100,6 +105,11 @@ def _by_address(inputs: Sequence[Input]) -> tuple[list[InputsOfProvider], list[I
         else:
             nameless.append(given)
     return list(by_owner.values()), nameless
+
+
+def _is_a_bare_layer(given: Input) -> bool:
+    """Tell whether this is a layer whose facts another one holds, so that it goes with that."""
+    return given.is_layer and given.content is NO_FACTS
 
 
 def _host_in(given: Input) -> str | None:

@@ -1,7 +1,7 @@
 """From the inputs to one provider, and an order's way to it: over the client and the chain."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -9,11 +9,12 @@ from attrs import evolve, field
 
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.hardware.inventory import Hardware
+from akash_sim.diagnose.running.start_up import start_up_faults
 from akash_sim.engine import decide
 from akash_sim.inputs.facts import Facts, ProviderList
+from akash_sim.inputs.helm import decoded
 from akash_sim.inputs.merge import merge, rules_of
 from akash_sim.inputs.merge.owners import of_one_provider
-from akash_sim.inputs.pricing import decoded_script
 from akash_sim.inputs.provider import provider_of
 from akash_sim.inputs.read import Input
 from akash_sim.loading.options import Options, checked_akt_usd, checked_rules
@@ -64,10 +65,18 @@ def merge_provider(
         akt_usd=checked_akt_usd(options.akt_usd) or provider.akt_usd,
         cluster=provider.cluster.idle() if options.idle else provider.cluster,
     )
-    warnings = findings.accepted()
+    warnings = (*_about_its_running(provider, facts), *findings.accepted())
     if options.runs_script:
         provider = evolve(provider, pricing=_script(facts, options))
     return LoadedProvider(provider, facts, table, warnings)
+
+
+def _about_its_running(provider: Provider, facts: Facts) -> Iterator[Finding]:
+    if provider.installation:
+        from akash_sim.diagnose.running.pod_health import about_pods
+
+        yield from about_pods(provider)
+    yield from start_up_faults(facts.other_values, provider.rules)
 
 
 def _script(facts: Facts, options: Options) -> CustomScript:
@@ -83,7 +92,7 @@ def _embedded_script(facts: Facts) -> Path | bytes:
     if setting is None:
         remedy = "`--price-script PATH` runs one from a file"
         raise usage("`--run-embedded-script` needs Helm values with a `bidpricescript`", remedy)
-    script = decoded_script(setting.text)
+    script = decoded(setting.text)
     if not script:
         message = "`bidpricescript` does not hold a script in base64"
         raise InputError(Finding(Code.INVALID_VALUE, message, setting.span))

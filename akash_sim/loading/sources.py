@@ -5,7 +5,7 @@ A file that cannot be read ends the run. A live source that fails is named, and 
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from os import PathLike, fspath
@@ -20,7 +20,7 @@ from akash_sim.inputs.merge.owners import owner_of
 from akash_sim.inputs.read import Input, read_inputs
 from akash_sim.inputs.values import HOST_URI
 from akash_sim.live import SourceError
-from akash_sim.loading.options import File, Remote
+from akash_sim.loading.options import File, Remote, checked_file
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.wording import listed
@@ -63,13 +63,13 @@ def _read_path(path: str | PathLike[str], read: Reader) -> list[Input]:
     return [first, *others]
 
 
-def read_files(files: Iterable[File]) -> list[Input]:
+def read_files(files: Iterable[File], read: Reader = read_inputs) -> list[Input]:
     """Return what the files hold. Raises `InputError` with the faults of them all."""
     inputs: list[Input] = []
     faults: list[Finding] = []
     for file in files:
         try:
-            inputs += read_file(file)
+            inputs += read_file(file, read)
         except InputError as error:
             faults += error.findings
     if faults:
@@ -77,8 +77,27 @@ def read_files(files: Iterable[File]) -> list[Input]:
     return inputs
 
 
+def read_layers(files: Sequence[File]) -> tuple[Input, ...]:
+    """Read the values of `-f`, weakest first. Raises `InputError`."""
+    if not files:
+        return ()
+    if any(map(is_url, files)):
+        raise usage("`-f` takes a file, and not a URL", "save it first")
+
+    from akash_sim.inputs.layers import layered, read_layer
+
+    return layered(read_files(map(checked_file, files), read_layer))
+
+
 def about_providers(inputs: Iterable[Input]) -> list[Facts | ProviderList]:
-    return [given.content for given in inputs if isinstance(given.content, Facts | ProviderList)]
+    """Return what each input says of a provider, and what their objects show to be deployed."""
+    found = [given.content for given in inputs if isinstance(given.content, Facts | ProviderList)]
+    files = (content for content in found if isinstance(content, Facts))
+    if lists := tuple(file.chart_objects for file in files if file.chart_objects):
+        from akash_sim.inputs.deployed.join import deployed_facts
+
+        found.append(deployed_facts(lists))
+    return found
 
 
 class Fetcher:
@@ -156,7 +175,11 @@ class Fetcher:
         context, timeout = self._remote.context, self._remote.timeout
         for query in QUERIES:
             with self._noting_failure(query.name), answer_to(query, context, timeout) as answer:
-                self.inputs += read_inputs(load(query.name, answer), query.listed)
+                # Of a list that lacks a kind, nothing follows from what is not in it.
+                asked_for = None if answer.refusal else query.listed
+                if answer.refusal:
+                    self._failed[answer.refusal, None].append(f"a part of `{query.name}`")
+                self.inputs += read_inputs(load(query.name, answer.output), asked_for)
 
     @contextmanager
     def _noting_failure(self, name: str) -> Iterator[None]:

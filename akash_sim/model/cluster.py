@@ -57,6 +57,10 @@ class StorageClasses:
             return NoPoolCause.NOT_OFFERED
         return None
 
+    def shows_a_remedy(self, name: str) -> bool:
+        """Tell whether the class may well exist, and something that the inputs show hides it."""
+        return self.why_no_pool(name) not in (None, NoPoolCause.NO_SUCH_CLASS)
+
 
 class Resource(Enum):
     """What a replica draws from its node, in the order in which the provider checks."""
@@ -147,7 +151,23 @@ class Exclusion(Enum):
     TAINTED = "tainted"
     UNDER_PRESSURE = "under pressure"
     EXCLUDED = "excluded"  # by the inventory operator's settings, or a list of nodes that lacks it
+    NOT_WRITTEN = "not among the written nodes"  # though the provider's inventory has it
     NOT_LISTED = "not in the inventory"
+
+
+@frozen(kw_only=True)
+class Holder:
+    """A pod that holds GPUs, or that has finished and still counts as holding what it asked for."""
+
+    namespace: str
+    name: str
+    node: str
+    amounts: Mapping[Resource, int]
+    finished_as: str | None  # such as `Evicted`; None while it runs or waits
+
+    @property
+    def gpus(self) -> int:
+        return self.amounts.get(Resource.GPU, 0)
 
 
 @frozen(kw_only=True)
@@ -160,6 +180,7 @@ class KubernetesView:
     gpus_requested: int | None = None
     uncounted: tuple[str, ...] = ()  # GPU resources under names that no provider counts
     passthrough: bool = False  # its GPUs are offered as PASSTHROUGH_GPU, for Kata
+    holders: tuple[Holder, ...] = field(default=(), eq=False, repr=False)
     span: Span | None = field(default=None, eq=False, repr=False)
 
 
@@ -193,6 +214,12 @@ class Node:
         if isinstance(self.card_readings, Missing):
             return ()
         return tuple(dict.fromkeys(card for cards in self.card_readings for card in cards))
+
+    @property
+    def holders(self) -> tuple[Holder, ...]:
+        """The pods that hold its GPUs, and finished ones that still count. None if it is idle."""
+        is_in_use = any(supply.allocated for supply in self.supplies.values())
+        return self.kubernetes.holders if self.kubernetes and is_in_use else ()
 
     @free.default
     def _free(self) -> Mapping[Resource, int]:
@@ -232,6 +259,16 @@ class Totals:
         return evolve(self, supplies=_idle(self.supplies), persistent=persistent)
 
 
+@frozen(kw_only=True)
+class StuckReservations:
+    """Reservations that a status shows as pending, though no open bid accounts for them."""
+
+    count: int
+    of_leases: bool  # their leases are deployed, so the inventory counts their pods as well
+    amounts: Mapping[Resource, int]  # at most: those of all that are pending
+    span: Span = field(eq=False, repr=False)
+
+
 @frozen
 class Cluster:
     """The nodes, pools and leased IPs of a provider."""
@@ -243,6 +280,7 @@ class Cluster:
     totals: Totals | None = None
     open_bid_gpus: int = 0  # reserved for bids, and for leases that are not deployed yet
     classes: StorageClasses = field(factory=StorageClasses)
+    stuck: StuckReservations | None = field(default=None, eq=False, repr=False)
 
     @property
     def known_nodes(self) -> tuple[Node, ...]:
@@ -269,6 +307,7 @@ class Cluster:
             pools=pools if isinstance(pools, Missing) else _idle(pools),
             leased_ips=ips if isinstance(ips, Missing) else ips.idle(),
             totals=self.totals and self.totals.idle(),
+            stuck=None,
         )
 
 

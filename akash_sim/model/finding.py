@@ -141,16 +141,20 @@ class Code(StrEnum):
     SOLD_FOR_NOTHING = "sold-for-nothing"
     FALLBACK_RATE = "fallback-rate"
     PRICE_ENTRY_UNUSED = "price-entry-unused"
+    PRICE_IN_OTHER_UNIT = "price-in-other-unit"
     SETTING_SUSPECT = "setting-suspect"
     NOT_AUDIT_READY = "not-audit-ready"
+    NOTHING_SELLS = "nothing-sells"
 
     # The provider that is running
     PROVIDER_NOT_RUNNING = "provider-not-running"
     OPERATOR_DOWN = "operator-down"
+    POD_RESTARTS = "pod-restarts"
     START_FAILS = "start-fails"
     NOT_DEPLOYED = "not-deployed"
     HELD_BY_FINISHED_PODS = "held-by-finished-pods"
     RESERVATIONS_STUCK = "reservations-stuck"
+    VERSION_MATTERS = "version-matters"
 
     # What a provider's log shows
     NO_ORDER_ARRIVES = "no-order-arrives"

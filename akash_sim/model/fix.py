@@ -12,6 +12,7 @@ from akash_sim.source.diff import FileDiff, unified
 from akash_sim.source.text import Source, Span
 
 HELM_UPGRADE = "helm upgrade"
+SET_THE_SCRIPT = '--set bidpricescript="$(openssl base64 -A < price_script.sh)"'
 PROVIDER_UPDATE = "provider-services tx provider update"
 
 
@@ -112,6 +113,7 @@ class Fix:
     is_complete: bool  # nothing is left that it could have taken on
     file: str | None = None  # the one that `--fix` would edit, if it can apply this
     registered_by: str = HELM_UPGRADE  # the command that puts edited attributes on the chain
+    awaits_upgrade: bool = field(default=False, repr=False)  # until then another input counts
 
     @diff.default
     def _diff(self) -> str:

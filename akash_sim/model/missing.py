@@ -25,6 +25,7 @@ class Gap(StrEnum):
     """What an input leaves open, where its silence would otherwise mean a default."""
 
     HELM_VALUES = "helm-values"  # so no price, and none of the chart's defaults
+    PRICES = "prices"  # they were left out of a snapshot
     OTHER_AUDITORS = "other-auditors"  # the records go on, on a page that was not given
     OLD_SIGNATURES = "old-signatures"  # Console shows only those that match today's attributes
     OTHER_CLASSES = "other-storage-classes"  # the StorageClasses were given one by one

@@ -152,6 +152,7 @@ class Order(HasOrigin):
     span: Span | None = field(default=None, eq=False, repr=False)
     id: OrderId | None = field(default=None, eq=False, kw_only=True)  # once it is on the chain
     state: str | None = field(default=None, eq=False, kw_only=True)
+    tenant: str | None = field(default=None, eq=False, repr=False, kw_only=True)  # of an SDL
     client_version: str | None = field(default=None, eq=False, repr=False, kw_only=True)
 
     @property

@@ -9,6 +9,7 @@ from attrs import field
 
 from akash_sim.model.attributes import Attributes, gpu_capabilities, storage_slots
 from akash_sim.model.cluster import Cluster
+from akash_sim.model.installation import Component, Installation
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import Window
 from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
@@ -32,6 +33,8 @@ class HostFault(StrEnum):
     NO_DRIVER = "no-driver"
     NO_NVML = "no-nvml"
     NO_DEVICES = "no-devices"
+    ON_NOUVEAU = "on-nouveau"
+    ON_VFIO = "on-vfio"
 
 
 @frozen
@@ -130,6 +133,13 @@ class ScriptWithoutUact:
     span: Span | None = field(default=None, eq=False, repr=False)
 
 
+@frozen
+class ScriptNotDecoded:
+    """A `bidpricescript` that is not base64. The pod gets Helm's error text for a script."""
+
+    span: Span | None = field(default=None, eq=False, repr=False)
+
+
 class StartupError(Enum):
     """Why the provider exits at start-up. Each value is what it prints."""
 
@@ -147,7 +157,13 @@ class DoesNotStart:
 
 
 Pricing = (
-    ScalePricing | RandomPricing | StockScript | ScriptWithoutUact | CustomScript | DoesNotStart
+    ScalePricing
+    | RandomPricing
+    | StockScript
+    | ScriptWithoutUact
+    | CustomScript
+    | ScriptNotDecoded
+    | DoesNotStart
 )
 
 
@@ -168,6 +184,7 @@ class Provider(HasOrigin):
     attributes: Attributes | Missing = Missing.ATTRIBUTES
     order_attributes: Attributes = ()
     audits: Mapping[str, Attributes] | Missing = Missing.AUDITS
+    no_record_by: frozenset[str] = field(default=frozenset(), repr=False)  # auditors, asked by name
     cluster: Cluster = field(factory=Cluster)
     akt_usd: Decimal | None = None
     overcommit: Overcommit = Overcommit()
@@ -179,6 +196,17 @@ class Provider(HasOrigin):
     hostname: str | None = field(default=None, eq=False)  # only for commands that are suggested
     hosts: tuple[HostReport, ...] = ()
     gaps: frozenset[Gap] = frozenset()
+    installation: Installation | None = field(default=None, eq=False, repr=False)
+
+    @property
+    def components_down(self) -> list[Component]:
+        """The parts of it that do not run, though no bid is made without them."""
+        if self.installation is None:
+            return []
+        return self.installation.that_stop_bids(
+            needs_ip_operator=self.ip_operator is True,
+            needs_inventory=self.rules.inventory_operator,
+        )
 
     @property
     def known_attributes(self) -> Attributes:

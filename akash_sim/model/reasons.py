@@ -12,7 +12,14 @@ from akash_sim.model.missing import Missing
 from akash_sim.model.money import Coin
 from akash_sim.model.order import Unit, Volume, Window
 from akash_sim.model.placement import Need, UnitPlacement
-from akash_sim.model.provider import DoesNotStart, Rate, ScriptResult, ScriptWithoutUact, Setting
+from akash_sim.model.provider import (
+    DoesNotStart,
+    Rate,
+    ScriptNotDecoded,
+    ScriptResult,
+    ScriptWithoutUact,
+    Setting,
+)
 from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
@@ -192,6 +199,11 @@ class DepositRefused:
     setting: Setting
 
 
+@frozen
+class OwnOrder:
+    """The order's owner is the provider itself."""
+
+
 Reason = (
     Missing
     | AttributeUnmet
@@ -215,6 +227,8 @@ Reason = (
     | NodesInDoubt
     | NodeOrderVaries
     | DoesNotStart
+    | ScriptNotDecoded
+    | OwnOrder
     | NoStorageScale
     | BadPrice
     | ScriptFailed

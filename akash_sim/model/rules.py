@@ -44,6 +44,7 @@ class ClientRules:
     ram_volumes: bool = True
     punctuated_denoms: bool = True  # `:`, `.` and `_`
     optional_mounts_in_2_1: bool = True
+    long_timeouts: bool = True  # HTTP timeouts above a minute, and with a unit
     unknown_keys: frozenset[str] = frozenset()  # keys of today's SDL that came later
 
 
@@ -71,6 +72,9 @@ class ProviderRules:
     interconnect: bool = True
     cpu_architecture: bool = False
     minus_one_is_unlimited: bool = True
+    # What the chart of this version does with `letsEncrypt.enabled: false`
+    needs_lets_encrypt: bool = True  # it cannot be installed
+    loses_variables: bool = False  # the container has only those of its ConfigMaps
 
     def takes_denom(self, denom: str) -> bool:
         return not self.uact_only or denom == UACT
@@ -85,6 +89,7 @@ CLIENT_0_26_1 = ClientRules(
     ram_volumes=False,
     punctuated_denoms=False,
     optional_mounts_in_2_1=False,
+    long_timeouts=False,
     unknown_keys=frozenset(
         {
             "credentials",
@@ -109,6 +114,7 @@ PROVIDER_0_16_5 = evolve(
     taints_exclude=True,
     cpu_architecture=True,
     minus_one_is_unlimited=False,
+    needs_lets_encrypt=False,
 )
 PROVIDER_0_14_0 = evolve(
     _preset("0.14.0", PROVIDER_0_16_2),
@@ -123,6 +129,8 @@ PROVIDER_0_6_9 = evolve(
     uact_only=False,
     reclamation=False,
     only_running_pods_count=True,
+    needs_lets_encrypt=False,
+    loses_variables=True,
 )
 PROVIDER_0_4_6 = evolve(
     _preset("0.4.6", PROVIDER_0_6_9),
@@ -137,7 +145,8 @@ PROVIDER_0_4_6 = evolve(
     pressure_excludes=True,
     pod_overhead_counts=True,
 )
-DEFAULT_PROVIDER = PROVIDER_0_16_2  # what the Helm chart installs
+DEFAULT_PROVIDER = PROVIDER_0_16_2
+NEWEST_PROVIDER = PROVIDER_0_16_5  # what the newest Helm chart installs
 
 # Each preset, under the first release that it stands for.
 _CLIENTS = {(0, 0, 0): CLIENT_0_26_1, (0, 30, 2): TODAYS_CLIENT}

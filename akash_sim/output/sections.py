@@ -96,6 +96,8 @@ def fix_with_its_flag(fix: Fix, verbose: bool = True) -> Section:
     elif fix.file:
         unsafe = " --unsafe-fixes" if fix.safety is Safety.UNSAFE else ""
         how = Line("to apply it, add:", f"--fix {shlex.quote(not_an_option(fix.file))}{unsafe}")
+    if fix.diffs and fix.awaits_upgrade:
+        how = [how, Paragraph(f"it counts once `{fix.registered_by}` has run with that file")]
 
     most = _FEW_LINES if fix.safety is Safety.ADVICE and not verbose else None
     return fix_section(fix, f"{_KINDS_OF_FIX[fix.safety]} for the {listed(fix.sides)}", how, most)
@@ -114,7 +116,7 @@ def fix_result_section(result: FixResult | None, still_offered: Iterable[Fix]) -
             why = "its only fix needs `--unsafe-fixes`"
         headline = Headline("UNCHANGED", f"{result.file}: {why}")
 
-    condition = f"What follows holds once `{result.registered_by}` has put this file on the chain."
+    condition = f"What follows holds once `{result.registered_by}` has put this file in force."
     caveat = Indented(Paragraph(condition) if result.awaits_upgrade else None)
     diff = Indented(diff_blocks(result.applied.diffs if result.applied else ()))
     return Section([headline, diff, caveat], Rank.CAVEAT, [headline, caveat])

@@ -15,8 +15,6 @@ _LONGEST_HOST = 253
 _HTTP_MAXIMA = {
     "max_body_size": 104_857_600,
     "proxy_buffer_size": 1_048_576,
-    "read_timeout": 60_000,
-    "send_timeout": 60_000,
 }
 _NEXT_CASES = ("error", "timeout", "403", "404", "429", "500", "502", "503", "504", "off")
 

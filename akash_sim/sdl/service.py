@@ -6,9 +6,14 @@ from akash_sim.model.finding import Code
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Entries, Field
 from akash_sim.records import frozen
-from akash_sim.sdl.decoding import boolean, struct, unsigned
+from akash_sim.sdl.decoding import MAX_UINT32, boolean, struct, unsigned
+from akash_sim.source.scalars import yaml_number
 
 _CREDENTIALS = ("host", "email", "username", "password")
+_TIMEOUTS = ("read_timeout", "send_timeout")
+_TIMEOUT = re.compile("([0-9]{1,30})(ms|s|m|h|)")
+_MILLISECONDS = {"": 1, "ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000}
+_OLD_LONGEST_TIMEOUT = 60_000
 _HTTP_NUMBERS = (
     "max_body_size",
     "proxy_buffer_size",
@@ -146,8 +151,27 @@ def _http_options(
         return {}, []
     entries = struct(field, *_HTTP_NUMBERS, "next_cases", client=client)
     options = [option for name, option in entries.items() if name in _HTTP_NUMBERS]
-    numbers = {option.key_text: (unsigned(option), option) for option in options}
+    numbers = {option.key_text: (_http_number(option, client), option) for option in options}
     return numbers, entries["next_cases"].scalars()
+
+
+def _http_number(field: Field, client: ClientRules) -> int:
+    if field.key_text not in _TIMEOUTS or not field.is_set:
+        return unsigned(field)
+    if not client.long_timeouts:
+        if (milliseconds := unsigned(field)) > _OLD_LONGEST_TIMEOUT:
+            field.refuse_value(f"at most {_OLD_LONGEST_TIMEOUT}")
+        return milliseconds
+
+    if field.is_plain and isinstance(yaml_number(field.text), int):
+        return unsigned(field)
+    timeout = _TIMEOUT.fullmatch(field.text)
+    milliseconds = int(timeout[1]) * _MILLISECONDS[timeout[2]] if timeout else 0
+    if timeout is None:
+        field.refuse_value("a whole number of milliseconds, or one with `ms`, `s`, `m` or `h`")
+    elif milliseconds > MAX_UINT32:
+        field.refuse_value(f"at most {MAX_UINT32} ms")
+    return milliseconds
 
 
 def _checked_host(field: Field) -> Field:

@@ -26,6 +26,7 @@ _SECRET_VALUE = re.compile(
     r"(?i:.*(pass|secret|token|mnemonic|.key).*|auth|node|user(name)?|content)"
     r"|[A-Z][A-Z0-9_]{3,}"  # an environment variable written as a key
 )
+_OF_SETTINGS = ("ConfigMap", "Secret")
 _ASSIGNMENT = re.compile(r"[A-Z_][A-Z0-9_]*=|(?i:key|keysecret|password):")
 _PRIVATE_URL = re.compile(r"://[^/?@\s]*[/?@]\S")  # with a login, a path or a query
 _BASE64_ONLY = re.compile(r"[+=]")  # no attribute's key has these
@@ -169,6 +170,9 @@ def _secret_nodes(node: Node, in_list: bool) -> Iterator[Node]:
 
 def _secret_entries(mapping: Mapping, in_list: bool) -> Iterator[Node]:
     may_name_attribute = in_list
+    holds_settings = any(
+        _text(key) == "kind" and _text(value) in _OF_SETTINGS for key, value in mapping.pairs
+    )
     for key, value in mapping.pairs:
         yield from _secret_nodes(key, in_list=False)
         name = _text(key)
@@ -177,6 +181,8 @@ def _secret_entries(mapping: Mapping, in_list: bool) -> Iterator[Node]:
             if not (may_name_attribute and _could_name_attribute(value)):
                 yield from leaves(value)
             may_name_attribute = False
+        elif holds_settings and name.lower().endswith("data") and name != "metadata":
+            yield from leaves(value)
         elif name == "price_target_gpu_mappings" and "\n" not in value.span.text:
             continue  # `A100=950` only looks like an environment variable
         elif name == "attributes" and isinstance(value, Mapping):

@@ -87,7 +87,7 @@ def test_over_several_groups_decline_beats_unknown(tmp_path):
         (b"NAME   STATUS   ROLES\ngpu-1  Ready    <none>\n", "use `kubectl describe nodes`"),
         (b"17:00.0 3D controller: NVIDIA Corporation GA100\n", "use `lspci -nn`"),
         (b"9:30AM DBG declined to bid module=bidengine\n", "`file` is a provider's log"),
-        (b"apiVersion: v1\nkind: Secret\n", "only nodes, pods and storage classes are read"),
+        (b"apiVersion: v1\nkind: Secret\n", "storage classes and Akash's are read"),
         (b"Error: post failed: connection refused\n", "holds an error message"),
         (WEB.read_bytes(), "each hold an SDL or orders"),
     ],

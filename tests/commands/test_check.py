@@ -188,8 +188,64 @@ def test_the_auditors_list_is_checked_only_on_request():
     assert "not-audit-ready" not in codes(check(seller()))
     report = check(seller(attributes={"host": "akash", "network-speed-up": 100}), audit_ready=True)
     wanted = report.findings[0].help[0].literals
-    assert {"tier: community", "network-speed-up: 500 or more", "cuda"} <= set(wanted)
+    assert {"tier: community", "cuda: a version such as 12.7"} <= set(wanted)
     assert "host: akash" not in wanted
+    assert report.findings[1].help[0].rows[0].endswith(": 500 or more")
+
+
+@pytest.mark.parametrize(
+    ("key", "good", "bad"),
+    [
+        ("location-region", "na-us-west", "us-west"),
+        ("timezone", "utc-8", "PST"),
+        ("country", "DE", "Germany"),
+        ("city", "FRA", "Frankfurt"),
+        ("capabilities/cpu/arch", "x86-64", "amd64"),
+        ("email", "ops@gpus.example", "none"),
+        ("capabilities/ip-lease", False, True),  # as `ipoperator` is off
+    ],
+)
+def test_the_auditor_checks_values(key, good, bad):
+    def refused(value):
+        findings = check(seller(attributes={key: value}), audit_ready=True).findings
+        return [row for found in findings for note in found.help for row in note.rows]
+
+    assert refused(good) == []
+    assert [row.split()[0] for row in refused(bad)] == [key]
+
+
+def test_the_audit_guides_gpu_key_is_kept_beside_the_one_that_orders_use(tmp_path):
+    for_the_audit = "t4/interface/pcie/ram/16Gi"
+    path = tmp_path / "provider.yaml"
+    keys = [*T4_KEYS[:3], for_the_audit]
+    path.write_text(provider(node(cards=[T4]), sells=keys, price_target_gpu_mappings="t4=50"))
+    assert codes(akash_sim.check(path)) == ["gpu-key-out-of-order"]
+    assert codes(akash_sim.check(path, fix=path)) == []
+    assert for_the_audit in path.read_text()
+    listed = [attribute.key for attribute in akash_sim.attributes(path).attributes]
+    assert {GPU_KEY + for_the_audit, GPU_KEY + T4_KEYS[3]} <= set(listed)
+
+
+@pytest.mark.parametrize(
+    ("rate", "severity", "advice"),
+    [("0.35", "warning", "`t4=256`"), ("50000000", "error", "`t4=50`")],
+)
+def test_a_gpu_rate_in_another_unit(rate, severity, advice):
+    (finding,) = check(seller(price_target_gpu_mappings=f"t4={rate}")).findings
+    assert (finding.code, finding.severity) == ("price-in-other-unit", severity)
+    assert advice in finding.help[0].text
+
+
+def test_no_pass_stands_over_a_table_without_a_bid():
+    report = check(seller(price_target_cpu="16000000"))
+    assert (report.passed, codes(report)) == (False, ["nothing-sells"])
+
+
+def test_an_old_chain_is_probed_in_its_own_denomination():
+    values = provider(pricing={"strategy": "scale", "akt_usd": 2}, provider_version="0.6.9")
+    assert str(check(values).probes[0].usd_per_month) == "5.85"
+    old_script = provider(pricing={"strategy": "stock-without-uact"}, provider_version="0.6.9")
+    assert str(check(old_script).probes[0].usd_per_month) == "2.47"
 
 
 def test_a_probe_has_the_price_of_a_bid_and_heeds_consoles_auditor():

@@ -207,7 +207,7 @@ def test_each_sides_attributes_beat_the_chains():
         "status-grpc.json",
         "--after-upgrade",
     )
-    assert "the attributes in new.yaml are on the chain" in words_of(report)
+    assert "what new.yaml says is in force" in words_of(report)
 
 
 def test_a_change_that_a_stronger_input_overrides_is_pointed_out():
@@ -391,3 +391,61 @@ def test_a_script_on_one_side_is_run_against_the_other_sides_own_prices():
 
     (fault,) = faults(diff, provider(), provider(), run_embedded_script=True)
     assert "needs Helm values with a `bidpricescript`" in fault.message
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('chainid: "akashnet-2"', "chainid: akashnet2"),
+        ("\nkeysecret:", "\nkey_secret:"),
+        ("\ndomain:", "\ndomian:"),
+    ],
+)
+def test_values_that_cannot_start_lose_every_order(old, new):
+    report = diff(VALUES, replaced(VALUES, old, new), *CLUSTER)
+    assert (report.passed, report.stops_provider) == (False, True)
+    assert words_of(report).startswith("FAIL Every order is lost")
+    assert diff(replaced(VALUES, old, new), VALUES).passed
+
+
+def test_a_changed_key_that_is_not_simulated_is_named_without_its_value():
+    old, new = (f"{VALUES}\ngas: {n}\nlogging: {{token: secret-{n}}}\n" for n in (1, 2))
+    report = diff(old, new + "tolerations: [a]\n")
+    assert [(key.name, key.change) for key in report.not_simulated] == [
+        ("gas", "changed"),
+        ("logging.token", "changed"),
+        ("tolerations", "added"),
+    ]
+    assert "No difference" not in words_of(report)
+    assert "secret-" not in words_of(report) + json.dumps(akash_sim.to_json(report))
+    assert (report.passed, diff(old, new, strict=True).passed) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("rate", "limit", "passed"),
+    [(110, 10, True), (111, 10, False), (89, "10%", False), (1, None, True)],
+)
+def test_a_price_may_move_only_so_far(rate, limit, passed):
+    old, new = (
+        provider(node(cards=["a100"]), sells=["a100"], price_target_gpu_mappings=f"a100={usd}")
+        for usd in (100, rate)
+    )
+    assert diff(old, new, max_price_change=limit).passed is passed
+
+
+def test_a_price_that_becomes_unknown_is_not_within_a_limit():
+    report = diff(provider(), provider(pricing={"strategy": "custom"}), max_price_change=50)
+    assert not report.passed
+
+
+def test_a_limit_must_be_a_percentage():
+    (fault,) = faults(diff, provider(), provider(), max_price_change="-5")
+    assert fault.code == "usage"
+
+
+def test_both_sides_are_laid_over_the_files_of_f():
+    base = Source("base.yaml", VALUES)
+    report = diff("price_target_cpu: 2", "ipoperator: false", *CLUSTER, values=[base])
+    assert any("leased IP" in line and line.startswith("lost") for line in told(report))
+    assert not report.stops_provider
+    assert report.new.arguments[:4] == ("-f", "base.yaml", "-f", "new.yaml")

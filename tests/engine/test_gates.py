@@ -118,6 +118,9 @@ def test_an_sdl_whose_window_the_chain_refuses_is_bad_input(window):
     assert fault.code == "chain-refuses"
 
 
+NO_LETS_ENCRYPT = {"letsEncrypt": {"enabled": False}}
+
+
 @pytest.mark.parametrize(
     ("values", "verdict"),
     [
@@ -125,7 +128,8 @@ def test_an_sdl_whose_window_the_chain_refuses_is_bad_input(window):
         ({"bidmindeposit": "499999uakt"}, "decline"),
         ({"bidmindeposit": "5000000uatom"}, "decline"),
         ({"bid_deposit": "1uakt"}, "bid"),
-        ({"bid_deposit": "1uakt", "letsEncrypt": {"enabled": False}}, "decline"),
+        ({"bid_deposit": "1uakt", **NO_LETS_ENCRYPT}, "bid"),
+        ({"bid_deposit": "1uakt", "provider_version": "0.10.1", **NO_LETS_ENCRYPT}, "decline"),
     ],
 )
 def test_the_chain_checks_the_deposit(values, verdict):

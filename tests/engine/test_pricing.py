@@ -98,7 +98,15 @@ def test_a_bare_false_leaves_debugging_off():
     ("values", "amount"),
     [
         ({"bidpriceipscale": 60}, "6.80224"),
-        ({"bidpriceipscale": 60, "letsEncrypt": {"enabled": False}}, "5.80224"),
+        ({"bidpriceipscale": 60, "letsEncrypt": {"enabled": False}}, "6.80224"),
+        (
+            {
+                "bidpriceipscale": 60,
+                "letsEncrypt": {"enabled": False},
+                "provider_version": "0.10.1",
+            },
+            "5.80224",
+        ),
         ({"bidpriceipscale": 60, "price_target_cpu": 1.6}, "5.745402"),
         ({"pricing": {"strategy": "scale"}, "price_target_cpu": 9}, "6.80224"),
         ({"pricing": {"strategy": "random"}}, "50"),

@@ -167,7 +167,7 @@ def test_values_that_the_chain_is_behind_are_said_to_need_an_upgrade():
     record = "owner: akash1x\nhost_uri: https://p.example:8443\nattributes:\n"
     record += f'- key: {WRONG}\n  value: "true"\ninfo: {{}}\n'
     path, chain = saved(VALUES), saved(record, "chain.txt")
-    assert "once `helm upgrade` has put this file on the chain" in words(fixed(path, chain))
+    assert "once `helm upgrade` has put this file in force" in words(fixed(path, chain))
     after = akash_sim.bid("deploy.yaml", path, chain)
     assert after.verdict == "decline"
     assert "run `helm upgrade` with these values" in words(after)

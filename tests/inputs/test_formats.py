@@ -285,7 +285,7 @@ def test_a_registration_file_is_not_passed_through_helm():
 
 def test_helms_own_record_without_a_script_draws_a_warning():
     values = replaced("helm-get-values.txt", "bidpricescript:", "other:")
-    assert "the real provider prices by scale" in words(known(values))
+    assert "is deployed, so the provider prices by `scale`" in words(known(values))
 
 
 @pytest.mark.parametrize(

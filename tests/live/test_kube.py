@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 
 import pytest
 
@@ -11,11 +12,13 @@ from akash_sim.model.cluster import Resource
 from akash_sim.model.quantity import GI
 from api_server import PROGRAMS, running
 from build import SAMPLES, codes, faults, given, known, nodes_of, run, sample, words
+from inputs.test_deployed import NEWER
 from inputs.test_pods import SHARED_MEMORY, pod
 from server import serving
 
 FILES = "deploy.yaml", "provider-helm.yaml", "query-audit-get.json"
-OPERATOR = {"name": "operator-inventory", "namespace": "akash-services"}
+NAMESPACE = "akash-services"
+OPERATOR = {"name": "operator-inventory", "namespace": NAMESPACE}
 
 
 def add_pod(cluster, written, metadata, **status):
@@ -38,18 +41,39 @@ def add_operator(cluster, port):
     )
 
 
+def add_charts(cluster):
+    """The sample's objects, with the status that controllers and a kubelet would give them."""
+    for item in json.loads(sample(NEWER).text)["items"]:
+        metadata = {key: item["metadata"].get(key) for key in ("name", "namespace", "labels")}
+        status = item.pop("status", None)
+        spec = item.get("spec", {})
+        for container in (*spec.get("containers", ()), *spec.get("initContainers", ())):
+            container.pop("resources", None)  # so that only the lease uses its node
+        cluster.create(item | {"metadata": metadata})
+        if status:
+            set_status(cluster, item["kind"], metadata["name"], status)
+
+
+def set_status(cluster, kind, name, status):
+    place, change = (name, "-n", NAMESPACE), json.dumps({"status": status})
+    cluster.kubectl("patch", kind, *place, "--subresource=status", "--type=merge", "-p", change)
+
+
 def allow_reading(cluster):
-    """No more than the docs ask for, so a write would be refused."""
+    """No more than the docs ask for. `restricted` may not read ConfigMaps either."""
+    both, here = ("--user=reader", "--user=restricted"), ("-n", NAMESPACE)
     lists = "--verb=list", "--resource=nodes,pods,storageclasses"
     cluster.kubectl("create", "clusterrole", "read", *lists)
-    cluster.kubectl("create", "clusterrolebinding", "read", "--clusterrole=read", "--user=reader")
-    here = "-n", OPERATOR["namespace"]
-    cluster.kubectl("create", "role", "proxy", *here, "--verb=get", "--resource=services/proxy")
-    cluster.kubectl("create", "rolebinding", "proxy", *here, "--role=proxy", "--user=reader")
+    cluster.kubectl("create", "clusterrolebinding", "read", "--clusterrole=read", *both)
+    for name, verb, resources, users in (
+        ("proxy", "get", "services/proxy", both),
+        ("workloads", "list", "statefulsets,deployments", both),
+        ("settings", "list", "configmaps", both[:1]),
+    ):
+        cluster.kubectl("create", "role", name, *here, f"--verb={verb}", f"--resource={resources}")
+        cluster.kubectl("create", "rolebinding", name, *here, f"--role={name}", *users)
     cluster.wait_for("auth", "can-i", "list", "nodes", "--as=reader")
-    cluster.wait_for(
-        "auth", "can-i", "get", "services", "--subresource=proxy", *here, "--as=reader"
-    )
+    cluster.wait_for("auth", "can-i", "list", "configmaps", *here, "--as=reader")
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +90,9 @@ def started(tmp_path_factory):
         lease = pod({"cpu": "8", "memory": "32Gi"}, volumes=SHARED_MEMORY)
         lease["spec"]["containers"][0]["resources"]["limits"] = {"nvidia.com/gpu": "1"}
         add_pod(cluster, lease, {"name": "app", "namespace": "default"})
+        add_charts(cluster)
+        secret = "secret", "generic", "akash-provider-keys", "--from-literal=key=wallet"
+        cluster.kubectl("create", *secret, "-n", NAMESPACE)
         allow_reading(cluster)
         cluster.operator = operator
         yield cluster
@@ -79,16 +106,56 @@ def cluster(started, monkeypatch):
     return started
 
 
-def test_the_cluster_is_read_with_no_more_than_the_rights_to_read_it(cluster):
-    result = run("bid", *(SAMPLES / name for name in FILES), "--kube", "--format", "json")
+def test_all_is_read_under_a_role_that_cannot_read_secrets(cluster):
+    for verb in ("get", "list"):
+        with pytest.raises(subprocess.CalledProcessError):
+            cluster.kubectl("auth", "can-i", verb, "secrets", "-n", NAMESPACE, "--as=reader")
+
+    stock = "pricing: {strategy: stock}"
+    result = run(
+        "bid", *(SAMPLES / name for name in FILES), "-", "--kube", "--format", "json", stdin=stock
+    )
     report = json.loads(result.stdout)
     (group,) = report["groups"]
-    assert (result.exit_code, group["price"]["amount"], group["findings"]) == (0, "2110.795540", [])
-    assert [each["kind"] for each in report["sources"][3:]] == [*["kubectl"] * 3, "inventory"]
+    assert (result.exit_code, group["price"]["amount"]) == (0, "2110.795540")
+    assert "source-failed" not in result.stdout
+    assert report["provider_version"] == "0.16.5"
+    kinds = [source["kind"] for source in report["sources"][4:]]
+    assert kinds == [*["kubectl"] * 3, "inventory", "kubectl"]
+
+
+def test_without_configmaps_the_pods_still_count_and_the_rest_is_not_checked(cluster):
+    report = akash_sim.check(
+        *given("provider-helm.yaml"), remote=Remote(kube=True, context="restricted")
+    )
+    assert "configmaps is forbidden" in words(report)
+    assert report.provider.rules.version == "0.16.5"
+    assert any("needs the provider's ConfigMaps" in line for line in report.not_checked)
+    assert not {"not-deployed", "operator-down", "provider-not-running"} & set(codes(report))
+
+
+@pytest.mark.parametrize("context", ["reader", "restricted"])
+def test_a_crash_loop_fails_the_check(cluster, context):
+    name = "akash-provider-0"
+    well = json.loads(cluster.kubectl("get", "pod", name, "-n", NAMESPACE, "-o", "json"))["status"]
+    crashing = {"state": {"waiting": {"reason": "CrashLoopBackOff"}}, "ready": False}
+    set_status(
+        cluster, "pod", name, {"containerStatuses": [well["containerStatuses"][0] | crashing]}
+    )
+    try:
+        report = akash_sim.check(remote=Remote(kube=True, context=context))
+    finally:
+        set_status(cluster, "pod", name, well)
+    assert (report.passed, codes(report)[0]) == (False, "provider-not-running")
 
 
 def test_the_operators_figures_are_joined_with_kubectls_taints_and_classes(cluster):
-    files = "inventory-rest.json", "kubectl-describe-nodes.txt", "kubectl-storageclasses.yaml"
+    files = (
+        "inventory-rest.json",
+        "kubectl-describe-nodes.txt",
+        "kubectl-storageclasses.yaml",
+        NEWER,
+    )
     assert known(remote=Remote(kube=True)).provider == known(*files).provider
 
 
@@ -107,7 +174,7 @@ def test_without_the_operator_the_pods_give_the_usage(cluster):
 def test_a_context_without_rights_is_named_and_the_files_still_count(cluster):
     report = akash_sim.bid(*given(*FILES), remote=Remote(kube=True, context="nobody"))
     assert (report.verdict, report.groups[0].price.digits) == ("unknown", "2110.795540")
-    assert words(report).count("Forbidden") == 4
+    assert words(report).count("Forbidden") == 5
 
 
 @pytest.mark.parametrize(

@@ -69,12 +69,10 @@ def test_it_is_refused_beside_an_option_that_asks_for_everything(other):
 
 
 def test_a_pass_keeps_the_order_that_gets_no_bid():
-    values = provider(
-        node(cards=["a100"]), sells=["a100"], price_target_gpu_mappings="a100=950000000"
-    )
+    values = provider(node(cards=["a100"]), sells=["a100"], price_target_gpu_mappings="a100=950")
     brief = to_text(check(*given(values)), brief=True)
     assert brief.startswith("PASS")
-    assert "no: pricing" in brief
+    assert "no: capabilities" in brief
 
 
 def test_room_that_is_left_goes_to_what_is_known_of_the_cause():

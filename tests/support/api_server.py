@@ -52,7 +52,9 @@ class Cluster:
         certificate = authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem
         certificate.write_to_path(self.folder / "server.pem")
 
-        groups = {"admin": "system:masters", "reader": "readers", "nobody": "others"}
+        groups = {"admin": "system:masters"} | dict.fromkeys(
+            ("reader", "restricted", "nobody"), "others"
+        )
         tokens = "".join(f"{user},{user},{user},{group}\n" for user, group in groups.items())
         (self.folder / "tokens.csv").write_text(tokens)
         server = {"server": f"https://127.0.0.1:{self.port}", "certificate-authority": "ca.pem"}

@@ -7,7 +7,7 @@ from akash_sim.cli.options import LIVE, Files, with_options
 from akash_sim.cli.output import AS_A_FILE, Output
 
 
-@with_options(*LIVE, "provider_version", "gpu_table", "node", formats={"text": AS_A_FILE})
+@with_options(*LIVE, "values", "provider_version", "gpu_table", "node", formats={"text": AS_A_FILE})
 def command(output: Output, files: Files = None, **options: Any) -> None:
     """Print the complete `attributes:` list for the hardware, to paste into Helm's values.
 

@@ -5,7 +5,7 @@ from typing import Unpack
 from attrs import evolve
 
 from akash_sim.diagnose.hardware.inventory import Hardware
-from akash_sim.diagnose.hardware.spelling import advertising, claimed_keys
+from akash_sim.diagnose.hardware.spelling import advertising, as_the_audit_wants, claimed_keys
 from akash_sim.diagnose.running.cluster import about_the_cluster
 from akash_sim.loading.inputs import load_provider
 from akash_sim.loading.options import File, Options, ProviderOptions
@@ -67,7 +67,11 @@ def _attributes_for(hardware: Hardware) -> Attributes:
     # Where some cards are not known, keys for them may be right, and are only respelt.
     if isinstance(hardware.cards, Missing):
         keys |= dict.fromkeys(claimed.values())
-    return (*(others or [Attribute("host", "akash")]), *storage, *map(advertising, keys))
+    for_the_audit = (
+        attribute for attribute in map(as_the_audit_wants, keys) if attribute in claimed
+    )
+    gpus = dict.fromkeys([*map(advertising, keys), *for_the_audit])
+    return (*(others or [Attribute("host", "akash")]), *storage, *gpus)
 
 
 def _persistent_classes(hardware: Hardware) -> list[str]:

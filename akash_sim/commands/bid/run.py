@@ -15,8 +15,10 @@ from akash_sim.diagnose.bid.findings import diagnose
 from akash_sim.diagnose.hardware import nodes
 from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
 from akash_sim.diagnose.running.cluster import absent_nodes
+from akash_sim.diagnose.running.held_room import held_room
 from akash_sim.inputs.read import Input
 from akash_sim.loading.inputs import LoadedInputs, load, load_values
+from akash_sim.loading.newest import under_the_newest
 from akash_sim.loading.options import File, Options, OrderOptions, checked_safety
 from akash_sim.loading.provider import LoadedProvider
 from akash_sim.model.decision import Verdict
@@ -88,6 +90,7 @@ def _report(loaded: LoadedInputs, only: int | None = None) -> BidReport:
     return BidReport(
         groups=tuple(groups),
         findings=(
+            *under_the_newest(loaded, orders),
             *_about_hardware(loaded.merged, groups, wants_gpus),
             *chain.denom_warnings(orders, provider.rules),
             *order_slips.misspelt_auditors(orders),
@@ -147,6 +150,8 @@ def _about_hardware(
     absent = absent_nodes(provider)
     found += (finding for finding in absent if finding.code is Code.NODE_NOT_IN_INVENTORY)
     codes = {finding.code for group in groups for finding in group.findings}
+    if wants_gpus:
+        found += (finding for finding in held_room(provider.cluster) if finding.code not in codes)
     if Code.TOO_FEW_HEALTHY_GPUS in codes:
         found = [finding for finding in found if finding.code is not Code.GPU_UNHEALTHY]
     return [*as_warnings(found), *(nodes.about_gpus(provider, table) if wants_gpus else [])]

@@ -30,7 +30,12 @@ def check_gpus(hardware: Hardware) -> Iterator[Finding]:
     absent = {attribute: key for attribute, key in claims.items() if _is_absent(key, hardware)}
 
     present = tuple(attribute for attribute in claims if attribute not in absent)
-    for mistakes in spelling.by_cause(spelling.mistakes_in(present, hardware)):
+    found = (
+        mistake
+        for mistake in spelling.mistakes_in(present, hardware)
+        if not (mistake.is_for_the_audit and mistake.meant in attributes)
+    )
+    for mistakes in spelling.by_cause(found):
         # Beside the right key, a wrong one only clutters the list.
         is_sold = all(mistake.meant in attributes for mistake in mistakes)
         finding = spelling.misspelt(mistakes, Severity.WARNING if is_sold else Severity.ERROR)
@@ -105,7 +110,9 @@ def _unknown_model(model: str, attribute: Attribute, hardware: Hardware) -> Find
 
 
 def _unsold(claimed: set[GpuKey], hardware: Hardware) -> Iterator[Finding]:
-    provider, cards = hardware.provider, hardware.cards_for_sale
+    provider, on_sale = hardware.provider, {card.model for card in hardware.cards_for_sale}
+    on_hosts_only = (card for card in hardware.host_cards if card.model not in on_sale)
+    cards = (*hardware.cards_for_sale, *on_hosts_only)
     if isinstance(provider.attributes, Missing):
         return
     written = {attribute.key for attribute in provider.attributes}
@@ -116,7 +123,8 @@ def _unsold(claimed: set[GpuKey], hardware: Hardware) -> Iterator[Finding]:
         lacking = [key for key in unclaimed if advertising(key).key not in written]
         if not lacking:
             continue
-        message = f"the nodes have {model} cards, and the provider does not advertise them"
+        holder = "the nodes have" if model in on_sale else "a host has"
+        message = f"{holder} {model} cards, and the provider does not advertise them"
         if len(unclaimed) < len(keys):
             message = f"some ways to ask for the {model} are not advertised, so they get no bid"
         nodes = provider.cluster.known_nodes
@@ -128,7 +136,7 @@ def _unsold(claimed: set[GpuKey], hardware: Hardware) -> Iterator[Finding]:
             severity=Severity.WARNING if sells_some else Severity.ERROR,
             help=[attributes_to_write("add under `attributes`:", map(advertising, lacking))],
             quotes_line=False,
-            proposals=tuple(advertising_keys(lacking, hardware)),
+            proposals=tuple(advertising_keys(lacking, hardware)) if model in on_sale else (),
         )
 
 
@@ -136,10 +144,17 @@ def check_storage(hardware: Hardware) -> Iterator[Finding]:
     provider, claimed = hardware.provider, hardware.claimed_classes
     if isinstance(provider.attributes, Missing):
         return
+    classes = provider.cluster.classes
+    hidden = [
+        name
+        for name in PERSISTENT_CLASSES
+        if name.startswith("beta") and name in classes.known and classes.shows_a_remedy(name)
+        if hardware.offers_class(name) is False
+    ]
     unsold = {
         name: slot_for_class(name)
         for name in _CLASSES
-        if name in claimed or name in hardware.classes_for_sale
+        if name in (*claimed, *hardware.classes_for_sale, *hidden)
         if all(unmet(slot_for_class(name), slot) for slot in provider.advertised_storage)
     }
     plans = plan_slots(unsold.values(), provider.attributes)
@@ -151,7 +166,12 @@ def check_storage(hardware: Hardware) -> Iterator[Finding]:
             yield Finding(Code.STORAGE_UNSOLD, message, attribute.span, help=[remedy])
         elif hardware.offers_class(name) is False:
             yield _without_pool(name, attribute, provider)
-            unsold.pop(name, None)
+            if name not in hidden:
+                unsold.pop(name, None)
+    for name in (name for name in hidden if name not in claimed):
+        cause, remedy_for_pool = why_no_pool(name, classes)
+        message = f"the StorageClass `{name}` has no pool in the inventory"
+        yield warning(Code.NO_STORAGE_POOL, message, None, remedy_for_pool, notes=[cause])
 
     for name, kind in unsold.items():
         plan = plans[kind]

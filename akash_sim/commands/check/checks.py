@@ -11,6 +11,7 @@ from akash_sim.commands.check.probes import why_pods_would_wait
 from akash_sim.diagnose.bid import prices
 from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.running.cluster import about_the_cluster
+from akash_sim.diagnose.running.commands import chain_query
 from akash_sim.diagnose.running.pending_pods import tainted_nodes
 from akash_sim.engine.gates import refusals_of_every_bid
 from akash_sim.fixes.operator import depositing_the_minimum
@@ -22,16 +23,19 @@ from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.model import reasons
 from akash_sim.model.cluster import Supply
 from akash_sim.model.finding import Code, Finding, Severity, gravest_first, warning
+from akash_sim.model.installation import Component, Installation
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import CustomScript, Provider
 from akash_sim.model.wording import counted
 
 # To `bid` these are warnings beside the verdict. To a provider they mean that it cannot sell.
-_STOPS_SALES = (Code.ATTRIBUTES_REJECTED, Code.PROVIDER_OFFLINE)
+NOT_RUNNING = (Code.PROVIDER_NOT_RUNNING, Code.OPERATOR_DOWN, Code.START_FAILS)
+_STOPS_SALES = (*NOT_RUNNING, Code.ATTRIBUTES_REJECTED, Code.PROVIDER_OFFLINE)
+_AUDITS = chain_query("audit get ADDRESS")
 
 
 def run_checks(loaded: LoadedInputs, audit_ready: bool) -> list[Finding]:
-    """Return every finding. Errors come first, and first among them those of the hardware."""
+    """Return every finding. Errors come first: the provider's own, then the hardware's."""
     provider, merged = loaded.simulation().provider, loaded.merged
     hardware, facts = merged.hardware, merged.facts
     about_inputs = about_the_cluster(hardware, [*loaded.findings, *merged.findings])
@@ -51,7 +55,7 @@ def run_checks(loaded: LoadedInputs, audit_ready: bool) -> list[Finding]:
         *(check_audit_readiness(hardware) if audit_ready else ()),
         *_nothing_to_sell(provider, about_inputs),
     ]
-    return gravest_first(findings)
+    return gravest_first(sorted(findings, key=lambda finding: finding.code not in NOT_RUNNING))
 
 
 def _check_settings(provider: Provider, facts: Facts) -> Iterator[Finding]:
@@ -112,6 +116,7 @@ def _nothing_to_sell(provider: Provider, about_inputs: Sequence[Finding]) -> Ite
 def not_checked(hardware: Hardware) -> Iterator[str]:
     """Say what more could be checked, and with which input."""
     provider, cluster = hardware.provider, hardware.provider.cluster
+    yield from _not_seen_of_the_deployment(provider.installation)
     if isinstance(provider.attributes, Missing):
         yield "attributes: give a valid list in the Helm values, or the provider's chain record"
     if isinstance(hardware.cards, Missing):
@@ -127,10 +132,20 @@ def not_checked(hardware: Hardware) -> Iterator[str]:
     elif provider.pricing == CustomScript():
         yield "the custom price script: pass `--price-script PATH` or `--run-embedded-script`"
     if isinstance(provider.audits, Missing):
-        yield "signatures: give `provider-services query audit get ADDRESS`"
+        yield f"signatures: give `{_AUDITS}`"
     elif Gap.OLD_SIGNATURES in provider.gaps:
-        yield "stale signatures: give `provider-services query audit get ADDRESS`"
+        yield f"stale signatures: give `{_AUDITS}`"
     yield "wallet balance, RPC node, certificates: no file shows them"
+
+
+def _not_seen_of_the_deployment(installation: Installation | None) -> Iterator[str]:
+    if installation is None or Component.PROVIDER not in installation.parts:
+        yield "whether it runs, and with these values: pass `--kube`"
+        return
+    if not installation.shows_settings:
+        yield "the deployed attributes and price script: that needs the provider's ConfigMaps"
+    if not installation.is_whole:
+        yield f"whether every operator runs: give all the objects of `{installation.namespace}`"
 
 
 def trial_of(findings: Sequence[Finding]) -> Trial:

@@ -11,7 +11,7 @@ from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.hardware.spelling import claimed_keys
 from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.fixes.operator import NO_DEBUGGING, renaming_entries
-from akash_sim.inputs.helm import PRICE_TARGETS
+from akash_sim.inputs.helm import PRICE_TARGETS, STRATEGY
 from akash_sim.model.finding import Code, Finding, warning
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.money import UACT, plain
@@ -21,11 +21,16 @@ from akash_sim.model.provider import (
     DoesNotStart,
     RandomPricing,
     ScalePricing,
+    ScriptNotDecoded,
     ScriptWithoutUact,
     Setting,
     StockScript,
 )
 from akash_sim.model.wording import listed
+
+# Dollars for one card. Real rates lie well inside these, and hourly ones below the first.
+_LEAST_MONTHLY, _MOST_MONTHLY = 10, 100_000
+_HOURS_A_MONTH = 730
 
 
 def check_prices(hardware: Hardware, settings: Mapping[str, Setting]) -> Iterator[Finding]:
@@ -38,8 +43,11 @@ def check_prices(hardware: Hardware, settings: Mapping[str, Setting]) -> Iterato
 
     if isinstance(pricing, DoesNotStart):
         yield prices.does_not_start(pricing)
+    elif isinstance(pricing, ScriptNotDecoded):
+        yield prices.script_not_decoded(pricing)
     elif isinstance(pricing, StockScript):
         yield from _stock_settings(pricing, hardware, settings)
+        yield from _in_another_unit(pricing, settings.get("price_target_gpu_mappings"))
         yield from _gpu_rates(pricing, keys, hardware)
     elif isinstance(pricing, ScalePricing | RandomPricing):
         yield from _without_a_script(pricing, keys, hardware, settings)
@@ -79,6 +87,24 @@ def _lost_items(mappings: Setting) -> Iterator[Finding]:
         if times > 1:
             message = "this name is in the GPU mappings twice, and only this last entry counts"
             yield unused(f"{name}=", message, "keep one of them")
+
+
+def _in_another_unit(script: StockScript, mappings: Setting | None) -> Iterator[Finding]:
+    if mappings and any(_lost_items(mappings)):
+        return  # `t4=1,450` is no hourly rate
+    for rate in script.gpus.values():
+        usd = rate.usd or Decimal(0)
+        message = f"the script reads `{rate.name}` as ${usd:,f} a month for a card"
+        if 0 < usd < _LEAST_MONTHLY:
+            monthly = f"{usd * _HOURS_A_MONTH:.0f}"
+            remedy = f"if that is by the hour, write `{rate.name}={monthly}`"
+            yield warning(Code.PRICE_IN_OTHER_UNIT, message, rate.span, remedy)
+        elif usd >= _MOST_MONTHLY:
+            note = "No tenant pays that. The GPU mappings are in US dollars, and not in uact."
+            remedy = "write the dollars a month"
+            if _LEAST_MONTHLY <= (dollars := usd.scaleb(-6)) < _MOST_MONTHLY:
+                remedy = f"for ${plain(dollars)} a month, write `{rate.name}={plain(dollars)}`"
+            yield Finding(Code.PRICE_IN_OTHER_UNIT, message, rate.span, notes=[note], help=[remedy])
 
 
 def _gpu_rates(script: StockScript, keys: list[GpuKey], hardware: Hardware) -> Iterator[Finding]:
@@ -122,7 +148,9 @@ def _without_a_script(
     if keys:
         message = f"without a price script GPUs cost nothing, so the {listed(models)} is given away"
         yield warning(Code.SOLD_FOR_NOTHING, message, None, remedy)
-    if target := next((settings[name] for name in PRICE_TARGETS if name in settings), None):
+    targets = (settings[name] for name in PRICE_TARGETS if name in settings)
+    target = next((target for target in targets if target.text), None)
+    if target and STRATEGY not in settings:  # of what is deployed, the merge has said so
         message = "without a price script, every `price_target_*` is ignored"
         yield warning(Code.PRICE_ENTRY_UNUSED, message, target.span)
 

@@ -1,6 +1,6 @@
 """Small orders, run through the engine, to show what a provider can sell and at what price."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from attrs import evolve
@@ -14,12 +14,13 @@ from akash_sim.diagnose.running.pending_pods import will_not_run
 from akash_sim.engine import decide
 from akash_sim.model.attributes import RAM_CLASS, Attribute, Attributes, slot_for_class
 from akash_sim.model.decision import Gate, Verdict
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.gpu import ANY_MODEL, GpuKey, card_names, keys_of
 from akash_sim.model.limits import MAX_UNIT_PRICE
 from akash_sim.model.missing import Missing
-from akash_sim.model.money import UACT, Coin
+from akash_sim.model.money import UACT, UAKT, USDC_DENOMS, Coin
 from akash_sim.model.order import PERSISTENT_CLASSES, Endpoint, EndpointKind, Order, Unit, Volume
+from akash_sim.model.provider import Provider, ScriptWithoutUact, StockScript
 from akash_sim.model.quantity import GI
 from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.sdl.chain import with_console_auditor
@@ -35,6 +36,8 @@ _SMALL = Unit(
     endpoints=(Endpoint(EndpointKind.SHARED_HTTP),),
 )
 _WAITS = {Code.SELECTOR_LABEL_MISSING: Severity.ERROR, Code.GPU_RESOURCE_DIFFERS: Severity.WARNING}
+_AFTER_PLACEMENT = (Gate.PRICING, Gate.MAX_PRICE, Gate.CHAIN_BID)
+_MOST_SHOWN = 3
 _GETS_A_BID = {Verdict.BID: True, Verdict.DECLINE: False, Verdict.UNKNOWN: None}
 
 
@@ -49,6 +52,26 @@ def what_it_sells(hardware: Hardware) -> Iterator[Probe]:
         if (answer := (subject, probe.verdict, probe.price)) not in shown:
             shown.add(answer)
             yield probe
+
+
+def small_orders(hardware: Hardware) -> list[Order]:
+    return [Order(title, (unit,), ()) for title, _, unit in _small_units(hardware)]
+
+
+def unexplained_declines(probes: Sequence[Probe], provider: Provider) -> Iterator[Finding]:
+    """Report declines for a `check` that has found no error, so that it does not pass over them."""
+    declined = [probe for probe in probes if probe.stopped_at not in (None, Gate.ORDER_ATTRIBUTES)]
+    unpriced = [probe for probe in declined if probe.stopped_at in _AFTER_PLACEMENT]
+    is_all = len(declined) == len(probes) and not provider.order_attributes
+    if shown := declined if is_all else unpriced:
+        rows = (f"{probe.title}: {probe.headline}" for probe in shown[:_MOST_SHOWN])
+        yield Finding(
+            Code.NOTHING_SELLS,
+            "no small order gets a bid" if is_all else "some of what is advertised gets no bid",
+            severity=Severity.ERROR if is_all else Severity.WARNING,
+            notes=[Note("even when idle, and under the highest ceiling:", rows=rows)],
+            help=["`akash-sim bid` with such an SDL and these files gives the cause in full"],
+        )
 
 
 def why_pods_would_wait(hardware: Hardware) -> Iterator[Finding]:
@@ -101,7 +124,9 @@ def _with_gpu(unit: Unit, key: GpuKey) -> Unit:
 
 
 def _probe(title: str, unit: Unit, hardware: Hardware, attributes: Attributes = ()) -> Probe:
-    provider, order = hardware.provider, Order("probe", (unit,), attributes)
+    provider = hardware.provider
+    unit = evolve(unit, price=evolve(unit.price, denom=_denom_for(provider)))
+    order = Order("probe", (unit,), attributes)
     decision = decide(with_console_auditor(order), provider)
     # Console adds only a signature, so without that gate this is the order from the command line.
     steps = tuple(step for step in decision.steps if step.gate is not Gate.AUDITORS)
@@ -119,3 +144,11 @@ def _probe(title: str, unit: Unit, hardware: Hardware, attributes: Attributes = 
         via_console=_GETS_A_BID[decision.verdict],
         would_run=verdict is not Verdict.BID or not will_not_run(case),
     )
+
+
+def _denom_for(provider: Provider) -> str:
+    """Return a denomination of the provider's chain, and one that its pricing can work in."""
+    if provider.rules.uact_only:
+        return UACT
+    needs_a_rate = isinstance(provider.pricing, StockScript | ScriptWithoutUact)
+    return min(USDC_DENOMS) if needs_a_rate and provider.akt_usd is None else UAKT

@@ -6,13 +6,14 @@ from os import PathLike
 from typing import Unpack
 
 from akash_sim.commands.check import checks
-from akash_sim.commands.check.probes import what_it_sells
+from akash_sim.commands.check.probes import small_orders, unexplained_declines, what_it_sells
 from akash_sim.commands.check.report import CheckReport
 from akash_sim.diagnose import assumptions
 from akash_sim.fixes.search import FixSearch, Trial, fix_file
 from akash_sim.loading.inputs import LoadedInputs, load_provider
+from akash_sim.loading.newest import under_the_newest
 from akash_sim.loading.options import File, Options, PricedOptions, checked_code, checked_safety
-from akash_sim.model.finding import InputError
+from akash_sim.model.finding import InputError, Severity, gravest_first
 from akash_sim.model.fix import Fix, Safety, Side
 
 
@@ -46,12 +47,16 @@ def check(
         loaded = loaded.upgraded
 
     found, hardware = checks.run_checks(loaded, audit_ready), loaded.merged.hardware
-    heeded = tuple(finding for finding in found if finding.code not in ignored)
+    probes = tuple(what_it_sells(hardware))
+    if all(finding.severity is not Severity.ERROR for finding in found):
+        found += unexplained_declines(probes, hardware.provider)
+    found += under_the_newest(loaded, small_orders(hardware), Severity.NOTE)
+    heeded = tuple(finding for finding in gravest_first(found) if finding.code not in ignored)
     has_proposals = any(finding.proposals for finding in heeded)
     return CheckReport(
         findings=heeded,
         fixes=_fixes(loaded.upgraded, evaluate) if has_proposals else (),
-        probes=tuple(what_it_sells(hardware)),
+        probes=probes,
         strict=strict,
         ignored=len(found) - len(heeded),
         assumptions=tuple(assumptions.about_settings(hardware.provider)),

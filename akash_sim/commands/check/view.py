@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
+from akash_sim.commands.check.checks import NOT_RUNNING
 from akash_sim.commands.check.report import CheckReport, Probe
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, Severity
@@ -30,7 +31,8 @@ def check_view(report: CheckReport, verbose: bool) -> Iterator[Content]:
     yield finding_sections(report.findings, lambda finding: _beside_the_fixes(finding, report))
     yield map(fix_with_its_flag, report.fixes)
 
-    headers = ["when idle, an order of", "gets", "a month", "via Console"]
+    when = "once it runs" if report.provider.components_down else "when idle"
+    headers = [f"{when}, an order of", "gets", "a month", "via Console"]
     table = Table(headers, list(map(_row, report.probes)))
     unsold = [_row(probe) for probe in report.probes if probe.stopped_at or not probe.would_run]
     yield Section(table, Rank.ERROR if unsold else None, gist=Table(headers, unsold))
@@ -53,6 +55,8 @@ def _summary(report: CheckReport) -> str:
     failing = {finding.code for finding in report.findings if finding.severity is Severity.ERROR}
     if failing == {Code.NOT_AUDIT_READY}:
         return f"{summary}; not ready for an audit"
+    if failing.intersection(NOT_RUNNING):
+        return f"{summary}; the provider is not in a state to bid"
     if errors:
         return f"{summary}; something that is meant for sale cannot be sold"
     if warnings and report.strict:

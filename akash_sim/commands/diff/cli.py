@@ -34,8 +34,12 @@ def command(
         typer.Argument(metavar="[FILE...]", help="For both sides: a status, audits, kubectl."),
     ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Fail on a gain or a new price too.")
+        bool, typer.Option("--strict", help="Fail on any change, simulated or not.")
     ] = False,
+    max_price_change: Annotated[
+        str | None,
+        typer.Option(metavar="PERCENT", help="Fail if an order's price moves more, up or down."),
+    ] = None,
     orders: Annotated[
         list[str] | None,
         typer.Option(metavar="PATH", help="Try these too: an SDL, chain orders, or a folder."),
@@ -55,9 +59,10 @@ def command(
     """Which orders does a change of configuration or version lose, gain or reprice?
 
     Each kind of difference is shown once, with the smallest SDL that has it. Helm values alone
-    will do: an order that had no blocker and now has one is lost.
+    will do: an order that had no blocker and now has one is lost. A changed key that is not
+    simulated is named. OLD and NEW are each laid over the files of `-f`.
 
-    Exit status: 0 no order is lost, 1 one is, 2 bad input.
+    Exit status: 0 no order is lost, 1 one is or a limit is passed, 2 bad input.
 
     \b
     Examples:
@@ -73,6 +78,7 @@ def command(
             orders=orders or (),
             seed=seed,
             strict=strict,
+            max_price_change=max_price_change,
             save=save,
             old_provider_version=old_provider_version,
             new_provider_version=new_provider_version,

@@ -11,8 +11,9 @@ from functools import partial
 from attrs import evolve
 
 from akash_sim.commands.diff.kinds import ROUNDING, DifferenceKind, Family, Traits, families_of
-from akash_sim.commands.diff.report import Difference, SideResult
+from akash_sim.commands.diff.report import Difference, SideResult, percent_change
 from akash_sim.diagnose.bid.findings import diagnose
+from akash_sim.diagnose.running.commands import chain_query
 from akash_sim.loading.orders import NamedDemand, as_skipped
 from akash_sim.model.cluster import Resource
 from akash_sim.model.decision import Verdict
@@ -42,7 +43,7 @@ _UNSEEN = {
     Missing.CARDS: "which cards the nodes hold: add the gRPC status, or kubectl's nodes",
     Missing.POOLS: "room in the storage pools: add the provider's status",
     Missing.LEASED_IPS: "free leased IPs: add the gRPC status",
-    Missing.AUDITS: "signatures: add the output of `provider-services query audit get`",
+    Missing.AUDITS: f"signatures: add the output of `{chain_query('audit get ADDRESS')}`",
     Missing.PRICING: "prices: add the Helm values",
     Missing.SCRIPT_OUTPUT: "prices, as a custom script sets them: pass `--run-embedded-script` "
     "or `--price-script` if you trust it",
@@ -68,6 +69,7 @@ class Comparison:
         self.verdicts: tuple[Counter[Verdict], Counter[Verdict]] = Counter(), Counter()
         self.doubts: set[Missing] = set()  # facts for lack of which something is not compared
         self.skipped: list[Finding] = []  # the given SDLs that both sides refuse
+        self.largest_price_change: Decimal | None = None
         old_base, new_base = (set(traits_of(stock.base)) for stock in self.stocks)
         self._in_every_order = old_base & new_base
         self._models = list(dict.fromkeys(key for stock in self.stocks for key in stock.models))
@@ -123,6 +125,9 @@ class Comparison:
             return False
         for verdicts, answer in zip(self.verdicts, (old, new), strict=True):
             verdicts[answer.verdict] += 1
+        percent = percent_change(old.price, new.price)
+        if percent is not None and Verdict.DECLINE not in (old.verdict, new.verdict):
+            self.largest_price_change = max(percent, self.largest_price_change or percent, key=abs)
         before, after = _facts_lacking(old), _facts_lacking(new)
         self.doubts |= (before & after) | ((before | after) & _PRICE_FACTS)
         return True

@@ -1,5 +1,7 @@
 """The answer of `diff` as JSON."""
 
+from decimal import Decimal
+
 from akash_sim.commands.bid.json import group_report
 from akash_sim.commands.diff.report import Configuration, Difference, DiffReport, SideResult
 from akash_sim.output.json import Json, fields, json_of
@@ -12,6 +14,9 @@ def _report(report: DiffReport) -> Json:
         "old": _side(report.old),
         "new": _side(report.new),
         "differences": map(_difference, report.differences),
+        "stops_provider": report.stops_provider,
+        "not_simulated": (fields(key, "name", "change") for key in report.not_simulated),
+        "largest_price_change": _percent(report.largest_price_change),
         "tried": fields(report.tried, "total", "edges", "drawn", "given"),
         **fields(report, "seed", "findings", "assumptions", "not_compared", "sources"),
     }
@@ -40,3 +45,7 @@ def _difference(difference: Difference) -> Json:
 
 def _result(result: SideResult) -> Json:
     return group_report(result.group) if result.group else fields(result, "verdict", "findings")
+
+
+def _percent(percent: Decimal | None) -> str | None:
+    return None if percent is None else f"{percent:.2f}"

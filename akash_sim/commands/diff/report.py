@@ -76,6 +76,14 @@ class Tried:
         return self.edges + self.drawn + self.given
 
 
+@frozen
+class ChangedKey:
+    """A Helm value that differs, and whose effect is not simulated. Its text may be secret."""
+
+    name: str
+    change: str  # `added`, `removed` or `changed`
+
+
 @frozen(kw_only=True)
 class DiffReport(Report):
     """What `diff` answers."""
@@ -90,14 +98,37 @@ class DiffReport(Report):
     assumptions: tuple[str, ...]
     not_compared: tuple[str, ...]
     sources: tuple[InputRead, ...]
+    not_simulated: tuple[ChangedKey, ...] = ()
+    stops_provider: bool = False  # the new side cannot start, so every order is lost
+    largest_price_change: Decimal | None = None  # in percent, up or down; None if none is known
+    max_price_change: Decimal | None = None
 
     def count(self, change: Change) -> int:
         return sum(difference.change is change for difference in self.differences)
 
     @property
+    def exceeds_price_limit(self) -> bool:
+        """Whether a price has moved by more than the limit, or by an amount that is not known."""
+        if self.max_price_change is None:
+            return False
+        repriced = (found for found in self.differences if found.change is Change.REPRICED)
+        is_unmeasured = any(
+            percent_change(found.old.price, found.new.price) is None for found in repriced
+        )
+        return is_unmeasured or abs(self.largest_price_change or Decimal(0)) > self.max_price_change
+
+    @property
     def passed(self) -> bool:
-        return not (self.differences if self.strict else self.count(Change.LOST))
+        if self.stops_provider or self.count(Change.LOST) or self.exceeds_price_limit:
+            return False
+        return not (self.strict and (self.differences or self.not_simulated))
 
     def _findings_of_rows(self) -> Iterator[Finding]:
         for difference in self.differences:
             yield from (*difference.old.findings, *difference.new.findings)
+
+
+def percent_change(old: Coin | None, new: Coin | None) -> Decimal | None:
+    if not (old and new and old.amount and old.denom == new.denom):
+        return None
+    return (new.amount - old.amount) * 100 / old.amount

@@ -1,11 +1,10 @@
 """Comparing two configurations of a provider."""
 
 import random
+import re
 import shlex
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -13,10 +12,10 @@ from typing import Unpack
 from attrs import evolve
 
 from akash_sim.commands.diff.comparison import Comparison, not_compared, nothing_sold
-from akash_sim.commands.diff.report import Configuration, Difference, DiffReport, Tried
-from akash_sim.diagnose import assumptions
-from akash_sim.inputs.facts import Facts
-from akash_sim.inputs.read import Input
+from akash_sim.commands.diff.other_values import changed_keys, failures_to_start
+from akash_sim.commands.diff.report import Difference, DiffReport, Tried
+from akash_sim.commands.diff.sides import hidden_change, side_of
+from akash_sim.inputs.upgrade import names_in
 from akash_sim.loading.inputs import LoadedInputs, load
 from akash_sim.loading.options import (
     DEFAULT_DRAWS,
@@ -28,14 +27,9 @@ from akash_sim.loading.options import (
 )
 from akash_sim.loading.orders import demands_in
 from akash_sim.loading.progress import Progress, ProgressCounter
-from akash_sim.model.decision import Verdict
-from akash_sim.model.finding import Code, Finding, InputError, usage, warning
-from akash_sim.model.rules import TODAYS_CLIENT
+from akash_sim.model.finding import Severity, usage
 from akash_sim.model.wording import as_argument
 from akash_sim.reading import unreadable_as_input_error
-from akash_sim.records import frozen
-from akash_sim.source.secrets import masked
-from akash_sim.source.text import Source
 from akash_sim.source.writing import save_new
 from akash_sim.testing.workloads import drawn_workloads
 from akash_sim.workloads.answers import Bidder
@@ -52,6 +46,7 @@ def diff(
     seed: int | None = None,
     draws: int = DEFAULT_DRAWS,
     strict: bool = False,
+    max_price_change: Decimal | float | str | None = None,
     save: str | PathLike[str] | None = None,
     old_client_version: str | None = None,
     new_client_version: str | None = None,
@@ -63,9 +58,11 @@ def diff(
     """Report the kinds of order on which two configurations differ in verdict or price.
 
     `files` apply to both sides. Without `new`, the sides differ only in their versions. `save` is a
-    folder for the SDLs that show the differences. Raises `InputError`.
+    folder for the SDLs that show the differences. `max_price_change` is in percent.
+    Raises `InputError`.
     """
     shared, draws = Options(**options), checked_draws(draws)
+    price_limit = _checked_percent(max_price_change)
     versions = [
         (old_provider_version, old_client_version or shared.client_version),
         (new_provider_version, new_client_version or shared.client_version),
@@ -82,9 +79,12 @@ def diff(
     if not is_same_version:
         _check_both_are_sides(loaded, own)
     sides = [
-        _side(loaded, own[index], own[1 - index], provider or shared.provider_version, client)
+        side_of(loaded, own[index], own[1 - index], provider or shared.provider_version, client)
         for index, (provider, client) in enumerate(versions)
     ]
+    # What only one side's file names, the upgrade to the other takes away.
+    named = names_in(given.content for side in sides for given in side.alone.inputs)
+    sides = [evolve(side, named=named) for side in sides]
 
     bidders = (Bidder(side.loaded.simulation(), shared.via_console) for side in sides)
     comparison = Comparison(*bidders)
@@ -100,13 +100,21 @@ def diff(
         side.configuration(comparison.verdicts[index], files) for index, side in enumerate(sides)
     )
     differences = comparison.differences()
+    merged = [side.loaded.merged for side in sides]
+    stops = failures_to_start(*merged)
     findings = (
+        *stops,
         *([] if differences else nothing_sold(comparison)),
-        *_hidden_change(sides),
+        *hidden_change(sides),
         *skipped,
         *comparison.skipped,
-        *loaded.findings,
-        *(finding for side in sides for finding in side.loaded.merged.findings),
+        *(finding for side in sides for finding in side.loaded.findings),
+        *(
+            finding
+            for side in merged
+            for finding in side.findings
+            if evolve(finding, severity=Severity.ERROR) not in stops
+        ),
     )
     return DiffReport(
         old=before,
@@ -119,7 +127,20 @@ def diff(
         assumptions=tuple(dict.fromkeys(text for side in sides for text in side.assumptions())),
         not_compared=tuple(not_compared(comparison)),
         sources=loaded.sources,
+        not_simulated=tuple(changed_keys(*merged)),
+        stops_provider=bool(stops),
+        largest_price_change=comparison.largest_price_change,
+        max_price_change=price_limit,
     )
+
+
+def _checked_percent(given: Decimal | float | str | None) -> Decimal | None:
+    if given is None:
+        return None
+    text = str(given).removesuffix("%")
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", text):
+        raise usage("`--max-price-change` must be a number of percent, such as 10")
+    return Decimal(text)
 
 
 def _load_both(own: Sequence[File], files: Sequence[File], options: Options) -> LoadedInputs:
@@ -143,111 +164,8 @@ def _check_both_are_sides(loaded: LoadedInputs, own: Sequence[File]) -> None:
         raise usage(message, f"to compare versions alone, give the first file twice: {names}")
 
 
-@frozen
-class _Side:
-    """One side of the comparison, OLD or NEW, as it is loaded."""
-
-    alone: LoadedInputs  # only its own file
-    as_given: LoadedInputs  # with the files for both sides
-
-    @cached_property
-    def loaded(self) -> LoadedInputs:
-        return self.as_given.after_upgrade(self.alone.editable().attributes)
-
-    @property
-    def name(self) -> str:
-        return self.alone.inputs[0].name
-
-    @property
-    def awaits_upgrade(self) -> bool:
-        """Whether another input has the attributes that are on the chain now."""
-        return self.loaded.merged.provider.attributes != self.as_given.merged.provider.attributes
-
-    def configuration(self, verdicts: Counter[Verdict], files: Sequence[File]) -> Configuration:
-        names = [self.loaded.inputs_of(file)[0].name for file in files]
-        flags = _as_flags(self.loaded.options)
-        if self.awaits_upgrade:
-            flags.append("--after-upgrade")
-        return Configuration(
-            name=self.name,
-            provider=self.loaded.merged.provider.rules,
-            client=self.loaded.options.client,
-            bids=verdicts[Verdict.BID],
-            unknowns=verdicts[Verdict.UNKNOWN],
-            arguments=(*map(as_argument, [self.name, *names]), *flags),
-        )
-
-    def assumptions(self) -> Iterator[str]:
-        options, command = self.loaded.options, self.loaded.registered_by
-        if self.awaits_upgrade:
-            yield f"the attributes in {self.name} are on the chain, as after `{command}`"
-        if options.price_script is not None:
-            yield "the script of `--price-script` on both sides, whatever their values hold"
-        yield from assumptions.about_client(options.client)
-        yield from assumptions.about_provider(self.loaded.merged.provider, options.idle)
-
-
-def _side(
-    loaded: LoadedInputs, file: File, other: File, provider: str | None, client: str | None
-) -> _Side:
-    others = [] if other == file else loaded.inputs_of(other)
-    ours = [given for given in loaded.inputs if other == file or given.argument != other]
-    is_only_theirs = _has_a_script(others) and not _has_a_script(ours)
-    options = {
-        "provider_version": provider,
-        "client_version": client,
-        "run_embedded_script": loaded.options.run_embedded_script and not is_only_theirs,
-    }
-    return _Side(
-        loaded.with_only(loaded.inputs_of(file), **options), loaded.with_only(ours, **options)
-    )
-
-
-def _has_a_script(inputs: Iterable[Input]) -> bool:
-    contents = (given.content for given in inputs)
-    return any(isinstance(content, Facts) and content.embedded_script for content in contents)
-
-
-def _hidden_change(sides: Sequence[_Side]) -> list[Finding]:
-    """Warn if a stronger input for both sides overrides the very thing that was changed."""
-    old, new = (side.loaded.merged.provider.cluster for side in sides)
-    with suppress(InputError):
-        own_old, own_new = (side.alone.merged.provider.cluster for side in sides)
-        if old == new and own_old != own_new:
-            message = (
-                "OLD and NEW differ in their cluster, but an input for both sides overrides that"
-            )
-            remedy = "leave that input out to compare them"
-            return [warning(Code.SOURCES_DISAGREE, message, remedy=remedy)]
-    return []
-
-
 def _saved(difference: Difference, folder: str | PathLike[str] | None) -> Difference:
     if folder is None or difference.sdl is None:
         return difference
     with unreadable_as_input_error():
         return evolve(difference, saved_as=str(save_new(Path(folder), difference.sdl)))
-
-
-def _as_flags(options: Options) -> list[str]:
-    """Return the flags with which `bid` decides alike, without the addresses of live sources."""
-    table, remote = options.gpu_table, options.remote
-    values = {
-        "provider-version": options.provider_version,
-        "client-version": None if options.client is TODAYS_CLIENT else options.client.version,
-        "idle": options.idle,
-        "akt-usd": options.akt_usd,
-        "gpu-table": table.name if isinstance(table, Source) else table and masked(str(table)),
-        "via-console": options.via_console,
-        "owner": options.owner,
-        "node": options.node,
-        "price-script": options.price_script,
-        "run-embedded-script": options.run_embedded_script,
-        "tenant": options.tenant,
-        "live": remote.live,
-        "kube": remote.kube,
-        "context": remote.context,
-        "insecure": remote.insecure,
-    }
-    given = ((name, value) for name, value in values.items() if value)
-    return [f"--{name}" if value is True else f"--{name}={value}" for name, value in given]

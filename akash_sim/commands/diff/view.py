@@ -2,10 +2,18 @@
 
 import shlex
 from collections.abc import Iterator
+from decimal import Decimal
 
-from akash_sim.commands.diff.report import Configuration, Difference, DiffReport, SideResult
+from akash_sim.commands.diff.report import (
+    Configuration,
+    Difference,
+    DiffReport,
+    SideResult,
+    percent_change,
+)
 from akash_sim.model.decision import Verdict
-from akash_sim.model.finding import Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.money import plain
 from akash_sim.model.wording import counted, listed, not_an_option
 from akash_sim.output import document_of
 from akash_sim.output.document import (
@@ -36,8 +44,10 @@ _TONES = {Change.LOST: Tone.BAD, Change.GAINED: Tone.GOOD, Change.REPRICED: Tone
 @document_of.register(DiffReport)
 def diff_view(report: DiffReport, verbose: bool) -> Iterator[Content]:
     yield pass_or_fail(report.passed, _summary(report))
+    yield finding_sections(finding for finding in report.findings if _stops(finding))
+    yield _not_simulated(report)
     yield (_difference(difference, verbose) for difference in report.differences)
-    yield finding_sections(report.findings)
+    yield finding_sections(finding for finding in report.findings if not _stops(finding))
 
     tried = {
         "on the edges": report.tried.edges,
@@ -55,6 +65,10 @@ def diff_view(report: DiffReport, verbose: bool) -> Iterator[Content]:
         Labelled("not compared", report.not_compared),
     )
     yield _next_command(report)
+
+
+def _stops(finding: Finding) -> bool:
+    return finding.code is Code.START_FAILS and finding.severity is Severity.ERROR
 
 
 def _difference(difference: Difference, verbose: bool) -> Iterator[Content]:
@@ -93,17 +107,44 @@ def _next_command(report: DiffReport) -> Content:
 
 
 def _summary(report: DiffReport) -> str:
-    tried = counted(report.tried.total, "order")
-    if not report.differences:
-        return f"No difference in {tried}"
-    counts = [f"{report.count(change)} {change}" for change in Change if report.count(change)]
-    summary = f"{counted(len(report.differences), 'kind')} of difference in {tried}: "
-    summary += ", ".join(counts)
-    if report.count(Change.LOST):
-        return summary
-    if report.strict:
+    if report.stops_provider:
+        return "Every order is lost: the provider cannot start with the new values"
+    tried, keys = counted(report.tried.total, "order"), len(report.not_simulated)
+    summary = f"No difference in {tried}"
+    if report.differences:
+        counts = [f"{report.count(change)} {change}" for change in Change if report.count(change)]
+        kinds = counted(len(report.differences), "kind")
+        summary = f"{kinds} of difference in {tried}: {', '.join(counts)}"
+    elif keys:
+        summary = f"{tried} are decided alike"
+    if report.differences and report.passed:
+        summary += ", none lost"
+    if keys:
+        summary += f"; {counted(keys, 'changed key')} {'is' if keys == 1 else 'are'} not simulated"
+
+    if report.exceeds_price_limit:
+        return f"{summary}; {_beyond_the_limit(report)}"
+    if not report.passed and not report.count(Change.LOST):
         return f"{summary}; --strict allows none"
-    return f"{summary}, none lost"
+    return summary
+
+
+def _beyond_the_limit(report: DiffReport) -> str:
+    largest, limit = (
+        report.largest_price_change or Decimal(0),
+        report.max_price_change or Decimal(0),
+    )
+    if abs(largest) <= limit:
+        return "a price cannot be held against --max-price-change, as one side's is not known"
+    return f"a price moves by {largest:+.2f}%, and --max-price-change allows {plain(limit)}%"
+
+
+def _not_simulated(report: DiffReport) -> Section | None:
+    if not report.not_simulated:
+        return None
+    rows = (f"`{key.name}` is {key.change}" for key in report.not_simulated)
+    note = Note("These keys differ, and their effect is not simulated, so check them:", rows=rows)
+    return Section(Remark(note, is_alone=True), Rank.WARNING)
 
 
 def _causes(result: SideResult) -> list[Finding]:
@@ -137,7 +178,15 @@ def _about_the_price(difference: Difference) -> str:
     part = difference.repriced_part
     subject = f"The price of {part}" if part else "Its price"
     fate = "lost" if new.amount > old.amount else "gained"
-    return f"{subject} has changed. An order with a ceiling between the two prices is {fate}."
+    percent = percent_change(old, new)
+    by = (
+        ""
+        if percent is None
+        else f", and this order's by {percent:+.1f}%"
+        if part
+        else f" by {percent:+.1f}%"
+    )
+    return f"{subject} has changed{by}. An order with a ceiling between the two prices is {fate}."
 
 
 def _describe_side(side: Configuration, other: Configuration) -> str:

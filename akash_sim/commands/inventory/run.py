@@ -27,7 +27,8 @@ class InventoryReport(Report):
     sources: tuple[InputRead, ...]
     gpu_table: GpuTable = field(repr=False)
     # The text of a provider file that decides as the sources do, and holds no secret.
-    snapshot: Callable[[], str] = field(repr=False, eq=False)
+    # It takes `without=["prices", "names"]`, for a file that is to be shown in public.
+    snapshot: Callable[..., str] = field(repr=False, eq=False)
 
 
 def inventory(*files: File, **options: Unpack[ProviderOptions]) -> InventoryReport:

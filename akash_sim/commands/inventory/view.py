@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from akash_sim.commands.inventory.run import InventoryReport
 from akash_sim.diagnose.hardware.unseen_gpus import describe_host
+from akash_sim.diagnose.running.held_room import describe_holder
 from akash_sim.model.attributes import format_attribute
 from akash_sim.model.cluster import (
     UNLIMITED,
@@ -27,6 +28,7 @@ from akash_sim.model.provider import (
     Provider,
     RandomPricing,
     ScalePricing,
+    ScriptNotDecoded,
     ScriptWithoutUact,
     StockScript,
 )
@@ -183,6 +185,7 @@ def _details(node: Node) -> Iterator[str]:
         yield node.architecture
     for taint in node.taints:
         yield f"tainted {taint.key}:{taint.effect}"
+    yield from (describe_holder(pod) for pod in node.holders if pod.gpus)
 
 
 def _describe_card(card: Card) -> str:
@@ -209,6 +212,8 @@ def describe_pricing(pricing: Pricing | Missing) -> tuple[str | None, str]:
             return "stock", "the stock script"
         case ScriptWithoutUact():
             return "stock-without-uact", "an old stock script, which refuses uact"
+        case ScriptNotDecoded():
+            return "not-base64", "a script that is not base64, and so prices nothing"
         case CustomScript():
             return "custom", "a custom script"
         case ScalePricing():

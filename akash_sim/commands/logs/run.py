@@ -68,8 +68,7 @@ def logs(
         raise usage(f"no line of the log tells of the order {only}")
 
     assumed = []
-    is_default = simulation.provider.rules is DEFAULT_PROVIDER and not shared.provider_version
-    if is_default and (rules := _rules_by_style(scan)):
+    if simulation.provider.rules is DEFAULT_PROVIDER and (rules := _rules_by_style(scan)):
         version = rules.version
         loaded = loaded.with_only(loaded.inputs, provider_version=version)
         simulation = loaded.simulation()

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Unpack
 
+from attrs import evolve
+
 from akash_sim.commands.market.cells import cell_of
 from akash_sim.commands.market.for_operator import MOST_TRIED, provider_view
 from akash_sim.commands.market.for_tenant import order_view
@@ -12,9 +14,10 @@ from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid import order_slips
 from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.loading.market import LoadedMarket, admitted, load_market
+from akash_sim.loading.newest import under_the_newest
 from akash_sim.loading.options import File, Options, OrderOptions
 from akash_sim.loading.progress import Progress, ProgressCounter
-from akash_sim.model.finding import Finding, InputError
+from akash_sim.model.finding import Finding, InputError, Severity
 from akash_sim.model.money import UACT
 from akash_sim.model.order import Order
 from akash_sim.model.wording import counted
@@ -60,6 +63,7 @@ def market(
         *loaded.findings,
         *(_about_the_sdl(loaded) if is_one_tenant else ()),
         *(providers[only].merged.findings if only else ()),
+        *_where_the_version_matters(providers, [listing.order for listing in listings]),
     )
     return MarketReport(
         listings=tuple(listings),
@@ -75,7 +79,8 @@ def market(
 def _seller(loaded: LoadedInputs) -> MarketProvider:
     provider = loaded.merged.provider
     name = provider.hostname or provider.owner or loaded.inputs[0].name
-    return MarketProvider(name, provider.owner, is_online=not loaded.merged.facts.is_offline)
+    is_offline = loaded.merged.facts.is_offline or provider.components_down
+    return MarketProvider(name, provider.owner, is_online=not is_offline)
 
 
 def _only_provider(sellers: Sequence[MarketProvider], is_one_tenant: bool) -> MarketProvider | None:
@@ -83,6 +88,14 @@ def _only_provider(sellers: Sequence[MarketProvider], is_one_tenant: bool) -> Ma
     online = [seller for seller in sellers if seller.is_online]
     counting = online if online and not is_one_tenant else sellers
     return counting[0] if len(counting) == 1 else None
+
+
+def _where_the_version_matters(
+    providers: Mapping[MarketProvider, LoadedInputs], orders: Sequence[Order]
+) -> Iterator[Finding]:
+    for seller, loaded in providers.items():
+        for finding in under_the_newest(loaded, orders, Severity.NOTE):
+            yield evolve(finding, message=f"at {seller.name}, {finding.message}")
 
 
 def _order_views(

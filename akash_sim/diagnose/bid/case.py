@@ -46,16 +46,18 @@ class Case:
 
     def keys_held(self, unit: Unit) -> list[GpuKey] | Missing:
         """Return the keys that `unit` would take and that a card may suit, with `*` spelt out."""
-        if isinstance(self.cards, Missing):
-            return self.cards
-        keys = intended_keys(unit)
-        held = (
-            GpuKey(card.vendor, card.model, key.ram, key.interface)
-            for card in self.cards
-            for key in keys
-            if may_suit(card, key)
-        )
-        return list(dict.fromkeys(held))
+        return self.cards if isinstance(self.cards, Missing) else keys_suited(unit, self.cards)
+
+
+def keys_suited(unit: Unit, cards: Cards) -> list[GpuKey]:
+    keys = intended_keys(unit)
+    held = (
+        GpuKey(card.vendor, card.model, key.ram, key.interface)
+        for card in cards
+        for key in keys
+        if may_suit(card, key)
+    )
+    return list(dict.fromkeys(held))
 
 
 def root_causes(case: Case) -> list[Reason]:
@@ -68,10 +70,12 @@ def root_causes(case: Case) -> list[Reason]:
         if isinstance(cause, reasons.VolumeNotAdvertised) and cause.volume.persistent
     }
 
+    classes = case.provider.cluster.classes
+
     def follows(reason: Reason) -> bool:
         match reason:
             case reasons.NoPool(storage_class):
-                return storage_class in unsold_classes
+                return storage_class in unsold_classes and not classes.shows_a_remedy(storage_class)
             case reasons.NoStorageScale(storage_class):
                 return storage_class in no_pool
             case reasons.NoSuchCard(need):

@@ -13,7 +13,7 @@ from akash_sim.model.finding import Finding, Severity, gravest_first
 from akash_sim.model.gpu import model_in
 from akash_sim.model.limits import OutOfBounds
 from akash_sim.model.missing import Missing
-from akash_sim.model.provider import DoesNotStart
+from akash_sim.model.provider import DoesNotStart, ScriptNotDecoded
 from akash_sim.model.report import GroupReport
 
 
@@ -92,6 +92,10 @@ def findings_for(reason: reasons.Reason, case: Case) -> list[Finding]:
             return [bid.prices.above_ceiling(reason, case)]
         case DoesNotStart():
             return [bid.prices.does_not_start(reason)]
+        case ScriptNotDecoded():
+            return [bid.prices.script_not_decoded(reason)]
+        case reasons.OwnOrder():
+            return [bid.prices.own_order(case.order.span)]
         case reasons.NoStorageScale(name, volume):
             span = volume.attributes[0].span if volume.attributes else volume.span
             return [bid.prices.no_storage_scale(name, span)]

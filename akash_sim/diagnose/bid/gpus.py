@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 
 from attrs import evolve
 
-from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.case import Case, keys_suited
 from akash_sim.diagnose.hardware import spelling
 from akash_sim.diagnose.hardware.spelling import advertising, meant_ram
 from akash_sim.engine.gpus import intended_keys, parse_key
@@ -55,6 +55,8 @@ def gpu_not_advertised(unit: Unit, case: Case) -> Finding:
     if typo := next(misspelt_in_order(unit, case), None):
         return _order_misspelt(*typo, case)
 
+    if held == []:
+        held = _held_unseen(unit, case)
     lacks = "neither has nor advertises" if held == [] else "does not advertise"
     return Finding(
         Code.GPU_NOT_ADVERTISED,
@@ -68,6 +70,13 @@ def gpu_not_advertised(unit: Unit, case: Case) -> Finding:
         ],
         help=[_gpu_keys_to_write(unit, held, case)],
     )
+
+
+def _held_unseen(unit: Unit, case: Case) -> list[GpuKey] | Missing:
+    """Return the keys that suit a card which the inventory lacks. Why it does is said apart."""
+    on_hosts = keys_suited(unit, case.hardware.host_cards)
+    may_be_one = case.provider.cluster.has_unnamed_gpus and not case.hardware.host_cards
+    return Missing.CARDS if may_be_one else on_hosts
 
 
 def misspelt_in_order(unit: Unit, case: Case) -> Iterator[tuple[Attribute, GpuKey, GpuKey]]:
@@ -156,7 +165,8 @@ def _gpu_keys_to_write(unit: Unit, held: list[GpuKey] | Missing, case: Case) -> 
     if isinstance(held, Missing):
         text = "if the nodes have such a card, advertise it under `attributes`:"
     elif held:
-        text, keys = "the nodes have such a card, so advertise it under `attributes`:", held
+        holder = "the nodes have" if case.keys_held(unit) else "a host has"
+        text, keys = f"{holder} such a card, so advertise it under `attributes`:", held
     else:
         text = "the tenant can ask for another card; a provider with this one needs:"
 

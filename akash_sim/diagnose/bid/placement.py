@@ -15,6 +15,7 @@ from akash_sim.diagnose.bid.obstacles import (
     nearest_visits,
 )
 from akash_sim.diagnose.hardware.spelling import claimed_keys
+from akash_sim.diagnose.running.held_room import describe_holder, what_keeps_out
 from akash_sim.engine.gpus import choose, may_suit
 from akash_sim.engine.placement import Room
 from akash_sim.model.cluster import Interconnect, Node, Resource
@@ -40,6 +41,7 @@ from akash_sim.model.wording import counted, listed, where
 from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
+_MOST_HOLDERS = 8
 _OTHER_NEEDS = {
     ClassNotMounted: "the storage class",
     WrongArchitecture: "the CPU architecture",
@@ -53,8 +55,8 @@ _OTHER_NEEDS = {
 class _Cause:
     code: Code
     message: str
-    note: str | None = None
-    remedy: str | None = None
+    note: Note | str | None = None
+    remedy: Note | str | None = None
 
 
 def unplaced(reason: Unplaced, case: Case, *, in_full: bool) -> Finding:
@@ -82,9 +84,10 @@ def unplaced(reason: Unplaced, case: Case, *, in_full: bool) -> Finding:
             None if names_all and nodes else _count_by_obstacle(placement, nodes),
             _rows("the nodes" if names_all else "the nearest", nearest),
             cause.note,
+            None if cause.code is Code.HELD_BY_FINISHED_PODS else _gpu_holders(nearest),
             *unknown_models(unit, case),
         ],
-        help=[cause.remedy or _remedy(nearest, nodes)],
+        help=[cause.remedy or _remedy(placement.need, nearest, nodes)],
     )
 
 
@@ -92,6 +95,15 @@ def _rows(heading: str, nearest: list[Visit]) -> Note | None:
     if not nearest:
         return None
     return Note(f"{heading}{where(evidence(nearest[0]))}:", rows=map(describe_visit, nearest))
+
+
+def _gpu_holders(nearest: list[Visit]) -> Note | None:
+    for visit in nearest[:1]:
+        is_short = any(shortage.resource is Resource.GPU for shortage in visit.shortages)
+        pods = [pod for pod in visit.node.holders if pod.gpus and is_short]
+        if pods:
+            return Note(f"on {visit.node.name}:", rows=map(describe_holder, pods[:_MOST_HOLDERS]))
+    return None
 
 
 def _adjustments(placement: UnitPlacement, case: Case) -> str:
@@ -136,12 +148,15 @@ def _span(placement: UnitPlacement, nearest: list[Visit]) -> Span | None:
     return next(short_of, None) or origin.profile
 
 
-def _remedy(nearest: list[Visit], nodes: tuple[Node, ...]) -> str | None:
+def _remedy(need: Need, nearest: list[Visit], nodes: tuple[Node, ...]) -> str | None:
     if not nearest:
         return "the operator can bring a node back: ready, uncordoned, untainted" if nodes else None
     best = nearest[0]
     gpus = best.node.supplies[Resource.GPU].allocatable
     if best.lacks_the_card:
+        for node in (node for node in nodes if node.exclusion):
+            if any(may_suit(card, key) for card in node.cards for key in need.gpu_keys):
+                return f"{node.name} has such a card: the operator can bring that node back"
         if gpus and not best.node.cards:
             return "a GPU counts only once the inventory operator has recognised its model"
         return "the tenant can ask for a card that the nodes have"
@@ -185,6 +200,8 @@ def _cause_of(reason: Unplaced, case: Case) -> _Cause:
         return bug
     if absent := _not_installed(need, case):
         return absent
+    if held := what_keeps_out(need, case.provider.cluster):
+        return _Cause(held.code, held.message, held.notes[0], held.help[0])
 
     idle = Room(case.provider.cluster.idle().included_nodes)
     may_fit = idle.most_replicas(need) >= count

@@ -12,6 +12,7 @@ from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.model import reasons
 from akash_sim.model.decision import Gate, Status
 from akash_sim.model.finding import Code, Finding, Note
+from akash_sim.model.fix import SET_THE_SCRIPT
 from akash_sim.model.gpu import interface_family
 from akash_sim.model.limits import MAX_UNIT_PRICE, WINDOW_BOUNDS
 from akash_sim.model.money import UACT, plain
@@ -22,6 +23,7 @@ from akash_sim.model.provider import (
     SCRIPT_SECONDS,
     DoesNotStart,
     Rate,
+    ScriptNotDecoded,
     ScriptResult,
     ScriptWithoutUact,
     StartupError,
@@ -188,6 +190,16 @@ def script_too_old(script: ScriptWithoutUact) -> Finding:
         script.span,
         notes=["Every order is priced in it, so none gets a bid."],
         help=["install the `price_script_generic.sh` of the current Helm chart"],
+    )
+
+
+def script_not_decoded(script: ScriptNotDecoded) -> Finding:
+    return Finding(
+        Code.PRICING_FAILS,
+        "`bidpricescript` is not base64, so no order gets a price",
+        script.span,
+        notes=["The chart decodes it, and the pod gets Helm's error text in place of the script."],
+        help=[Note("keep the script in a file, and give `helm upgrade` this:", [SET_THE_SCRIPT])],
     )
 
 

@@ -100,7 +100,9 @@ def volume_not_advertised(reason: reasons.VolumeNotAdvertised, case: Case) -> Fi
     volume, wanted = reason.volume, reason.volume.attributes
     plan, pools = plans_for(case)[wanted], case.provider.cluster.pools
     is_absent = not isinstance(pools, Missing) and volume.storage_class not in pools
-    has_no_pool = volume.persistent and is_absent
+    # Where the inputs show why it has none, that has a finding of its own.
+    is_hidden = case.provider.cluster.classes.shows_a_remedy(volume.storage_class or "")
+    has_no_pool = volume.persistent and is_absent and not is_hidden
     if plan.begun and not has_no_pool:
         return incomplete_slot(plan)
 

@@ -5,6 +5,7 @@ from string import Template
 from attrs import evolve
 
 from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.running.commands import chain_query
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
 from akash_sim.model.reasons import NodesInDoubt
@@ -29,7 +30,7 @@ _Advice = tuple[str, *tuple[Note, ...]]
 _FACTS: dict[Missing, _Advice] = {
     Missing.ATTRIBUTES: (
         "the provider's attributes on the chain are not known",
-        _saved("provider-services query provider get $owner"),
+        _saved(chain_query("provider get $owner")),
         Note("or give Helm values with a valid `attributes` list, or pass `--live`"),
     ),
     Missing.NODES: (
@@ -115,7 +116,7 @@ def _missing_audits(case: Case) -> _Advice:
     example = "audits:", f"  {auditor}: {{host: akash}}"
     return (
         f"no input says {'all that' if is_partial else 'what'} auditors have signed",
-        _saved("provider-services query audit get $owner"),
+        _saved(chain_query("audit get $owner")),
         _written("in the provider file (`{}` for none)", *example),
     )
 

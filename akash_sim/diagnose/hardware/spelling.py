@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 
+from attrs import evolve
+
 from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.model.attributes import (
     GPU_CAPABILITY,
@@ -64,6 +66,17 @@ class Mistake:
     @property
     def meant(self) -> Attribute:
         return advertising(self.key)
+
+    @property
+    def is_for_the_audit(self) -> bool:
+        """Whether it is the audit guide's own spelling, to be kept beside the right one."""
+        return self.attribute == as_the_audit_wants(self.key)
+
+
+def as_the_audit_wants(key: GpuKey) -> Attribute:
+    """Return the attribute for a key, with `interface` before `ram` if it has both."""
+    first = advertising(evolve(key, ram=None))
+    return evolve(first, key=f"{first.key}/ram/{key.ram}") if key.ram else first
 
 
 def advertising(key: GpuKey) -> Attribute:
@@ -182,7 +195,9 @@ def misspelt(
     message, why = _words(first)
     keys = list(dict.fromkeys(mistake.meant.key for mistake in mistakes))
     remedy = f"write {'this key' if len(keys) == 1 else 'these keys'} instead:"
-    if first.slip is Slip.VALUE:
+    if first.is_for_the_audit:
+        remedy = "keep it for the auditor, and add:"
+    elif first.slip is Slip.VALUE:
         remedy = 'give the value "true" to:'
     elif first.slip is Slip.LABEL:
         remedy = 'write instead, each with the value "true":'
@@ -210,7 +225,7 @@ def _words(mistake: Mistake) -> tuple[str, str | None]:
         case Slip.RAM_TOKEN:
             return "this attribute lacks the `ram` token", None
         case Slip.ORDER:
-            why = "The install guide writes it so, but every order has `ram` first."
+            why = "The audit guide writes it so, but every order has `ram` first."
             return "this attribute has `interface` before `ram`", why
         case Slip.INTERFACE:
             return f"orders say `{key.interface}`, never `{part}`", None

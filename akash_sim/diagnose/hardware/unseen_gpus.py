@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from akash_sim.diagnose.hardware.inventory import Hardware
-from akash_sim.diagnose.hardware.nodes import RESTART, RESTART_ADVICE, at_most_a_few
+from akash_sim.diagnose.hardware.nodes import RESTART_ADVICE, at_most_a_few
 from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Node, Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity, warning
 from akash_sim.model.gpu import Cards
@@ -23,6 +23,14 @@ _FAULTS = {
     HostFault.NO_DRIVER: "the NVIDIA driver does not answer",
     HostFault.NO_NVML: "the driver's library, NVML, does not load",
     HostFault.NO_DEVICES: "no card is found",
+    HostFault.ON_NOUVEAU: "a card is bound to the driver `nouveau`",
+    HostFault.ON_VFIO: "a card is bound to the driver `vfio-pci`",
+}
+_WRONG_DRIVERS = {
+    HostFault.ON_NOUVEAU: "the device plugin needs NVIDIA's own driver: install it, "
+    "blacklist `nouveau`, and reboot",
+    HostFault.ON_VFIO: "unless it is meant for a virtual machine or for Kata, "
+    "bind it to NVIDIA's own driver",
 }
 
 _AMD = "1002:"
@@ -47,7 +55,6 @@ def unseen_gpus(provider: Provider, table: GpuTable) -> list[Finding]:
     has_error = any(finding.severity is Severity.ERROR for finding in findings)
     if not has_error and all(finding.code is not Code.GPU_NOT_REGISTERED for finding in findings):
         findings += _on_no_node(Hardware(provider, table))
-    findings += _held_by_nothing(provider)
     return at_most_a_few(findings)
 
 
@@ -183,7 +190,9 @@ def _gpus_at(node: Node) -> Span | None:
 
 def _not_registered(node: Node, hosts: _Hosts, table: GpuTable) -> Finding:
     faults = {fault for host in hosts for fault in host.faults}
-    if faults & {HostFault.NO_DRIVER, HostFault.OFF_THE_BUS}:
+    if wrong_driver := next(filter(None, map(_WRONG_DRIVERS.get, sorted(faults))), None):
+        cause, remedy = None, wrong_driver
+    elif faults & {HostFault.NO_DRIVER, HostFault.OFF_THE_BUS}:
         cause, remedy = None, "mend the driver or the card first, until nvidia-smi lists it"
     elif faults:
         cause = "The plugin ran, and its container saw no device."
@@ -236,14 +245,20 @@ def _not_recognised(node: Node, gpus: int, hosts: _Hosts, table: GpuTable) -> It
 def _of_hosts(provider: Provider, table: GpuTable, explained: set[Code]) -> Iterator[Finding]:
     """Yield the faults that host tools show by themselves, or of a node that cannot be told."""
     hosts = provider.hosts
+    has_cards = any(node.cards for node in provider.cluster.known_nodes)
     faults = [(host, fault) for host in hosts for fault in host.faults]
     if Code.GPU_NOT_REGISTERED not in explained:
         for host, fault in faults:
             message = f"{_tool_and_node(host)} reports that {_FAULTS[fault]}"
             remedy = _CHECK_THE_TOOLKIT if host.tool is HostTool.DEVICE_PLUGIN else None
-            yield Finding(Code.HOST_FAULT, message, host.span, help=[remedy])
+            finding = Finding(
+                Code.HOST_FAULT, message, host.span, help=[_WRONG_DRIVERS.get(fault, remedy)]
+            )
+            if fault is not HostFault.ON_VFIO:
+                yield finding
+            elif not has_cards:  # else it is passed through to a node that has it
+                yield evolve(finding, severity=Severity.WARNING)
 
-    has_cards = any(node.cards for node in provider.cluster.known_nodes)
     psutil = [host for host in hosts if host.tool is HostTool.PSUTIL]
     ids = (card.pci_id or "" for host in hosts for card in host.cards)
     is_missed = psutil and not any(host.cards for host in psutil) and any(map(table.by_pci_id, ids))
@@ -283,26 +298,6 @@ def _drm_not_loaded(place: str, hosts: _Hosts, table: GpuTable) -> Finding:
         help=[Note("on the host:", ["sudo modprobe nvidia_drm"]), RESTART_ADVICE],
         quotes_line=False,
     )
-
-
-def _held_by_nothing(provider: Provider) -> Iterator[Finding]:
-    """Warn of reserved GPUs that no pod has asked for, allowing for those that open bids hold."""
-    excess = {
-        node.name: (node.supplies[Resource.GPU].allocated or 0) - view.gpus_requested
-        for node in provider.cluster.included_nodes
-        if (view := node.kubernetes) and view.gpus_requested is not None
-    }
-    held = [node for node in provider.cluster.included_nodes if excess.get(node.name, 0) > 0]
-    unowned = sum(excess[node.name] for node in held) - provider.cluster.open_bid_gpus
-    if unowned > 0:
-        names = listed((node.name for node in held), most=3)
-        yield warning(
-            Code.GPU_HELD_BY_NOTHING,
-            f"the provider holds {counted(unowned, 'GPU')} on {names} that no pod or open bid has",
-            _gpus_at(held[0]),
-            notes=["A dropped reservation keeps its GPUs until the next inventory update."],
-            remedy=Note("if it stays so, restart the inventory operator:", [RESTART]),
-        )
 
 
 def _seen_by(hosts: _Hosts, table: GpuTable) -> Note | None:

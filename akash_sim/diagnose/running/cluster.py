@@ -7,9 +7,12 @@ from akash_sim.diagnose.hardware import nodes
 from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.hardware.nodes import at_most_a_few
 from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
+from akash_sim.diagnose.running.held_room import held_room
+from akash_sim.diagnose.running.pending_pods import short_of
 from akash_sim.model.cluster import Exclusion, Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.provider import Provider
+from akash_sim.model.wording import listed
 
 
 def absent_nodes(provider: Provider) -> list[Finding]:
@@ -26,6 +29,10 @@ def absent_nodes(provider: Provider) -> list[Finding]:
             state = "is Ready, but not in the provider's inventory"
             pods = "kubectl -n akash-services get pods -o wide"
             remedy = Note("unless `exclude.nodes` names it, see if its discovery pod runs:", [pods])
+        elif node.exclusion and (lacking := listed(short_of(node))):
+            code = Code.NODE_NOT_IN_INVENTORY
+            state = f"is short of {lacking}"
+            remedy = Note(f"free up {lacking} there; a taint that is removed by hand comes back")
         else:
             continue
         message = f"{node.name} {state}, so nothing on it can be sold"
@@ -40,6 +47,7 @@ def about_the_cluster(hardware: Hardware, about_inputs: Sequence[Finding]) -> li
     provider, table = hardware.provider, hardware.table
     return [
         *unseen_gpus(provider, table),
+        *held_room(provider.cluster),
         *absent_nodes(provider),
         *about_inputs,
         *nodes.label_warnings(provider),

@@ -1,6 +1,7 @@
 """The commands that findings about a running provider suggest."""
 
-NAMESPACE = "akash-services"
+from akash_sim.model.installation import NAMESPACE
+
 PODS = f"kubectl -n {NAMESPACE} get pods -o wide"
 PROVIDER_LOG = f"kubectl -n {NAMESPACE} logs akash-provider-0"
 RESTART_PROVIDER = f"kubectl -n {NAMESPACE} delete pod akash-provider-0"

@@ -30,6 +30,11 @@ PENDING_CODES = (
 
 _EXCLUDE_IT = "list it under `inventoryConfig.exclude.nodes` in the inventory operator's values"
 _CORDON = "node.kubernetes.io/unschedulable"
+_PRESSURES = {
+    "node.kubernetes.io/disk-pressure": "disk space",
+    "node.kubernetes.io/memory-pressure": "memory",
+    "node.kubernetes.io/pid-pressure": "process ids",
+}
 _KATA = "katacontainers.io/kata-runtime"
 
 _Words = Note | str
@@ -70,8 +75,9 @@ def tainted_nodes(provider: Provider) -> list[Finding]:
     if not nodes:
         return []
     is_all = len(nodes) == len(included)
-    first = next((node for node in nodes if node.cards), nodes[0])
-    severity = Severity.WARNING if first.cards or _is_closed(first) else Severity.NOTE
+    first = max(nodes, key=lambda node: (bool(node.cards), bool(short_of(node))))
+    is_grave = first.cards or _is_closed(first) or short_of(first)
+    severity = Severity.WARNING if is_grave else Severity.NOTE
     names = listed((node.name for node in nodes), most=3)
     message = f"a bid that fits only on {names} leaves its pod Pending"
     finding = _tainted([first])
@@ -98,6 +104,11 @@ def _repelling(node: Node) -> list[Taint]:
     return [taint for taint in node.taints if taint.repels]
 
 
+def short_of(node: Node) -> list[str]:
+    """Return what Kubernetes has tainted the node for lacking."""
+    return [_PRESSURES[taint.key] for taint in node.taints if taint.key in _PRESSURES]
+
+
 def _is_closed(node: Node) -> bool:
     return node.kubernetes is not None and not node.kubernetes.schedulable
 
@@ -109,13 +120,27 @@ def _untainted(node: Node, case: Case) -> Node | None:
 def _tainted(nodes: list[Node], case: Case | None = None) -> Finding:
     first, names = nodes[0], listed((node.name for node in nodes), most=3)
     taints = [f"{taint.key}:{taint.effect}" for taint in _repelling(first)]
-    if _is_closed(first):  # Kubernetes sets its taints, and would put them back
+    is_kubernetes_own = any(
+        taint.key.startswith("node.kubernetes.io/") and taint.key not in _PRESSURES
+        for taint in _repelling(first)
+    )
+    if _is_closed(first) or is_kubernetes_own:  # it would put such a taint back
         is_cordoned = any(taint.key == _CORDON for taint in first.taints)
         action = ["uncordon"] if is_cordoned else ["describe", "node"]
         command = shlex.join(["kubectl", *action, first.name])
         message = f"it fits only with {names}, which is cordoned or not Ready"
         remedy = Note("to open it again:" if is_cordoned else "see why:", [command])
         return _warning(Code.NODE_NOT_READY, message, first, None, remedy)
+    if lacking := listed(short_of(first)):
+        describe = shlex.join(["kubectl", "describe", "node", first.name])
+        return _warning(
+            Code.ONLY_TAINTED_NODES_FIT,
+            f"it fits only with {names}, tainted {ticked(taints)}",
+            first,
+            f"Kubernetes sets that taint while {first.name} is short of {lacking}, "
+            "and puts it back if it is removed.",
+            Note(f"free up {lacking} there; its conditions tell more:", [describe]),
+        )
     removals = (f"{taint}-" for taint in taints)
     command = shlex.join(["kubectl", "taint", "node", first.name, *removals])
     return _warning(

@@ -1,4 +1,4 @@
-from . import chain, console, host_tools, inventory, kubectl, kubectl_text, orders, status
+from . import chain, console, host_tools, inventory, kubectl, kubectl_text, orders, pods, status
 
 __all__ = [
     "chain",
@@ -8,5 +8,6 @@ __all__ = [
     "kubectl",
     "kubectl_text",
     "orders",
+    "pods",
     "status",
 ]

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from akash_sim.inputs.facts import Facts, ProviderList, Stated, stated
 from akash_sim.inputs.provider_file.attributes import read_registered_attributes
-from akash_sim.inputs.values import cut_off, read_count, read_owner, read_plain_attributes
+from akash_sim.inputs.values import ADDRESS, cut_off, read_count, read_owner, read_plain_attributes
 from akash_sim.model.attributes import Attributes, by_key
 from akash_sim.model.finding import Code
 from akash_sim.model.missing import Gap
@@ -17,7 +17,11 @@ from akash_sim.source.text import Span
 
 NO_RECORD = re.compile("address not found")
 
-_OF_ONE_AUDITOR = re.compile(r"audit get +\S+ +akash1|/auditor/akash1|/attributes/akash1\w+/akash1")
+_OF_ONE_AUDITOR = (
+    re.compile(r"audit get +(?P<owner>\S+) +(?P<auditor>akash1\w*)"),
+    re.compile(r"/attributes/(?P<auditor>akash1\w+)/(?P<owner>akash1\w*)"),
+    re.compile(r"/auditor/(?P<auditor>akash1\w*)(?P<owner>)"),
+)
 
 
 def is_one_page(top: Entries, key: str) -> bool:
@@ -95,7 +99,12 @@ def read_audits(root: Field, request: str) -> Facts | ProviderList:
         return Facts(kind=Kind.AUDITS) if is_partial else nothing
 
     by_owner = {
-        owner: evolve(nothing, owner=Stated(owner, place), audits=Stated(signed[owner], place))
+        owner: Facts(
+            kind=Kind.AUDITS,
+            gaps=nothing.gaps,
+            owner=Stated(owner, place),
+            audits=Stated(signed[owner], place),
+        )
         for owner, place in places.items()
     }
     if is_partial:  # the list is sorted by owner, so the last one's records may go on
@@ -107,5 +116,14 @@ def read_audits(root: Field, request: str) -> Facts | ProviderList:
 
 
 def no_records(span: Span, request: str) -> Facts:
-    gaps = {Gap.OTHER_AUDITORS} if _OF_ONE_AUDITOR.search(request) else set()
-    return Facts(kind=Kind.AUDITS, audits=Stated({}, span), gaps=frozenset(gaps))
+    """Return what follows where the answer to `request` has no record of a provider."""
+    nothing = Facts(kind=Kind.AUDITS, audits=Stated({}, span))
+    asked = next(filter(None, (pattern.search(request) for pattern in _OF_ONE_AUDITOR)), None)
+    if asked is None:
+        return nothing
+    return evolve(
+        nothing,
+        gaps=frozenset({Gap.OTHER_AUDITORS}),
+        owner=Stated(asked["owner"], span) if ADDRESS.fullmatch(asked["owner"]) else None,
+        no_record_by=frozenset({asked["auditor"]}),
+    )

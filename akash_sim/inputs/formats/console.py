@@ -14,6 +14,7 @@ from akash_sim.model.gpu import Card, interface_family
 from akash_sim.model.missing import Gap
 from akash_sim.model.order import CONSOLE_AUDITOR
 from akash_sim.model.report import Kind
+from akash_sim.model.rules import provider_rules
 from akash_sim.reading import Entries, Field, Findings
 
 
@@ -43,11 +44,19 @@ def _provider(field: Field) -> Facts:
     attributes, audits = _attributes(record)
     is_online = record["isOnline"]
     is_offline = read_flag(is_online) is False
+    totals, rules = _totals(record, remarks), provider_rules(record["akashVersion"].text)
     if is_offline:
+        # What was in use at its last good check says nothing of the day when it is back.
+        cards = totals and totals.value.cards
+        totals = (
+            evolve(totals, value=Totals(cards=cards, span=totals.value.span))
+            if totals and cards
+            else None
+        )
         evolve(is_online, findings=remarks).warn(
             Code.PROVIDER_OFFLINE,
             "Console found this provider offline, and one that is offline bids on nothing",
-            "the verdict is for when it is back; Console's figures are from its last good check",
+            "the verdict is for when it is back; Console's old figures of its room are not used",
         )
     span, has_attributes = record["attributes"].span, record["attributes"].is_set
     return Facts(
@@ -57,7 +66,8 @@ def _provider(field: Field) -> Facts:
         host_uri=stated(record["hostUri"], lambda uri: uri.scalar().text),
         attributes=Stated(attributes, span) if has_attributes else None,
         audits=Stated(audits, span) if has_attributes else None,
-        totals=_totals(record, remarks),
+        running_version=Stated(rules, record["akashVersion"].span) if rules else None,
+        totals=totals,
         is_offline=is_offline,
         remarks=remarks.in_file_order(),
     )

@@ -47,6 +47,12 @@ LSPCI_DEVICE = re.compile(
     r"(.{1,300}?) \[([0-9a-f]{4}:[0-9a-f]{4})\]",
 )
 _DISPLAY_CLASSES = ("0300", "0302", "0380")
+# Of `lspci -nnk`: an NVIDIA display device, and the indented lines under it.
+_LSPCI_DRIVER = re.compile(
+    r"\[030[02]\]: .{1,300}\[10de:.{1,99}\n(?:[ \t]+[A-Z].{1,300}\n){0,30}?"
+    r"[ \t]+Kernel driver in use: (\S+)"
+)
+_OTHER_DRIVERS = {"nouveau": HostFault.ON_NOUVEAU, "vfio-pci": HostFault.ON_VFIO}
 _NEXT_OBJECT = re.compile(r"(?<=\})\s*(?=\{)")
 
 
@@ -137,7 +143,8 @@ def read_lspci(source: Source) -> Facts:
         for device in LSPCI_DEVICE.finditer(source.text)
         if device[1] in _DISPLAY_CLASSES
     )
-    return Facts(kind=Kind.LSPCI, hosts=(_pci_report(HostTool.LSPCI, source, cards),))
+    drivers = (Span(source, *found.span(1)) for found in _LSPCI_DRIVER.finditer(source.text))
+    return Facts(kind=Kind.LSPCI, hosts=(_pci_report(HostTool.LSPCI, source, cards, drivers),))
 
 
 def read_psutil(source: Source, findings: Findings) -> Facts:
@@ -146,7 +153,8 @@ def read_psutil(source: Source, findings: Findings) -> Facts:
         devices = [card.entries()["pci"].entries() for card in top["cards"].items()]
     else:  # the filter in Akash's docs prints one object after another
         devices = [Field(findings, read_document(part)[0]).entries() for part in _objects(source)]
-    report = _pci_report(HostTool.PSUTIL, source, map(_card, devices))
+    drivers = (device["driver"].span for device in devices if device["driver"].text)
+    report = _pci_report(HostTool.PSUTIL, source, map(_card, devices), drivers)
     return Facts(kind=Kind.PSUTIL, hosts=(report,))
 
 
@@ -165,7 +173,13 @@ def _card(device: Entries) -> HostCard:
     return HostCard(None if name in ("", "unknown") else name, pci_id, span=product["id"].span)
 
 
-def _pci_report(tool: HostTool, source: Source, cards: Iterable[HostCard]) -> HostReport:
+def _pci_report(
+    tool: HostTool, source: Source, cards: Iterable[HostCard], drivers: Iterable[Span]
+) -> HostReport:
     # A server's management graphics are no GPU.
     gpus = tuple(card for card in cards if (card.pci_id or "")[:4] in PCI_VENDORS)
-    return HostReport(tool, gpus, span=gpus[0].span if gpus else source.whole)
+    in_use = {driver.text.strip('"'): driver for driver in drivers}
+    # Beside cards that have NVIDIA's driver, one that has another was set apart on purpose.
+    wrong = [name for name in in_use if name in _OTHER_DRIVERS and "nvidia" not in in_use]
+    span = in_use[wrong[0]] if wrong else gpus[0].span if gpus else source.whole
+    return HostReport(tool, gpus, tuple(_OTHER_DRIVERS[name] for name in wrong), span=span)

@@ -17,8 +17,8 @@ from akash_sim.inputs.facts import (
     Stated,
     stated,
 )
-from akash_sim.inputs.formats.figures import Figures
-from akash_sim.inputs.formats.status import host_uri, listed_node, window_setting
+from akash_sim.inputs.formats.figures import Figures, read_number
+from akash_sim.inputs.formats.status import host_uri, listed_node, stuck_among, window_setting
 from akash_sim.inputs.values import read_name, read_quantity
 from akash_sim.model.cluster import Interconnect, Resource, Supply
 from akash_sim.model.finding import Code
@@ -28,6 +28,12 @@ from akash_sim.model.quantity import go_duration
 from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field
 
+_PAIRS = {
+    CPU: ("cpu", Resource.CPU),
+    MEMORY: ("memory", Resource.MEMORY),
+    EPHEMERAL_STORAGE: ("ephemeralstorage", Resource.EPHEMERAL),
+    NVIDIA_GPU: ("gpu", Resource.GPU),
+}
 _CHART_CLASSES = frozenset({"default", "beta3", "ram"})
 # Python would read these differently from Go, or only with a warning.
 _NOT_PORTABLE = re.compile(r"\[\[|\[:|--.*\]|&&|~~|\|\|")
@@ -56,14 +62,22 @@ def read_grpc_status(root: Field) -> Facts:
             settings["ipoperator"] = Setting("ipoperator", "true", pool.span)
     figures.report(root.findings)
     leased_ips = Stated(ips, inventory["leasedip"].span) if ips else None
-    bids = _entries(_entries(inventory["reservations"])["pending"])
-    gpus = read_quantity(_unwrapped(_entries(bids["resources"])["gpu"])) or 0
+    reservations = _entries(inventory["reservations"])
+    bids, active = _entries(reservations["pending"]), _entries(reservations["active"])
+    pending = {
+        resource: read_quantity(_unwrapped(_entries(bids["resources"])[written]), key) or 0
+        for key, (written, resource) in _PAIRS.items()
+    }
+    leases = _entries(_entries(top["cluster"])["leases"])
+    not_active = read_number(leases["active"]) - read_number(active["count"])
+    place = bids.owner.key_span
     return evolve(
         facts,
         host_uri=next((stated(name, host_uri) for name in top["publichostnames"].items()), None),
         settings=settings,
         leased_ips=leased_ips,
-        open_bid_gpus=Stated(gpus, bids.owner.span),
+        open_bid_gpus=Stated(pending[Resource.GPU], bids.owner.span),
+        stuck=stuck_among(read_number(bids["count"]), pending, top["bidengine"], not_active, place),
     )
 
 
@@ -121,12 +135,7 @@ def _node(field: Field, figures: Figures) -> NodeFacts:
     cards, interconnect = _cards(info), _interconnect(capabilities)
 
     gpu = AMD_GPU if {card.vendor for card in cards} == {"amd"} else NVIDIA_GPU
-    pairs = {
-        CPU: ("cpu", Resource.CPU),
-        MEMORY: ("memory", Resource.MEMORY),
-        EPHEMERAL_STORAGE: ("ephemeralstorage", Resource.EPHEMERAL),
-        gpu: ("gpu", Resource.GPU),
-    }
+    pairs = {gpu if key == NVIDIA_GPU else key: pair for key, pair in _PAIRS.items()}
     if interconnect and interconnect.resource:
         pairs[interconnect.resource] = "gpuinterconnect", Resource.INTERCONNECT
     supplies = {

@@ -1,15 +1,19 @@
-"""Nodes, pods and storage classes, as kubectl prints them in YAML or JSON.
-
-Pods are read from plain values and never quoted: their lists are large, and hold secrets.
-"""
+"""Nodes, pods, storage classes and Akash's own objects, as kubectl prints them in YAML or JSON."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 from attrs import evolve
 
+from akash_sim.inputs.deployed.objects import (
+    CONFIG_MAP,
+    POD,
+    WORKLOADS,
+    ChartObject,
+    ChartObjects,
+    chart_object,
+    place_of,
+)
 from akash_sim.inputs.facts import (
     CPU,
     EPHEMERAL_STORAGE,
@@ -18,34 +22,33 @@ from akash_sim.inputs.facts import (
     NVIDIA_GPU,
     Facts,
     NodeFacts,
-    PodRequest,
     Stated,
 )
+from akash_sim.inputs.formats.pods import Pods, is_of_a_chart
 from akash_sim.inputs.labels import MANAGED, cards_span
 from akash_sim.inputs.values import (
     cut_off,
-    parse_quantity,
     read_flag,
     read_name,
     read_quantity,
     read_taint,
 )
-from akash_sim.model.cluster import PASSTHROUGH_GPU, KubernetesView, Label, StorageClass
+from akash_sim.model.cluster import PASSTHROUGH_GPU, Holder, KubernetesView, Label, StorageClass
 from akash_sim.model.finding import Code, Finding, InputError, Note, warning
 from akash_sim.model.missing import Gap
 from akash_sim.model.report import Kind
-from akash_sim.model.rules import ProviderRules
 from akash_sim.reading import Entries, Field, Findings
 from akash_sim.source import tree
 from akash_sim.source.json_text import scannable
 from akash_sim.source.long_list import LongList
 from akash_sim.source.text import Source, Span
 
-NODE, POD, STORAGE_CLASS = KINDS = "Node", "Pod", "StorageClass"
+NODE, STORAGE_CLASS = "Node", "StorageClass"
+KINDS = (NODE, POD, STORAGE_CLASS, CONFIG_MAP, *WORKLOADS)
+CHART_OBJECTS = "the objects of Akash's charts"  # for `asked_for`, which is otherwise a kind
 
 _UNCOUNTED = re.compile(r"aliyun\.com/gpu-.+|nvidia\.com/mig-.+|nvidia\.com/.+\.shared")
 _PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
-_CONTAINERS, _VOLUMES, _OVERHEAD = "containers", "volumes", "overhead"
 
 
 def read_objects(root: Field, asked_for: str | None) -> Facts:
@@ -76,7 +79,8 @@ def read_long_list(items: LongList, findings: Findings, asked_for: str | None) -
     listed = str(items.envelope.get("kind", "")).removesuffix("List") or asked_for
     for value, source in items:
         kind = str(value.get("kind") or listed) if isinstance(value, dict) else None
-        if kind == POD:  # there may be very many, so they get no tree
+        if kind == POD and not is_of_a_chart(value):  # there may be very many, so they get no tree
+            objects.kinds.add(POD)
             objects.pods.add(value, source.whole)
         else:
             objects.add(Field(findings, tree.parse(scannable(source)).root), kind)
@@ -87,22 +91,26 @@ class _ObjectReader:
     def __init__(self, findings: Findings, asked_for: str | None) -> None:
         self.findings = findings
         self.asked_for = asked_for
+        self.kinds: set[str | None] = set()
         self.nodes: list[NodeFacts] = []
         self.classes: dict[str, StorageClass] = {}
-        self.pods = _Pods(findings)
+        self.pods = Pods(findings)
+        self.of_charts: list[ChartObject] = []
         self.is_whole = True
 
     def add(self, field: Field, kind: str | None) -> None:
+        self.kinds.add(kind)
         if kind == NODE:
             self.nodes.append(_node(field.entries()))
         elif kind == STORAGE_CLASS:
             self.classes.update([_storage_class(field.entries())])
-        elif kind == POD and field.node:
-            self.pods.add(tree.as_json_value(field.node), field.span)
-        else:
-            message = "of kubectl's objects, only nodes, pods and storage classes are read"
-            finding = Finding(Code.UNRECOGNISED_FILE, message, field.span, quotes_line=False)
-            raise InputError(finding)
+        elif kind == "Secret":
+            message = "this is a Secret, which is not read; take it out before you share the file"
+            self._warn(Code.IGNORED, message, field.span)
+        elif kind and kind in KINDS and field.node:
+            self.of_charts += filter(None, [chart_object(kind, field.node)])
+            if kind == POD:
+                self.pods.add(tree.as_json_value(field.node), field.span)
 
     def warn_of_one_page(self, span: Span) -> None:
         self.is_whole = False
@@ -112,13 +120,19 @@ class _ObjectReader:
         self.findings.add(warning(code, message, span, remedy, quotes_line=False))
 
     def facts(self, span: Span, *, is_list: bool, listed: str | None = None) -> Facts:
-        present = {NODE: self.nodes, POD: self.pods.count, STORAGE_CLASS: self.classes}
-        kinds = {kind for kind in KINDS if present[kind] or kind == listed}
-        if not kinds:
+        kinds = (self.kinds | {listed}) & {NODE, POD, STORAGE_CLASS}
+        charts = self._chart_objects(span, is_list)
+        if self.kinds and not (kinds or charts):
+            message = "of kubectl's objects, only nodes, pods, storage classes and Akash's are read"
+            raise InputError(Finding(Code.UNRECOGNISED_FILE, message, span, quotes_line=False))
+        if not kinds and not charts:
             self._warn(Code.IGNORED, "this list is empty, and does not say of what", span)
+
         # Every cluster has pods in several namespaces.
-        seem_few = self.asked_for is None and len(self.pods.namespaces) == 1
-        if seem_few:
+        seem_few = self.asked_for != POD and len(self.pods.namespaces) == 1
+        if seem_few and charts:  # they are given for their health, and say nothing of the load
+            kinds.discard(POD)
+        elif seem_few:
             message = "these pods are all of one namespace, so more may be in use than they show"
             remedy = Note("list them all with:", ["kubectl get pods -A -o json"])
             self._warn(Code.PARTIAL_INPUT, message, span, remedy)
@@ -134,8 +148,20 @@ class _ObjectReader:
             pods_are_all=self.is_whole and not seem_few,
             nodes=Stated(tuple(self.nodes), span) if NODE in kinds else None,
             pods=Stated(self.pods.requests, span) if POD in kinds else None,
+            holders=tuple(self.pods.holders) if POD in kinds else (),
             storage_classes=Stated(self.classes, span) if STORAGE_CLASS in kinds else None,
+            chart_objects=charts,
         )
+
+    def _chart_objects(self, span: Span, is_list: bool) -> ChartObjects | None:
+        was_asked = self.asked_for == CHART_OBJECTS
+        if not self.of_charts and not was_asked:
+            return None
+        # A filter by label would have left out the ConfigMap of scripts, which has none.
+        is_unfiltered = any(found.component is None for found in self.of_charts)
+        has_everything = {POD, *WORKLOADS} <= self.kinds or (POD in self.kinds and is_unfiltered)
+        is_whole = was_asked or (is_list and self.is_whole and has_everything)
+        return ChartObjects(tuple(self.of_charts), is_whole, place_of(span))
 
 
 def _storage_class(entries: Entries) -> tuple[str, StorageClass]:
@@ -214,77 +240,9 @@ def with_figures(
     return evolve(node, allocatable=figures, figure_spans=spans, kubernetes=view)
 
 
-def with_requests(node: NodeFacts, requests: Mapping[str, int]) -> NodeFacts:
+def with_requests(
+    node: NodeFacts, requests: Mapping[str, int], holders: Iterable[Holder] = ()
+) -> NodeFacts:
     gpus = max(0, sum(requests.get(key, 0) for key in GPU_RESOURCES))
-    view = evolve(node.kubernetes or KubernetesView(), gpus_requested=gpus)
+    view = evolve(node.kubernetes or KubernetesView(), gpus_requested=gpus, holders=tuple(holders))
     return evolve(node, allocated=requests, kubernetes=view)
-
-
-class _Pods:
-    """What the pods on each node request, as the inventory operator sums it."""
-
-    def __init__(self, findings: Findings) -> None:
-        self.count = 0
-        self.requests: Counter[PodRequest] = Counter()
-        self.namespaces: set[str] = set()
-        self._findings = findings
-
-    def add(self, pod: Any, span: Span) -> None:
-        self.count += 1
-        try:
-            self.namespaces.add(str(_nested(pod, "metadata", "namespace")))
-            for request, quantity in _requests(pod):
-                amount = parse_quantity(quantity, request.resource)
-                if amount is None:
-                    self._refuse("a request of this pod is not a Kubernetes quantity", span)
-                self.requests[request] += amount or 0
-        except (AttributeError, TypeError):
-            self._refuse("this pod is not laid out as Kubernetes prints one", span)
-
-    def _refuse(self, message: str, span: Span) -> None:
-        self._findings.add(Finding(Code.INVALID_VALUE, message, span, quotes_line=False))
-
-
-def _nested(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = (value or {}).get(key)
-    return value or {}
-
-
-def _requests(pod: Any) -> Iterator[tuple[PodRequest, str]]:
-    """Yield a scheduled pod's requests. As the operator does, leave out its init containers."""
-    spec, status = _nested(pod, "spec"), _nested(pod, "status")
-    node, is_running = _nested(spec, "nodeName"), status.get("phase") == "Running"
-    is_scheduled = any(
-        condition.get("type") == "PodScheduled" and condition.get("status") == "True"
-        for condition in _nested(status, "conditions")
-    )
-    if not node or not is_scheduled:
-        return
-
-    in_memory = [
-        volume["emptyDir"]["sizeLimit"]
-        for volume in _nested(spec, "volumes")
-        if _nested(volume, "emptyDir", "medium") == "Memory"
-        and _nested(volume, "emptyDir", "sizeLimit")
-    ]
-    for container in _nested(spec, "containers"):
-        for resource, quantity in _nested(container, "resources", "requests").items():
-            yield PodRequest(node, is_running, _CONTAINERS, resource), quantity
-        for size in in_memory:  # once for each container, though they share the volume
-            yield PodRequest(node, is_running, _VOLUMES, MEMORY), size
-    for resource, quantity in _nested(spec, "overhead").items():
-        yield PodRequest(node, is_running, _OVERHEAD, resource), quantity
-
-
-def usage_by_node(requests: Counter[PodRequest], rules: ProviderRules) -> dict[str, Counter[str]]:
-    counts = {
-        _CONTAINERS: True,
-        _VOLUMES: rules.ram_volumes_use_memory,
-        _OVERHEAD: rules.pod_overhead_counts,
-    }
-    usage: dict[str, Counter[str]] = {}
-    for request, amount in requests.items():
-        if counts[request.part] and (request.is_running or not rules.only_running_pods_count):
-            usage.setdefault(request.node, Counter())[request.resource] += amount
-    return usage

@@ -18,12 +18,13 @@ from akash_sim.inputs.facts import (
 )
 from akash_sim.inputs.formats.figures import Figures, read_number
 from akash_sim.inputs.values import read_name, read_owner
-from akash_sim.model.cluster import Resource, Supply
+from akash_sim.model.cluster import Resource, StuckReservations, Supply
 from akash_sim.model.finding import Code
 from akash_sim.model.missing import Gap
 from akash_sim.model.provider import Setting
 from akash_sim.model.quantity import format_duration
 from akash_sim.model.report import Kind
+from akash_sim.model.rules import provider_rules
 from akash_sim.reading import Entries, Field
 from akash_sim.source.text import Span
 
@@ -64,7 +65,12 @@ def read_status(root: Field) -> Facts:
     pools = _pools(available["storage"], inventory, figures)
     figures.report(root.findings)
 
-    bids = (item.entries() for item in inventory["pending"].items())
+    bids = [item.entries() for item in inventory["pending"].items()]
+    pending = {
+        resource: sum(read_number(bid[written]) for bid in bids)
+        for written, _, resource in _FIGURES
+    }
+    leases = read_number(top["cluster"].entries()["leases"]) - len(inventory["active"].items())
     is_flat = any(Gap.TOTALS in node.gaps for node in nodes)
     return evolve(
         facts,
@@ -72,8 +78,35 @@ def read_status(root: Field) -> Facts:
         nodes_keep_order=True,
         nodes_are_named=not is_flat,
         pools=Stated(pools, available["storage"].span),
-        open_bid_gpus=Stated(sum(read_number(bid["gpu"]) for bid in bids), inventory.owner.span),
+        open_bid_gpus=Stated(pending[Resource.GPU], inventory.owner.span),
+        stuck=stuck_among(
+            len(bids), pending, top["bidengine"], leases, inventory["pending"].key_span
+        ),
     )
+
+
+def stuck_among(
+    count: int, amounts: Mapping[Resource, int], bid_engine: Field, leases: int, span: Span
+) -> StuckReservations | None:
+    """Return the pending reservations beyond the orders that the bid engine has in hand.
+
+    `leases` counts those that are deployed and have no active reservation.
+    """
+    beyond = count - read_number(bid_engine.entries()["orders"])
+    if beyond <= 0 or not bid_engine.is_present:
+        return None
+    return StuckReservations(count=beyond, of_leases=leases > 0, amounts=amounts, span=span)
+
+
+def read_version(root: Field) -> Facts:
+    """Read `:8443/version`."""
+    version = root.entries()["akash"].entries()["version"]
+    rules = provider_rules(version.text)
+    if rules is None:
+        message = f"{version.shown} names no provider version"
+        version.warn(Code.IGNORED, message, "state the version with `--provider-version`")
+        return Facts(kind=Kind.VERSION)
+    return Facts(kind=Kind.VERSION, running_version=Stated(rules, version.span))
 
 
 def host_uri(hostname: Field) -> str:

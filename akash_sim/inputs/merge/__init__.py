@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from attrs import evolve
 
 from akash_sim.inputs.facts import GPU_RESOURCES, Facts, NodeFacts, OperatorSettings, Stated
+from akash_sim.inputs.helm import PRICE_TARGETS, SCALES, STRATEGY
 from akash_sim.inputs.labels import gpu_labels, mounted_classes
 from akash_sim.inputs.merge.nodes import may_lack_nodes, merge_nodes
 from akash_sim.inputs.merge.sections import Sections
+from akash_sim.inputs.merge.settings import merge_settings, other_values_of
 from akash_sim.model.cluster import Totals
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.missing import Gap
@@ -17,12 +19,27 @@ from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
 from akash_sim.model.wording import ticked
 from akash_sim.reading import Findings
 
+_VALUES = (Kind.HELM_RECORD, Kind.PROVIDER_FILE)
+_SHOW_THE_VERSION = (Kind.VERSION, Kind.DEPLOYED, Kind.CONSOLE)
+
 
 def rules_of(files: Sequence[Facts], findings: Findings) -> ProviderRules:
+    """Return the rules of the version that runs, else of one that is stated, else the default."""
     sections = Sections(files, findings)
-    stated = sections.strongest(lambda file: file.version, "`provider_version`")
-    stated = stated or sections.strongest(lambda file: file.image_version, "`image.tag`")
-    return stated.value if stated else DEFAULT_PROVIDER
+    written = sections.strongest(lambda file: file.version, "`provider_version`")
+    tags = sections.by_rank(lambda file: file.image_version, "`image.tag`", _VALUES)
+    written = written or (tags[0][1] if tags else None)
+    shown = sections.by_rank(lambda file: file.running_version, "the version", _SHOW_THE_VERSION)
+    if not shown:
+        return written.value if written else DEFAULT_PROVIDER
+
+    source, running = shown[0]
+    if written and source.kind is Kind.CONSOLE:  # its record may be old
+        return written.value
+    if written and written.value.version != running.value.version:
+        text = f"it is {written.value.version} here, and {running.value.version} as deployed"
+        sections.warn_not_deployed("version", running.span, written.span, [(text, None)])
+    return running.value
 
 
 def merge(
@@ -34,15 +51,24 @@ def merge(
     classes, class_gaps = sections.storage_classes()
     offered = sections.strongest(lambda file: file.offered_classes, "`cluster_storage`")
     operator = sections.strongest(lambda file: file.operator_settings, "the exclusions")
-    has_values = any(
+    settings = merge_settings(sections, rules)
+    installation = next((file.installation for file in files if file.installation), None)
+    has_values = STRATEGY in settings or any(
         file.kind is Kind.PROVIDER_FILE and Gap.HELM_VALUES not in file.gaps for file in files
     )
-    left_open = {Gap.HELM_VALUES: not has_values, Gap.OTHER_NODES: may_lack_nodes(files)}
+    has_prices = any(name in settings for name in (*PRICE_TARGETS, *SCALES, STRATEGY))
+    left_open = {
+        Gap.HELM_VALUES: not has_values,
+        Gap.PRICES: any(Gap.PRICES in file.gaps for file in files) and not has_prices,
+        Gap.OTHER_NODES: may_lack_nodes(files),
+    }
 
     nodes, pools = merge_nodes(sections, rules), sections.pools()
     if nodes and operator and offered and rules.inventory_operator:
         configured = (_as_configured(node, operator.value, offered.value) for node in nodes.value)
         nodes = evolve(nodes, value=tuple(configured))
+    if nodes and installation and (discovered := installation.discovered_nodes) is not None:
+        nodes = evolve(nodes, value=tuple(_if_discovered(node, discovered) for node in nodes.value))
     known_nodes = nodes.value if nodes else ()
     totals = sections.strongest(lambda file: file.totals, "the totals")
 
@@ -51,7 +77,10 @@ def merge(
         gaps=audit_gaps | class_gaps | {gap for gap, is_open in left_open.items() if is_open},
         owner=next((file.owner for file in files if file.owner), None),
         host_uri=next((file.host_uri for file in files if file.host_uri), None),
-        settings=sections.settings(),
+        settings=settings,
+        other_values=other_values_of([file for file in files if file.is_kept_by_hand])
+        or other_values_of(list(files)),
+        installation=installation,
         attributes=sections.attributes(),
         strategy=sections.strongest(lambda file: file.strategy, "`pricing.strategy`"),
         akt_usd=sections.strongest(lambda file: file.akt_usd, "`pricing.akt_usd`"),
@@ -59,6 +88,7 @@ def merge(
             lambda file: file.order_attributes, "`order_attributes`"
         ),
         audits=audits,
+        no_record_by=frozenset().union(*(file.no_record_by for file in files)),
         gpu_table=sections.strongest(lambda file: file.gpu_table, "`gpu_table`"),
         hosts=_hosts(files, known_nodes, host_node, findings),
         is_offline=any(file.is_offline for file in files),
@@ -67,6 +97,7 @@ def merge(
         leased_ips=sections.strongest(lambda file: file.leased_ips, "the leased IPs"),
         totals=totals and _still_needed(totals, known_nodes, has_pools=pools is not None),
         open_bid_gpus=sections.strongest(lambda file: file.open_bid_gpus, "the open bids"),
+        stuck=next((file.stuck for file in files if file.stuck), None),
         storage_classes=classes,
         offered_classes=offered,
     )
@@ -85,6 +116,12 @@ def _as_configured(
     excluded = (names for nodes, names in settings.excluded_classes if nodes.search(node.name))
     classes = offered if mounted is None else mounted & offered
     return evolve(node, storage_classes=classes.difference(*excluded))
+
+
+def _if_discovered(node: NodeFacts, discovered: frozenset[str]) -> NodeFacts:
+    """Leave out a node of kubectl's that has no discovery pod, unless an inventory lists it."""
+    is_lost = node.kubernetes and node.in_inventory is None and node.name not in discovered
+    return evolve(node, in_inventory=False) if is_lost else node
 
 
 def _still_needed(

@@ -3,7 +3,7 @@
 A weaker input that says otherwise gets a warning, where that could matter.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve, fields
@@ -29,6 +29,10 @@ from akash_sim.records import frozen
 from akash_sim.source.text import Span
 
 _ONLY_NODE = "node-1"
+_NAME_THEM_TOO = (
+    "written nodes replace those of other inputs; to keep one of those, "
+    "write `- name: NAME` for it too, and its figures are filled in"
+)
 _COMPARED = {Resource.CPU: (CPU,), Resource.MEMORY: (MEMORY,), Resource.GPU: (*GPU_RESOURCES,)}
 
 
@@ -73,10 +77,14 @@ def merge_nodes(sections: Sections, rules: ProviderRules) -> Stated[tuple[NodeFa
                     node = evolve(node, in_inventory=False)  # that has a finding of its own
                 else:
                     differences += _left_out(node, rules)
-                    node = evolve(node, excluded=True)
+                    is_written = roster.kind is Kind.PROVIDER_FILE
+                    listed_too = node.in_inventory if is_written else None
+                    node = evolve(node, excluded=True, in_inventory=listed_too)
             joined[name] = node
         used = roster if roster and roster is not view else views[0]
-        sections.warn("nodes", used.span, view.span, differences)
+        is_replaced = used.kind is Kind.PROVIDER_FILE and view.nodes.keys() - used.nodes.keys()
+        remedy = _NAME_THEM_TOO if is_replaced else None
+        sections.warn("nodes", used.span, view.span, differences, remedy)
 
     first = list(roster.nodes) if roster and roster.keeps_order else []
     names = sorted(joined) if first == sorted(first) else [*first, *sorted(joined.keys() - first)]
@@ -196,11 +204,15 @@ def _with_pods(views: list[_View], sections: Sections, rules: ProviderRules) -> 
         remedy = Note("give the output of this too:", ["kubectl get nodes -o json"])
         sections.findings.add(warning(Code.IGNORED, message, pods.span, remedy, quotes_line=False))
 
-    usage = formats.kubectl.usage_by_node(pods.value, rules)
+    usage = formats.pods.usage_by_node(pods.value, rules)
+    holders = defaultdict(list)
+    for holder in source.holders:
+        if not (holder.finished_as and rules.only_running_pods_count):
+            holders[holder.node].append(holder)
 
     def with_usage(view: _View) -> _View:
         nodes = {
-            name: formats.kubectl.with_requests(node, usage.get(name, {}))
+            name: formats.kubectl.with_requests(node, usage.get(name, {}), holders[name])
             for name, node in view.nodes.items()
         }
         return evolve(view, nodes=nodes)

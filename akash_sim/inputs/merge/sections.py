@@ -10,13 +10,10 @@ from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import StorageClass, Supply
 from akash_sim.model.finding import Code, Finding, Note, warning
 from akash_sim.model.missing import Gap, Missing
-from akash_sim.model.provider import Setting
-from akash_sim.model.quantity import go_duration
 from akash_sim.model.report import Kind
 from akash_sim.model.wording import where
 from akash_sim.reading import Findings
 from akash_sim.records import frozen
-from akash_sim.source.scalars import GO_TRUE
 from akash_sim.source.secrets import shown_value
 from akash_sim.source.text import Span
 
@@ -27,7 +24,8 @@ Difference = tuple[str, Span | None]
 """What the weaker input says against the stronger, and where it says so."""
 
 # Strongest first. The chain's record is what a provider uses; the values are what was meant.
-ATTRIBUTES = (Kind.CHAIN_RECORD, Kind.CONSOLE, Kind.REGISTRATION, Kind.PROVIDER_FILE)
+DEPLOYED = (Kind.DEPLOYED, Kind.HELM_RECORD)
+ATTRIBUTES = (Kind.CHAIN_RECORD, Kind.CONSOLE, *DEPLOYED, Kind.REGISTRATION, Kind.PROVIDER_FILE)
 AUDITS = (Kind.PROVIDER_FILE, Kind.AUDITS, Kind.CONSOLE)
 OWN_INVENTORIES = (Kind.GRPC_STATUS, Kind.INVENTORY, Kind.STATUS)
 FROM_KUBECTL = (Kind.DESCRIBE, Kind.KUBECTL, Kind.NODE_LABELS)
@@ -35,13 +33,19 @@ CAPACITY = (
     Kind.PROVIDER_FILE,
     *OWN_INVENTORIES,
     *FROM_KUBECTL,
+    Kind.DEPLOYED,
     Kind.OPERATOR_SETTINGS,
     Kind.CONSOLE,
 )
 
 _MOST_ROWS = 4
 _AUDIT_GAPS = frozenset({Gap.OTHER_AUDITORS, Gap.OLD_SIGNATURES})
-_UPGRADE = "a change to the values counts once `helm upgrade` has succeeded"
+UPGRADE = "a change to the values counts once `helm upgrade` has succeeded"
+_REMEDIES = {
+    Kind.PROVIDER_FILE: UPGRADE,
+    Kind.DEPLOYED: "the pod registers these when it starts: see if its `init` log shows a refusal",
+}
+_DEPLOY_OR_UPDATE = "run `helm upgrade` to deploy this file, or else bring the file up to date"
 
 
 @frozen
@@ -51,13 +55,22 @@ class Sections:
     files: Sequence[Facts]
     findings: Findings
 
+    def of_rank(self, kind: Kind, ranks: Sequence[Kind]) -> list[Facts]:
+        """Return the inputs of one rank. Helm's record is a provider file if it has no rank."""
+        tells_apart = Kind.HELM_RECORD in ranks
+        return [
+            file
+            for file in self.files
+            if kind is (Kind.HELM_RECORD if file.is_from_helm and tells_apart else file.kind)
+        ]
+
     def by_rank(
         self, section: Section[T], what: str, ranks: Sequence[Kind] = CAPACITY
     ) -> list[tuple[Facts, Stated[T]]]:
         """Return one statement of `section` for each rank that has any, strongest first."""
         ranked = []
         for kind in ranks:
-            files = (file for file in self.files if file.kind is kind)
+            files = self.of_rank(kind, ranks)
             stated = [(file, statement) for file in files if (statement := section(file))]
             for _, other in stated[1:]:
                 if other != stated[0][1]:
@@ -79,11 +92,14 @@ class Sections:
         ]
         if not lists:
             return None
-        (_, used, span), *weaker = lists
+        (strongest, used, span), *weaker = lists
+        is_deployed = strongest.kind is Kind.DEPLOYED or strongest.is_from_helm
         for file, other, other_span in weaker:
-            remedy = _UPGRADE if file.kind is Kind.PROVIDER_FILE else None
             differences = list(_attribute_differences(used, other))
-            self.warn("attributes", span, other_span, differences, remedy)
+            if is_deployed and file.is_kept_by_hand:
+                self.warn_not_deployed("attributes", span, other_span, differences)
+            else:
+                self.warn("attributes", span, other_span, differences, _REMEDIES.get(file.kind))
         return Stated(used, span)
 
     def audits(self) -> tuple[Stated[Mapping[str, Attributes]] | None, frozenset[Gap]]:
@@ -150,48 +166,44 @@ class Sections:
                 self.conflict(f"`{name}`", classes[name].span, storage_class.span)
         return Stated(classes, parts[0].span), frozenset({Gap.OTHER_CLASSES})
 
-    def settings(self) -> dict[str, Setting]:
-        """Merge the settings one by one. A status shows two, and counts where values are silent."""
-        settings: dict[str, Setting] = {}
-        for kind in CAPACITY:
-            of_this_rank: dict[str, Setting] = {}
-            for file in (file for file in self.files if file.kind is kind):
-                for name, setting in file.settings.items():
-                    first = of_this_rank.setdefault(name, setting)
-                    if first != setting:
-                        self.conflict(f"`{name}`", first.span, setting.span)
-            for name, setting in of_this_rank.items():
-                self._compare(settings.setdefault(name, setting), setting)
-        return settings
-
-    def _compare(self, used: Setting, shown: Setting) -> None:
-        def meaning(setting: Setting) -> object:
-            return setting.text in GO_TRUE or go_duration(setting.text) or False
-
-        if meaning(used) != meaning(shown) and used.span and shown.span:
-            running = f"`{used.name}` is {f'`{shown.text}`' if shown.text else 'not set'}"
-            self.warn("a setting", used.span, shown.span, [(running, shown.span)], _UPGRADE)
-
     def conflict(self, what: str, first: Span | None, second: Span | None) -> None:
         """Report, as an error, that two inputs of equal rank disagree."""
         message = f"this disagrees with {first} about {what}"
-        self.findings.add(Finding(Code.CONFLICT, message, second, help=["keep one of the two"]))
+        remedy = "keep one of the two"
+        if sum(file.is_kept_by_hand for file in self.files) > 1:
+            remedy += ", or layer them as Helm does: `-f FIRST -f SECOND`"
+        self.findings.add(Finding(Code.CONFLICT, message, second, help=[remedy]))
 
     def warn(
         self, what: str, used: Span, other: Span, found: list[Difference], remedy: str | None = None
     ) -> None:
         """Warn of the differences, if any, between the input that is used and a weaker one."""
+        message = f"this input disagrees about {what} with {used.source.name}, which is used"
+        self._warn(Code.SOURCES_DISAGREE, message, other, found, remedy)
+
+    def warn_not_deployed(
+        self, what: str, used: Span, other: Span, found: list[Difference]
+    ) -> None:
+        message = f"this file differs in its {what} from what is deployed, which is used"
+        note = f"What is deployed is read from {used.source.name}."
+        self._warn(Code.NOT_DEPLOYED, message, other, found, _DEPLOY_OR_UPDATE, note)
+
+    def _warn(
+        self,
+        code: Code,
+        message: str,
+        place: Span,
+        found: list[Difference],
+        remedy: str | None,
+        note: str | None = None,
+    ) -> None:
         if not found:
             return
         rows = [text for text, _ in found[:_MOST_ROWS]]
         if more := len(found) - len(rows):
             rows.append(f"and {more} more")
-
-        message = f"this input disagrees about {what} with {used.source.name}, which is used"
-        span, notes = found[0][1] or other, [Note("here:", rows=rows)]
-        self.findings.add(
-            warning(Code.SOURCES_DISAGREE, message, span, remedy, notes=notes, quotes_line=False)
-        )
+        span, notes = found[0][1] or place, [Note("here:", rows=rows), note]
+        self.findings.add(warning(code, message, span, remedy, notes=notes, quotes_line=False))
 
 
 def _attribute_differences(used: Attributes, other: Attributes) -> Iterator[Difference]:

@@ -7,7 +7,16 @@ from attrs import evolve
 
 from akash_sim.inputs.facts import Facts, Stated, stated
 from akash_sim.inputs.gpu_table import table_in
-from akash_sim.inputs.helm import PRICE_TARGETS, SETTINGS, read_settings
+from akash_sim.inputs.helm import (
+    BY_SCALE,
+    BY_SCRIPT,
+    PRICE_TARGETS,
+    SCRIPT,
+    SETTINGS,
+    STRATEGY,
+    read_other_values,
+    read_settings,
+)
 from akash_sim.inputs.pricing import STRATEGIES
 from akash_sim.inputs.provider_file.attributes import read_attributes
 from akash_sim.inputs.provider_file.cluster import read_cluster, read_hosts
@@ -16,6 +25,7 @@ from akash_sim.inputs.values import read_count, read_flag, read_owner, read_plai
 from akash_sim.model.attributes import Attributes, by_key
 from akash_sim.model.finding import Code, InputError
 from akash_sim.model.missing import NODE_GAPS, Gap
+from akash_sim.model.provider import Setting
 from akash_sim.model.report import Kind
 from akash_sim.model.rules import ProviderRules, provider_rules
 from akash_sim.model.wording import nearest, ticked
@@ -33,12 +43,14 @@ OWN_KEYS = (
     "pricing",
     "order_attributes",
     "audits",
+    "no_record_by",
     "cluster",
     "nodes",
     "node_labels",
 )
 READ_KEYS = (*OWN_KEYS, *SETTINGS, "attributes")
 
+_HELM_HEADERS = ("USER-SUPPLIED VALUES", "COMPUTED VALUES")
 # The chart's own keys, which only look like ours.
 _OTHER_HELM_KEYS = ("node", "host")
 _DEAD_PRICES = ("bid_price_cpu", "bid_price_memory", "bid_price_storage")
@@ -64,7 +76,7 @@ def read_provider_file(root: Field) -> Facts:
     values = root.entries(last_wins=True)
     _check_format_version(values["format_version"])
     _warn_of_near_misses(values)
-    _warn_if_helm_has_no_script(values)
+    header = next((values[key] for key in _HELM_HEADERS if key in values), None)
     pricing = values["pricing"].closed("strategy", "akt_usd", example="pricing: {strategy: scale}")
     verbatim = bool(read_flag(values["verbatim"]))
     version, domain = values["provider_version"], values["domain"]
@@ -73,7 +85,9 @@ def read_provider_file(root: Field) -> Facts:
         gaps=read_gaps(values["unknown"], [gap for gap in Gap if gap not in NODE_GAPS]),
         owner=read_owner(values["from"]),
         host_uri=stated(domain, lambda _: f"https://provider.{domain.text}:8443"),
-        settings=read_settings(values),
+        settings=_settings(values, header),
+        other_values=_other_values(values),
+        is_from_helm=header is not None,
         attributes=stated(
             values["attributes"], read_plain_attributes if verbatim else read_attributes
         ),
@@ -83,6 +97,7 @@ def read_provider_file(root: Field) -> Facts:
         akt_usd=stated(pricing["akt_usd"], _akt_usd),
         order_attributes=stated(values["order_attributes"], read_plain_attributes),
         audits=stated(values["audits"], _audits),
+        no_record_by=frozenset(values["no_record_by"].texts()),
         gpu_table=stated(values["gpu_table"], table_in),
         hosts=read_hosts(values["hosts"]),
     )
@@ -96,17 +111,19 @@ def _check_format_version(field: Field) -> None:
         raise InputError(*field.findings.in_file_order())
 
 
-def _warn_if_helm_has_no_script(values: Entries) -> None:
-    """Warn if `helm get values` has no script: it shows what the command line passed too."""
-    header = values["USER-SUPPLIED VALUES"]
-    has_targets = any(key in values for key in PRICE_TARGETS)
-    names_pricing = "bidpricescript" in values or "pricing" in values
-    if header.is_present and has_targets and not names_pricing:
-        header.warn(
-            Code.IGNORED,
-            "Helm has no `bidpricescript` on record, so the real provider prices by scale",
-            "unless you took the script out of this file, add `pricing: {strategy: scale}`",
-        )
+def _settings(values: Entries, header: Field | None) -> dict[str, Setting]:
+    """Read the settings. Helm's record has the command line's too, so it shows any script."""
+    settings = read_settings(values)
+    if header and not values["pricing"].is_set:
+        strategy = BY_SCRIPT if values[SCRIPT].text else BY_SCALE
+        settings[STRATEGY] = Setting(STRATEGY, strategy, header.key_span)
+    return settings
+
+
+def _other_values(values: Entries) -> dict[str, Setting]:
+    others = Entries(values.owner)
+    others.update((key, values[key]) for key in values if key not in (*READ_KEYS, *_HELM_HEADERS))
+    return read_other_values(others)
 
 
 def _warn_of_near_misses(values: Entries) -> None:

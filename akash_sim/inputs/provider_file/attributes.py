@@ -52,7 +52,7 @@ def read_attributes(field: Field) -> Attributes | Missing:
         fault = _key_fault(written.key, attributes) or (_NO_VALUE if value is None else None)
         if fault:
             accepted = False
-            field.findings.add(_rejection(fault, span))
+            field.findings.add(rejection(fault, span))
         elif value is not None:
             meant = _warn_if_changed(written.value_field, value)
             if written.key == "keysecret":  # the wallet's, indented too far
@@ -66,13 +66,13 @@ def read_registered_attributes(field: Field) -> Attributes | Missing:
     attributes: dict[str, Attribute] = {}
     for attribute in read_plain_attributes(field):
         if fault := _key_fault(attribute.key, attributes):
-            field.findings.add(_rejection(fault, attribute.span))
+            field.findings.add(rejection(fault, attribute.span))
             return Missing.ATTRIBUTES
         attributes[attribute.key] = attribute
     return tuple(attributes.values())
 
 
-def _rejection(fault: str, span: Span | None) -> Finding:
+def rejection(fault: str, span: Span | None) -> Finding:
     message = f"the whole list of attributes is rejected: {fault}"
     note = "The chart ignores that failure; the chain keeps the previous list."
     return warning(Code.ATTRIBUTES_REJECTED, message, span, notes=[note])
@@ -143,13 +143,16 @@ def _item(item: Field) -> _WrittenAttribute | None:
     return None
 
 
+def expanded(text: str) -> str:
+    """Return a text as the pod's shell leaves it. A variable or command gives nothing."""
+    return _SHELL_SYNTAX.sub(lambda found: found[1] or "", text)
+
+
 def _on_chain(text: str) -> str | None:
     if _SURVIVES_EVERY_STAGE.fullmatch(text):
         return text
-    # What the pod's shell would put for a variable or command is not known; most give nothing.
-    expanded = _SHELL_SYNTAX.sub(lambda found: found[1] or "", text)
     try:
-        root = tree.parse(Source("attribute", f"value: {expanded}")).root
+        root = tree.parse(Source("attribute", f"value: {expanded(text)}")).root
     except UnreadableError:
         return None
     if not isinstance(root, tree.Mapping) or len(root.pairs) > 1:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,11 +10,18 @@ import yaml
 from attrs import evolve
 
 from akash_sim.inputs.facts import CPU, Facts, NodeFacts
-from akash_sim.inputs.helm import LETS_ENCRYPT
+from akash_sim.inputs.helm import LETS_ENCRYPT, SCRIPT, STRATEGY
 from akash_sim.inputs.pricing import strategy_name
 from akash_sim.inputs.provider_file import FORMAT_VERSION
 from akash_sim.inputs.provider_file.cluster import PERSISTENT_TOTAL, TOTALS
 from akash_sim.inputs.provider_file.nodes import is_resource
+from akash_sim.inputs.provider_file.sharing import (
+    Document,
+    Private,
+    checked_private,
+    remove_names,
+    without_prices,
+)
 from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import Interconnect, KubernetesView, Supply, Totals
 from akash_sim.model.gpu import PCI_VENDORS, Cards
@@ -23,14 +30,17 @@ from akash_sim.model.missing import Missing
 from akash_sim.model.money import plain
 from akash_sim.model.provider import HostReport, Provider, Setting, StockScript
 from akash_sim.model.quantity import exact_size
+from akash_sim.model.rules import DEFAULT_PROVIDER
 from akash_sim.source.secrets import masked, shown_value
-
-Document = dict[str, Any]
 
 _HEADING = (
     "# A snapshot by akash-sim: a provider file that holds no secret and no price script.\n"
     "# Use it as in: akash-sim bid deploy.yaml THIS_FILE\n"
 )
+_LEFT_OUT = {
+    Private.PRICES: "# Prices are left out, so no price is computed from it.\n",
+    Private.NAMES: "# Names are withheld, so an order that asks for one gets no bid here.\n",
+}
 # Only that these are set has a bearing, and they may hold credentials.
 _WITHHELD = ("whitelist_url", "debug_bid_script")
 # Other labels, such as a cloud's instance ids, say nothing about a bid.
@@ -56,14 +66,14 @@ _Dumper.add_representer(
 
 def snapshot_writer(
     facts: Facts, provider: Provider, table: GpuTable | None, idle: bool
-) -> Callable[[], str]:
+) -> Callable[..., str]:
     """Return a function that writes the snapshot, and that holds no secret setting itself.
 
     `table` is one that is not built in. `idle` leaves out all that is in use.
     """
     return partial(
         _write,
-        evolve(facts, settings={}, host_uri=None),
+        evolve(facts, settings={}, other_values={}, installation=None, host_uri=None),
         _settings(facts.settings),
         provider,
         table,
@@ -72,28 +82,39 @@ def snapshot_writer(
 
 
 def _write(
-    facts: Facts, settings: Document, provider: Provider, table: GpuTable | None, idle: bool
+    facts: Facts,
+    settings: Document,
+    provider: Provider,
+    table: GpuTable | None,
+    idle: bool,
+    without: Collection[str] | str = (),
 ) -> str:
-    document = {
+    private = checked_private(without)
+    is_default = provider.rules is DEFAULT_PROVIDER  # so that it stays an assumption
+    document: Document = {
         "format_version": FORMAT_VERSION,
         "verbatim": True,
-        "provider_version": _Quoted(provider.rules.version),
+        "provider_version": None if is_default else _Quoted(provider.rules.version),
         "unknown": sorted(map(str, facts.gaps)) or None,
         "from": provider.owner,
         "attributes": facts.attributes and _attributes(provider.known_attributes),
         "order_attributes": facts.order_attributes and _attributes(provider.order_attributes),
         "audits": facts.audits
         and {auditor: _attributes(signed) for auditor, signed in facts.audits.value.items()},
+        "no_record_by": sorted(facts.no_record_by) or None,
         "pricing": _pricing(provider) or None,
         **settings,
         "cluster": _cluster(facts, idle) or None,
         "hosts": [_host(report) for report in facts.hosts] or None,
         "gpu_table": table and _table(table),
     }
-    text = yaml.dump(
-        _mapping(**document), Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=100
-    )
-    return _HEADING + text
+    document = _mapping(**document)
+    if Private.PRICES in private:
+        document = without_prices(document)
+    if Private.NAMES in private:
+        remove_names(document)
+    text = yaml.dump(document, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=100)
+    return "".join([_HEADING, *(_LEFT_OUT[part] for part in private), text])
 
 
 def _mapping(**entries: Any) -> Document:
@@ -123,7 +144,7 @@ def _settings(settings: Mapping[str, Setting]) -> Document:
             written["letsEncrypt"] = {"enabled": setting.text == "true"}
         elif name in _WITHHELD and setting.text:
             written[name] = "withheld"
-        elif name != "bidpricescript":
+        elif name not in (SCRIPT, STRATEGY):
             written[name] = _Quoted(masked(setting.text))
     return written
 
@@ -187,7 +208,7 @@ def _node(node: NodeFacts, idle: bool) -> Document:
         ready=False if node.ready is False else None,
         cordoned=node.cordoned or None,
         under_pressure=node.under_pressure or None,
-        in_inventory=False if node.in_inventory is False else None,
+        in_inventory=node.in_inventory if node.excluded or not node.in_inventory else None,
         excluded=node.excluded or None,
         kubernetes=node.kubernetes and _kubernetes(node.kubernetes),
         taints=taints or None,

@@ -1,0 +1,1 @@
+"""What is deployed, as the Kubernetes objects of Akash's charts show it."""
