@@ -36,7 +36,9 @@ _PLAIN = (
 )
 # JSON as 0.16.5 lays out most lines. Any other is left for `json_row`, which is slower.
 _JSON = r'\{"level":"\w++","time":"[^"\n]*+","module":"[^"\n]*+","message":"(?=[^"\n]*+","[ol]id")'
-_HEAD = rf"{_JSON}|{_PREFIX}(?:{_TENDERMINT}|{_CONSOLE}|{_PLAIN})(?=[ \t])"
+# Likewise the plain style, with nothing before it. Looking for a prefix takes twice as long.
+_BARE_PLAIN = rf'[0-9T:.Z+-]++[ \t](?:{"|".join(_PLAIN_LEVELS)})(?=[ \t][a-z][A-Za-z \t.,:-]*+\{{")'
+_HEAD = rf"{_JSON}|{_BARE_PLAIN}|{_PREFIX}(?:{_TENDERMINT}|{_CONSOLE}|{_PLAIN})(?=[ \t])"
 _MESSAGE = rf"[ \t]*+(?:(?:[\w./-]++[ \t]++)??({KNOWN.pattern}))?+"  # perhaps after a module
 _ORDER = rf'(?:[^"\n]{{0,200}}+"(?:,")?+oid": ?"|(?:[^=\n]*+=)+?(?<= order=)"?){_ID}(?![^\n ,"])'
 _ROW = re.compile(rf"((?:({_HEAD}){_MESSAGE}(?:{_ORDER})?+)?+.*+)()\n")
