@@ -16,6 +16,7 @@ from akash_sim.inputs.deployed.objects import (
 )
 from akash_sim.model.installation import LastRun, Part, PodState, Trouble
 from akash_sim.reading import Field
+from akash_sim.source.scalars import yaml_number
 
 _NO_IMAGE = ("ImagePullBackOff", "ErrImagePull", "ErrImageNeverPull", "InvalidImageName")
 _CRASH_LOOP = "CrashLoopBackOff"
@@ -89,7 +90,7 @@ def _with(pod: PodState, container: Field, is_init: bool) -> PodState:
         running_since=_time(at(running, "startedAt")),
     )
 
-    has_failed = ended.is_present and not (is_init and at(ended, "exitCode").text == "0")
+    has_failed = ended.is_present and not (is_init and _number(at(ended, "exitCode")) == 0)
     if reason.text in _NO_IMAGE:
         trouble = Trouble.NO_IMAGE
     elif reason.text == _CRASH_LOOP or has_failed:
@@ -116,7 +117,8 @@ def _last_run(ended: Field) -> LastRun:
 
 
 def _number(field: Field) -> int | None:
-    return int(field.text[:9]) if field.text.isdecimal() else None
+    number = yaml_number(field.text[:20])
+    return None if number is None else int(number)
 
 
 def _time(field: Field) -> datetime | None:
