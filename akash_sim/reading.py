@@ -4,10 +4,11 @@ A `Field` that has the wrong shape is reported once and then reads as absent, so
 carry on without checking each step.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from akash_sim.model.finding import Code, Finding, InputError, Note, Severity, warning
 from akash_sim.model.wording import nearest, ticked
@@ -16,6 +17,8 @@ from akash_sim.source.secrets import is_secret, quote
 from akash_sim.source.text import CutOffJsonError, Source, Span, UnreadableError
 
 MAX_FAULTS = 100
+
+_Record = TypeVar("_Record")
 
 
 class Findings:
@@ -34,6 +37,22 @@ class Findings:
             message = f"stopped reading after {MAX_FAULTS} faults"
             last = Finding(Code.USAGE, message, severity=Severity.NOTE)
             raise InputError(*self.in_file_order(), last)
+
+    def leave_out(self, what: str, records: Sequence[Sequence[Finding]], has_others: bool) -> None:
+        """Warn of the records of a list that have faults, as one must not hide all the others.
+
+        If there are no others, or the list is cut off, the faults stand as errors.
+        """
+        for faults in records:
+            first = faults[0]
+            if has_others and first.code is not Code.CUT_OFF:
+                message = f"this {what} is left out: {first.message}"
+                self.add(
+                    evolve(first, message=message, severity=Severity.WARNING, quotes_line=False)
+                )
+            else:
+                for fault in faults:
+                    self.add(fault)
 
     def in_file_order(self) -> tuple[Finding, ...]:
         """Return the errors and then the other findings, each in the order of the file."""
@@ -217,6 +236,26 @@ class Field:
             return []
         findings, items = self.findings, self.node.items
         return [Field(findings, item, self) for item in items if keep_null or not item.is_null]
+
+    def records(self, read: Callable[["Field"], _Record], what: str) -> list[_Record]:
+        """Read a list's items, and leave out with a warning each that has a fault."""
+        results = [item.apart(read) for item in self.items()]
+        records = [record for found, _ in results for record in found]
+        self.findings.leave_out(what, [faults for _, faults in results if faults], bool(records))
+        return records
+
+    def apart(
+        self, read: Callable[["Field"], _Record]
+    ) -> tuple[list[_Record], tuple[Finding, ...]]:
+        """Read a record. Return it, or else its faults, which are not reported."""
+        own = evolve(self, findings=Findings())
+        try:
+            record, remarks = read(own), own.findings.accepted()
+        except InputError as error:
+            return [], error.findings
+        for remark in remarks:
+            self.findings.add(remark)
+        return [record], ()
 
     def scalars(self) -> list["Field"]:
         return [item.scalar() for item in self.items()] if self.is_set else []

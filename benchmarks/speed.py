@@ -137,7 +137,9 @@ def deciding():
     hundred, thousand, unlike = timed(on(100), on(1000), on(1000, alike=False), rounds=200)
     figure, is_met = f"{median(thousand) * 1e3:.1f} ms", median(thousand) <= 6e-3
     yield row("`decide` on 1,000 nodes, 990 of them full", figure, "6 ms", is_met)
-    yield "the same, with no two nodes alike", f"{median(unlike) * 1e3:.1f} ms", "none", ""
+    # A third of the 8 ms that the Go provider was measured to take.
+    figure, is_met = f"{median(unlike) * 1e3:.1f} ms", median(unlike) <= 2.7e-3
+    yield row("the same, with no two nodes alike", figure, "2.7 ms", is_met)
     yield scaling("nodes, in `decide`", ratio(thousand, hundred))
 
 

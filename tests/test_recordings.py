@@ -63,14 +63,14 @@ def test_a_field_report_is_explained(folder, monkeypatch):
 
     result = run(*case["args"])
     assert result.exit_code in (case["exit"] if isinstance(case["exit"], list) else [case["exit"]])
-    first_screen = " ".join(" ".join(result.stdout.splitlines()[:40]).lower().split())
+    first_screen = " ".join(" ".join(result.output.splitlines()[:40]).lower().split())
     for spellings in case["mentions"]:
         assert any(spelling.lower() in first_screen for spelling in spellings)
     everything = " ".join(result.stdout.lower().split())
     assert not [text for text in case.get("absent", ()) if text.lower() in everything]
 
     command, report = case["args"][0], json.loads(run(*case["args"], "--format", "json").stdout)
-    assert_valid(report, command)
+    assert_valid(report, "attributeList" if command == "attributes" else command)
     assert only_keys_of(case.get("json", {}), report) == case.get("json", {})
     if command == "bid" and not isinstance(case["exit"], list):
         assert [group["stopped_at"] for group in report["groups"]] == [case.get("stopped_at")]

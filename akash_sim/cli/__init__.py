@@ -1,16 +1,14 @@
-"""The app, its commands and their exit statuses. Each command is one call to the library."""
+"""The app and its commands. Each command is one call to the library."""
 
 import atexit
 import gc
-import sys
-import traceback
-from enum import IntEnum
 from importlib import import_module
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
+
+from akash_sim.cli import process
 
 # In the order of --help, each with its summary. The rest is in `commands/NAME/cli.py`.
 _COMMANDS = {
@@ -28,19 +26,15 @@ _COMMANDS = {
 }
 
 
-class ExitStatus(IntEnum):
-    YES = 0
-    NO = 1
-    BAD_INPUT = 2
-    UNKNOWN = 3
-    OUR_FAULT = 70
-
-
 class _LazyCommands(TyperGroup):
     """A group that imports and builds a command only when asked, so that none slows another."""
 
     def list_commands(self, ctx: Any) -> list[str]:
         return list(_COMMANDS)
+
+    def invoke(self, ctx: Any) -> Any:
+        with process.urls_masked_in_errors():
+            return super().invoke(ctx)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         # For a name that is mistyped, Typer suggests the nearest of those that are built.
@@ -93,15 +87,8 @@ def main() -> None:
     # A large input makes millions of objects that all stay alive. Collecting would double the time.
     gc.set_threshold(200_000, 100, 100)
     atexit.register(gc.freeze)  # the last collection then has nothing to walk
+    process.prepare()
     try:
         app()
     except Exception as fault:
-        # A fault of ours must never read as a decline, nor print what files hold.
-        frames = traceback.extract_tb(fault.__traceback__)[-3:]
-        places = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
-        typer.echo(
-            f"akash-sim failed through a fault of its own: {type(fault).__name__} at {places}\n"
-            "This says nothing about the bid. Please report it.",
-            err=True,
-        )
-        sys.exit(ExitStatus.OUR_FAULT)
+        process.fail(fault)

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 import typer
 from attrs import evolve, fields_dict
 
-from akash_sim.cli import ExitStatus
 from akash_sim.cli.output import WRITERS, Output, OwnFormat
+from akash_sim.cli.process import ExitStatus
 from akash_sim.loading.options import CONSOLE_URL, DEFAULT_DRAWS, DEFAULT_TIMEOUT, Remote
 from akash_sim.model.finding import Code, InputError, usage
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TextIO
 
 import typer
 
+from akash_sim.cli.process import discard
 from akash_sim.model.finding import InputError, Report
 from akash_sim.output import to_markdown, to_text
 from akash_sim.output.json import to_json
@@ -82,4 +83,4 @@ def _write(stream: TextIO, text: str) -> None:
         typer.echo(text.encode(encoding, "backslashreplace").decode(encoding), stream, nl=False)
     except BrokenPipeError:
         # The reader has gone, as `head` does. That must not turn a bid into exit status 1.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        discard(stream)

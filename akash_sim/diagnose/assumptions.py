@@ -35,7 +35,7 @@ def bid_conditions(case: Case) -> list[str]:
 def _supplies_drawn_on(case: Case) -> Iterator[tuple[str, Supply]]:
     cluster = case.provider.cluster
     for placement in case.decision.placements:
-        for visit in (visit for visit in placement.visits if visit.placed):
+        for visit in (visit for visit in placement.stops if visit.placed):
             node = visit.node
             for resource in placement.need.amounts:
                 yield node.name, node.supplies[resource]
@@ -156,7 +156,7 @@ def about_cases(cases: Sequence[Case]) -> list[str]:
         visit.node.name
         for case in cases
         for placement in case.decision.placements
-        for visit in placement.visits
+        for visit in placement.stops
         if visit.placed and placement.need.storage_classes and visit.node.storage_classes is None
     )
     if unstated:

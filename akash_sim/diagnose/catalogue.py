@@ -290,7 +290,7 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Mend the driver first, then the container toolkit.",
         ),
         Code.NODE_NOT_READY: (
-            "A node is not Ready, or is cordoned and still in the inventory. No pod starts there.",
+            "A node is not Ready, or is cordoned or tainted. No pod starts there.",
             "See its conditions in `kubectl describe node`.",
         ),
         Code.NODE_NOT_IN_INVENTORY: (

@@ -166,7 +166,7 @@ def _any_node_will_do(needs: list[Need]) -> bool:
 
 def _nodes_in_doubt(placement: UnitPlacement) -> list[Reason]:
     nodes: dict[Missing, list[Node]] = {}
-    for visit in placement.visits:
+    for visit in placement.stops:
         # Doubts come last among a node's obstacles.
         if visit.obstacles and type(visit.obstacles[-1]) is Missing:
             for fact in (fact for fact in visit.obstacles if isinstance(fact, Missing)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from akash_sim.model import reasons
-from akash_sim.model.attributes import Attributes, unmet
+from akash_sim.model.attributes import WANTED_KEY, Attributes, unmet
 from akash_sim.model.decision import Gate, Step
 from akash_sim.model.limits import out_of_bounds, window_in_bounds
 from akash_sim.model.missing import Gap, Missing
@@ -19,7 +19,7 @@ def provider_attributes(order: Order, provider: Provider) -> Step:
     gate, offered = Gate.PROVIDER_ATTRIBUTES, provider.attributes
     if isinstance(offered, Missing):
         return Step.of(gate, doubts=[offered] if order.attributes else [])
-    return Step.of(gate, map(reasons.AttributeUnmet, unmet(order.attributes, offered)))
+    return Step.of(gate, map(reasons.AttributeUnmet, unmet(order.attributes, provider.advertised)))
 
 
 def order_attributes(order: Order, provider: Provider) -> Step:
@@ -98,7 +98,21 @@ def _not_vouching(
 
 
 def group_validation(order: Order, provider: Provider) -> Step:
-    return Step.of(Gate.GROUP_VALIDATION, out_of_bounds(order, provider.rules.limits))
+    failures: list[Reason] = [*out_of_bounds(order, provider.rules.limits)]
+    for unit in order.units:
+        failures += _invalid_keys("CPU", unit.cpu_attributes)
+        failures += _invalid_keys("GPU", unit.gpu_attributes)
+        for volume in unit.volumes:
+            failures += _invalid_keys("storage", volume.attributes)
+    return Step.of(Gate.GROUP_VALIDATION, failures)
+
+
+def _invalid_keys(resource: str, attributes: Attributes) -> Iterator[Reason]:
+    seen = set()
+    for attribute in attributes:
+        if attribute.key in seen or not WANTED_KEY.fullmatch(attribute.key):
+            yield reasons.InvalidAttributeKey(resource, attribute, attribute.key in seen)
+        seen.add(attribute.key)
 
 
 def leased_ips(order: Order, provider: Provider) -> Step:

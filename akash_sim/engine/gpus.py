@@ -1,5 +1,6 @@
 """How placement reads a GPU key, and picks a card for it."""
 
+import re
 from functools import lru_cache
 
 from akash_sim.model.attributes import Attributes
@@ -17,7 +18,10 @@ from akash_sim.model.gpu import (
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit
 from akash_sim.model.placement import WrongCards
-from akash_sim.model.rules import DEFAULT_PROVIDER, ProviderRules
+from akash_sim.model.rules import ProviderRules
+
+# Stricter than the client's: a suffix, no exponent, and a leading zero only before the point.
+_PROVIDERS_SIZE = re.compile(r"[-+]?(?:[1-9][0-9]*(?:\.[0-9]*)?|0?\.[0-9]*)[KMGTPE]i")
 
 
 def placement_keys(unit: Unit, rules: ProviderRules) -> Attributes:
@@ -27,7 +31,19 @@ def placement_keys(unit: Unit, rules: ProviderRules) -> Attributes:
 
 def parse_key(key: str, rules: ProviderRules) -> GpuKey | None:
     """Parse a GPU key as placement does. Return None for one on which every node fails."""
-    return _parsed(key, rules.gpu_key_details)
+    return None if has_malformed_ram(key) else _parsed(key, rules.gpu_key_details)
+
+
+@lru_cache(maxsize=1024)
+def has_malformed_ram(key: str) -> bool:
+    details = key.split("/")[4:]
+    pairs = zip(details[::2], details[1::2], strict=False)
+    return any(name == "ram" and not _PROVIDERS_SIZE.fullmatch(size) for name, size in pairs)
+
+
+def key_as_meant(key: str) -> GpuKey | None:
+    """Parse a GPU key for advice, which also takes a size that only the client can read."""
+    return _parsed(key, takes_details=True)
 
 
 @lru_cache(maxsize=1024)
@@ -53,7 +69,7 @@ def _parsed(key: str, takes_details: bool) -> GpuKey | None:
 def intended_keys(unit: Unit) -> list[GpuKey]:
     """Return the cards that the tenant means, even where this provider cannot parse the keys."""
     spelt = [key_with_ram_token(attribute.key) or attribute.key for attribute in unit.gpu_keys]
-    return [key for text in spelt if (key := parse_key(text, DEFAULT_PROVIDER))]
+    return [key for text in spelt if (key := key_as_meant(text))]
 
 
 def last_of_each_model(keys: list[GpuKey]) -> tuple[GpuKey, ...]:

@@ -4,6 +4,7 @@ A node takes all the replicas that fit in one step, so the cost does not grow wi
 """
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from akash_sim.engine.gpus import choose, names_one_model
 from akash_sim.model.cluster import UNLIMITED, Interconnect, Node, Resource
@@ -22,6 +23,8 @@ from akash_sim.model.placement import (
     WrongArchitecture,
     WrongCards,
 )
+
+_BEFORE_THE_CARD = (Resource.CPU, Resource.INTERCONNECT, Resource.GPU)
 
 # One replica on one node: what keeps it off, and the key to which the request was narrowed. That
 # is set even if a later check rejects the node.
@@ -47,15 +50,15 @@ class Room:
         gpu: GpuKey | None = None
         narrowed_at: Node | None = None
         first_host: Node | None = None
-        visits = []
+        stops = []
         hosts: dict[str, int] = {}
-        refused: dict[object, tuple[Obstacle, ...]] = {}  # by untouched nodes, since narrowing
+        least = _least_to_matter(need, may_narrow=bool(need.unit.gpus))
+        unsuitable: set[object] = set()  # kinds of node, since narrowing
 
-        for node in self.nodes[start:]:
-            is_untouched = node.name not in self.taken
-            if is_untouched and (as_before := refused.get(node.likeness)):
-                visits.append(Visit(node, 0, as_before))
-                continue
+        nodes = self.nodes[start:]
+        for node in nodes:
+            if node.name not in self.taken and (node.kind in unsuitable or _has_less(node, least)):
+                continue  # why is worked out only if someone asks
 
             placed = 0
             obstacles: tuple[Obstacle, ...] = ()
@@ -65,26 +68,29 @@ class Room:
                 just_narrowed = False
                 if narrowed and not gpu:
                     gpu, wanted, narrowed_at, just_narrowed = narrowed, (narrowed,), node, True
-                    refused.clear()
+                    least = _least_to_matter(need, may_narrow=False)
+                    unsuitable.clear()
                 if obstacles or (obstacles := _mismatch(need, node, first_host)):
                     break
                 batch = 1 if just_narrowed else min(left, self._copies(need, node))
                 self.take(need, node, batch)
                 placed, left, first_host = placed + batch, left - batch, first_host or node
 
-            visits.append(Visit(node, placed, obstacles))
+            stops.append(Visit(node, placed, obstacles))
             if placed:
                 hosts[node.name] = placed
             if not left or isinstance(obstacles[0], InterconnectDiffers):
                 break
-            if is_untouched and not placed and node is not narrowed_at:
-                refused[node.likeness] = obstacles
+            if _turn_away_its_kind(obstacles, may_narrow=bool(need.unit.gpus and not gpu)):
+                unsuitable.add(node.kind)
 
         if left and hosts:
-            for visit in visits:
+            for visit in stops:
                 if visit.placed:
                     self.take(need, visit.node, -visit.placed)
-        return UnitPlacement(need, tuple(visits), hosts, gpu, narrowed_at)
+        return UnitPlacement(
+            need, tuple(stops), hosts, gpu, narrowed_at, partial(_all_visits, nodes)
+        )
 
     def most_replicas(self, need: Need) -> int:
         """Return a bound on the replicas that holds for any node order and any unknown facts."""
@@ -173,11 +179,48 @@ class Room:
             yield NoInterconnect(need.fabric)
 
 
+def _least_to_matter(need: Need, may_narrow: bool) -> list[tuple[Resource, int]]:
+    """Return amounts below which a node takes no replica, and has no say in the card either."""
+    if not may_narrow:
+        return list(need.amounts.items())
+    before = {resource: need.amounts.get(resource, 0) for resource in _BEFORE_THE_CARD}
+    before[Resource.CPU] -= need.sidecar_cpu
+    return [(resource, amount) for resource, amount in before.items() if amount]
+
+
+def _has_less(node: Node, least: list[tuple[Resource, int]]) -> bool:
+    for resource, amount in least:  # noqa: SIM110 - `any` would take three times as long
+        if node.free[resource] < amount:
+            return True
+    return False
+
+
+def _turn_away_its_kind(obstacles: tuple[Obstacle, ...], may_narrow: bool) -> bool:
+    """Tell whether every node of the same kind is turned away, whatever it has free."""
+    kinds = set(map(type, obstacles))
+    if ClassNotMounted in kinds and not may_narrow:
+        return True
+    return not kinds.isdisjoint((WrongCards, WrongArchitecture, NoInterconnect))
+
+
+def _all_visits(nodes: tuple[Node, ...], placement: UnitPlacement) -> Iterator[Visit]:
+    """Yield the stops, and between them the nodes that were passed over, with their obstacles."""
+    need, untouched, wanted = placement.need, Room(()), placement.need.gpu_keys
+    stops = {visit.node.name: visit for visit in placement.stops}
+    for node in nodes:
+        visit = stops.get(node.name) or Visit(node, 0, untouched._attempt(need, node, wanted)[0])
+        yield visit
+        if not visit.obstacles or isinstance(visit.obstacles[0], InterconnectDiffers):
+            return
+        if node is placement.narrowed_at and placement.gpu:
+            wanted = (placement.gpu,)
+
+
 def _comes_before_the_card(shortage: Shortage, need: Need) -> bool:
     """Tell whether a shortage rejects a node before narrowing. Memory and volumes come after."""
     if shortage.resource is Resource.CPU:
         return shortage.asked - need.sidecar_cpu > shortage.free
-    return shortage.resource in (Resource.INTERCONNECT, Resource.GPU)
+    return shortage.resource in _BEFORE_THE_CARD
 
 
 def _mismatch(need: Need, node: Node, first_host: Node | None) -> tuple[Obstacle, ...]:

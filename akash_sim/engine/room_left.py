@@ -114,7 +114,7 @@ def _drawn(placements: Sequence[UnitPlacement]) -> Counter[tuple[str, Resource]]
 
 
 def _repeats(room: Room, placements: Sequence[UnitPlacement]) -> int:
-    visits = (visit for placement in placements for visit in placement.visits)
+    visits = (visit for placement in placements for visit in placement.stops)
     hosts = {visit.node.name: visit.node for visit in visits if visit.placed}
     for placement in placements:
         # A node that fixes the model without taking the replica stops doing so as it fills.
@@ -128,7 +128,7 @@ def _repeats(room: Room, placements: Sequence[UnitPlacement]) -> int:
 
 def _repeat(room: Room, placements: Sequence[UnitPlacement], times: int) -> None:
     for placement in placements:
-        for visit in (visit for visit in placement.visits if visit.placed):
+        for visit in (visit for visit in placement.stops if visit.placed):
             room.take(placement.need, visit.node, visit.placed * times)
     room.peers.clear()  # an interconnect group keeps apart only the members of one order
 

@@ -1,6 +1,7 @@
 """From proposed changes to edited text."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from akash_sim.model.attributes import Attribute
 from akash_sim.model.fix import (
@@ -112,14 +113,19 @@ def _entries(collection: tree.Node) -> Iterator[_Entry]:
             yield _Entry(key.text.partition("=")[0].strip(), member, key, value)
 
 
+@lru_cache(maxsize=4)  # a search makes many changes to one list
+def _indexed(collection: tree.Node) -> tuple[list[_Entry], dict[str, _Entry]]:
+    entries = list(_entries(collection))
+    return entries, {entry.key: entry for entry in entries}
+
+
 def _change_attribute(editor: Editor, change: Respell | Advertise, taken: set[str]) -> None:
     """Edit one attribute. `taken` are the keys already written: the chain refuses a key twice."""
     is_bare_list = isinstance(editor.root, tree.Sequence)
     collection = editor.root if is_bare_list else node_at_key(editor.root, "attributes")
     if collection is None or isinstance(collection, tree.Scalar):
         raise EditError
-    entries = list(_entries(collection))
-    by_key = {entry.key: entry for entry in entries}
+    entries, by_key = _indexed(collection)
     new = change.attribute
     old = by_key.get(change.key if isinstance(change, Respell) else change.attribute.key)
 

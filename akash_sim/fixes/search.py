@@ -19,6 +19,7 @@ from akash_sim.records import frozen
 from akash_sim.source.diff import Edit, joined_edits
 from akash_sim.source.edits import EditError
 
+MOST_FAULTS = 100  # that one fix takes on, as each costs a look through the whole file
 _MOST_ROUNDS = 6  # a mended blocker can bring the next to light
 _BY_HAND = " (by hand, as it is under a YAML anchor that other places may share)"
 
@@ -87,6 +88,9 @@ class FixSearch:
             files = loaded.editable(self.only)
             chosen = self._chosen(trial, files, safety, made)
             new_edits = edits_for(chosen, files)
+            if chosen and not new_edits:  # one of them cannot be written, so find out which
+                chosen = self._chosen(trial, files, safety, made, tries_each=True)
+                new_edits = edits_for(chosen, files)
             if not new_edits:
                 break
             edits, made = joined_edits(edits, new_edits), made | chosen
@@ -98,11 +102,16 @@ class FixSearch:
         return best
 
     def _chosen(
-        self, trial: Trial, files: EditableFiles, safety: Safety, made: Collection[Proposal]
+        self,
+        trial: Trial,
+        files: EditableFiles,
+        safety: Safety,
+        made: Collection[Proposal],
+        tries_each: bool = False,
     ) -> dict[Proposal, Safety]:
-        """Return, for each fault, the first proposal that is allowed and can be written."""
+        """Return, for each fault, the first proposal that is allowed and has a place in a file."""
         chosen = {}
-        for proposals in trial.options:
+        for proposals in trial.options[: max(0, MOST_FAULTS - len(made))]:
             for proposal in proposals:
                 if proposal.side not in self.sides or proposal in made:
                     continue
@@ -110,7 +119,9 @@ class FixSearch:
                     editors = editors_for(proposal.changes, files)
                     is_shared = any(editor.touches_anchor for editor in editors)
                     actual = Safety.ADVICE if is_shared else proposal.safety
-                    if safety.allows(actual) and all(editor.result() for editor in editors):
+                    if safety.allows(actual):
+                        for editor in editors if tries_each else ():
+                            editor.result()
                         chosen[proposal] = actual
                         break
         return chosen
@@ -136,6 +147,13 @@ class FixSearch:
             registered_by=self.loaded.registered_by,
             awaits_upgrade=Side.OPERATOR in sides and self.loaded.awaits_upgrade,
         )
+
+
+def about_the_search(faults: int) -> list[str]:
+    """Return the line that says that the search was cut, if it was."""
+    if faults <= MOST_FAULTS:
+        return []
+    return [f"fixes for more than the first {MOST_FAULTS} of {faults} faults"]
 
 
 def fix_file(

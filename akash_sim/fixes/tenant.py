@@ -42,6 +42,8 @@ def for_reason(reason: Reason, case: Case) -> Iterator[Proposal]:
         case reasons.GpuNotAdvertised(unit):
             yield from _respelling(unit, case)
             yield from _another_gpu(unit, case)
+        case reasons.MalformedGpuKey(unit):
+            yield from _respelling(unit, case)
         case reasons.VolumeNotAdvertised(unit, volume):
             yield from _another_volume(unit, volume, case)
         case reasons.NoPool(name):

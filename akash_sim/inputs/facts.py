@@ -116,6 +116,7 @@ class Facts:
     host_uri: Stated[str] | None = None
     settings: Mapping[str, Setting] = field(factory=dict, repr=False)
     other_values: Mapping[str, Setting] = field(factory=dict, repr=False)  # no bid depends on them
+    running_values: Mapping[str, Setting] = field(factory=dict, repr=False)  # the same, as deployed
     is_from_helm: bool = False  # the values that Helm has on record, and not a file kept by hand
     attributes: Stated[Attributes | Missing] | None = None
     running_version: Stated[ProviderRules] | None = None

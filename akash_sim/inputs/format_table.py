@@ -6,7 +6,7 @@ from enum import Enum
 
 from akash_sim.inputs import formats
 from akash_sim.inputs.facts import Facts, ProviderList
-from akash_sim.inputs.provider_file import OWN_KEYS, READ_KEYS, read_provider_file
+from akash_sim.inputs.provider_file import HELM_HEADERS, OWN_KEYS, READ_KEYS, read_provider_file
 from akash_sim.model.order import Order
 from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field, Findings, peek
@@ -192,7 +192,13 @@ FORMATS = (
         Family.VALUES,
         lambda given: read_provider_file(given.root()),
         structure=_is_provider_file,
-        keys=lambda top: _has_values(top) or "attributes" in top,
+        keys=lambda top: _has_values(top) or _has_any(top, "attributes", *HELM_HEADERS),
+    ),
+    Format(
+        Kind.STATUS,
+        Family.STATUS,
+        lambda given: formats.status_table.read_status_table(given.source, given.findings),
+        text=lambda: [formats.status_table.SIGN],
     ),
     Format(
         Kind.NODE_LABELS,
@@ -216,7 +222,7 @@ FORMATS = (
         Kind.NVIDIA_SMI,
         Family.HOST,
         lambda given: formats.host_tools.read_nvidia_smi(given.source, given.findings),
-        text=lambda: [formats.host_tools.NVIDIA_SMI_SIGN, formats.host_tools.CSV_SIGN],
+        text=lambda: formats.host_tools.NVIDIA_SMI_SIGNS,
     ),
     Format(
         Kind.PLUGIN_LOG,

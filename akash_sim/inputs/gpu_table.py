@@ -3,7 +3,8 @@
 from akash_sim.model.finding import Code
 from akash_sim.model.gpu import whole_gibibytes
 from akash_sim.model.gpu_table import GpuTable, Variant
-from akash_sim.reading import Field, Findings, read_document
+from akash_sim.reading import Field, Findings, read_document, unreadable_as_input_error
+from akash_sim.source.parts import only_document
 from akash_sim.source.text import Source
 
 _LAYOUT = "{VENDOR_ID: {name, devices: {DEVICE_ID: {name, interface, memory_size}}}}"
@@ -11,7 +12,9 @@ _LAYOUT = "{VENDOR_ID: {name, devices: {DEVICE_ID: {name, interface, memory_size
 
 def read_gpu_table(source: Source) -> GpuTable:
     findings = Findings()
-    table = table_in(Field(findings, read_document(source)[0]))
+    with unreadable_as_input_error():
+        document = only_document(source)
+    table = table_in(Field(findings, read_document(document)[0]))
     findings.accepted()
     return table
 

@@ -14,11 +14,15 @@ from akash_sim.model.wording import counted, ticked
 from akash_sim.reading import Entries, Field, Findings, peek, unreadable_as_input_error
 from akash_sim.source import tree
 from akash_sim.source.files import Loaded
+from akash_sim.source.parts import only_document
 from akash_sim.source.text import Source
 
 
 def read_layer(loaded: Loaded) -> list[Input]:
     """Take a file as one layer. `layered` reads it, as it need not be whole by itself."""
+    if isinstance(loaded, Source):
+        with unreadable_as_input_error():
+            loaded = only_document(loaded)
     format = format_of(loaded) if isinstance(loaded, Source) else None
     is_other = format is not None and format.kind not in (Kind.PROVIDER_FILE, Kind.REGISTRATION)
     if not isinstance(loaded, Source) or is_other:

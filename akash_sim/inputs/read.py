@@ -17,10 +17,22 @@ from akash_sim.reading import Field, Findings, peek, read_document, unreadable_a
 from akash_sim.records import frozen
 from akash_sim.source import tree
 from akash_sim.source.files import Loaded
-from akash_sim.source.paste import ellipses, first_mark, pieces_of
+from akash_sim.source.parts import is_one_document, is_only_words, parts_of
+from akash_sim.source.paste import Piece, ellipses, first_mark, pieces_of
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, Span
 
+# A top-level key, what it is a sign of, and the kinds of input that have it.
+_TELLING_KEYS: dict[str, tuple[str, *tuple[Kind, ...]]] = {
+    **dict.fromkeys(
+        ("from", "domain", *PRICE_TARGETS),
+        ("Helm values", Kind.PROVIDER_FILE, Kind.OPERATOR_SETTINGS),
+    ),
+    "host_uri": ("a provider's record", Kind.CHAIN_RECORD),
+    "providers": ("a list from the chain", Kind.CHAIN_RECORD, Kind.AUDITS, Kind.PROVIDER_FILE),
+    "orders": ("orders", Kind.ORDERS),
+    "inventoryConfig": ("the inventory operator's values", Kind.OPERATOR_SETTINGS),
+}
 _ERROR_MESSAGE = re.compile(
     r'\s*(?:(?:[Ee]rror|curl)(?: from server[^:\n]*)?: (.*)|\{\s*"code":\s*\d+,\s*"message":(.*))'
 )
@@ -55,31 +67,65 @@ def read_inputs(loaded: Loaded, asked_for: str | None = None) -> list[Input]:
 
     pieces = pieces_of(loaded)
     is_clean = len(pieces) == 1 and pieces[0].source is loaded
-    if not is_clean and (whole := format_of(loaded)) and whole.kind is Kind.SDL:
+    if (not is_clean or not is_one_document(loaded)) and _is_of_kind(loaded, Kind.SDL):
         # What looked like the marks of a paste was inside its values.
         return [Input(loaded.name, Kind.SDL, loaded, own_text=loaded)]
 
+    parts = [part for piece in pieces for part in _outputs_in(piece)]
     inputs: list[Input] = []
-    passed_over: list[Finding] = []
-    for piece in pieces:
-        if piece.may_be_prose and not format_of(piece.source):
+    unread: list[Finding] = []
+    for part in parts:
+        if len(parts) > 1 and not format_of(part.source) and _may_be_words(part):
             continue
         try:
-            inputs.append(_read(piece.source, piece.command or loaded.name, asked_for))
+            inputs.append(_read(part.source, part.command or loaded.name, asked_for))
         except InputError as error:
-            if error.findings[0].code is not Code.UNRECOGNISED_FILE:
+            is_beside = part.may_be_prose and not format_of(part.source)
+            if error.findings[0].code is not Code.UNRECOGNISED_FILE and not is_beside:
                 raise
-            passed_over += error.findings
+            unread += error.findings
             continue
-        if inputs[-1].kind is Kind.SDL and not is_clean:
+        if inputs[-1].kind is Kind.SDL and part.source is not loaded:
             raise _pasted_sdl(loaded)
     if not inputs:
-        empty = Finding(Code.UNREADABLE_FILE, f"`{loaded.name}` is empty")
-        raise InputError(*passed_over or [empty])
+        raise InputError(*unread) if unread else _nothing_in(loaded)
 
     # In a session, one command of no use does not spoil the others.
-    warnings = (evolve(fault, severity=Severity.WARNING, help=()) for fault in passed_over)
+    warnings = (evolve(fault, severity=Severity.WARNING, help=()) for fault in unread)
     return [evolve(inputs[0], findings=(*inputs[0].findings, *warnings)), *inputs[1:]]
+
+
+def _is_of_kind(source: Source, kind: Kind) -> bool:
+    format = format_of(source)
+    return format is not None and format.kind is kind
+
+
+def _outputs_in(piece: Piece) -> list[Piece]:
+    if is_one_document(piece.source) and format_of(piece.source):
+        return [piece]
+
+    from akash_sim.inputs.unrecognised import SIGNS
+
+    parts = parts_of(piece, SIGNS)
+    if _is_of_kind(piece.source, Kind.PLUGIN_LOG):  # it prints its own settings, as JSON
+        return [part for part in parts if format_of(part.source)] or [piece]
+    return parts
+
+
+def _may_be_words(part: Piece) -> bool:
+    is_an_answer = part.command and not part.may_be_prose
+    return (
+        not is_an_answer
+        and is_only_words(part.source)
+        and not _ERROR_MESSAGE.match(part.source.text, 0, 2000)
+    )
+
+
+def _nothing_in(source: Source) -> InputError:
+    if not pieces_of(source):
+        return InputError(Finding(Code.UNREADABLE_FILE, f"`{source.name}` is empty"))
+    message = f"`{source.name}` has words, and no output that akash-sim reads"
+    return InputError(Finding(Code.UNRECOGNISED_FILE, message))
 
 
 def _read(source: Source, request: str, asked_for: str | None) -> Input:
@@ -104,18 +150,18 @@ def _root(source: Source, kind: Kind, findings: Findings) -> Field:
         remedy = "remove any `---` above it, and indent it like the first line"
         findings.add(Finding(Code.WRONG_SHAPE, message, further, help=[remedy]))
     root = Field(findings, node)
-    _refuse_stray_values(root, kind)
+    _refuse_a_second_kind(root, kind)
     return root
 
 
-def _refuse_stray_values(root: Field, kind: Kind) -> None:
-    """Refuse Helm values in a file of another kind: two YAML files run together still parse."""
+def _refuse_a_second_kind(root: Field, kind: Kind) -> None:
+    """Refuse the keys of another kind of input: two YAML files run together still parse."""
     top = peek(Field(Findings(), root.node))
-    stray = next((top[key] for key in ("from", "domain", *PRICE_TARGETS) if key in top), None)
-    if stray and kind not in (Kind.PROVIDER_FILE, Kind.OPERATOR_SETTINGS):
-        message = f"this file holds {kind.value}, and Helm values too"
-        remedy = "give each as a file of its own"
-        raise unquoted_error(Code.WRONG_SHAPE, message, stray.key_span, remedy)
+    for key, (what, *kinds) in _TELLING_KEYS.items():
+        if key in top and kind not in kinds:
+            message = f"this file holds {kind.value}, and {what} too"
+            remedy = "give each as a file of its own"
+            raise unquoted_error(Code.WRONG_SHAPE, message, top[key].key_span, remedy)
 
 
 def _first_cut(source: Source) -> Span | None:

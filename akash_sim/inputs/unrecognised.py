@@ -26,6 +26,12 @@ _NEAR_MISSES = (
     (r'"storage_ephemeral"|"ephemeralStorage"', "only a part of a status", "give all of it"),
 )
 
+# How the outputs that are plain text start, be they read or not.
+SIGNS = {
+    **{format.kind.name: list(format.text()) for format in FORMATS if format.text()},
+    **{what: [re.compile(sign, re.M)] for sign, what, _ in _NEAR_MISSES},
+}
+
 
 def unrecognised(source: Source) -> InputError:
     line = source.whole.line

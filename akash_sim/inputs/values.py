@@ -112,3 +112,14 @@ def host_of(uri: Stated[str] | None) -> str | None:
     """Return a URI's host without the port, which Helm values and a status leave to be guessed."""
     found = HOST_URI.fullmatch(uri.value) if uri else None
     return found[1].lower() if found else None
+
+
+def read_vendor(field: Field) -> str:
+    """Read a card's vendor. The GPU table has them in lower case, so another was typed by hand."""
+    vendor = field.scalar().text.lower()
+    if vendor != field.text:
+        message = f"this vendor is read in lower case, as `{vendor}`"
+        field.warn(
+            Code.IGNORED, message, "a provider that really has it in capitals matches no order"
+        )
+    return vendor

@@ -2,6 +2,10 @@
 
 import json
 import time
+from concurrent.futures import Future
+from contextlib import closing
+from email.utils import mktime_tz, parsedate_tz
+from threading import Thread
 from typing import Any
 
 import httpx
@@ -16,13 +20,17 @@ MAX_PAGES = 1000
 _PAUSES = (0.25, 1.0)  # seconds before the second attempt, and before the third and last
 _WORTH_RETRYING = frozenset({408, 429, 500, 502, 503, 504})
 _CONNECT_SECONDS = 5.0
+_MOST_REDIRECTS = 5
 _LISTS = ("providers", "orders")
 _TOO_LARGE = f"its answer is larger than the limit of {MAX_BYTES >> 20} MiB"
+_TOO_SLOW = "it did not answer in time"
 _ALLOW_MORE_TIME = "`--timeout SECONDS` allows more time"
 
 
 class _TransientError(SourceError):
     """A failure after which another attempt may succeed."""
+
+    wait = 0.0  # seconds, if the server has asked for that
 
 
 def download(url: str, *, timeout: float, insecure: bool) -> tuple[bytes, SourceError | None]:
@@ -32,7 +40,7 @@ def download(url: str, *, timeout: float, insecure: bool) -> tuple[bytes, Source
     """
     try:
         address = httpx.URL(url)
-        client = httpx.Client(verify=not insecure, follow_redirects=True, max_redirects=5)
+        client = httpx.Client(verify=not insecure)
     except httpx.InvalidURL:
         raise SourceError("it is not a valid URL") from None
     except (ImportError, OSError, ValueError):
@@ -67,8 +75,7 @@ def _all_pages(
             if key in seen or len(seen) + 1 == MAX_PAGES:
                 raise SourceError(f"its pages did not come to an end after {len(seen) + 1}")
             seen.add(key)
-            following = url.copy_remove_param("pagination.offset")
-            body = _get(client, following.copy_set_param("pagination.key", key), timeout)
+            body = _get(client, _next_page(url, key), timeout)
             page, size = _page(body), size + len(body)
             if size > MAX_BYTES:
                 raise SourceError(_TOO_LARGE)
@@ -81,12 +88,36 @@ def _all_pages(
     return json.dumps(whole).encode(), stopped_by
 
 
+def _next_page(url: httpx.URL, key: str) -> httpx.URL:
+    try:
+        return url.copy_remove_param("pagination.offset").copy_set_param("pagination.key", key)
+    except (httpx.InvalidURL, UnicodeError):
+        raise SourceError("the key of its next page cannot be put in a URL") from None
+
+
 def _get(client: httpx.Client, url: httpx.URL, timeout: float) -> bytes:
-    deadline = time.monotonic() + timeout
-    for pause in _PAUSES:
+    """Fetch one page in a thread that can be left behind, as httpx times only each single read."""
+    deadline, outcome = time.monotonic() + timeout, Future[bytes]()
+
+    def fetch() -> None:
+        try:
+            outcome.set_result(_with_retries(client, url, timeout, deadline))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=fetch, daemon=True).start()
+    try:
+        return outcome.result(timeout)
+    except TimeoutError:
+        raise SourceError(_TOO_SLOW, _ALLOW_MORE_TIME) from None
+
+
+def _with_retries(client: httpx.Client, url: httpx.URL, timeout: float, deadline: float) -> bytes:
+    for least in _PAUSES:
         try:
             return _attempt(client, url, timeout, deadline)
-        except _TransientError:
+        except _TransientError as error:
+            pause = max(least, error.wait)
             if time.monotonic() + pause >= deadline:
                 raise
         time.sleep(pause)
@@ -99,7 +130,9 @@ def _attempt(client: httpx.Client, url: httpx.URL, timeout: float, deadline: flo
     limits = httpx.Timeout(patience, connect=min(patience, _CONNECT_SECONDS))
     body = bytearray()
     try:
-        with client.stream("GET", url, timeout=limits) as response:
+        with closing(
+            _past_redirects(client, client.build_request("GET", url, timeout=limits))
+        ) as response:
             for chunk in response.iter_bytes():
                 body += chunk
                 if len(body) > MAX_BYTES:
@@ -107,7 +140,7 @@ def _attempt(client: httpx.Client, url: httpx.URL, timeout: float, deadline: flo
                 if time.monotonic() > deadline:
                     raise httpx.ReadTimeout("")
     except httpx.TimeoutException:
-        raise _TransientError("it did not answer in time", _ALLOW_MORE_TIME) from None
+        raise _TransientError(_TOO_SLOW, _ALLOW_MORE_TIME) from None
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         raise _failure(error) from None
 
@@ -116,8 +149,32 @@ def _attempt(client: httpx.Client, url: httpx.URL, timeout: float, deadline: flo
     if response.is_success or is_unsigned:
         return bytes(body)
     status = response.status_code
-    kind = _TransientError if status in _WORTH_RETRYING else SourceError
-    raise kind(f"it answered HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip())
+    cause = f"it answered HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
+    if status not in _WORTH_RETRYING:
+        raise SourceError(cause)
+    wait = _seconds_to_wait(response.headers.get("Retry-After", ""))
+    refusal = _TransientError(f"{cause}, and asks for {wait:.0f} s of rest" if wait else cause)
+    refusal.wait = wait
+    raise refusal
+
+
+def _past_redirects(client: httpx.Client, request: httpx.Request) -> httpx.Response:
+    """Follow redirects without reading their bodies, which httpx would hold whole."""
+    for _ in range(_MOST_REDIRECTS + 1):
+        response = client.send(request, stream=True)
+        if response.next_request is None:
+            return response
+        response.close()
+        request = response.next_request
+    raise SourceError(f"it redirects more than {_MOST_REDIRECTS} times")
+
+
+def _seconds_to_wait(retry_after: str) -> float:
+    """Read the header, which is a number of seconds or a date."""
+    if retry_after.isdecimal():
+        return float(retry_after[:9])
+    date = parsedate_tz(retry_after)
+    return max(0.0, mktime_tz(date) - time.time()) if date and date[0] < 9999 else 0.0
 
 
 def _failure(error: Exception) -> SourceError:

@@ -5,18 +5,17 @@ from pathlib import Path
 
 from attrs import evolve
 
-from akash_sim.inputs.read import Input, read_inputs
+from akash_sim.inputs.read import Input
 from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.loading.options import File, Options, checked_file
-from akash_sim.loading.orders import as_skipped, each_order_once, without_odd_orders
+from akash_sim.loading.orders import as_skipped, each_order_once
 from akash_sim.loading.owners import Folders, InputsOfProvider, by_provider, folder_of
 from akash_sim.loading.provider import OrderSource, demand_in, deployment_of
 from akash_sim.loading.sources import Fetcher, is_url, name_of, read_file, read_layers
 from akash_sim.model.finding import Code, Finding, InputError, Note, usage, warning
 from akash_sim.records import frozen
 from akash_sim.sdl import Deployment
-from akash_sim.source.files import Loaded, files_in, is_folder
-from akash_sim.source.paste import pieces_of
+from akash_sim.source.files import files_in, is_folder
 from akash_sim.source.text import Source
 
 _CONFLICTS = {  # the faults that leaving out one file cures, each with its remedy
@@ -71,7 +70,7 @@ class _MarketLoader:
 
         given = self._each_file(files)
         inputs = [read for file in given if not is_url(file) for read in self._read(file)]
-        fetcher = Fetcher([*read_layers(options.values), *inputs], options.remote, _read_leniently)
+        fetcher = Fetcher([*read_layers(options.values), *inputs], options.remote)
         fetcher.fetch_given(filter(is_url, given))
         if options.remote.live and (options.owner or len(self._sorted(fetcher.inputs)[0]) == 1):
             fetcher.look_up(options.owner)
@@ -143,7 +142,7 @@ class _MarketLoader:
 
     def _read(self, file: File) -> list[Input]:
         try:
-            return read_file(file, _read_leniently)
+            return read_file(file)
         except InputError as error:
             self._skipped.append(as_skipped(name_of(file), error.findings[0]))
             self._faults += error.findings
@@ -190,14 +189,3 @@ class _MarketLoader:
                 loaded = loaded.with_only(others)
             else:
                 return loaded
-
-
-def _read_leniently(loaded: Loaded) -> list[Input]:
-    try:
-        return read_inputs(loaded)
-    except InputError as error:
-        # Of a paste with several outputs, the others would be lost without a word.
-        is_one_output = isinstance(loaded, Source) and len(pieces_of(loaded)) == 1
-        if is_one_output and (rest := without_odd_orders(error)):
-            return [rest]
-        raise

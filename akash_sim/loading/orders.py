@@ -7,55 +7,15 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from akash_sim.inputs.formats.orders import read_orders
 from akash_sim.inputs.read import Input
 from akash_sim.loading.inputs import load
 from akash_sim.loading.options import File, Options, Remote, for_orders
 from akash_sim.loading.provider import OrderSource, demand_in
-from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
-from akash_sim.model.order import Order, OrderId
-from akash_sim.model.report import Kind
+from akash_sim.model.finding import Code, Finding, InputError, usage, warning
+from akash_sim.model.order import OrderId
 from akash_sim.model.wording import counted
-from akash_sim.reading import Field, Findings, read_document
 from akash_sim.source.files import files_in, is_folder
-from akash_sim.source.paste import ellipses
 from akash_sim.source.text import Source
-
-
-def without_odd_orders(refusal: InputError) -> Input | None:
-    """Return a refused list without its odd orders, or None if it has other faults too.
-
-    Anyone can place an order, so one that is odd must not spoil the list.
-    """
-    span = refusal.findings[0].span
-    if span is None or ellipses(span.source):
-        return None
-    try:
-        root, _ = read_document(span.source)
-        items = Field(Findings(), root).entries()["orders"].items()
-    except InputError:
-        return None
-
-    orders: list[Order] = []
-    faults: list[Finding] = []
-    left_out: list[Finding] = []
-    for item in items:
-        own = Findings()
-        try:
-            read = read_orders(evolve(item, findings=own))
-            own.accepted()
-        except InputError as error:
-            faults += error.findings
-            fault = evolve(error.findings[0], severity=Severity.WARNING, quotes_line=False)
-            left_out.append(evolve(fault, message=f"this order is left out: {fault.message}"))
-        else:
-            orders += read
-
-    of_the_list = [finding for finding in refusal.findings if finding not in faults]
-    if not orders or any(finding.severity is Severity.ERROR for finding in of_the_list):
-        return None
-    warnings = (finding for finding in of_the_list if finding.severity is Severity.WARNING)
-    return Input(span.source.name, Kind.ORDERS, tuple(orders), (*warnings, *left_out))
 
 
 def each_order_once(inputs: Iterable[Input]) -> tuple[list[Input], list[Finding]]:

@@ -76,7 +76,9 @@ def _about_its_running(provider: Provider, facts: Facts) -> Iterator[Finding]:
         from akash_sim.diagnose.running.pod_health import about_pods
 
         yield from about_pods(provider)
-    yield from start_up_faults(facts.other_values, provider.rules)
+    if facts.running_values is not facts.other_values:
+        yield from start_up_faults(facts.other_values, provider.rules)
+    yield from start_up_faults(facts.running_values, provider.rules)
 
 
 def _script(facts: Facts, options: Options) -> CustomScript:

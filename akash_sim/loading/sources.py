@@ -39,7 +39,9 @@ def is_url(file: File) -> TypeGuard[str]:
 
 
 def name_of(file: File) -> str:
-    return file.name if isinstance(file, Source) else fspath(file)
+    if isinstance(file, Source):
+        return file.name
+    return masked(fspath(file)) if "://" in fspath(file) else fspath(file)
 
 
 def read_file(file: File, read: Reader = read_inputs) -> list[Input]:
@@ -103,9 +105,9 @@ def about_providers(inputs: Iterable[Input]) -> list[Facts | ProviderList]:
 class Fetcher:
     """Adds the answers of live sources to `inputs`, and notes the sources that fail."""
 
-    def __init__(self, inputs: Iterable[Input], remote: Remote, read: Reader = read_inputs) -> None:
+    def __init__(self, inputs: Iterable[Input], remote: Remote) -> None:
         self.inputs = list(inputs)
-        self._remote, self._read = remote, read
+        self._remote = remote
         self._failed: dict[tuple[str, str | None], list[str]] = defaultdict(list)
         self._unusable: list[Finding] = []
 
@@ -166,7 +168,7 @@ class Fetcher:
             body, stopped_by = download(url, timeout=self._remote.timeout, insecure=insecure)
             if stopped_by:
                 self._failed[stopped_by.cause, stopped_by.remedy].append(f"`{name}`")
-            inputs = self._read(load(name, BytesIO(body)))
+            inputs = read_inputs(load(name, BytesIO(body)))
             self.inputs += (evolve(given, argument=url) for given in inputs)
 
     def _ask_the_cluster(self) -> None:

@@ -1,7 +1,7 @@
 """Attributes, how they match, and the capabilities that a provider's attributes spell."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from operator import attrgetter
 
@@ -53,8 +53,14 @@ def by_key(attributes: Iterable[Attribute]) -> Attributes:
     return tuple(sorted(attributes, key=attrgetter("key")))
 
 
-def unmet(wanted: Attributes, offered: Attributes) -> Attributes:
-    return tuple([want for want in wanted if not any(map(want.matches, offered))])
+def unmet(wanted: Attributes, offered: Collection[Attribute]) -> Attributes:
+    """Return the wanted attributes that none matches. A set answers at once for a plain key."""
+
+    def is_met(want: Attribute) -> bool:
+        is_plain = isinstance(offered, frozenset) and _SPECIAL.isdisjoint(want.key)
+        return want in offered if is_plain else any(map(want.matches, offered))
+
+    return tuple([want for want in wanted if not is_met(want)])
 
 
 def gpu_capabilities(attributes: Attributes) -> Attributes:

@@ -206,7 +206,7 @@ class Node:
 
     # Worked out at once: a cached property would slow the reading of every other field.
     free: Mapping[Resource, int] = field(init=False, eq=False, repr=False)
-    likeness: object = field(init=False, eq=False, repr=False)
+    kind: object = field(init=False, eq=False, repr=False)
 
     @property
     def cards(self) -> Cards:
@@ -226,11 +226,10 @@ class Node:
         # Only handles can be absent, and then the node is stopped for having no interconnect.
         return {resource: self.supplies.get(resource, _NOT_STATED).free for resource in Resource}
 
-    @likeness.default
-    def _likeness(self) -> object:
-        """Return a token shared by nodes that are alike in all that placement looks at."""
+    @kind.default
+    def _kind(self) -> object:
+        """Return a token shared by nodes that placement tells apart only by what is free."""
         return _token_for(
-            *self.free.values(),
             self.card_readings,
             self.gpu_count_varies,
             self.storage_classes,

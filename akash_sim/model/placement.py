@@ -1,8 +1,9 @@
 """The trace of placement: what a replica needs, and what each node did with it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 
-from attrs import define
+from attrs import field
 
 from akash_sim.model.cluster import Node, Resource
 from akash_sim.model.gpu import GpuKey
@@ -82,7 +83,7 @@ Obstacle = (
 )
 
 
-@define  # not frozen, which would double the cost of the one record that is made for every node
+@frozen
 class Visit:
     """A stop at one node: it took `placed` replicas, and `obstacles` kept off the next."""
 
@@ -104,10 +105,16 @@ class Visit:
 @frozen
 class UnitPlacement:
     need: Need
-    visits: tuple[Visit, ...]
+    stops: tuple[Visit, ...]  # the visits that may have had a say: all but plain refusals
     nodes: Mapping[str, int]  # the replicas on each node that took any
-    gpu: GpuKey | None = None  # the one key that the request was narrowed to
-    narrowed_at: Node | None = None
+    gpu: GpuKey | None  # the one key that the request was narrowed to
+    narrowed_at: Node | None
+    retrace: Callable[["UnitPlacement"], Iterable[Visit]] = field(eq=False, repr=False)
+
+    @cached_property
+    def visits(self) -> tuple[Visit, ...]:
+        """Every node that was tried, in turn. On a large cluster that costs more than placing."""
+        return tuple(self.retrace(self))
 
     @property
     def placed(self) -> int:

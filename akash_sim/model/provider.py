@@ -7,7 +7,7 @@ from functools import cached_property
 
 from attrs import field
 
-from akash_sim.model.attributes import Attributes, gpu_capabilities, storage_slots
+from akash_sim.model.attributes import Attribute, Attributes, gpu_capabilities, storage_slots
 from akash_sim.model.cluster import Cluster
 from akash_sim.model.installation import Component, Installation
 from akash_sim.model.missing import Gap, Missing
@@ -213,8 +213,12 @@ class Provider(HasOrigin):
         return () if isinstance(self.attributes, Missing) else self.attributes
 
     @cached_property
-    def advertised_gpus(self) -> Attributes:
-        return gpu_capabilities(self.known_attributes)
+    def advertised(self) -> frozenset[Attribute]:
+        return frozenset(self.known_attributes)
+
+    @cached_property
+    def advertised_gpus(self) -> frozenset[Attribute]:
+        return frozenset(gpu_capabilities(self.known_attributes))
 
     @cached_property
     def advertised_storage(self) -> tuple[Attributes, ...]:

@@ -200,6 +200,13 @@ class DepositRefused:
 
 
 @frozen
+class InvalidAttributeKey:
+    resource: str  # `CPU`, `GPU` or `storage`
+    attribute: Attribute
+    is_repeated: bool
+
+
+@frozen
 class OwnOrder:
     """The order's owner is the provider itself."""
 
@@ -229,6 +236,7 @@ Reason = (
     | DoesNotStart
     | ScriptNotDecoded
     | OwnOrder
+    | InvalidAttributeKey
     | NoStorageScale
     | BadPrice
     | ScriptFailed

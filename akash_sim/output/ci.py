@@ -1,5 +1,6 @@
 """Findings as SARIF 2.1.0, and as GitHub's workflow commands."""
 
+import os
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
@@ -8,6 +9,7 @@ from akash_sim.diagnose.catalogue import CATALOGUE
 from akash_sim.model.finding import Finding, Report, Severity
 from akash_sim.output.text import inert
 
+_SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 # Braces are SARIF's placeholders, and brackets its links.
 _SARIF_ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]"})
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
@@ -30,6 +32,7 @@ def to_sarif(report: Report) -> dict[str, Any]:
         {
             "id": code.value,
             "shortDescription": {"text": CATALOGUE[code].meaning},
+            "fullDescription": {"text": f"{CATALOGUE[code].meaning} {CATALOGUE[code].remedy}"},
             "help": {"text": CATALOGUE[code].remedy},
         }
         for code in codes
@@ -49,7 +52,7 @@ def to_sarif(report: Report) -> dict[str, Any]:
         "columnKind": "unicodeCodePoints",
         "results": results,
     }
-    return {"version": "2.1.0", "runs": [run]}
+    return {"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
 def _locations(finding: Finding, fallback: str | None) -> list[dict[str, Any]]:
@@ -58,7 +61,7 @@ def _locations(finding: Finding, fallback: str | None) -> list[dict[str, Any]]:
     if name is None:
         return []
     path = PurePath(name)
-    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix())
+    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
     region = {"startLine": span.line, "startColumn": span.column} if span else {"startLine": 1}
     return [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]
 

@@ -2,7 +2,7 @@
 
 import shlex
 import textwrap
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from akash_sim.model.decision import Verdict
@@ -38,7 +38,9 @@ _ABOUT_A_KEY = (Code.IGNORED, Code.UNKNOWN_KEY, Code.DUPLICATE)
 _KINDS_OF_FIX = {Safety.SAFE: "fix", Safety.UNSAFE: "unsafe fix", Safety.ADVICE: "advice"}
 _LONGEST_LINE = 160  # such as a whole file on one line
 _CONTEXT = 60
-_FEW_LINES = 6  # of a diff
+_FEW_LINES, _MOST_LINES = 6, 100  # of a diff
+_MOST_OF_A_KIND = 12  # findings with one code
+_IN_JSON = "which `--format json` has"
 
 
 def pass_or_fail(passed: bool, summary: str) -> Section:
@@ -53,9 +55,14 @@ def finding_sections(
 
     `folded` leaves out help that a fix repeats. `--brief` keeps it, as it may lack that fix.
     """
-    alike = defaultdict(list)
+    alike, kinds, left_out = defaultdict(list), Counter[Code](), Counter[Code]()
     for finding in findings:
-        alike[finding.code, finding.message, finding.notes, folded(finding).help].append(finding)
+        if kinds[finding.code] == _MOST_OF_A_KIND:
+            left_out[finding.code] += 1
+            continue
+        likeness = finding.code, finding.message, finding.notes, folded(finding).help
+        kinds[finding.code] += likeness not in alike
+        alike[likeness].append(finding)
 
     for first, *others in alike.values():
         title = Title(f"{first.severity}[{first.code}]", first.message, _TONES[first.severity])
@@ -66,6 +73,8 @@ def finding_sections(
         gist: Content = [title, Indented([Quote(quote.place) if quote else None, also])]
         blocks: Content = [title, Indented([quote, also]), _remarks(folded(first))]
         yield Section(blocks, _RANKS[first.severity], gist, fuller=[gist, _remarks(first)])
+    for code, count in left_out.items():
+        yield Section(Paragraph(f"and {count} more of `{code}`, {_IN_JSON}"), Rank.DETAIL)
 
 
 def _remarks(finding: Finding) -> list[Remark]:
@@ -132,11 +141,12 @@ def diff_blocks(diffs: Iterable[FileDiff], most: int | None = None) -> Iterator[
         texts = _cut_down(textwrap.dedent("\n".join(texts)).split("\n"))
 
         numbers = dict.fromkeys(str(hunk.line) for hunk in diff.hunks)
-        yield Diff(
-            f"{diff.file}:{', '.join(numbers)}", list(zip(signs, texts, strict=False))[:most]
-        )
-        if most and len(signs) > most:
-            yield rows_left_out(len(signs) - most, "line")
+        lines = list(zip(signs, texts, strict=False))[: most or _MOST_LINES]
+        yield Diff(f"{diff.file}:{', '.join(list(numbers)[:_MOST_OF_A_KIND])}", lines)
+        if most:
+            yield rows_left_out(len(signs) - len(lines), "line")
+        elif len(signs) > len(lines):
+            yield Line(f"and {counted(len(signs) - len(lines), 'more line')}, {_IN_JSON}")
 
 
 def _cut_down(texts: list[str]) -> list[str]:

@@ -137,7 +137,9 @@ def _ram(field: Field) -> str:
         remedy = "a card's memory must equal it exactly; write that in whole `Gi`"
         if field.text.isdigit() and ram == "0Gi":
             remedy = f"a bare number is bytes: write `{field.text}Gi`"
-        field.warn(Code.GPU_RAM_ROUNDED, f"the client turns {field.shown} into `{ram}`", remedy)
+        effect = ", so no provider bids" if ram == "0Gi" else ""
+        message = f"the client turns {field.shown} into `{ram}`{effect}"
+        field.warn(Code.GPU_RAM_ROUNDED, message, remedy)
     return ram
 
 

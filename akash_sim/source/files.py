@@ -12,6 +12,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeAlias
 
+from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, UnreadableError
 
 if TYPE_CHECKING:
@@ -37,6 +38,9 @@ def opened(path: str | PathLike[str]) -> Iterator[tuple[str, IO[bytes]]]:
         # Most likely a file's content, with its secrets, so it is not repeated.
         remedy = "in Python, pass text as `Source(name, text)`"
         raise UnreadableError("a text was given in place of a file's name", remedy=remedy)
+    if "://" in name:
+        remedy = "save its answer as a file, and give that"
+        raise UnreadableError(f"a URL cannot be given here: `{masked(name)}`", remedy=remedy)
     try:
         if name == STANDARD_INPUT:
             yield STANDARD_INPUT_NAME, sys.stdin.buffer

@@ -1,7 +1,7 @@
 """YAML as a tree of nodes that keep their spelling and position.
 
-The tree is built from libyaml's events. Its scanner agrees with Go's where PyYAML's own does
-not, and building the nodes here lets nesting and alias expansion be limited on the way.
+The tree is built from libyaml's events, as its scanner agrees with Go's. Building the nodes
+here lets nesting and alias expansion be limited on the way.
 """
 
 import re
@@ -135,6 +135,15 @@ def value_start(text: str, start: int = 0) -> int:
     return properties.end() if properties else start
 
 
+def _loader(text: str) -> Any:
+    if yaml.__with_libyaml__:
+        return yaml.CSafeLoader(text)
+
+    from akash_sim.source.pure_yaml import Loader
+
+    return Loader(text)
+
+
 @frozen
 class _Anchor:
     node: Node
@@ -145,7 +154,7 @@ class _Anchor:
 class _Builder:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.events: Iterator[Any] = iter(yaml.CSafeLoader(source.text).get_event, None)
+        self.events: Iterator[Any] = iter(_loader(source.text).get_event, None)
         self.anchors: dict[str, _Anchor | None] = {}  # None until the anchored node ends
         self.size = 0
         self.aliased = 0

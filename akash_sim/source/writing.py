@@ -5,15 +5,14 @@ import shutil
 from contextlib import suppress
 from itertools import count, product
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from akash_sim.source.text import Source, UnreadableError
 
-_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be")
+_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 
 
 def rewrite(path: Path, before: Source, after: Source) -> None:
-    """Replace a file's text, keeping its encoding and any link to it.
+    """Replace a file's text, keeping its encoding and any symbolic link to it.
 
     Raises `UnreadableError`, and the file is then as it was.
     """
@@ -22,6 +21,10 @@ def rewrite(path: Path, before: Source, after: Source) -> None:
         data = _encoded_like(target.read_bytes(), before, after)
         if not os.access(target, os.W_OK):
             raise UnreadableError(f"`{before.name}` is read-only, so it is left as it is")
+        if target.stat().st_nlink > 1:
+            # Replacing it would part its names, and writing into it could leave it half written.
+            message = f"`{before.name}` is a hard link, so it is left as it is"
+            raise UnreadableError(message, remedy="make the edit by hand, or fix a copy")
         _replace(target, data)
     except OSError as error:
         raise UnreadableError(f"cannot write `{before.name}`: {error.strerror}") from None
@@ -45,14 +48,16 @@ def _encoded_like(saved: bytes, before: Source, after: Source) -> bytes:
     for mark, encoding in product(("", "\ufeff"), _ENCODINGS):
         if (mark + before.text).encode(encoding) == saved:
             return (mark + after.text).encode(encoding)
-    raise UnreadableError(f"`{before.name}` has changed since it was read, so it is left as it is")
+    raise UnreadableError(
+        f"`{before.name}` has changed since it was read, or is a paste, so it is left as it is"
+    )
 
 
 def _replace(target: Path, data: bytes) -> None:
     # The new file starts out private: Helm values hold the wallet's key.
-    with NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.", delete=False) as file:
-        draft = Path(file.name)
+    draft = target.with_name(f".akash-sim-{os.urandom(8).hex()}")
     try:
+        draft.touch(0o600, exist_ok=False)
         with draft.open("wb") as stream:
             stream.write(data)
             stream.flush()

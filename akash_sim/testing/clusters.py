@@ -11,6 +11,7 @@ from akash_sim.inputs.provider import read_provider
 from akash_sim.model.attributes import GPU_CAPABILITY, RAM_CLASS, STORAGE_CAPABILITY
 from akash_sim.model.gpu import Card, interface_family, keys_of
 from akash_sim.model.provider import Provider
+from akash_sim.source.dumping import Dumper
 from akash_sim.source.text import Source
 from akash_sim.testing import workloads
 
@@ -121,7 +122,7 @@ def _provider_files(draw: st.DrawFn, clusters: st.SearchStrategy[list[NodeEntry]
             "nodes": cluster,
         },
     }
-    return yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None)
+    return yaml.dump(document, Dumper=Dumper, sort_keys=False, default_flow_style=None)
 
 
 @st.composite

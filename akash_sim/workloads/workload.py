@@ -17,6 +17,7 @@ from akash_sim.model.order import TEE_TYPE, Order, Unit, Volume
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.quantity import MI, exact_size, format_duration
 from akash_sim.records import frozen
+from akash_sim.source.dumping import Dumper
 from akash_sim.source.secrets import shown_value
 
 SDL_VENDOR = "nvidia"  # an SDL can ask for no other
@@ -140,9 +141,8 @@ class _Number(str):
     """An amount that is written with every digit, which a float would not keep."""
 
 
-class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
+class _Dumper(Dumper):
+    """A writer with the representers below, which no other is to have."""
 
 
 _Dumper.add_representer(

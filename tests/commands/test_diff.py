@@ -436,6 +436,8 @@ def test_a_price_may_move_only_so_far(rate, limit, passed):
 def test_a_price_that_becomes_unknown_is_not_within_a_limit():
     report = diff(provider(), provider(pricing={"strategy": "custom"}), max_price_change=50)
     assert not report.passed
+    old, new = (provider(pricing={"strategy": "custom"}, price_target_cpu=usd) for usd in (1, 9))
+    assert not diff(old, new, max_price_change=50).passed
 
 
 def test_a_limit_must_be_a_percentage():

@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 import akash_sim
+from akash_sim import Source
 from build import bid, codes, dump, edited, given, node, provider, sdl, service, words
-from inputs.test_deployed import NEWER, named
+from inputs.test_deployed import NEWER, named, settings_in
 
 WALLET = {"from": "main", "key": "a2V5", "keysecret": "d29yZA==", "domain": "gpus.example"}
 
@@ -106,6 +107,7 @@ def test_restarts_draw_a_warning_only_while_they_are_recent(minutes, severity):
         {"keysecret": "my password!"},
         {"keysecret": None},
         {"from": ""},
+        {"from": "akash1" + "q" * 37},
         {"domain": "https://gpus.example"},
         {"node": "rpc.example:443"},
         {"node": "https://rpc.example"},
@@ -169,3 +171,47 @@ def test_the_chain_refuses_a_bid_on_the_providers_own_sdl():
     address = "akash1q6vp2vu9wrke92gq6tlap0upu04jnskf7tvd94"
     report = bid(sdl(), provider() + dump({"from": address}), tenant=address)
     assert report.groups[0].stopped_at == "chain-bid"
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"AKASH_CHAIN_ID": "akashnet-1"}, {"AKASH_CLUSTER_PUBLIC_HOSTNAME": "provider."}]
+)
+def test_a_good_file_does_not_hide_what_is_deployed(wrong):
+    objects = edited(NEWER, lambda objects: settings_in(objects).update(wrong))
+    assert "start-fails" in errors(check("provider-helm.yaml", objects))
+    assert "start-fails" not in errors(check("provider-helm.yaml", objects, after_upgrade=True))
+
+
+def test_an_upgrade_that_forgot_the_values():
+    assert errors(check("USER-SUPPLIED VALUES:\nimage:\n  tag: 0.16.5\n")) == ["start-fails"]
+
+
+def test_switching_on_an_ip_operator_that_is_not_there_loses_every_order():
+    sides = given("ipoperator: false", "ipoperator: true", without("operator-ip"))
+    assert akash_sim.diff(*sides, draws=0).stops_provider
+
+
+def test_a_log_does_not_pass_beside_a_provider_that_is_down():
+    files = given("running/log-json-info.jsonl", in_state(CRASHING))
+    assert not akash_sim.logs(*files, strict=True).passed
+
+
+def test_a_cordoned_gpu_node_is_named():
+    report = check(provider(node(), node("b", cards=["t4"], cordoned=True)))
+    assert "kubectl uncordon b" in words(report)
+
+
+@pytest.mark.parametrize(
+    "next_step", ["==> [provider record]", "+ provider-services tx cert publish"]
+)
+def test_a_later_step_ends_the_wait_for_the_rpc_node(next_step):
+    waiting = "==> [wait for RPC]\nAkash node not ready. Retrying\n"
+    assert errors(akash_sim.logs(Source("init.log", waiting))) == ["rpc-fault"]
+    assert errors(akash_sim.logs(Source("init.log", waiting + next_step))) == []
+
+
+def test_an_account_that_was_never_funded_is_no_fault_of_the_values():
+    log = (
+        "==> [record]\nERROR transaction failed\nERROR   found: desc = account akash1x not found\n"
+    )
+    assert errors(akash_sim.logs(Source("init.log", log))) == ["wallet-empty"]

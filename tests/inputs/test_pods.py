@@ -102,11 +102,12 @@ def test_pods_without_nodes_or_of_one_namespace_draw_a_warning():
 
 
 @pytest.mark.parametrize("broken", [pod({"cpu": "lots"}), pod({"cpu": []}), pod(containers="x")])
-def test_a_broken_pod_is_pointed_at_and_never_quoted(broken):
+def test_a_broken_pod_is_left_out_and_never_quoted(broken):
     broken["metadata"]["name"] = "S3CRET"
     result = run("inventory", "-", stdin=listing(broken, indent=None))
-    assert (result.exit_code, "--> <stdin>:1:" in result.stderr) == (2, True)
-    assert "S3CRET" not in result.stderr
+    assert (result.exit_code, "--> <stdin>:1:" in result.output) == (0, True)
+    assert "this pod is left out" in result.output
+    assert "S3CRET" not in result.output
 
 
 MANY = [pod({"cpu": "10m"}, hostname="é" * 100)] * 1500

@@ -135,7 +135,6 @@ def test_one_odd_order_does_not_spoil_the_list():
     "orders",
     [
         edited("query-order-list.json", lambda top: list(map(spoil, top["orders"]))),
-        Source("two-documents", f"{ONE_ODD.text}\n---\n{ONE_ODD.text}"),
         Source("cut", ONE_ODD.text[:-400]),
     ],
 )

@@ -139,7 +139,11 @@ def test_reading_stops_after_a_hundred_faults():
             "ram: 80Gi",
             "ram: 80",
             "vendor/nvidia/model/a100/ram/0Gi",
-            (20, "the client turns `80` into `0Gi`", "a bare number is bytes: write `80Gi`"),
+            (
+                20,
+                "the client turns `80` into `0Gi`, so no provider bids",
+                "a bare number is bytes: write `80Gi`",
+            ),
         ),
         (
             "ram:",

@@ -223,7 +223,10 @@ def test_files_that_were_run_together_lose_nothing_in_silence():
     def both(*names):
         return Source("both", "".join(sample(name).text for name in names))
 
-    assert codes(known(both("kubectl-describe-nodes.txt", "query-provider-get.txt"))) == ["ignored"]
+    names = "kubectl-describe-nodes.txt", "query-provider-get.txt"
+    assert known(both(*names)).provider == known(*names).provider
+    (fault,) = faults(known, both("query-provider-get.txt", "query-audit-get.txt"))
+    assert fault.message == "this file holds audit records, and a provider's record too"
     (fault,) = faults(known, both("provider-helm.yaml", "query-audit-get.txt"))
     assert fault.message == "this file holds audit records, and Helm values too"
 

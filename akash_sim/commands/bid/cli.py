@@ -5,9 +5,9 @@ from typing import Annotated, Any
 import typer
 
 import akash_sim
-from akash_sim.cli import ExitStatus
 from akash_sim.cli.options import CLIENT, FIXES, LIVE, PROVIDER, SCRIPT, with_options
 from akash_sim.cli.output import Output
+from akash_sim.cli.process import ExitStatus
 from akash_sim.model.decision import Verdict
 
 _EXIT_STATUS = {

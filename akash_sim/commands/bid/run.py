@@ -10,7 +10,7 @@ from attrs import evolve
 from akash_sim.commands.bid.report import BidReport
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid import order_slips
-from akash_sim.diagnose.bid.case import Case
+from akash_sim.diagnose.bid.case import Case, certain_causes
 from akash_sim.diagnose.bid.findings import diagnose
 from akash_sim.diagnose.hardware import nodes
 from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
@@ -78,10 +78,15 @@ def _report(loaded: LoadedInputs, only: int | None = None) -> BidReport:
     cases = loaded.cases(only)
     groups = list(map(_group_report, cases))
     declined = [index for index, group in enumerate(groups) if group.verdict is Verdict.DECLINE]
+    not_searched: list[str] = []
     for index in declined[:_MOST_FIXED]:
         from akash_sim.commands.bid.fixes import with_fixes
+        from akash_sim.fixes.search import about_the_search
 
         groups[index] = with_fixes(groups[index], only or index, cases[index], loaded)
+        not_searched += about_the_search(len(certain_causes(cases[index])))
+    if len(declined) > _MOST_FIXED:
+        not_searched.append(f"fixes for more than the first {_MOST_FIXED} orders that are declined")
 
     options, provider = loaded.options, loaded.merged.provider
     orders = loaded.deployment.orders if only is None else (loaded.deployment.orders[only],)
@@ -104,7 +109,7 @@ def _report(loaded: LoadedInputs, only: int | None = None) -> BidReport:
             *assumptions.about_provider(provider, options.idle),
             *assumptions.about_cases(cases),
         ),
-        not_checked=assumptions.NOT_CHECKED,
+        not_checked=(*assumptions.NOT_CHECKED, *dict.fromkeys(not_searched)),
         client=options.client,
         provider=loaded.with_origin(provider),
         sources=loaded.sources,

@@ -59,7 +59,7 @@ _OF_EVERY_PROVIDER = {
     "website": _URL,
     "status-page": _URL,
     "location-region": _Wanted("|".join(_REGIONS), "a code such as eu-central or na-us-west"),
-    "country": _Wanted("[A-Za-z]{2}", "two letters, such as DE"),
+    "country": _Wanted("(?i:(?!UK)[a-z]{2})", "an ISO code, such as DE or GB"),
     "city": _Wanted("[A-Za-z]{3}", "three letters, such as FRA"),
     "timezone": _Wanted(r"utc(?:\+(?:[0-9]|1[0-4])|-(?:[1-9]|1[0-2]))", "utc-12 to utc+14"),
     "location-type": _one_of("datacenter", "colo", "home", "office", "server-room", "mix"),
@@ -76,9 +76,9 @@ _OF_EVERY_PROVIDER = {
     "feat-persistent-storage": _FLAG,
 }
 _WITH_GPUS = {
-    "capabilities/gpu": _one_of("nvidia", "amd", "intel", "xilinx"),
     "cuda": _Wanted(r"[0-9]+(?:\.[0-9]+)*", "a version such as 12.7"),
 }
+_DYNAMIC_DNS = re.compile(r"\.(?:duckdns|dyndns|no-?ip|ddns|dynu|hopto)\.[a-z]+$")
 _LEAST_SIZE = {Resource.CPU: 64_000, Resource.MEMORY: 128 * GI}
 
 
@@ -91,8 +91,9 @@ def check_signatures(provider: Provider) -> Iterator[Finding]:
 def check_audit_readiness(hardware: Hardware) -> Iterator[Finding]:
     provider = hardware.provider
     if isinstance(provider.attributes, Missing):
-        message = "no input gives the attributes that an audit is of"
-        yield Finding(Code.NOT_AUDIT_READY, message, help=["give the Helm values too"])
+        message = "no input gives a valid list of the attributes that an audit is of"
+        remedy = "give the Helm values, or mend their list if it is rejected"
+        yield Finding(Code.NOT_AUDIT_READY, message, help=[remedy])
     else:
         yield from _unfit_attributes(hardware)
 
@@ -103,6 +104,9 @@ def check_audit_readiness(hardware: Hardware) -> Iterator[Finding]:
             needed, held = resource.format_apart(least, total)
             message = f"the auditor asks for {needed} {resource.value}, and {held} is allocatable"
             yield warning(Code.NOT_AUDIT_READY, message)
+
+    if _DYNAMIC_DNS.search(provider.hostname or ""):
+        yield Finding(Code.NOT_AUDIT_READY, "the auditor takes no domain of a dynamic DNS service")
 
     test = probes.audit_probe(hardware)
     if test.stopped_at:
@@ -134,12 +138,14 @@ def _unfit_attributes(hardware: Hardware) -> Iterator[Finding]:
 
 
 def _as_offered(hardware: Hardware) -> dict[str, _Wanted]:
-    """Return the flags that must say what is really offered, where the inputs show that."""
+    """Return the attributes that must say what is really offered, where the inputs show that."""
     provider, flags = hardware.provider, {}
     if not isinstance(provider.ip_operator, Missing):
         flag, state = ("true", "on") if provider.ip_operator else ("false", "off")
         leases_ips = _Wanted(flag, f"{flag}, as `ipoperator` is {state}")
         flags = dict.fromkeys(("capabilities/ip-lease", "feat-endpoint-ip"), leases_ips)
+    if vendors := sorted({card.vendor for card in hardware.cards_for_sale}):
+        flags["capabilities/gpu"] = _one_of(*vendors)
     if set(hardware.classes_for_sale) & hardware.claimed_classes.keys():
         flags["feat-persistent-storage"] = _Wanted("true", "true, as it sells volumes")
     elif provider.cluster.pools == {}:

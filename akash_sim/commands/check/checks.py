@@ -13,6 +13,7 @@ from akash_sim.diagnose.hardware.inventory import Hardware
 from akash_sim.diagnose.running.cluster import about_the_cluster
 from akash_sim.diagnose.running.commands import chain_query
 from akash_sim.diagnose.running.pending_pods import tainted_nodes
+from akash_sim.diagnose.running.start_up import NOT_RUNNING, as_errors
 from akash_sim.engine.gates import refusals_of_every_bid
 from akash_sim.fixes.operator import depositing_the_minimum
 from akash_sim.fixes.search import Trial
@@ -29,7 +30,7 @@ from akash_sim.model.provider import CustomScript, Provider
 from akash_sim.model.wording import counted
 
 # To `bid` these are warnings beside the verdict. To a provider they mean that it cannot sell.
-NOT_RUNNING = (Code.PROVIDER_NOT_RUNNING, Code.OPERATOR_DOWN, Code.START_FAILS)
+
 _STOPS_SALES = (*NOT_RUNNING, Code.ATTRIBUTES_REJECTED, Code.PROVIDER_OFFLINE)
 _AUDITS = chain_query("audit get ADDRESS")
 
@@ -41,10 +42,7 @@ def run_checks(loaded: LoadedInputs, audit_ready: bool) -> list[Finding]:
     about_inputs = about_the_cluster(hardware, [*loaded.findings, *merged.findings])
     about_inputs += tainted_nodes(provider)
 
-    findings = [
-        evolve(finding, severity=Severity.ERROR) if finding.code in _STOPS_SALES else finding
-        for finding in about_inputs
-    ]
+    findings = as_errors(about_inputs, _STOPS_SALES)
     findings += [
         *why_pods_would_wait(hardware),
         *check_gpus(hardware),

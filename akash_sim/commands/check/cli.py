@@ -5,9 +5,9 @@ from typing import Annotated, Any
 import typer
 
 import akash_sim
-from akash_sim.cli import ExitStatus
 from akash_sim.cli.options import FIXES, LIVE, PROVIDER, SCRIPT, Files, codes, with_options
 from akash_sim.cli.output import Output, OwnFormat, as_json_text
+from akash_sim.cli.process import ExitStatus
 
 _FORMATS = {
     "sarif": OwnFormat(

@@ -12,7 +12,7 @@ from akash_sim.diagnose.hardware.spelling import claimed_keys
 from akash_sim.engine.stock_script import fallback_rate, mapped_rate
 from akash_sim.fixes.operator import NO_DEBUGGING, renaming_entries
 from akash_sim.inputs.helm import PRICE_TARGETS, STRATEGY
-from akash_sim.model.finding import Code, Finding, warning
+from akash_sim.model.finding import Code, Finding, Severity, warning
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.money import UACT, plain
 from akash_sim.model.order import PERSISTENT_CLASSES
@@ -145,12 +145,16 @@ def _without_a_script(
 ) -> Iterator[Finding]:
     remedy = f"pass the stock price script as `bidpricescript`, which prices them in {UACT}"
     models = dict.fromkeys(key.model for key in keys)
-    if keys:
-        message = f"without a price script GPUs cost nothing, so the {listed(models)} is given away"
-        yield warning(Code.SOLD_FOR_NOTHING, message, None, remedy)
     targets = (settings[name] for name in PRICE_TARGETS if name in settings)
     target = next((target for target in targets if target.text), None)
-    if target and STRATEGY not in settings:  # of what is deployed, the merge has said so
+    has_lost_its_script = target is not None and STRATEGY in settings  # the merge has said so
+    if keys:
+        message = (
+            f"without a price script GPUs cost nothing, so every {listed(models)} is given away"
+        )
+        severity = Severity.ERROR if has_lost_its_script else Severity.WARNING
+        yield Finding(Code.SOLD_FOR_NOTHING, message, severity=severity, help=[remedy])
+    if target and not has_lost_its_script:
         message = "without a price script, every `price_target_*` is ignored"
         yield warning(Code.PRICE_ENTRY_UNUSED, message, target.span)
 
@@ -158,4 +162,8 @@ def _without_a_script(
         claimed = hardware.claimed_classes
         for name in (EPHEMERAL, *(name for name in PERSISTENT_CLASSES if name in claimed)):
             if name not in pricing.storage:
-                yield prices.no_storage_scale(name, claimed[name].span if name in claimed else None)
+                span = claimed[name].span if name in claimed else None
+                finding = prices.no_storage_scale(name, span)
+                yield (
+                    evolve(finding, help=["deploy the script"]) if has_lost_its_script else finding
+                )

@@ -9,7 +9,7 @@ from akash_sim.commands.check import checks
 from akash_sim.commands.check.probes import small_orders, unexplained_declines, what_it_sells
 from akash_sim.commands.check.report import CheckReport
 from akash_sim.diagnose import assumptions
-from akash_sim.fixes.search import FixSearch, Trial, fix_file
+from akash_sim.fixes.search import FixSearch, Trial, about_the_search, fix_file
 from akash_sim.loading.inputs import LoadedInputs, load_provider
 from akash_sim.loading.newest import under_the_newest
 from akash_sim.loading.options import File, Options, PricedOptions, checked_code, checked_safety
@@ -52,15 +52,15 @@ def check(
         found += unexplained_declines(probes, hardware.provider)
     found += under_the_newest(loaded, small_orders(hardware), Severity.NOTE)
     heeded = tuple(finding for finding in gravest_first(found) if finding.code not in ignored)
-    has_proposals = any(finding.proposals for finding in heeded)
+    mendable = sum(bool(finding.proposals) for finding in heeded)
     return CheckReport(
         findings=heeded,
-        fixes=_fixes(loaded.upgraded, evaluate) if has_proposals else (),
+        fixes=_fixes(loaded.upgraded, evaluate) if mendable else (),
         probes=probes,
         strict=strict,
         ignored=len(found) - len(heeded),
         assumptions=tuple(assumptions.about_settings(hardware.provider)),
-        not_checked=tuple(checks.not_checked(hardware)),
+        not_checked=(*checks.not_checked(hardware), *about_the_search(mendable)),
         provider=loaded.with_origin(hardware.provider),
         sources=loaded.sources,
         fixing=fixing,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from akash_sim.commands.check.checks import NOT_RUNNING
 from akash_sim.commands.check.report import CheckReport, Probe
+from akash_sim.diagnose.running.start_up import NOT_RUNNING
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.wording import counted
@@ -57,6 +57,8 @@ def _summary(report: CheckReport) -> str:
         return f"{summary}; not ready for an audit"
     if failing.intersection(NOT_RUNNING):
         return f"{summary}; the provider is not in a state to bid"
+    if Code.SOLD_FOR_NOTHING in failing:
+        return f"{summary}; GPUs are given away"
     if errors:
         return f"{summary}; something that is meant for sale cannot be sold"
     if warnings and report.strict:

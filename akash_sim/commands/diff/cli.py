@@ -5,9 +5,9 @@ from typing import Annotated, Any
 import typer
 
 import akash_sim
-from akash_sim.cli import ExitStatus
 from akash_sim.cli.options import CLIENT, LIVE, PROVIDER, SCRIPT, with_options
 from akash_sim.cli.output import Output
+from akash_sim.cli.process import ExitStatus
 from akash_sim.cli.progress import progress_bar
 
 ForOneSide = Annotated[str | None, typer.Option(metavar="VERSION", help="For that side alone.")]
@@ -20,7 +20,7 @@ ForOneSide = Annotated[str | None, typer.Option(metavar="VERSION", help="For tha
     *LIVE,
     "draws",
     "tenant",
-    verbose="Name every given order, and every input.",
+    verbose="Show every kind in full, every given order, and every input.",
 )
 def command(
     output: Output,

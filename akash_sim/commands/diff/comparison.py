@@ -21,6 +21,7 @@ from akash_sim.model.finding import Code, Finding, warning
 from akash_sim.model.missing import Missing
 from akash_sim.model.provider import EPHEMERAL
 from akash_sim.model.reasons import AboveCeiling, NodesInDoubt
+from akash_sim.model.wording import counted
 from akash_sim.records import frozen
 from akash_sim.source.text import Source
 from akash_sim.workloads.answers import Answer, Bidder, Change, Contrast, contrast
@@ -33,6 +34,7 @@ from akash_sim.workloads.workload import NOT_PERSISTENT, SDL_VENDOR, Workload, s
 _CEILING = Trait(Aspect.CEILING)
 _UNPRICED = (Aspect.REPLICAS, Aspect.CEILING, Aspect.ATTRIBUTE, Aspect.AUDITOR, Aspect.WINDOW)
 _MOST_PARTS_OF_AN_EDGE = 2
+_MOST_KINDS = 100  # of each change
 
 # If one side lacks any of these, the other's price has nothing to be held against.
 _PRICE_FACTS = {Missing.PRICING, Missing.SCRIPT_OUTPUT, Missing.AKT_USD}
@@ -69,6 +71,7 @@ class Comparison:
         self.verdicts: tuple[Counter[Verdict], Counter[Verdict]] = Counter(), Counter()
         self.doubts: set[Missing] = set()  # facts for lack of which something is not compared
         self.skipped: list[Finding] = []  # the given SDLs that both sides refuse
+        self.unsorted = 0  # orders that differ, and were found after the most kinds
         self.largest_price_change: Decimal | None = None
         old_base, new_base = (set(traits_of(stock.base)) for stock in self.stocks)
         self._in_every_order = old_base & new_base
@@ -141,6 +144,12 @@ class Comparison:
 
     def _note(self, workload: Workload) -> None:
         found = self._contrast(workload)
+        if (
+            found.change
+            and sum(kind.contrast.change is found.change for kind in self._kinds) >= _MOST_KINDS
+        ):
+            self.unsorted += not self._is_explained(workload)
+            return
         if found.change is Change.REPRICED:
             self._note_repriced_parts(workload)
         if found.change is None or self._is_explained(workload):
@@ -249,6 +258,9 @@ def _side_result(answer: Answer) -> SideResult:
 
 def not_compared(comparison: Comparison) -> Iterator[str]:
     """Yield what the search could not see, so that "no difference" claims no more than that."""
+    if comparison.unsorted:
+        more = counted(comparison.unsorted, "more order")
+        yield f"how {more} differ: the search stops at {_MOST_KINDS} kinds of each change"
     # Without the nodes, it says little more that pools and IPs are not known either.
     implied = (Missing.POOLS, Missing.LEASED_IPS) if Missing.NODES in comparison.doubts else ()
     for fact in Missing:

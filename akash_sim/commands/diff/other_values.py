@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from akash_sim.commands.diff.report import ChangedKey
-from akash_sim.diagnose.running.start_up import NEEDED_TO_START
+from akash_sim.diagnose.running.start_up import NEEDED_TO_START, NOT_RUNNING, as_errors
 from akash_sim.inputs.helm import SCRIPT
 from akash_sim.loading.provider import LoadedProvider
-from akash_sim.model.finding import Code, Finding, Severity
+from akash_sim.model.finding import Code, Finding
 from akash_sim.model.provider import CustomScript, Setting
 from akash_sim.model.wording import ticked
 
@@ -43,11 +41,8 @@ def _text(side: LoadedProvider, name: str) -> str | None:
 def failures_to_start(old: LoadedProvider, new: LoadedProvider) -> list[Finding]:
     """Return, as errors, what keeps the new side from starting and did not keep the old one."""
     known = {finding.message for finding in old.findings}
-    faults = [
-        evolve(finding, severity=Severity.ERROR)
-        for finding in new.findings
-        if finding.code is Code.START_FAILS and finding.message not in known
-    ]
+    arisen = (finding for finding in new.findings if finding.message not in known)
+    faults = [finding for finding in as_errors(arisen) if finding.code in NOT_RUNNING]
     lost = [name for name in NEEDED_TO_START if _text(old, name) and not _text(new, name)]
     if lost and not faults:
         message = f"the new values lack {ticked(lost)}, without which the provider cannot start"

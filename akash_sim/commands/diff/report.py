@@ -115,6 +115,7 @@ class DiffReport(Report):
         is_unmeasured = any(
             percent_change(found.old.price, found.new.price) is None for found in repriced
         )
+        is_unmeasured |= any("price" in key.name for key in self.not_simulated)
         return is_unmeasured or abs(self.largest_price_change or Decimal(0)) > self.max_price_change
 
     @property

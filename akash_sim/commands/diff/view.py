@@ -1,7 +1,7 @@
 """What `diff` shows: how many kinds of difference, then each with its smallest order."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from akash_sim.commands.diff.report import (
@@ -11,8 +11,9 @@ from akash_sim.commands.diff.report import (
     SideResult,
     percent_change,
 )
+from akash_sim.diagnose.running.start_up import NOT_RUNNING
 from akash_sim.model.decision import Verdict
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Finding, Note, Severity
 from akash_sim.model.money import plain
 from akash_sim.model.wording import counted, listed, not_an_option
 from akash_sim.output import document_of
@@ -33,11 +34,13 @@ from akash_sim.output.sections import (
     footer,
     inputs_read,
     pass_or_fail,
+    rows_left_out,
     sdl_section,
 )
 from akash_sim.workloads.answers import Change
 
 _MOST_NAMED = 5
+_MOST_IN_FULL, _MOST_BY_TITLE = 8, 40  # kinds of difference
 _TONES = {Change.LOST: Tone.BAD, Change.GAINED: Tone.GOOD, Change.REPRICED: Tone.DOUBT}
 
 
@@ -46,7 +49,9 @@ def diff_view(report: DiffReport, verbose: bool) -> Iterator[Content]:
     yield pass_or_fail(report.passed, _summary(report))
     yield finding_sections(finding for finding in report.findings if _stops(finding))
     yield _not_simulated(report)
-    yield (_difference(difference, verbose) for difference in report.differences)
+    in_full = len(report.differences) if verbose else _MOST_IN_FULL
+    yield (_difference(difference, verbose) for difference in report.differences[:in_full])
+    yield _by_title(report.differences[in_full:])
     yield finding_sections(finding for finding in report.findings if not _stops(finding))
 
     tried = {
@@ -67,8 +72,16 @@ def diff_view(report: DiffReport, verbose: bool) -> Iterator[Content]:
     yield _next_command(report)
 
 
+def _by_title(differences: Sequence[Difference]) -> Section | None:
+    if not differences:
+        return None
+    rows = [f"{found.change}: {found.title}" for found in differences[:_MOST_BY_TITLE]]
+    note = Note("Further kinds, which -v shows in full:", rows=rows)
+    return Section([Remark(note, is_alone=True), rows_left_out(len(differences) - len(rows))])
+
+
 def _stops(finding: Finding) -> bool:
-    return finding.code is Code.START_FAILS and finding.severity is Severity.ERROR
+    return finding.code in NOT_RUNNING and finding.severity is Severity.ERROR
 
 
 def _difference(difference: Difference, verbose: bool) -> Iterator[Content]:
@@ -135,7 +148,7 @@ def _beyond_the_limit(report: DiffReport) -> str:
         report.max_price_change or Decimal(0),
     )
     if abs(largest) <= limit:
-        return "a price cannot be held against --max-price-change, as one side's is not known"
+        return "a price cannot be held against --max-price-change, as it is not known"
     return f"a price moves by {largest:+.2f}%, and --max-price-change allows {plain(limit)}%"
 
 

@@ -14,6 +14,7 @@ class Clock:
 
     def __init__(self) -> None:
         self.elapsed = 0
+        self.has_run_backwards = False
         self.time = "\n"  # as the last line has it, to the minute; at first, as no line can
         self._last: tuple[bool, int] | None = None
 
@@ -45,6 +46,7 @@ class Clock:
             if -_JITTER <= step < 0:
                 return
             self.elapsed += max(0, step)
+            self.has_run_backwards |= step < 0
         self._last = is_dated, minute
 
 

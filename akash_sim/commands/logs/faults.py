@@ -115,6 +115,17 @@ TRANSACTION_AT_START = _at_start(
     "transaction rejected by the chain",
 )
 
+WAITS_FOR_RPC = Fault(
+    Code.RPC_FAULT,
+    ("Akash node not ready", "waiting for RPC node", "RPC node not ready after"),
+    "the start-up script waits for the RPC node, which is down or still catching up",
+    "The provider does not start until that answers.",
+    f"mend the node or wait for it, or {_OTHER_NODE}. The pod keeps trying by itself",
+    Recovery.START,
+    is_routine=True,
+    explains_silence=True,
+)
+
 # The first that matches a line takes it.
 FAULTS = (
     _at_start(
@@ -129,6 +140,15 @@ FAULTS = (
         "PROVIDER_ADDRESS variable is empty",
     ),
     _at_start("`key` is not the one that the provider has run with", "identity change blocked"),
+    Fault(
+        Code.WALLET_EMPTY,
+        ("desc = account akash1",),
+        "the chain does not know the provider's account, as it has never held any AKT",
+        None,
+        "send AKT to that address, if it is the one that you mean",
+        Recovery.BID,
+        explains_silence=True,
+    ),
     Fault(
         Code.TRANSACTIONS_FAIL,
         ("insufficient fee",),
@@ -200,16 +220,7 @@ FAULTS = (
         Recovery.BID,
         explains_silence=True,
     ),
-    Fault(
-        Code.RPC_FAULT,
-        ("Akash node not ready", "waiting for RPC node", "RPC node not ready after"),
-        "the start-up script waits for the RPC node, which is down or still catching up",
-        "The provider does not start until that answers.",
-        f"mend the node or wait for it, or {_OTHER_NODE}. The pod keeps trying by itself",
-        Recovery.START,
-        is_routine=True,
-        explains_silence=True,
-    ),
+    WAITS_FOR_RPC,
     Fault(
         Code.RPC_FAULT,
         ("post failed", "client is not running"),
@@ -257,6 +268,7 @@ _ONLY_WITH = {
     "order closed": "bid failed",
     "order active": "bid failed",
     "is smaller than": "uakt",
+    "desc = account akash1": "not found",
     "transaction failed": "ERROR transaction failed",
 }
 _SIGNS = [(sign, fault) for fault in FAULTS for sign in fault.signs]

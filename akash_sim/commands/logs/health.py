@@ -36,6 +36,12 @@ _STALLS = {
     ),
     Stage.SUBMITTED: ("The bid is sent, and the RPC node gives no answer.", _RPC),
 }
+_OUT_OF_ORDER = warning(
+    Code.LOG_NOT_UNDERSTOOD,
+    "the lines of this log are out of order, and could not be put back",
+    notes=["An order's outcome may be missed, and nothing is said of silences or stalls."],
+    remedy=Note("save it oldest first, as it comes from:", [PROVIDER_LOG]),
+)
 _MANY_TENANTS = 3  # so many do not all have the same trouble by chance
 _TENANT_PODS = "kubectl get pods -A -l akash.network=true -o wide"
 
@@ -50,10 +56,13 @@ def about_health(scan: Scan) -> list[Finding]:
     findings = [_fault(*seen) for seen in sightings.items() if seen[1].was_grave]
     if scan.lines.understood < scan.lines.total / 2:
         findings.append(_unreadable(scan))
-    elif not any(fault.explains_silence for fault in standing):
-        findings += (*_no_order_arrives(scan), *_stalls(scan))
-    if not scan.unread_about_orders and not scan.traced:
-        findings += _silences(scan.vitals.silences)
+    elif scan.is_shuffled or scan.clock.has_run_backwards:
+        findings.append(_OUT_OF_ORDER)
+    else:
+        if not any(fault.explains_silence for fault in standing):
+            findings += (*_no_order_arrives(scan), *_stalls(scan))
+        if not scan.unread_about_orders and not scan.traced:
+            findings += _silences(scan.vitals.silences)
     return gravest_first([*findings, *_about_leases(scan.leases), *_dropped(scan)])
 
 
@@ -184,7 +193,7 @@ def _about_leases(leases: Leases) -> Iterator[Finding]:
     if len(leases.unanswered) >= _MANY_TENANTS and (unsent := ended_by(LeaseCause.NO_MANIFEST)):
         yield Finding(
             Code.NO_MANIFEST_COMES,
-            f"the last {len(leases.unanswered)} tenants who took a lease sent no manifest",
+            f"the latest leases, of {len(leases.unanswered)} different tenants, got no manifest",
             line_of(*unsent[-1].place),
             notes=["One tenant may walk away. So many in a row cannot reach the provider."],
             help=[
@@ -200,15 +209,15 @@ def _about_leases(leases: Leases) -> Iterator[Finding]:
         remedy = "mend what the error names, in the cluster; the tenant cannot"
         yield _lease_finding("Kubernetes refuses the workload of", refused, said, remedy)
     if unready := ended_by(LeaseCause.NOT_READY):
-        yield _never_ready(unready)
+        yield _never_ready(unready, is_most=2 * len(unready) > sum(1 for _ in leases))
     if left_open := [lease for lease in leases if lease.close_error is not None]:
         said = Note("the last error:", rows=[masked(left_open[-1].close_error or "not logged")])
         remedy = "close each bid by hand, with `provider-services tx market bid close`"
-        what = "the provider could not close on the chain"
+        what = "the provider could not tell the chain that it has closed"
         yield _lease_finding(what, left_open, said, remedy, Severity.WARNING)
 
 
-def _never_ready(leases: list[LeaseHistory]) -> Finding:
+def _never_ready(leases: list[LeaseHistory], is_most: bool) -> Finding:
     is_many = len({lease.tenant for lease in leases}) >= _MANY_TENANTS
     cause = "That is mostly the tenant's image or command."
     if is_many:
@@ -216,7 +225,8 @@ def _never_ready(leases: list[LeaseHistory]) -> Finding:
     remedy = Note(
         "look at the pods; restarting the provider only resets its count:", [_TENANT_PODS]
     )
-    severity = Severity.WARNING if is_many else Severity.NOTE
+    # A large provider always has a few tenants whose image is broken.
+    severity = (Severity.ERROR if is_most else Severity.WARNING) if is_many else Severity.NOTE
     return _lease_finding("pods do not become ready in", leases, cause, remedy, severity)
 
 

@@ -27,7 +27,8 @@ _USUAL_COLOURS = 12
 _TENDERMINT = r"[DIEW]\[[0-9|:.-]{19,30}+\]"
 _CONSOLE = r"(?<![^ \t\n])(?:DBG|INF|WRN|ERR|FTL|TRC)"
 _PREFIX = r'(?:[^\n{]|\{(?!")){0,400}?'  # as from `--timestamps`, journald or a collector
-_ID = r"(?:order/)?+([a-z0-9]++/[0-9]++/[0-9]++/[0-9]++)"
+_OWNER = r'[^\s/"=,]++'  # people shorten it, or put a word in its place
+_ID = rf"(?:order/)?+({_OWNER}/[0-9]++/[0-9]++/[0-9]++)"
 _PLAIN_LEVELS = ("DEBUG", "INFO", "WARN", "ERROR", "FATAL", "PANIC")
 # A collector may put a level of its own before a line in an older style.
 _PLAIN = (
@@ -45,7 +46,7 @@ _ROW = re.compile(rf"((?:({_HEAD}){_MESSAGE}(?:{_ORDER})?+)?+.*+)()\n")
 _ID_ALONE, _ORDER_IN_MESSAGE = re.compile(_ID), re.compile(_ORDER)
 _LATER_ORDER = re.compile(rf'"oid": ?"{_ID}"')
 _LEASE = re.compile(rf'(?:"lid": ?"| lease(?:I[Dd])?="?| LeaseID="?){_ID}/')
-_DEPLOYMENT = re.compile(r'(?:"did": ?"| deployment="?)([a-z0-9]++/[0-9]++)')
+_DEPLOYMENT = re.compile(rf'(?:"did": ?"| deployment="?)({_OWNER}/[0-9]++)')
 _JSON_FIELDS = re.compile(r'(?:^|[ \t])(?=\{")')
 _HEADS_BEFORE_JSON = ('"', *_PLAIN_LEVELS)
 _RENAMED = {"max-price": "max_price", "err": "error"}
@@ -58,8 +59,9 @@ _STACK = r"goroutine \d|created by |\[signal |\t\S+\.(?:go|s):\d|[\w./-]+\.[\w.*
 _TIMESTAMP = r"(?:\d{4}-\d\d-\d\dT\S+ )?"  # as from `kubectl logs --timestamps`
 _SCRIPT_LINE = re.compile(rf"{_TIMESTAMP}(?:{_OF_A_SCRIPT})")
 _UNSTYLED = re.compile(rf"{_TIMESTAMP}(?=(?:{_OF_A_SCRIPT}|Error: )|({_STACK}))")
+_OF_THE_BID_ENGINE = re.compile(r"bidengine-(?:order|service)\b.*/[0-9]+/[0-9]+/[0-9]")
 _JSON_WITHIN = 400  # characters
-_WRAPPER_KEYS = ("log", "message", "MESSAGE", "line")  # Docker, Vector, journald, Loki
+WRAPPER_KEYS = ("log", "message", "MESSAGE", "line")  # Docker, Vector, journald, Loki
 _WANTED_FIELD = re.compile(r'(?<!\S)wanted=(?:\{"|("\{Name:))')
 _TENDERMINT_AT_NO_TIME, _CONSOLE_AT_NO_TIME = "D[0000-00-00|00:00:00.000]", "DBG"
 
@@ -104,7 +106,7 @@ def json_row(text: str) -> Row | None:
 
     message = fields.get("message") or fields.get("msg") or fields.get("_msg")
     if not isinstance(message, str) or "level" not in fields:
-        return _unwrapped(next(filter(None, map(fields.get, _WRAPPER_KEYS)), None))
+        return _unwrapped(next(filter(None, map(fields.get, WRAPPER_KEYS)), None))
     time = fields.get("time") or fields.get("ts")
     if not time:
         if wrapped := _unwrapped(message):  # a collector may add a level of its own
@@ -174,6 +176,8 @@ def lease_in(row: Row) -> str | None:
 
 def looks_like_a_log(start: str) -> bool:
     """Tell whether the first lines of a file are those of a provider's log."""
+    if _OF_THE_BID_ENGINE.search(start):
+        return True
     try:
         return any(
             (message or re.search(r"\d:\d\d", head))

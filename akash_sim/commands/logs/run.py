@@ -14,9 +14,11 @@ from akash_sim.commands.logs.history import payload_in
 from akash_sim.commands.logs.lines import looks_like_a_log
 from akash_sim.commands.logs.replay import Replayer
 from akash_sim.commands.logs.report import LogReport
+from akash_sim.commands.logs.restoring import first_moment, restored
 from akash_sim.commands.logs.scan import Scan
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.running.commands import PROVIDER_LOG
+from akash_sim.diagnose.running.start_up import as_errors
 from akash_sim.loading.inputs import LoadedInputs, load
 from akash_sim.loading.options import File, Options, PricedOptions, checked_file
 from akash_sim.loading.progress import Progress, ProgressCounter
@@ -67,7 +69,7 @@ def logs(
     if only and not scan.traced:
         raise usage(f"no line of the log tells of the order {only}")
 
-    assumed = []
+    assumed = list(scan.restoring)
     if simulation.provider.rules is DEFAULT_PROVIDER and (rules := _rules_by_style(scan)):
         version = rules.version
         loaded = loaded.with_only(loaded.inputs, provider_version=version)
@@ -108,7 +110,7 @@ def logs(
             *health,
             *([] if only else disagreements),
             *loaded.findings,
-            *loaded.merged.findings,
+            *as_errors(loaded.merged.findings),
         ),
         assumptions=tuple(assumed),
     )
@@ -132,6 +134,9 @@ def _logs_among(files: Sequence[File]) -> list[File]:
     found = [
         file for file, start in starts.items() if start.startswith(_GZIP) or looks_like_a_log(start)
     ]
+    moments = {file: first_moment(starts[file]) for file in found if len(found) > 1}
+    if all(moments.values()):
+        found.sort(key=lambda file: moments.get(file) or 0)
     if STANDARD_INPUT in files and (files[0] == STANDARD_INPUT or not found):
         return [*found, STANDARD_INPUT]
     return found or [files[0]]
@@ -177,13 +182,15 @@ def _read(files: Sequence[File], scan: Scan, progress: Progress | None) -> None:
 
 def _read_one(file: File, scan: Scan, steps: ProgressCounter) -> str:
     if isinstance(file, Source):
-        scan.read(file.name, [file.text.replace("\r\n", "\n")] if file.text else [])
+        with unreadable_as_input_error():
+            text = file.text.replace("\r\n", "\n")
+            scan.read(file.name, restored(file.name, iter([text] if text else [])))
         return file.name
     earlier = steps.done
     with unreadable_as_input_error(), opened(file) as (name, stream):
         blocks = blocks_of(stream, has_read=lambda size: steps.reach(earlier + size))
         with closing(blocks):
-            scan.read(name, _unless_compressed(name, blocks))
+            scan.read(name, restored(name, _unless_compressed(name, blocks)))
     return name
 
 

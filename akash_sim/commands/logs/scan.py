@@ -3,7 +3,7 @@
 from collections import Counter, OrderedDict, deque
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from itertools import count, repeat
+from itertools import islice, repeat
 
 from akash_sim.commands.logs import messages
 from akash_sim.commands.logs.clock import Clock
@@ -27,8 +27,10 @@ from akash_sim.commands.logs.lines import (
 )
 from akash_sim.commands.logs.messages import LEASE_MEANINGS, MEANINGS, NEED_A_LOOK
 from akash_sim.commands.logs.report import Event, LineCounts
+from akash_sim.commands.logs.restoring import Restored
 from akash_sim.commands.logs.vitals import Vitals
 from akash_sim.model.decision import Gate
+from akash_sim.source.paste import is_a_mark
 from akash_sim.source.secrets import masked
 
 # An order is closed once so much has come after it. A later line about it opens it anew.
@@ -56,6 +58,8 @@ class Scan:
         self.prints_unquoted_json = False
         self.is_of_0_16_5 = False
         self.has_script_lines = False
+        self.restoring: list[str] = []  # what was done to make the files as they were logged
+        self.is_shuffled = False
         self.unread_about_orders = 0  # skipped lines that may have told of one
         self.events: dict[str, list[Event]] = {}
         self.traced: list[OrderHistory] = []
@@ -79,13 +83,14 @@ class Scan:
             first_skipped=self._first_skipped,
         )
 
-    def read(self, name: str, blocks: Iterable[str]) -> None:
-        first, self._lines_of_earlier_files = 1, self._lines["total"]
+    def read(self, name: str, log: Restored) -> None:
+        self._lines_of_earlier_files = self._lines["total"]
+        self.restoring += log.steps
+        self.is_shuffled |= log.is_shuffled
         self.vitals.begin_file()
-        for block in blocks:
+        for block in log.blocks:
             rows = rows_in(block)
-            self._take(zip(repeat(name), count(first), rows))
-            first += len(rows)
+            self._take(zip(repeat(name), islice(log.numbers, len(rows)), rows))
             self._lines["total"] += len(rows)
             self._characters += len(block)
             while self._open and self._is_old(next(iter(self._open.values()))):
@@ -134,7 +139,7 @@ class Scan:
         if of_a_script := unstyled(row[0]):
             self.has_script_lines |= not of_a_script[1]
             self.vitals.take_unstyled(entry, *of_a_script)
-        elif row[0].strip():
+        elif row[0].strip() and not is_a_mark(row[0]):
             self._skip("unknown", entry)
         return entry
 

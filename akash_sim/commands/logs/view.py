@@ -94,7 +94,7 @@ def log_view(report: LogReport, verbose: bool) -> Iterator[Content]:
 
 def _strictly(report: LogReport) -> Section:
     errors = counted(len(report.errors), "error")
-    return pass_or_fail(report.passed, f"{errors} of the provider's own; other declines are none")
+    return pass_or_fail(report.passed, f"{errors} of the provider's own; a decline is no error")
 
 
 def _leases(leases: Sequence[LoggedLease]) -> Iterator[Content]:

@@ -17,6 +17,7 @@ _HEARTBEATS = (messages.DUMP, "syncing sequence")  # all that a provider without
 _MOST_DETAILS = 3
 _MOST_SILENCES = 1000
 _DEPLOYMENT = re.compile(r"akash1\w+/[0-9]+")
+_PAST_THE_WAIT = re.compile(r"==> \[(?!.*RPC)|\++ provider-services (?:tx|query|run) ")
 _DETAIL = re.compile(r"ERROR +((?:found|to fix): .*)")
 
 
@@ -122,6 +123,8 @@ class Vitals:
             self._sight(faults.PANIC, entry)
         else:
             self.last_words = entry if text.startswith("Error: ") else None
+            if _PAST_THE_WAIT.match(text) and (wait := self.sightings.get(faults.WAITS_FOR_RPC)):
+                wait.is_over = True
             if not text.startswith("+"):  # a trace shows commands, which may only test for a fault
                 self.look_for_a_fault(entry)
 

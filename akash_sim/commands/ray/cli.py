@@ -6,9 +6,9 @@ import typer
 from attrs import evolve
 
 import akash_sim
-from akash_sim.cli import ExitStatus
 from akash_sim.cli.options import with_options
 from akash_sim.cli.output import AS_A_FILE, Output
+from akash_sim.cli.process import ExitStatus
 from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import usage
 

@@ -12,11 +12,13 @@ from akash_sim.commands.ray.decision import Fit, autoscaling_helps, decide
 from akash_sim.commands.ray.lack_of_room import lack_of_room
 from akash_sim.commands.ray.remedies import Diagnosis, Remedy
 from akash_sim.model.decision import RayVerdict
-from akash_sim.model.finding import Code, Finding, Note, Severity
+from akash_sim.model.finding import Code, Finding, Note, Severity, warning
 from akash_sim.model.fix import AddBeside, Rewrite
 from akash_sim.model.wording import counted, listed, nearest, not_an_option, ticked
 
 _MOST_UNDECLARED = 10
+_OF_A_NODE = "node:"
+_OTHER_ACCELERATORS = ("TPU", "neuron_cores", "HPU", "NPU")
 _HAND_MADE = "accelerator_type_"
 _OWN_NAMES = {  # by what people write for them, after Ray's options or Kubernetes
     **dict.fromkeys(("cpu", "cpus", "num_cpus"), CPU),
@@ -34,7 +36,8 @@ def diagnose(setup: Setup, demand: Demand, fit: Fit) -> list[Diagnosis]:
     would_do = missing and decide(evolve(setup, live=None), demand).verdict is RayVerdict.PLACED
     if would_do or (fit.verdict is RayVerdict.UNKNOWN and not demand.reported):
         return [*missing, lack]
-    return [*_hidden_gpus(setup, demand), *missing, lack, *_no_autoscaling(setup, demand)]
+    hidden = (*_hidden_gpus(setup, demand), *_mistaken_cards(setup, demand))
+    return [*hidden, *missing, lack, *_no_autoscaling(setup, demand)]
 
 
 def about_the_cluster(setup: Setup) -> list[Finding]:
@@ -52,7 +55,9 @@ def _undeclared(setup: Setup, demand: Demand, fit: Fit) -> Iterator[Diagnosis]:
         if name in (CPU, GPU, MEMORY, *declared) or any(node.may_have(name) for node in nodes):
             continue
         own_name = _OWN_NAMES.get(name.lower().replace("-", "_"))
-        if meant := own_name or nearest(name, declared, cutoff=0.85):
+        if name.startswith(_OF_A_NODE):
+            yield _pinned_to_no_node(demand, name)
+        elif meant := own_name or nearest(name, declared, cutoff=0.85):
             yield _misspelt(demand, name, meant, is_declared=meant in declared)
         else:
             yield _declared_nowhere(setup, demand, name)
@@ -68,6 +73,43 @@ def _misspelt(demand: Demand, name: str, meant: str, *, is_declared: bool) -> Di
     )
     title = f"ask for `{meant}`, if that is meant"
     return finding, [Remedy(title, of_demand=lambda old: old.renaming(name, meant), combines=True)]
+
+
+def _pinned_to_no_node(demand: Demand, name: str) -> Diagnosis:
+    finding = Finding(
+        Code.RAY_RESOURCE_UNDECLARED,
+        f"the demand is pinned to `{name}`, and Ray knows no node by that address",
+        demand.span,
+        notes=[
+            "Ray gives each node one such name, from its IP address. "
+            "Declaring it by hand would only hide the wrong address."
+        ],
+        help=[
+            Note(
+                "have the program use an address from this list (vLLM takes `VLLM_HOST_IP`):",
+                ["ray list nodes"],
+            )
+        ],
+    )
+    return finding, []
+
+
+def _mistaken_cards(setup: Setup, demand: Demand) -> Iterator[Diagnosis]:
+    """Point at another accelerator that lies idle while GPUs are short."""
+    nodes = setup.live.nodes if setup.live else ()
+    if demand.total.get(GPU, 0) <= sum(node.total.get(GPU, 0) for node in nodes):
+        return
+    for name in _OTHER_ACCELERATORS:
+        is_there = any(node.total.get(name) for node in nodes)
+        is_used = any(held.get(name) for node in nodes for held in node.held)
+        if is_there and not is_used and name not in demand.total:
+            finding = warning(
+                Code.RAY_GPUS_HIDDEN,
+                f"the cluster has an idle `{name}`: Ray may have taken a GPU for it",
+                remedy="if no machine has one, check `nvidia-smi` on each, and start Ray there "
+                "with `--num-gpus`",
+            )
+            yield finding, []
 
 
 def _declared_nowhere(setup: Setup, demand: Demand, name: str) -> Diagnosis:

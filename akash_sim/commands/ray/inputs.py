@@ -8,12 +8,13 @@ from attrs import evolve
 from akash_sim.commands.ray.cluster import MAX_NODES, Demand, Extent, ReportedState, Setup, Strategy
 from akash_sim.commands.ray.decision import rooms_of
 from akash_sim.commands.ray.kuberay import CLUSTER_KEYS, read_kuberay
-from akash_sim.commands.ray.printed import read_printed
+from akash_sim.commands.ray.printed import STARTS, read_printed
 from akash_sim.commands.ray.stated import STATED_KEYS, read_autoscaler, read_stated
 from akash_sim.commands.ray.wording import describe_bundle
-from akash_sim.model.finding import Code, Finding, InputError, Note
+from akash_sim.model.finding import Code, Finding, InputError, Note, warning
 from akash_sim.model.wording import nearest, ticked
 from akash_sim.reading import Entries, Field, Findings, peek, read_document
+from akash_sim.source.parts import is_one_document, is_only_words, parts_of
 from akash_sim.source.paste import Piece, pieces_of
 from akash_sim.source.text import Source, Span
 
@@ -36,11 +37,15 @@ def setup_in(sources: Iterable[Source], findings: Findings | None = None) -> Set
     findings = findings or Findings()
     parts: list[Setup] = []
     for source in sources:
-        found = [part for piece in pieces_of(source) for part in _parts(piece, findings)]
+        unread: list[Span] = []
+        found = [part for piece in pieces_of(source) for part in _parts(piece, findings, unread)]
         found += _warnings(source, findings)
         if not found:
             message = f"`{source.name}` is in no format that `akash-sim ray` reads"
             findings.add(Finding(Code.UNRECOGNISED_FILE, message, help=[_ACCEPTED]))
+        for span in unread if found else ():
+            message = "from here on, this is in no format that `akash-sim ray` reads"
+            findings.add(warning(Code.UNRECOGNISED_FILE, message, span, quotes_line=False))
         parts += found
     findings.accepted()
     setup = _combined(parts, findings)
@@ -55,14 +60,26 @@ def _warnings(source: Source, findings: Findings) -> Iterator[Setup]:
             yield printed
 
 
-def _parts(piece: Piece, findings: Findings) -> Iterator[Setup]:
+def _parts(piece: Piece, findings: Findings, unread: list[Span]) -> Iterator[Setup]:
     if printed := read_printed(piece.source, findings):
         yield printed
-        return
+    parts = [piece] if is_one_document(piece.source) else parts_of(piece, {"Ray": [STARTS]})
+    for part in (part for part in parts if not STARTS.search(part.source.text)):
+        found = list(_described(part, findings, is_beside=printed is not None))
+        yield from found
+        if not found and not is_only_words(part.source) and not printed:
+            unread.append(part.source.whole)
+
+
+def _described(piece: Piece, findings: Findings, is_beside: bool) -> Iterator[Setup]:
     try:
         tops = list(documents_in(piece.source, findings))
     except InputError:
-        if piece.may_be_prose or not _LOOKS_LIKE_YAML.search(piece.source.text):
+        is_a_manifest = "apiVersion:" in piece.source.text
+        may_be_other = (
+            piece.may_be_prose or is_beside or not _LOOKS_LIKE_YAML.search(piece.source.text)
+        )
+        if may_be_other and not is_a_manifest:
             return
         raise
     for top in tops:

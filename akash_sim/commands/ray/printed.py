@@ -45,6 +45,7 @@ _COUNTED_DICT = re.compile(rf"({_DICT})(?: ?\* ?(\d{{1,9}}))?")
 
 _NO_TYPE = re.compile(r"can fulfill (?:resource requests?|cluster constraint)(.*)")
 _NO_TYPE_FOR_GROUP = re.compile(r"can fulfill placement group requests(.*)")
+_OF_VLLM = re.compile(r"placement group .{0,100}?specs=(\[[^\]]*\])")  # as it waits, or gives up
 _STRATEGY = re.compile(r"\b(?:STRICT_)?(?:PACK|SPREAD)\b")
 _BUSY = re.compile(r"cannot be scheduled right now:(.*)")
 _REQUIRES = re.compile(
@@ -52,6 +53,9 @@ _REQUIRES = re.compile(
 )
 _INFEASIBLE = re.compile(r"infeasible resource requests(.*)")
 _OLD_AMOUNT = re.compile(r"\{([^{} ]{1,200}): ([0-9.]{1,30})(?: ([KMGT]i)B)?\}")
+STARTS = re.compile(
+    r"^(?:=+ Autoscaler status|Node status|(?:Total )?Usage:\s*$|\(autoscaler |\(\w+ pid=)", re.M
+)
 _LONGEST_LINE = 100_000
 
 
@@ -154,7 +158,7 @@ def _waiting(line: Span) -> Iterator[Demand]:
     elif (group := _GROUP.fullmatch(text)) and group[2] in list(Strategy):
         bundles, strategy = _bundles(group[1], line), Strategy(group[2])
         yield Demand(asked=bundles, strategy=strategy, reported=ReportedState.WAITS, span=line)
-    elif text.startswith("{") and "request_resources" not in text:
+    elif text.startswith("{'") and "request_resources" not in text:
         raise _unreadable(line, "a demand, such as `{'CPU': 1.0}: 1+ pending tasks/actors`")
 
 
@@ -184,6 +188,9 @@ def _warned_of(line: Span) -> Iterator[Demand]:
         strategy = Strategy(named[0]) if named else Strategy.PACK  # Ray's default
         if bundles := _bundles(group[1], line):
             yield Demand(asked=bundles, strategy=strategy, reported=fits_no_type, span=line)
+        return
+    if (group := _OF_VLLM.search(line.text)) and (bundles := _bundles(group[1], line)):
+        yield Demand(asked=bundles, strategy=Strategy.PACK, reported=ReportedState.WAITS, span=line)
         return
     states = {_NO_TYPE: fits_no_type, _BUSY: all_busy, _INFEASIBLE: fits_no_type}
     for pattern, state in states.items():

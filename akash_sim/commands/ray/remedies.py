@@ -17,6 +17,8 @@ from akash_sim.records import frozen
 from akash_sim.source.diff import FileDiff
 from akash_sim.source.edits import EditError
 
+MOST_TRIED = 12  # remedies, each alone: every trial reads the whole manifest again
+
 
 @frozen
 class Remedy:
@@ -29,14 +31,16 @@ class Remedy:
     combines: bool = False  # with the remedies for other causes, if none is enough alone
     restarts_pods: bool = False  # so what runs now says nothing of them
 
-    def then(self, other: "Remedy") -> "Remedy":
-        return Remedy(
-            f"{self.title}, and {other.title}",
-            self.edits + other.edits,
-            lambda setup: other.of_setup(self.of_setup(setup)),
-            lambda demand: other.of_demand(self.of_demand(demand)),
-            restarts_pods=self.restarts_pods or other.restarts_pods,
-        )
+
+def _together(parts: Sequence[Remedy]) -> Remedy:
+    titles = [part.title for part in parts]
+    return Remedy(
+        ", and ".join(titles) if len(titles) < 4 else listed(titles, most=3),
+        tuple(edit for part in parts for edit in part.edits),
+        lambda setup: reduce(lambda changed, part: part.of_setup(changed), parts, setup),
+        lambda demand: reduce(lambda changed, part: part.of_demand(changed), parts, demand),
+        restarts_pods=any(part.restarts_pods for part in parts),
+    )
 
 
 Diagnosis = tuple[Finding, list[Remedy]]
@@ -44,10 +48,10 @@ Diagnosis = tuple[Finding, list[Remedy]]
 
 def tested(remedies: Sequence[Remedy], setup: Setup, demand: Demand) -> tuple[Fix, ...]:
     """Return a fix for each remedy that helps. If none that combines does, try those together."""
-    fixes = [fix for remedy in remedies for fix in _tried(remedy, setup, demand)]
+    fixes = [fix for remedy in remedies[:MOST_TRIED] for fix in _tried(remedy, setup, demand)]
     parts = [remedy for remedy in remedies if remedy.combines]
     if len(parts) > 1 and {fix.title for fix in fixes}.isdisjoint(part.title for part in parts):
-        fixes += _tried(reduce(Remedy.then, parts), setup, demand)
+        fixes += _tried(_together(parts), setup, demand)
     return tuple(fixes)
 
 

@@ -10,7 +10,7 @@ from akash_sim.commands.ray.diagnoses import about_the_cluster, diagnose
 from akash_sim.commands.ray.inputs import documents_in, setup_in
 from akash_sim.commands.ray.kuberay import CLUSTER_KEYS
 from akash_sim.commands.ray.options import RayDemand, demand_of
-from akash_sim.commands.ray.remedies import tested
+from akash_sim.commands.ray.remedies import MOST_TRIED, tested
 from akash_sim.commands.ray.report import DemandReport, RayReport, RaySdlReport
 from akash_sim.commands.ray.to_sdl import sdl_for
 from akash_sim.commands.ray.wording import by_node, describe_demand
@@ -19,6 +19,7 @@ from akash_sim.model.decision import RayVerdict
 from akash_sim.model.finding import Code, Finding, Severity, gravest_first, usage
 from akash_sim.reading import Findings, unreadable_as_input_error
 from akash_sim.source.files import load_file
+from akash_sim.source.parts import parts_of
 from akash_sim.source.paste import pieces_of
 from akash_sim.source.text import Source
 
@@ -45,7 +46,9 @@ def ray_placement(*files: File, demand: RayDemand | None = None) -> RayReport:
     oddities = [odd for odd in about_the_cluster(setup) if (odd.code, odd.message) not in said]
     if not reports:
         oddities.append(_NO_DEMAND)
+    is_cut = any(len(report.findings) > MOST_TRIED for report in reports)
     premises = {
+        f"a fix is among the first {MOST_TRIED} remedies, or all of them together": is_cut,
         "every node that is asked for is up": setup.plan and not setup.live,
         "nothing else runs": setup.plan and not setup.live and not setup.running,
         "each demand has the free resources to itself": len(reports) > 1,
@@ -60,7 +63,8 @@ def ray_placement(*files: File, demand: RayDemand | None = None) -> RayReport:
 def ray_sdl(*files: File) -> RaySdlReport:
     """Write an SDL with the resources of a KubeRay manifest's pods. Raises `InputError`."""
     findings = Findings()
-    parts = (piece.source for source in _sources(files) for piece in pieces_of(source))
+    pieces = (piece for source in _sources(files) for piece in pieces_of(source))
+    parts = (part.source for piece in pieces for part in parts_of(piece, {}))
     tops = (top for part in parts if "Ray" in part.text for top in documents_in(part, findings))
     manifests = [top for top in tops if top["kind"].text in CLUSTER_KEYS]
     if len(manifests) != 1:

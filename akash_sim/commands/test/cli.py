@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import typer
 
 import akash_sim
-from akash_sim.cli import ExitStatus
 from akash_sim.cli.options import CLIENT, PROVIDER, SCRIPT, with_options
 from akash_sim.cli.output import Output, OwnFormat
+from akash_sim.cli.process import ExitStatus
 from akash_sim.cli.progress import progress_bar
 from akash_sim.commands.test.report import ScenarioReport
 from akash_sim.model.finding import InputError, usage

@@ -19,8 +19,17 @@ from akash_sim.inputs.values import ADDRESS, read_count, read_flag
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Note
 from akash_sim.model.rules import client_rules, provider_rules
-from akash_sim.reading import Entries, Field, Findings, peek, read_document, suggestion
+from akash_sim.reading import (
+    Entries,
+    Field,
+    Findings,
+    peek,
+    read_document,
+    suggestion,
+    unreadable_as_input_error,
+)
 from akash_sim.records import frozen
+from akash_sim.source.parts import only_document
 from akash_sim.source.text import Source, Span
 from akash_sim.workloads.expectation import Expectation, Range
 
@@ -104,6 +113,8 @@ def holds_a_scenario(source: Source) -> bool:
 
 def read_scenario(source: Source, path: Path | None) -> Scenario:
     """Read a scenario, whose paths start at its folder. Raises `InputError` with every fault."""
+    with unreadable_as_input_error():
+        source = only_document(source)
     node, further = read_document(source)
     findings = Findings()
     root = Field(findings, node)

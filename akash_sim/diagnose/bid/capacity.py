@@ -3,6 +3,7 @@
 import shlex
 
 from akash_sim.diagnose.bid.case import Case
+from akash_sim.engine.gpus import has_malformed_ram
 from akash_sim.model import reasons
 from akash_sim.model.cluster import NoPoolCause, StorageClasses
 from akash_sim.model.finding import Code, Finding, Note, as_warnings
@@ -73,13 +74,24 @@ def malformed_key(reason: reasons.MalformedGpuKey, case: Case) -> Finding:
     if "/interface/" in key and not rules.gpu_key_details:
         message = f"provider {rules.version} cannot place any GPU key with an `interface`"
         return Finding(Code.PROVIDER_TOO_OLD, message, span, help=["upgrade the provider"])
+    remedy = "`model` is a name with no `/`; memory goes in `ram`, and the bus in `interface`"
+    if has_malformed_ram(key):
+        remedy = "write `ram` in whole gibibytes with the unit, as in `80Gi`"
     return Finding(
         Code.GPU_KEY_MALFORMED,
         "the provider cannot parse this GPU key, so every node fails",
         span,
         notes=[Note("the key is:", [key])],
-        help=["`model` is a name with no `/`; memory goes in `ram`, and the bus in `interface`"],
+        help=[remedy],
     )
+
+
+def invalid_key(reason: reasons.InvalidAttributeKey) -> Finding:
+    fault = "occurs twice" if reason.is_repeated else "is not a valid key"
+    message = f"this {reason.resource} attribute {fault}, so the provider refuses the whole order"
+    remedy = "a key starts with a letter, has letters, digits and `_/.-`, and may end in `*`"
+    help = ["keep one of them" if reason.is_repeated else remedy]
+    return Finding(Code.INVALID_VALUE, message, reason.attribute.span, help=help)
 
 
 def invalid_architecture(reason: reasons.InvalidArchitecture, case: Case) -> Finding:

@@ -64,6 +64,8 @@ def findings_for(reason: reasons.Reason, case: Case) -> list[Finding]:
             return [bid.capacity.too_many_volumes(unit, case.provider.rules)]
         case OutOfBounds():
             return [bid.capacity.out_of_bounds(reason, case)]
+        case reasons.InvalidAttributeKey():
+            return [bid.capacity.invalid_key(reason)]
         case reasons.IpOperatorOff():
             return [bid.capacity.ip_operator_off(case)]
         case reasons.NotEnoughIps():

@@ -4,6 +4,7 @@ An order for a 40Gi A100 asks for `a100/ram/40Gi`. Early clients wrote `a100/40G
 copied that into their attributes and labels, and providers before 0.5 can place neither.
 """
 
+import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
@@ -12,7 +13,7 @@ from attrs import evolve
 from akash_sim.diagnose.bid.case import Case, keys_suited
 from akash_sim.diagnose.hardware import spelling
 from akash_sim.diagnose.hardware.spelling import advertising, meant_ram
-from akash_sim.engine.gpus import intended_keys, parse_key
+from akash_sim.engine.gpus import has_malformed_ram, intended_keys, key_as_meant
 from akash_sim.model.attributes import (
     GPU_CAPABILITY,
     Attribute,
@@ -26,7 +27,7 @@ from akash_sim.model.gpu import ANY_MODEL, GpuKey, key_with_ram_token, model_in
 from akash_sim.model.missing import Missing
 from akash_sim.model.order import Unit
 from akash_sim.model.reasons import MalformedGpuKey
-from akash_sim.model.rules import DEFAULT_PROVIDER, RAM_TOKEN_CLIENT, RAM_TOKEN_PROVIDER
+from akash_sim.model.rules import RAM_TOKEN_CLIENT, RAM_TOKEN_PROVIDER
 from akash_sim.model.wording import listed, ticked, where
 from akash_sim.source.edits import Editor, node_at_key
 from akash_sim.source.tree import Scalar
@@ -82,7 +83,7 @@ def _held_unseen(unit: Unit, case: Case) -> list[GpuKey] | Missing:
 def misspelt_in_order(unit: Unit, case: Case) -> Iterator[tuple[Attribute, GpuKey, GpuKey]]:
     """Yield each attribute that nearly names a real card, with its key as written and as meant."""
     for attribute in unit.gpu_keys:
-        written = parse_key(attribute.key, DEFAULT_PROVIDER)
+        written = key_as_meant(attribute.key)
         if written is None or written.model == ANY_MODEL:
             continue
         model = case.hardware.model_named(written.model) or written.model
@@ -95,6 +96,8 @@ def misspelt_in_order(unit: Unit, case: Case) -> Iterator[tuple[Attribute, GpuKe
 
 def _ram_as_typed(key: Attribute) -> str | None:
     """Return the SDL's own `ram` where the key has `0Gi`, as a bare `ram: 40` is forty bytes."""
+    if bare := re.search("/ram/([0-9]+)(?:/|$)", key.key):
+        return bare[1]
     if "/ram/0Gi" not in key.key or key.span is None:
         return None
     card = Editor(key.span.source).lineage(key.span.start)[-2]
@@ -108,6 +111,8 @@ def _order_misspelt(attribute: Attribute, written: GpuKey, meant: GpuKey, case: 
         remedy = f"the tenant can write `{meant.model}`, which is Akash's name for it"
     else:
         code, message = Code.GPU_RAM_MISSPELT, f"no {meant.model} has `{written.ram}` of memory"
+        if has_malformed_ram(attribute.key):
+            message = "this `ram` lacks its unit, so it is read as bytes, and no node takes the key"
         remedy = f"the tenant can write `ram: {meant.ram}`"
     is_sold = not unmet((advertising(meant),), case.advertised)
     heading = "the provider advertises:" if is_sold else "a provider needs:"
@@ -178,6 +183,9 @@ def _gpu_keys_to_write(unit: Unit, held: list[GpuKey] | Missing, case: Case) -> 
 def about_memory_size(reason: MalformedGpuKey, case: Case) -> list[Finding]:
     """Return the findings for a key that cannot be placed, if its memory size is the cause."""
     key, rules = reason.attribute.key, case.provider.rules
+    for typo in misspelt_in_order(reason.unit, case) if rules.gpu_key_details else ():
+        if typo[0] == reason.attribute and typo[1].model == typo[2].model:
+            return [_order_misspelt(*typo, case)]
     lacks_token = key_with_ram_token(key) is not None
     findings = [_order_lacks_token(reason.unit, case)] if lacks_token else []
     if not rules.gpu_key_details and (lacks_token or "/ram/" in key):

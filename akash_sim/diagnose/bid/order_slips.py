@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from akash_sim.engine.gpus import parse_key
+from akash_sim.engine.gpus import key_as_meant
 from akash_sim.model.finding import Code, Finding, warning
 from akash_sim.model.gpu import ANY_MODEL
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.order import CONSOLE_AUDITOR, Order, SignedBy
-from akash_sim.model.rules import DEFAULT_PROVIDER
 from akash_sim.model.wording import nearest
 from akash_sim.source.text import Span
 
@@ -16,7 +15,7 @@ def misspelt_models(orders: Iterable[Order], table: GpuTable) -> Iterator[Findin
     """Warn of known models in another spelling. A model that the table lacks may be new."""
     keys = (key for order in orders for unit in order.units for key in unit.gpu_keys)
     for attribute in keys:
-        key = parse_key(attribute.key, DEFAULT_PROVIDER)
+        key = key_as_meant(attribute.key)
         if key is None or key.model in (ANY_MODEL, *table.models):
             continue
         if meant := table.respelt(key.model):

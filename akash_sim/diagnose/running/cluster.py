@@ -1,4 +1,4 @@
-"""Findings about a whole cluster, and about nodes that nobody chose to leave out of it."""
+"""Findings about a whole cluster, and about nodes that it does not sell."""
 
 import shlex
 from collections.abc import Sequence
@@ -19,11 +19,12 @@ def absent_nodes(provider: Provider) -> list[Finding]:
     findings = []
     for node in provider.cluster.known_nodes:
         has_gpus = bool(node.cards or node.supplies[Resource.GPU].total)
+        name = shlex.quote(node.name)
         severity = Severity.ERROR if has_gpus else Severity.WARNING
         if node.exclusion is Exclusion.NOT_READY:
             code = Code.NODE_NOT_READY
             state = "is not Ready"
-            remedy = Note("see why:", [f"kubectl describe node {shlex.quote(node.name)}"])
+            remedy = Note("see why:", [f"kubectl describe node {name}"])
         elif node.exclusion is Exclusion.NOT_LISTED:
             code = Code.NODE_NOT_IN_INVENTORY
             state = "is Ready, but not in the provider's inventory"
@@ -33,6 +34,14 @@ def absent_nodes(provider: Provider) -> list[Finding]:
             code = Code.NODE_NOT_IN_INVENTORY
             state = f"is short of {lacking}"
             remedy = Note(f"free up {lacking} there; a taint that is removed by hand comes back")
+        elif node.exclusion is Exclusion.CORDONED and has_gpus:
+            code, state, severity = Code.NODE_NOT_READY, "is cordoned", Severity.WARNING
+            remedy = Note("once it is meant to sell again:", [f"kubectl uncordon {name}"])
+        elif node.exclusion is Exclusion.TAINTED and has_gpus:
+            code, state, severity = Code.NODE_NOT_READY, "is tainted", Severity.WARNING
+            remedy = Note(
+                "if it is meant to sell, see its taints:", [f"kubectl describe node {name}"]
+            )
         else:
             continue
         message = f"{node.name} {state}, so nothing on it can be sold"

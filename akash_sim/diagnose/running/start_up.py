@@ -1,7 +1,9 @@
 """Helm values on which a provider does not start, or with which no transaction of it succeeds."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from attrs import evolve
 
 from akash_sim.inputs.helm import LETS_ENCRYPT, decoded, is_withheld
 from akash_sim.model.finding import Code, Finding, Severity, warning
@@ -10,13 +12,23 @@ from akash_sim.model.quantity import go_duration
 from akash_sim.model.rules import ProviderRules
 
 NEEDED_TO_START = ("from", "key", "keysecret", "domain")
+NOT_RUNNING = (Code.PROVIDER_NOT_RUNNING, Code.OPERATOR_DOWN, Code.START_FAILS)
 
 _MAINNET = "akashnet-2"
 _OTHER_NETWORK = re.compile("sandbox|testnet|devnet|local")
 _RPC_ADDRESS = re.compile(r"(?:https?|tcp)://(?:[^/@]*@)?[^/@]+:[0-9]+(?:[/?].*)?")
+_MISTYPED_ADDRESS = re.compile(r"akash1(?:\w{30,37}|\w{39,46})")
 _SHORTEST_PERIODS = {"withdrawalperiod": "10m", "monitor.retryPeriod": "4s"}
 
 _Values = Mapping[str, Setting]
+
+
+def as_errors(findings: Iterable[Finding], codes: Collection[Code] = NOT_RUNNING) -> list[Finding]:
+    """Raise findings to errors, for a command that judges the provider and not one order."""
+    return [
+        evolve(finding, severity=Severity.ERROR) if finding.code in codes else finding
+        for finding in findings
+    ]
 
 
 def start_up_faults(values: _Values, rules: ProviderRules) -> Iterator[Finding]:
@@ -45,13 +57,20 @@ def _missing(values: _Values) -> Iterator[Finding]:
     for name in NEEDED_TO_START:
         value = values.get(name)
         if value and not value.text and name in ("from", "domain"):
-            yield _fault(value, f"`{name}` is empty, so the provider cannot start", "fill it in")
+            remedy = (
+                "fill it in; a `helm upgrade` that is given any values forgets the earlier ones"
+            )
+            yield _fault(value, f"`{name}` is not set, so the provider cannot start", remedy)
         elif wallet and wallet.text and not (value and value.text):
             message = f"these values have no `{name}`, without which the provider cannot start"
             yield _fault(value or wallet, message, "add it, or give the file that has it with `-f`")
 
 
 def _of_the_wallet(values: _Values) -> Iterator[Finding]:
+    address = values.get("from")
+    if address and _MISTYPED_ADDRESS.fullmatch(address.text):
+        message = "`from` is no address, as one has 44 characters, so the provider cannot start"
+        yield _fault(address, message, "copy it again from `provider-services keys list`")
     for value in (values[name] for name in ("key", "keysecret") if name in values):
         if decoded(value.text) is None:
             yield _fault(
@@ -97,4 +116,4 @@ def _of_lets_encrypt(values: _Values, rules: ProviderRules) -> Iterator[Finding]
     elif switch and switch.text == "false" and rules.needs_lets_encrypt:
         message = f"the chart of provider {rules.version} cannot be installed without Let's Encrypt"
         remedy = "turn it on, or use chart 19.1.0 or later"
-        yield warning(Code.SETTING_SUSPECT, message, switch.span, remedy)
+        yield warning(Code.SETTING_SUSPECT, message, switch.span, remedy, quotes_line=False)

@@ -24,6 +24,7 @@ from akash_sim.inputs.helm import BY_SCRIPT, SCRIPT, STRATEGY
 from akash_sim.inputs.values import ADDRESS
 from akash_sim.model.finding import Code, InputError, warning
 from akash_sim.model.installation import NAMESPACE, Component, Installation
+from akash_sim.model.provider import Setting
 from akash_sim.model.report import Kind
 from akash_sim.reading import Field, Findings, read_document
 from akash_sim.source.text import Source
@@ -98,6 +99,8 @@ def _of_the_provider(
         settings[SCRIPT] = script
 
     owner, host = others.pop("from", None), others.pop("host", None)
+    if host:
+        others["domain"] = Setting("domain", host.text.removeprefix("provider."), host.span)
     facts = Facts(
         kind=Kind.DEPLOYED,
         owner=Stated(owner.text, owner.span)

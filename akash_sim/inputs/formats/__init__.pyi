@@ -1,4 +1,15 @@
-from . import chain, console, host_tools, inventory, kubectl, kubectl_text, orders, pods, status
+from . import (
+    chain,
+    console,
+    host_tools,
+    inventory,
+    kubectl,
+    kubectl_text,
+    orders,
+    pods,
+    status,
+    status_table,
+)
 
 __all__ = [
     "chain",
@@ -10,4 +21,5 @@ __all__ = [
     "orders",
     "pods",
     "status",
+    "status_table",
 ]

@@ -55,7 +55,7 @@ def read_providers(root: Field) -> Facts | ProviderList:
     if "providers" not in top:
         return _provider(top.get("provider", root))
     is_one_page(top, "providers")
-    records = map(_provider, top["providers"].items())
+    records = top["providers"].records(_provider, "provider's record")
     by_owner = {record.owner.value: record for record in records if record.owner}
     return ProviderList(by_owner, top["providers"].span)
 
@@ -90,11 +90,12 @@ def read_audits(root: Field, request: str) -> Facts | ProviderList:
     nothing = no_records(span, request)
     signed: dict[str, dict[str, Attributes]] = defaultdict(dict)
     places: dict[str, Span] = {}
-    for item in top["providers"].items():
-        entry = item.entries()
-        owner, auditor = _require(entry, "owner", "entry"), _require(entry, "auditor", "entry")
-        signed[owner][auditor] = by_key(read_plain_attributes(entry["attributes"]))
-        places.setdefault(owner, entry["owner"].span)
+    records = top["providers"].records(_audit, "audit record")
+    if len(records) < len(top["providers"].items()):  # whose it was is not known
+        nothing = evolve(nothing, gaps=frozenset({Gap.OTHER_AUDITORS}), no_record_by=frozenset())
+    for named, auditor, attributes in records:
+        signed[named.value][auditor] = attributes
+        places.setdefault(named.value, named.span)
     if not signed:
         return Facts(kind=Kind.AUDITS) if is_partial else nothing
 
@@ -113,6 +114,16 @@ def read_audits(root: Field, request: str) -> Facts | ProviderList:
     # The answer about one provider has no pagination, and says nothing of any other.
     lists_everyone = not is_partial and (top["pagination"].is_set or len(by_owner) > 1)
     return ProviderList(by_owner, span, nothing if lists_everyone else None)
+
+
+def _audit(field: Field) -> tuple[Stated[str], str, Attributes]:
+    entry = field.entries()
+    owner = Stated(_require(entry, "owner", "entry"), entry["owner"].span)
+    return (
+        owner,
+        _require(entry, "auditor", "entry"),
+        by_key(read_plain_attributes(entry["attributes"])),
+    )
 
 
 def no_records(span: Span, request: str) -> Facts:

@@ -6,10 +6,10 @@ from attrs import evolve
 
 from akash_sim.inputs.facts import CPU, Facts, ProviderList, Stated, stated
 from akash_sim.inputs.formats.figures import Figures, read_number
-from akash_sim.inputs.values import read_flag, read_name, read_owner
+from akash_sim.inputs.values import read_flag, read_name, read_owner, read_vendor
 from akash_sim.model.attributes import Attribute, Attributes, by_key
 from akash_sim.model.cluster import Resource, Supply, Totals
-from akash_sim.model.finding import Code, InputError, Severity
+from akash_sim.model.finding import Code
 from akash_sim.model.gpu import Card, interface_family
 from akash_sim.model.missing import Gap
 from akash_sim.model.order import CONSOLE_AUDITOR
@@ -21,22 +21,10 @@ from akash_sim.reading import Entries, Field, Findings
 def read_console(root: Field) -> Facts | ProviderList:
     if not root.is_list:
         return _provider(root)
-
-    by_owner = {}
-    for item in root.items():
-        own = Findings()
-        try:
-            record = _provider(evolve(item, findings=own))
-            own.accepted()
-        except InputError as error:
-            # Anyone can register a provider, so one odd record must not spoil the list.
-            fault = error.findings[0]
-            message = f"this provider's record is left out: {fault.message}"
-            root.findings.add(evolve(fault, message=message, severity=Severity.WARNING))
-            continue
-        if record.owner:
-            by_owner[record.owner.value] = record
-    return ProviderList(by_owner, root.span)
+    records = root.records(_provider, "provider's record")
+    return ProviderList(
+        {record.owner.value: record for record in records if record.owner}, root.span
+    )
 
 
 def _provider(field: Field) -> Facts:
@@ -123,7 +111,7 @@ def _totals(record: Entries, remarks: Findings) -> Stated[Totals] | None:
 def _card(field: Field) -> Card:
     entries = field.entries()
     return Card(
-        vendor=read_name(entries["vendor"], "the vendor of the card"),
+        vendor=read_vendor(entries["vendor"]) or read_name(entries["vendor"], "the card's vendor"),
         model=read_name(entries["model"], "the model of the card"),
         ram=entries["ram"].scalar().text or None,
         interface=interface_family(entries["interface"].scalar().text) or None,

@@ -22,16 +22,18 @@ _FAULTS = {
 _BRAND = r"(?:NVIDIA|Tesla|GeForce|Quadro|TITAN|GRID) "
 _COLUMN = r'memory\.total|pci\.device_id|(?:gpu_)?name"? ?[,;\t\r\n]'
 
-NVIDIA_SMI_SIGN = re.compile(
+_TABLE_TOP = re.compile(r"^(?:\w{3} \w{3} .{10,20}\d{4}\s*\n)?\+-{20,}\+\s*\|\s*NVIDIA-SMI", re.M)
+_NVIDIA_SMI_SIGN = re.compile(
     r"^[ \t]*(?:\|[ \t]*NVIDIA-SMI |GPU \d+: |NVIDIA-SMI has failed|No devices were found"
     r"|Unable to determine the device handle|Failed to initialize NVML)",
     re.M,
 )
 # On the first line: a heading, or a cell that only nvidia-smi writes.
-CSV_SIGN = re.compile(
+_CSV_SIGN = re.compile(
     r"\A(?:\s|#.*\n)*+(?:(?:(?!: )[^,;\t\n]){1,60}+[,;\t] ?){0,20}"
     rf'[" ]{{0,4}}(?:{_BRAND}|0x[0-9A-F]{{4}}10DE|\d+ MiB|{_COLUMN})'
 )
+NVIDIA_SMI_SIGNS = (_TABLE_TOP, _NVIDIA_SMI_SIGN, _CSV_SIGN)
 PLUGIN_LOG_SIGN = re.compile(r"^[^#\n]{0,300}(?:No devices found|Failed to initialize NVML)", re.M)
 
 _TABLE_CARD = re.compile(r"\s*\d+\s+(\S.*?)\s+(?:On|Off|N/A|WDDM|TCC|MCDM)\s*")
@@ -67,6 +69,9 @@ def read_nvidia_smi(source: Source, findings: Findings) -> Facts:
             findings.add(warning(Code.CUT_OFF, message, table[-1]))
     else:
         cards = tuple(_listed_cards(lines)) or tuple(_csv_cards(lines))
+        if not cards and not any(words in source.text for words in _FAULTS):
+            message = "this shows no card, so it may be cut off: nvidia-smi says so if it has none"
+            findings.add(warning(Code.CUT_OFF, message, source.whole))
     return Facts(kind=Kind.NVIDIA_SMI, hosts=(_report(HostTool.NVIDIA_SMI, source, cards),))
 
 

@@ -19,7 +19,7 @@ from akash_sim.inputs.facts import (
 )
 from akash_sim.inputs.formats.figures import Figures, read_number
 from akash_sim.inputs.formats.status import host_uri, listed_node, stuck_among, window_setting
-from akash_sim.inputs.values import read_name, read_quantity
+from akash_sim.inputs.values import read_name, read_quantity, read_vendor
 from akash_sim.model.cluster import Interconnect, Resource, Supply
 from akash_sim.model.finding import Code
 from akash_sim.model.gpu import Card, Cards, interface_family
@@ -159,7 +159,7 @@ def _cards(info: Field) -> Cards:
     """Count the cards of each kind. `info` has an entry for each that was found, busy or not."""
     kinds = Counter(
         Card(
-            vendor=card["vendor"].scalar().text,
+            vendor=read_vendor(card["vendor"]),
             model=read_name(card["name"], "the model of the card"),
             ram=card["memorysize"].scalar().text or None,
             interface=interface_family(card["interface"].scalar().text) or None,

@@ -37,7 +37,7 @@ from akash_sim.model.cluster import PASSTHROUGH_GPU, Holder, KubernetesView, Lab
 from akash_sim.model.finding import Code, Finding, InputError, Note, warning
 from akash_sim.model.missing import Gap
 from akash_sim.model.report import Kind
-from akash_sim.reading import Entries, Field, Findings
+from akash_sim.reading import Entries, Field, Findings, peek
 from akash_sim.source import tree
 from akash_sim.source.json_text import scannable
 from akash_sim.source.long_list import LongList
@@ -67,7 +67,7 @@ def read_objects(root: Field, asked_for: str | None) -> Facts:
         objects.warn_of_one_page(top["items"].span)
     listed = top["kind"].text.removesuffix("List") or asked_for
     for item in top["items"].items():
-        objects.add(item, item.entries()["kind"].text or listed)
+        objects.add_item(item, peek(item)["kind"].text or listed)
     return objects.facts(top["items"].span, is_list=True, listed=listed)
 
 
@@ -83,7 +83,7 @@ def read_long_list(items: LongList, findings: Findings, asked_for: str | None) -
             objects.kinds.add(POD)
             objects.pods.add(value, source.whole)
         else:
-            objects.add(Field(findings, tree.parse(scannable(source)).root), kind)
+            objects.add_item(Field(findings, tree.parse(scannable(source)).root), kind)
     return objects.facts(start, is_list=True, listed=listed)
 
 
@@ -94,8 +94,9 @@ class _ObjectReader:
         self.kinds: set[str | None] = set()
         self.nodes: list[NodeFacts] = []
         self.classes: dict[str, StorageClass] = {}
-        self.pods = Pods(findings)
+        self.pods = Pods()
         self.of_charts: list[ChartObject] = []
+        self.odd_nodes: list[tuple[Finding, ...]] = []
         self.is_whole = True
 
     def add(self, field: Field, kind: str | None) -> None:
@@ -112,6 +113,16 @@ class _ObjectReader:
             if kind == POD:
                 self.pods.add(tree.as_json_value(field.node), field.span)
 
+    def add_item(self, item: Field, kind: str | None) -> None:
+        """Add an item of a list. A node with a fault is left out, and the rest are then not all."""
+        if kind != NODE:
+            self.add(item, kind)
+            return
+        self.kinds.add(kind)
+        nodes, faults = item.apart(lambda field: _node(field.entries()))
+        self.nodes += nodes
+        self.odd_nodes += [faults] if faults else []
+
     def warn_of_one_page(self, span: Span) -> None:
         self.is_whole = False
         self._warn(Code.ONE_PAGE, "this is one page of a longer list", span)
@@ -122,6 +133,8 @@ class _ObjectReader:
     def facts(self, span: Span, *, is_list: bool, listed: str | None = None) -> Facts:
         kinds = (self.kinds | {listed}) & {NODE, POD, STORAGE_CLASS}
         charts = self._chart_objects(span, is_list)
+        self.findings.leave_out("node", self.odd_nodes, has_others=bool(self.nodes))
+        self.findings.leave_out("pod", self.pods.odd, has_others=bool(self.pods.namespaces))
         if self.kinds and not (kinds or charts):
             message = "of kubectl's objects, only nodes, pods, storage classes and Akash's are read"
             raise InputError(Finding(Code.UNRECOGNISED_FILE, message, span, quotes_line=False))
@@ -140,12 +153,12 @@ class _ObjectReader:
         gaps = set()
         if STORAGE_CLASS in kinds and not (is_list and self.is_whole):
             gaps.add(Gap.OTHER_CLASSES)
-        if NODE in kinds and not self.is_whole:
+        if NODE in kinds and (self.odd_nodes or not self.is_whole):
             gaps.add(Gap.OTHER_NODES)
         return Facts(
             kind=Kind.KUBECTL,
             gaps=frozenset(gaps),
-            pods_are_all=self.is_whole and not seem_few,
+            pods_are_all=self.is_whole and not seem_few and not self.pods.odd,
             nodes=Stated(tuple(self.nodes), span) if NODE in kinds else None,
             pods=Stated(self.pods.requests, span) if POD in kinds else None,
             holders=tuple(self.pods.holders) if POD in kinds else (),

@@ -36,13 +36,13 @@ def read_orders(root: Field) -> tuple[Order, ...]:
     if "groups" in top:
         listed, orders = top["groups"], _groups(top)
     elif "orders" in top:
-        listed, orders = top["orders"], tuple(map(_order, top["orders"].items()))
+        listed, orders = top["orders"], tuple(top["orders"].records(_order, "order"))
         is_one_page(top, "orders")
         if "pagination" not in top:
             listed.warn(Code.CUT_OFF, "this list may be cut off: no `pagination` follows it")
     else:
         return (_order(top.get("order", root)),)
-    if not orders:
+    if not listed.items():
         listed.refuse(Code.MISSING_VALUE, "this list holds no orders")
     return orders
 

@@ -13,7 +13,6 @@ from akash_sim.inputs.values import parse_quantity
 from akash_sim.model.cluster import Holder, Resource
 from akash_sim.model.finding import Code, Finding
 from akash_sim.model.rules import ProviderRules
-from akash_sim.reading import Findings
 from akash_sim.source.text import Span
 
 _CONTAINERS, _VOLUMES, _OVERHEAD = "containers", "volumes", "overhead"
@@ -29,30 +28,32 @@ _FINISHED = {"Succeeded": "Completed", "Failed": "Failed"}
 class Pods:
     """What the pods on each node request, as the inventory operator sums it."""
 
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self) -> None:
         self.requests: Counter[PodRequest] = Counter()
         self.namespaces: set[str] = set()
         self.holders: list[Holder] = []
-        self._findings = findings
+        self.odd: list[list[Finding]] = []  # the fault of each pod that is not counted
 
     def add(self, pod: Any, span: Span) -> None:
         try:
-            self.namespaces.add(str(_nested(pod, "metadata", "namespace")))
+            namespace = str(_nested(pod, "metadata", "namespace"))
+            amounts = [(key, parse_quantity(text, key.resource)) for key, text in _requests(pod)]
+            if any(amount is None for _, amount in amounts):
+                self._refuse("a request of this pod is not a Kubernetes quantity", span)
+                return
             held: Counter[Resource] = Counter()
-            for request, quantity in _requests(pod):
-                amount = parse_quantity(quantity, request.resource)
-                if amount is None:
-                    self._refuse("a request of this pod is not a Kubernetes quantity", span)
+            for request, amount in amounts:
                 self.requests[request] += amount or 0
                 if amount and request.part == _CONTAINERS and request.resource in _RESOURCES:
                     held[_RESOURCES[request.resource]] += amount
             if held and (Resource.GPU in held or pod["status"].get("phase") in _FINISHED):
                 self.holders.append(_holder(pod, held))
+            self.namespaces.add(namespace)
         except (AttributeError, TypeError):
             self._refuse("this pod is not laid out as Kubernetes prints one", span)
 
     def _refuse(self, message: str, span: Span) -> None:
-        self._findings.add(Finding(Code.INVALID_VALUE, message, span, quotes_line=False))
+        self.odd.append([Finding(Code.INVALID_VALUE, message, span, quotes_line=False)])
 
 
 def is_of_a_chart(pod: Any) -> bool:

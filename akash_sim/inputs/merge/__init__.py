@@ -69,6 +69,7 @@ def merge(
         nodes = evolve(nodes, value=tuple(configured))
     if nodes and installation and (discovered := installation.discovered_nodes) is not None:
         nodes = evolve(nodes, value=tuple(_if_discovered(node, discovered) for node in nodes.value))
+    running = other_values_of([file for file in files if not file.is_kept_by_hand])
     known_nodes = nodes.value if nodes else ()
     totals = sections.strongest(lambda file: file.totals, "the totals")
 
@@ -78,8 +79,8 @@ def merge(
         owner=next((file.owner for file in files if file.owner), None),
         host_uri=next((file.host_uri for file in files if file.host_uri), None),
         settings=settings,
-        other_values=other_values_of([file for file in files if file.is_kept_by_hand])
-        or other_values_of(list(files)),
+        other_values=other_values_of([file for file in files if file.is_kept_by_hand]) or running,
+        running_values=running,
         installation=installation,
         attributes=sections.attributes(),
         strategy=sections.strongest(lambda file: file.strategy, "`pricing.strategy`"),

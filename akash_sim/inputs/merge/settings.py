@@ -108,7 +108,8 @@ def _differences(ours: Setting, running: Setting) -> Iterator[str]:
         yield f"`{name}` is not the one that is deployed"
     elif name == "price_target_gpu_mappings" and ours.text and running.text:
         here, there = _entries_not_in(ours, running), _entries_not_in(running, ours)
-        yield f"`{name}` has {here or 'less'} here, and {there or 'less'} as deployed"
+        here, there = here or "no other entry", there or "lacks that"
+        yield f"`{name}` has {here} here, and {there} as deployed"
     else:
         yield f"`{name}` is {_shown(ours)} here, and {_shown(running)} as deployed"
 

@@ -50,7 +50,7 @@ OWN_KEYS = (
 )
 READ_KEYS = (*OWN_KEYS, *SETTINGS, "attributes")
 
-_HELM_HEADERS = ("USER-SUPPLIED VALUES", "COMPUTED VALUES")
+HELM_HEADERS = ("USER-SUPPLIED VALUES", "COMPUTED VALUES")
 # The chart's own keys, which only look like ours.
 _OTHER_HELM_KEYS = ("node", "host")
 _DEAD_PRICES = ("bid_price_cpu", "bid_price_memory", "bid_price_storage")
@@ -76,7 +76,7 @@ def read_provider_file(root: Field) -> Facts:
     values = root.entries(last_wins=True)
     _check_format_version(values["format_version"])
     _warn_of_near_misses(values)
-    header = next((values[key] for key in _HELM_HEADERS if key in values), None)
+    header = next((values[key] for key in HELM_HEADERS if key in values), None)
     pricing = values["pricing"].closed("strategy", "akt_usd", example="pricing: {strategy: scale}")
     verbatim = bool(read_flag(values["verbatim"]))
     version, domain = values["provider_version"], values["domain"]
@@ -86,7 +86,7 @@ def read_provider_file(root: Field) -> Facts:
         owner=read_owner(values["from"]),
         host_uri=stated(domain, lambda _: f"https://provider.{domain.text}:8443"),
         settings=_settings(values, header),
-        other_values=_other_values(values),
+        other_values=_other_values(values, header),
         is_from_helm=header is not None,
         attributes=stated(
             values["attributes"], read_plain_attributes if verbatim else read_attributes
@@ -120,10 +120,14 @@ def _settings(values: Entries, header: Field | None) -> dict[str, Setting]:
     return settings
 
 
-def _other_values(values: Entries) -> dict[str, Setting]:
+def _other_values(values: Entries, header: Field | None) -> dict[str, Setting]:
     others = Entries(values.owner)
-    others.update((key, values[key]) for key in values if key not in (*READ_KEYS, *_HELM_HEADERS))
-    return read_other_values(others)
+    others.update((key, values[key]) for key in values if key not in (*READ_KEYS, *HELM_HEADERS))
+    found = read_other_values(others)
+    # Helm's record is the whole release. People take out its secrets, but not all of these.
+    if header and found.keys().isdisjoint(("from", "domain", "key", "keysecret")):
+        found["from"] = Setting("from", "", header.key_span)
+    return found
 
 
 def _warn_of_near_misses(values: Entries) -> None:

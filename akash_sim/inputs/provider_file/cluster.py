@@ -8,9 +8,11 @@ from akash_sim.inputs.labels import read_labels
 from akash_sim.inputs.provider_file.nodes import read_cards, read_nodes
 from akash_sim.inputs.values import PCI_ID, read_count, read_flag, read_name, read_quantity
 from akash_sim.model.cluster import Resource, StorageClass, Supply, Totals
+from akash_sim.model.finding import Code
 from akash_sim.model.provider import HostCard, HostFault, HostReport, HostTool
 from akash_sim.model.report import Kind
-from akash_sim.reading import Entries, Field
+from akash_sim.model.wording import nearest
+from akash_sim.reading import Entries, Field, peek
 
 TOTALS = {
     CPU: Resource.CPU,
@@ -34,7 +36,7 @@ _Choice = TypeVar("_Choice", bound=StrEnum)
 
 
 def read_cluster(values: Entries, verbatim: bool) -> Facts:
-    cluster = values["cluster"].closed(*_CLUSTER_KEYS)
+    cluster = _our_own(values["cluster"])
     return Facts(
         kind=Kind.PROVIDER_FILE,
         nodes=_nodes([cluster["nodes"], values["nodes"]], verbatim),
@@ -47,6 +49,16 @@ def read_cluster(values: Entries, verbatim: bool) -> Facts:
         open_bid_gpus=stated(cluster["open_bid_gpus"], lambda gpus: read_count(gpus) or 0),
         totals=stated(cluster["totals"], lambda totals: _totals(totals, verbatim)),
     )
+
+
+def _our_own(field: Field) -> Entries:
+    """Return the entries of `cluster`. With no key like ours, it is meant for something else."""
+    is_ours = any(nearest(key, _CLUSTER_KEYS, cutoff=0.8) for key in peek(field))
+    if is_ours or field.is_list or not (field.text or peek(field)):
+        return field.closed(*_CLUSTER_KEYS)
+    message = "neither the chart nor akash-sim reads anything in this `cluster`"
+    field.warn(Code.IGNORED, message, "akash-sim's has `nodes` and `storage`", field.key_span)
+    return Entries(field)
 
 
 def _nodes(places: list[Field], verbatim: bool) -> Stated[tuple[NodeFacts, ...]] | None:

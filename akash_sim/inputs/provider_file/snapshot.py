@@ -31,6 +31,7 @@ from akash_sim.model.money import plain
 from akash_sim.model.provider import HostReport, Provider, Setting, StockScript
 from akash_sim.model.quantity import exact_size
 from akash_sim.model.rules import DEFAULT_PROVIDER
+from akash_sim.source.dumping import Dumper
 from akash_sim.source.secrets import masked, shown_value
 
 _HEADING = (
@@ -50,9 +51,8 @@ _BEARS_ON_A_BID = re.compile(
 )
 
 
-class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
+class _Dumper(Dumper):
+    """A writer with the representers below, which no other is to have."""
 
 
 class _Quoted(str):
@@ -73,7 +73,9 @@ def snapshot_writer(
     """
     return partial(
         _write,
-        evolve(facts, settings={}, other_values={}, installation=None, host_uri=None),
+        evolve(
+            facts, settings={}, other_values={}, running_values={}, installation=None, host_uri=None
+        ),
         _settings(facts.settings),
         provider,
         table,
