@@ -7,3 +7,9 @@
   args: [provider.yaml]
   pass_filenames: false
   files: \.(ya?ml|json|txt)$
+- id: akash-sim-lint
+  name: akash-sim lint
+  description: Check Akash SDLs against the command line, Console and the chain.
+  entry: akash-sim lint --only-sdls
+  language: python
+  types: [yaml]

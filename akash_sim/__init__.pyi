@@ -7,6 +7,8 @@ from .commands.diff.report import Configuration, Difference, DiffReport, SideRes
 from .commands.diff.run import diff
 from .commands.explain.run import ExplainReport, explain
 from .commands.inventory.run import InventoryReport, inventory
+from .commands.lint.report import LintedFile, LintReport
+from .commands.lint.run import lint
 from .commands.logs.report import (
     Cause,
     Event,
@@ -22,6 +24,7 @@ from .commands.logs.report import (
 from .commands.logs.run import logs
 from .commands.market.csv import to_csv
 from .commands.market.report import (
+    Candidate,
     Gain,
     Loss,
     MarketCell,
@@ -34,7 +37,7 @@ from .commands.market.report import (
     Stage,
     Tally,
 )
-from .commands.market.run import market
+from .commands.market.run import market, who_bids
 from .commands.order.run import OrderReport, order
 from .commands.ray.options import RayDemand
 from .commands.ray.report import DemandReport, RayReport, RaySdlReport
@@ -44,12 +47,13 @@ from .commands.test.report import ScenarioReport, ScenarioResult
 from .commands.test.run import run_scenarios
 from .diagnose.catalogue import Explanation
 from .engine import decide
+from .loading.market import load_providers
 from .loading.options import File, Remote
 from .model.attributes import Attribute
 from .model.cluster import Cluster, Node, Resource, Supply
 from .model.decision import Decision, Gate, Offer, RayVerdict, Status, Step, Verdict
 from .model.finding import Code, Finding, InputError, Note, Report, Severity
-from .model.fix import Fix, Safety, Side
+from .model.fix import Fix, Keep, Safety, Side
 from .model.gpu import Card, GpuKey
 from .model.missing import Missing
 from .model.money import Coin
@@ -68,6 +72,7 @@ __all__ = [
     "Attribute",
     "AttributesReport",
     "BidReport",
+    "Candidate",
     "Card",
     "Cause",
     "Change",
@@ -95,9 +100,12 @@ __all__ = [
     "InputError",
     "InputRead",
     "InventoryReport",
+    "Keep",
     "LeaseCause",
     "LeaseState",
     "LineCounts",
+    "LintReport",
+    "LintedFile",
     "LogReport",
     "LoggedLease",
     "LoggedOrder",
@@ -152,6 +160,8 @@ __all__ = [
     "diff",
     "explain",
     "inventory",
+    "lint",
+    "load_providers",
     "logs",
     "market",
     "order",
@@ -166,4 +176,5 @@ __all__ = [
     "to_markdown",
     "to_sarif",
     "to_text",
+    "who_bids",
 ]

@@ -10,7 +10,8 @@ from typing import TypeVar
 
 from attrs import define, evolve, field
 
-from akash_sim.model.finding import Code, Finding, InputError, Note, Severity, warning
+from akash_sim.model.finding import Code, Finding, InputError, Note, Severity
+from akash_sim.model.fix import Proposal
 from akash_sim.model.wording import nearest, ticked
 from akash_sim.source import tree
 from akash_sim.source.secrets import is_secret, quote
@@ -173,14 +174,18 @@ class Field:
         return self.parent.key_span
 
     def refuse(
-        self, code: Code, message: str, remedy: Note | str | None = None, span: Span | None = None
+        self,
+        code: Code,
+        message: str,
+        remedy: Note | str | None = None,
+        span: Span | None = None,
+        *,
+        mend: Proposal | None = None,
     ) -> None:
         """Report a fault, unless this field has one already: the second would only follow."""
         if not self.refused:
             self.refused = True
-            self.findings.add(
-                Finding(code, message, span or self.span, help=[self._unless_secret(remedy)])
-            )
+            self.findings.add(self._finding(code, message, remedy, span, mend))
 
     def refuse_value(self, expected: str, remedy: str | None = None) -> None:
         if self.is_set:
@@ -210,17 +215,34 @@ class Field:
         self.refuse(Code.UNKNOWN_KEY, f"{self.name} is not allowed {where}", remedy, self.key_span)
 
     def warn(
-        self, code: Code, message: str, remedy: Note | str | None = None, span: Span | None = None
+        self,
+        code: Code,
+        message: str,
+        remedy: Note | str | None = None,
+        span: Span | None = None,
+        *,
+        mend: Proposal | None = None,
     ) -> None:
-        self.findings.add(warning(code, message, span or self.span, self._unless_secret(remedy)))
+        finding = self._finding(code, message, remedy, span, mend)
+        self.findings.add(evolve(finding, severity=Severity.WARNING))
 
     def warn_replaced(self, later: "Field") -> None:
         message = f"{self.name} is ignored: line {later.key_span.line} sets it again"
         self.warn(Code.IGNORED, message, span=self.key_span)
 
-    def _unless_secret(self, remedy: Note | str | None) -> Note | str | None:
-        """Withhold the remedy for a secret, as a remedy may respell the value."""
-        return None if self.is_secret else remedy
+    def _finding(
+        self,
+        code: Code,
+        message: str,
+        remedy: Note | str | None,
+        span: Span | None,
+        mend: Proposal | None,
+    ) -> Finding:
+        """Return a finding here. A secret gets no remedy, as a remedy may respell the value."""
+        help = [None if self.is_secret else remedy]
+        return Finding(
+            code, message, span or self.span, help=help, proposals=(mend,) if mend else ()
+        )
 
     def scalar(self) -> "Field":
         """Return this field, and refuse it unless it is a single value or unset."""

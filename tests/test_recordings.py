@@ -1,4 +1,4 @@
-"""Agreement with the answers recorded from the real Go client and providers."""
+"""Agreement with the answers recorded from the real clients and providers."""
 
 import json
 import re
@@ -15,8 +15,8 @@ from schema import assert_valid
 DIFF_MARKS = ("  -  ", "  +  ")  # a file's own line is never wrapped
 
 
-@pytest.mark.parametrize("case", cases("sdl.jsonl"))
-def test_an_sdl_makes_the_groups_that_the_go_client_makes(case):
+@pytest.mark.parametrize("case", [*cases("sdl.jsonl"), *cases("console.jsonl")])
+def test_an_sdl_makes_the_groups_that_the_real_client_makes(case):
     if case["accepted"]:
         report = to_json(order(case["sdl"], client_version=case["client"]))
         assert report["groups"] == case["groups"]

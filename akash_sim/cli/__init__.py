@@ -14,6 +14,7 @@ from akash_sim.cli import process
 _COMMANDS = {
     "bid": "Would this provider bid, and if not, why?",
     "order": "Which orders and attribute keys does this SDL make?",
+    "lint": "Will every client accept these SDLs, as they were meant?",
     "inventory": "What does the provider believe it has?",
     "check": "Is this provider ready to earn?",
     "attributes": "Which attributes should this hardware advertise?",

@@ -12,6 +12,7 @@ from akash_sim.cli.output import WRITERS, Output, OwnFormat
 from akash_sim.cli.process import ExitStatus
 from akash_sim.loading.options import CONSOLE_URL, DEFAULT_DRAWS, DEFAULT_TIMEOUT, Remote
 from akash_sim.model.finding import Code, InputError, usage
+from akash_sim.model.fix import Keep
 
 Command = Callable[..., None]
 
@@ -26,14 +27,19 @@ class _Option(NamedTuple):
     metavar: str | None = None  # None: a flag, which takes no value
     default: object = None
     envvar: str | None = None
-    short: str | None = None  # of an option that is given once for each of its values
+    short: str | None = None
+    repeats: bool = False  # it is given once for each of its values
 
 
 # By the keywords of the library's calls, and from `live` on by the fields of `Remote`.
 _OPTIONS = {
     "draws": _Option("How many orders to draw after those on the edges.", "N", DEFAULT_DRAWS),
-    "client_version": _Option("The tenant's client, such as 0.26.1.  [default: today]", "VERSION"),
-    "values": _Option("Helm values to layer in order, as Helm does.", "FILE", short="-f"),
+    "client_version": _Option(
+        "The tenant's client: console, or a version such as 0.26.1.  [default: today]", "VERSION"
+    ),
+    "values": _Option(
+        "Helm values to layer in order, as Helm does.", "FILE", short="-f", repeats=True
+    ),
     "provider_version": _Option(
         "The provider, and with it the chain.  [default: what an input shows, else 0.16.2]",
         "VERSION",
@@ -41,11 +47,13 @@ _OPTIONS = {
     "idle": _Option("Ignore current load: all capacity is free."),
     "akt_usd": _Option("The price of one AKT, for orders priced in uakt.", "DOLLARS"),
     "gpu_table": _Option("Akash's current gpus.json, in place of the built-in table.", "FILE"),
-    "via_console": _Option("Add Console's auditor to the SDL, as Console does."),
+    "via_console": _Option("Send the SDL as Console does: with its client and its auditor."),
+    "trial": _Option("The same, within the limits of Console's free trial."),
+    "keep": _Option(f"What no advice may give up: {', '.join(Keep)}.", "WHAT,...", repeats=True),
     "after_upgrade": _Option("Let the values beat the chain and what is deployed."),
     "fix": _Option("Apply the safe fixes to this file, one of those given.", "FILE"),
     "unsafe_fixes": _Option("With --fix: also those that change what is paid or sold."),
-    "owner": _Option("The provider that is meant, in a list or for --live.", "ADDRESS"),
+    "owner": _Option("The provider that is meant, in a list or for --live.", "ADDRESS|HOST"),
     "node": _Option("The node on which nvidia-smi, lspci or psutil was run.", "NAME"),
     "price_script": _Option("Run this script to get the price.", "PATH"),
     "run_embedded_script": _Option("Run the script in the values' bidpricescript."),
@@ -65,7 +73,7 @@ _OPTIONS = {
     "timeout": _Option("For each request to a live source.", "SECONDS", DEFAULT_TIMEOUT),
 }
 
-CLIENT = ("client_version", "via_console")
+CLIENT = ("client_version", "via_console", "trial")
 PROVIDER = ("values", "provider_version", "idle", "akt_usd", "gpu_table")
 SCRIPT = ("price_script", "run_embedded_script")
 FIXES = ("after_upgrade", "fix", "unsafe_fixes")
@@ -130,7 +138,7 @@ def _parameter(name: str, option: _Option) -> Parameter:
     flag = "--" + name.replace("_", "-")
     flags = (option.short, flag) if option.short else (flag,)
     declared = typer.Option(*flags, metavar=option.metavar, envvar=option.envvar, help=option.help)
-    if option.short:
+    if option.repeats:
         return _keyword(name, list[str] | None, declared, None)
     if option.metavar is None:
         return _keyword(name, bool, declared, False)
@@ -146,3 +154,10 @@ def _keyword(name: str, kind: Any, option: Any, default: object) -> Parameter:
 def codes() -> list[str]:
     """Return the codes of findings, for a shell to complete."""
     return [code.value for code in Code]
+
+
+Strict = Annotated[bool, typer.Option("--strict", help="Fail on a warning too.")]
+Ignored = Annotated[
+    list[str] | None,
+    typer.Option(metavar="CODE", help="Leave out findings of this code.", autocompletion=codes),
+]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TextIO
 
 import typer
 
+import akash_sim
 from akash_sim.cli.process import discard
 from akash_sim.model.finding import InputError, Report
 from akash_sim.output import to_markdown, to_text
@@ -32,6 +33,14 @@ AS_A_FILE = OwnFormat(to_text)
 
 def as_json_text(document: object) -> str:
     return json.dumps(document, indent=2) + "\n"
+
+
+FOR_CI = {
+    "sarif": OwnFormat(
+        lambda report: as_json_text(akash_sim.to_sarif(report)), holds_findings=True
+    ),
+    "github": OwnFormat(lambda report: akash_sim.to_annotations(report), holds_findings=True),
+}
 
 
 def _text(report: Report, stream: TextIO, **detail: bool) -> str:

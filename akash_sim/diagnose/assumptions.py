@@ -6,7 +6,7 @@ from akash_sim.diagnose.bid.case import Case
 from akash_sim.model.cluster import UNLIMITED, Exclusion, Node, Resource, Supply
 from akash_sim.model.decision import Gate, Status
 from akash_sim.model.missing import Gap, Missing
-from akash_sim.model.money import UACT
+from akash_sim.model.money import UACT, UAKT
 from akash_sim.model.order import Order, Window
 from akash_sim.model.provider import Provider, StockScript
 from akash_sim.model.rules import DEFAULT_PROVIDER, TODAYS_CLIENT, ClientRules, ProviderRules
@@ -59,9 +59,17 @@ def about_orders(orders: Sequence[Order], rules: ProviderRules, client: ClientRu
         if states := {str(order.state) for order in orders if order.state not in (None, "open")}:
             assumed.append(f"every order is open, though the file says {listed(sorted(states))}")
         return assumed
-    assumed += (f"the SDL's {denom} is sent as {UACT}, as Console does" for denom in denoms)
+    console = orders[0].via_console
+    for denom in denoms:
+        if console and console.akt_usd and denom == UAKT:
+            assumed.append(f"Console turns {UAKT} into {UACT} at ${console.akt_usd} an AKT")
+        else:
+            to_convert = "; `--akt-usd` converts it" if console and denom == UAKT else ""
+            assumed.append(f"the SDL's {denom} is taken as the same amount of {UACT}{to_convert}")
     if any(order.signed_by.by_console for order in orders):
         assumed.append("Console adds its auditor to `anyOf`, as --via-console asks")
+    if console and console.is_trial:
+        assumed.append("a free trial, whose deployments Console closes after 24 hours")
     return assumed + about_client(client)
 
 

@@ -83,7 +83,7 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Only the auditor can sign. The tenant can drop `signedBy`.",
         ),
         Code.AUDITOR_MISSPELT: (
-            "An address under `signedBy` differs by a few characters from Console's auditor's.",
+            "`signedBy` has a name, a mistyped address, or an auditor that Console does not know.",
             "Copy the address that the finding gives.",
         ),
         Code.SIGNATURE_STALE: (
@@ -506,7 +506,7 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Name a model, or leave `nvidia:` empty for any.",
         ),
         Code.DENOM_NOT_UACT: (
-            "The chain takes only `uact`. Console sends the same amount in it.",
+            "The chain takes only `uact`. Console converts `uakt` at the price of AKT.",
             "Write `denom: uact`.",
         ),
         Code.LABELS_SET_BY_HAND: (
@@ -516,6 +516,36 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
         Code.NODE_OVERDRAWN: (
             "A node has more in use than it has.",
             "In a written file, check the units. On a real node, look for a failed card.",
+        ),
+    },
+    "The command line and Console": {
+        Code.OTHER_CLIENT_REFUSES: (
+            "The client that was not chosen refuses this SDL.",
+            "If you use that one too, run `akash-sim lint --fix`.",
+        ),
+        Code.CLIENTS_DIFFER: (
+            "The two clients make different orders of one SDL, or only one of them accepts it.",
+            "Pass `--via-console` if you deploy with Console. `lint` shows how to suit both.",
+        ),
+        Code.MANIFEST_REFUSED: (
+            "Console sends the order, and the provider refuses the manifest after the lease.",
+            "Mend what the finding names before you deploy.",
+        ),
+        Code.HIDDEN_BY_CONSOLE: (
+            "The provider bids, but lacks Console's audit, or offers a trial a card closed to it.",
+            "Deploy with the command line, or have the provider audited; end a trial with funds.",
+        ),
+        Code.TRIAL_LIMIT: (
+            "A free trial has 4 CPUs and 16Gi in all, no interconnect, and none of the best cards.",
+            "Ask for less, or add funds to the account.",
+        ),
+        Code.REGION_UNKNOWN: (
+            "An SDL requires a region that is none of the codes that audited providers use.",
+            "Write `location-region` with a code such as `eu-central` or `na-us-west`.",
+        ),
+        Code.CEILING_TOO_LOW: (
+            "The ceiling is below half of what providers have been seen to ask for such an order.",
+            "Raise `amount`. It is a limit: you pay the bid that you accept.",
         ),
     },
     "Dumps and live sources": {

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from akash_sim.model import reasons
-from akash_sim.model.attributes import WANTED_KEY, Attributes, unmet
+from akash_sim.model.attributes import Attributes, invalid_keys, unmet
 from akash_sim.model.decision import Gate, Step
 from akash_sim.model.limits import out_of_bounds, window_in_bounds
 from akash_sim.model.missing import Gap, Missing
-from akash_sim.model.order import CONSOLE_AUDITOR, Order, Window
+from akash_sim.model.order import ADDRESS_PREFIX, CONSOLE_AUDITOR, Order, Window
 from akash_sim.model.provider import MIN_DEPOSIT, Provider
 from akash_sim.model.reasons import Reason
 
@@ -72,6 +72,8 @@ def _certain_part(
     """Return what is left of a refusal if the signatures that the inputs cannot show exist."""
 
     def is_certain(auditor: str, lacking: Attributes | None) -> bool:
+        if not auditor.startswith(ADDRESS_PREFIX):
+            return True  # a name is no address, so it has signed for nobody
         if Gap.OTHER_AUDITORS in provider.gaps:
             return lacking is not None or auditor in provider.no_record_by
         if Gap.OLD_SIGNATURES not in provider.gaps:
@@ -108,11 +110,7 @@ def group_validation(order: Order, provider: Provider) -> Step:
 
 
 def _invalid_keys(resource: str, attributes: Attributes) -> Iterator[Reason]:
-    seen = set()
-    for attribute in attributes:
-        if attribute.key in seen or not WANTED_KEY.fullmatch(attribute.key):
-            yield reasons.InvalidAttributeKey(resource, attribute, attribute.key in seen)
-        seen.add(attribute.key)
+    return (reasons.InvalidAttributeKey(resource, *fault) for fault in invalid_keys(attributes))
 
 
 def leased_ips(order: Order, provider: Provider) -> Step:

@@ -1,11 +1,14 @@
 """From proposed changes to edited text."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from akash_sim.model.attributes import Attribute
 from akash_sim.model.fix import (
     AddBeside,
+    AddItem,
     Advertise,
     Change,
     Configure,
@@ -13,14 +16,21 @@ from akash_sim.model.fix import (
     DropPath,
     EditableFiles,
     Proposal,
+    Rename,
     Respell,
     Rewrite,
 )
 from akash_sim.records import frozen
+from akash_sim.sdl.both_clients import loses_a_client
 from akash_sim.source import tree
 from akash_sim.source.diff import Edit
 from akash_sim.source.edits import EditError, Editor, Item, Plain, entries_of, node_at_key
-from akash_sim.source.text import Source
+from akash_sim.source.text import Source, Span
+
+_ALWAYS_TEXT = re.compile("[a-z]+[0-9][a-z0-9]*|[0-9]+Gi")  # to every YAML reader
+
+_Lineage = tuple[tree.Node, ...]
+"""The nodes from the root down to a value."""
 
 
 def editors_for(changes: Iterable[Change], files: EditableFiles) -> list[Editor]:
@@ -38,6 +48,7 @@ def editors_for(changes: Iterable[Change], files: EditableFiles) -> list[Editor]
         return editors[source]
 
     taken: set[str] = set()
+    dropped: dict[Editor, list[_Lineage]] = defaultdict(list)
     for change in changes:
         match change:
             case Rewrite(span, text, beside, quoted):
@@ -47,36 +58,74 @@ def editors_for(changes: Iterable[Change], files: EditableFiles) -> list[Editor]
             case AddBeside(span, key, text, plain):
                 target = editor(span.source)
                 target.append(target.lineage(span.start)[-2], {key: Plain(text) if plain else text})
+            case AddItem(span, pairs):
+                _add_item(editor(span.source), span, pairs)
+            case Rename(span, key):
+                target = editor(span.source)
+                *_, parent, node = target.lineage(span.start)
+                keys = (entry[0] for entry in entries_of(parent) if node in entry)
+                target.set(next(keys, None), key)
             case Drop(span):
-                _drop(editor(span.source), change)
-            case DropPath(source, keys):
-                _drop_path(editor(source), keys)
+                dropped[editor(span.source)] += _to_drop(editor(span.source), change)
+            case DropPath(source, path):
+                dropped[editor(source)] += _at_path(editor(source), path)
             case Respell() | Advertise():
                 _change_attribute(editor(files.attributes), change, taken)
             case Configure(name):
                 holders = (file for file in files.values if node_at_key(Editor(file).root, name))
                 _configure(editor(next(holders, next(iter(files.values), None))), change)
+    for target, lineages in dropped.items():
+        for *_, parent, member in (
+            _with_emptied(lineages) if target.source is files.sdl else lineages
+        ):
+            target.remove(parent, member)
     return list(editors.values())
 
 
-def _drop(editor: Editor, drop: Drop) -> None:
+def _add_item(editor: Editor, span: Span, pairs: Iterable[tuple[str, str]]) -> None:
+    lists = [node for node in editor.lineage(span.start) if isinstance(node, tree.Sequence)]
+    if not lists:
+        raise EditError
+    item: dict[str, Item] = {
+        key: Plain(text) if _ALWAYS_TEXT.fullmatch(text) else text for key, text in pairs
+    }
+    editor.append(lists[-1], item)
+
+
+def _to_drop(editor: Editor, drop: Drop) -> list[_Lineage]:
     lineage = editor.lineage(drop.span.start)
     if len(lineage) < drop.levels + 2:
         raise EditError
-    parent, node = lineage[-drop.levels - 2], lineage[-drop.levels - 1]
-    member = node_at_key(parent, drop.beside) if drop.beside else node
-    if member:
-        editor.remove(parent, member)
+    *above, node = lineage[: len(lineage) - drop.levels]
+    member = node_at_key(above[-1], drop.beside) if drop.beside else node
+    entries = (entry for entry in entries_of(above[-1]) if member in entry)
+    return [(*above, entry[-1]) for entry in entries]
 
 
-def _drop_path(editor: Editor, keys: Sequence[str]) -> None:
+def _at_path(editor: Editor, keys: Sequence[str]) -> list[_Lineage]:
     nodes = [editor.root]
     for key in keys:
         inner = node_at_key(nodes[-1], key)
         if inner is None:
-            return
+            return []
         nodes.append(inner)
-    editor.remove(nodes[-2], nodes[-1])
+    return [tuple(nodes)]
+
+
+def _with_emptied(lineages: Iterable[_Lineage]) -> list[_Lineage]:
+    """Drop a collection whole if nothing would be left in it, as Console refuses an empty key."""
+    going = dict.fromkeys(lineages)
+    while True:
+        parents = (lineage[:-1] for lineage in going if len(lineage) > 2)
+        emptied = [
+            parent
+            for parent in parents
+            if parent not in going
+            and all((*parent, entry[-1]) in going for entry in entries_of(parent[-1]))
+        ]
+        if not emptied:
+            return [lineage for lineage in going if lineage[:-1] not in going]
+        going.update(dict.fromkeys(emptied))
 
 
 def _configure(editor: Editor, change: Configure) -> None:
@@ -158,9 +207,14 @@ def _item(attribute: Attribute, collection: tree.Node, entries: list[_Entry]) ->
 
 
 def edits_for(proposals: Iterable[Proposal], files: EditableFiles) -> list[Edit]:
-    """Return the edits that make the proposals, or none if they cannot be written."""
+    """Return the edits that make the proposals, or none if they cannot be written.
+
+    That is so, too, if a client that accepts the SDL would refuse it afterwards.
+    """
     changes = (change for proposal in proposals for change in proposal.changes)
     try:
-        return [editor.result() for editor in editors_for(changes, files)]
+        edits = [editor.result() for editor in editors_for(changes, files)]
     except EditError:
         return []
+    of_the_sdl = (edit for edit in edits if edit.before is files.sdl)
+    return [] if any(loses_a_client(edit.before, edit.after) for edit in of_the_sdl) else edits

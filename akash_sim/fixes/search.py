@@ -11,7 +11,7 @@ from akash_sim.fixes.editing import editors_for, edits_for
 from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import InputError, usage
-from akash_sim.model.fix import EditableFiles, Fix, Proposal, Safety, Side
+from akash_sim.model.fix import EditableFiles, Fix, Proposal, Safety, Side, losses_of
 from akash_sim.model.report import FixResult
 from akash_sim.model.wording import listed
 from akash_sim.reading import unreadable_as_input_error
@@ -144,6 +144,8 @@ class FixSearch:
             verdict_after=trial.verdict,
             is_complete=trial.is_clear,
             file=edits[0].before.name if is_one_file and safety is not Safety.ADVICE else None,
+            losses=losses_of(made),
+            edited=tuple(edit.after.whole for edit in edits),
             registered_by=self.loaded.registered_by,
             awaits_upgrade=Side.OPERATOR in sides and self.loaded.awaits_upgrade,
         )

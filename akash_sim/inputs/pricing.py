@@ -130,6 +130,11 @@ def _fingerprint(script: bytes) -> str:
     return sha256(script.rstrip()).hexdigest()[:16]
 
 
+def default_script() -> StockScript:
+    """Return the stock script with no target set."""
+    return _stock({})
+
+
 def _stock(settings: Settings, assumed: bool = False) -> StockScript:
     def target(name: str, default: str) -> Rate:
         setting = settings.get(f"price_target_{name}")

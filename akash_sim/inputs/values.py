@@ -114,6 +114,12 @@ def host_of(uri: Stated[str] | None) -> str | None:
     return found[1].lower() if found else None
 
 
+def host_named(word: str | None) -> str | None:
+    """Return the host that a user has typed, bare or as a URI. An address has no dot."""
+    found = HOST_URI.fullmatch(f"https://{(word or '').removeprefix('https://')}")
+    return found[1].lower() if found and "." in found[1] else None
+
+
 def read_vendor(field: Field) -> str:
     """Read a card's vendor. The GPU table has them in lower case, so another was typed by hand."""
     vendor = field.scalar().text.lower()

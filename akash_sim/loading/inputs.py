@@ -49,6 +49,7 @@ def load(files: Iterable[File], options: Options) -> "LoadedInputs":
     inputs = read_files(file for file in given if not is_url(file))
     fetcher = Fetcher([*read_layers(options.values), *inputs], options.remote)
     fetcher.fetch_given(filter(is_url, given))
+    options = evolve(options, owner=fetcher.address_of(options.owner))
     if options.remote.live:
         fetcher.look_up(options.owner)
     return LoadedInputs.of(fetcher, options)
@@ -63,21 +64,32 @@ def load_provider(files: Iterable[File], options: Options) -> "LoadedInputs":
     return loaded
 
 
-def load_values(order: Order, provider: Provider) -> tuple["LoadedInputs", int]:
-    """Join the inputs that two values were read from. Also return the order's index in them."""
+def inputs_of_provider(provider: Provider, tenants: Options) -> "LoadedInputs":
+    """Return the inputs that a provider was read from, for an SDL that is sent as `tenants` say."""
     loaded = LoadedInputs(options=Options(), inputs=(), provider=provider)
     if theirs := getattr(provider, "loaded_from", None):
         about = (given for given in theirs.inputs if not given.kind.is_order)
         loaded = evolve(theirs, inputs=tuple(about), made_from=theirs)
-    options = evolve(loaded.options, client_version=order.client_version)
+    options = evolve(
+        loaded.options,
+        client_version=tenants.client_version,
+        via_console=tenants.via_console,
+        trial=tenants.trial,
+        keep=tenants.keep,
+        akt_usd=tenants.akt_usd or loaded.options.akt_usd,
+    )
+    return evolve(loaded, options=options)
 
+
+def load_values(order: Order, provider: Provider) -> tuple["LoadedInputs", int]:
+    """Join the inputs that two values were read from. Also return the order's index in them."""
     tenants: LoadedInputs | None = getattr(order, "loaded_from", None)
     if tenants is None:
-        return evolve(loaded, order=order, options=options), 0
-    options = evolve(options, via_console=tenants.options.via_console)
+        loaded = inputs_of_provider(provider, Options(client_version=order.client_version))
+        return evolve(loaded, order=order), 0
+    loaded = inputs_of_provider(provider, tenants.options)
     index = [(other, other.id) for other in tenants.deployment.orders].index((order, order.id))
-    inputs = (*tenants.demands, *loaded.inputs)
-    return evolve(loaded, inputs=inputs, order=None, options=options), index
+    return evolve(loaded, inputs=(*tenants.demands, *loaded.inputs), order=None), index
 
 
 @frozen(eq=False, kw_only=True)
@@ -164,11 +176,11 @@ class LoadedInputs:
         if self.order:
             return Deployment((self.order,), ())
         demand, options = self.demands[0], self.options
-        deployment = deployment_of(demand_in(demand), options.client, options.via_console)
+        deployment = deployment_of(demand_in(demand), options.client, options.console)
         if options.tenant:
             orders = (evolve(order, tenant=options.tenant) for order in deployment.orders)
             deployment = evolve(deployment, orders=tuple(orders))
-        if not options.via_console or demand.kind is Kind.SDL:
+        if not options.console or demand.kind is Kind.SDL:
             return deployment
         message = (
             f"`--via-console` changes nothing: `{demand.name}` holds the orders as they were sent"

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Unpack
 
 from attrs import evolve
 
 from akash_sim.inputs.read import Input
-from akash_sim.loading.inputs import LoadedInputs
-from akash_sim.loading.options import File, Options, checked_file
+from akash_sim.inputs.values import host_named
+from akash_sim.loading.inputs import LoadedInputs, inputs_of_provider
+from akash_sim.loading.options import File, Options, PricedOptions, checked_file
 from akash_sim.loading.orders import as_skipped, each_order_once
 from akash_sim.loading.owners import Folders, InputsOfProvider, by_provider, folder_of
 from akash_sim.loading.provider import OrderSource, demand_in, deployment_of
 from akash_sim.loading.sources import Fetcher, is_url, name_of, read_file, read_layers
 from akash_sim.model.finding import Code, Finding, InputError, Note, usage, warning
+from akash_sim.model.provider import Provider
+from akash_sim.model.report import Kind
 from akash_sim.records import frozen
 from akash_sim.sdl import Deployment
 from akash_sim.source.files import files_in, is_folder
@@ -48,11 +52,33 @@ def load_market(files: Iterable[File], options: Options) -> LoadedMarket:
     return LoadedMarket(deployments, providers, (*loader.left_out, *loader.loaded.findings))
 
 
+def load_providers(*files: File, **options: Unpack[PricedOptions]) -> tuple[Provider, ...]:
+    """Read providers once, for `who_bids` and `simulate` to ask again and again.
+
+    `files` are as for `market`, without the orders. Raises `InputError`.
+    """
+    loader = _MarketLoader(files, Options(**options))
+    loader.loaded.refuse_orders("give it to `who_bids`")
+    providers = tuple(loaded.with_origin(loaded.merged.provider) for loaded in loader.providers())
+    if not providers:
+        raise loader.missing_input(usage("no provider is given", _TO_LIST_PROVIDERS))
+    return providers
+
+
+def market_of(sdl: Source, providers: Iterable[Provider], options: Options) -> LoadedMarket:
+    """Join an SDL and providers that are already loaded. Raises `InputError`."""
+    loaded = tuple(inputs_of_provider(provider, options) for provider in providers)
+    if not loaded:
+        raise usage("no provider is given", "`load_providers` reads them")
+    given = Input(sdl.name, Kind.SDL, sdl, own_text=sdl)
+    return LoadedMarket(((given, admitted(sdl, options, loaded)),), loaded, ())
+
+
 def admitted(
     demand: OrderSource, options: Options, providers: Sequence[LoadedInputs]
 ) -> Deployment:
     """Return the orders that reach the market. The first provider's version selects the chain."""
-    deployment = deployment_of(demand, options.client, options.via_console)
+    deployment = deployment_of(demand, options.client, options.console)
     if providers:
         providers[0].simulation().admit(deployment.orders)
     return deployment
@@ -62,7 +88,6 @@ class _MarketLoader:
     """Reads the inputs and sorts them by provider, noting what it leaves out on the way."""
 
     def __init__(self, files: Iterable[File], options: Options) -> None:
-        self._options = options
         self._skipped: list[Finding] = []
         self._conflicts: list[Finding] = []
         self._faults: list[Finding] = []  # of the files that could not be read
@@ -72,6 +97,8 @@ class _MarketLoader:
         inputs = [read for file in given if not is_url(file) for read in self._read(file)]
         fetcher = Fetcher([*read_layers(options.values), *inputs], options.remote)
         fetcher.fetch_given(filter(is_url, given))
+        self._host = host_named(options.owner)  # which chooses a provider that has no address too
+        self._options = options = evolve(options, owner=fetcher.address_of(options.owner))
         if options.remote.live and (options.owner or len(self._sorted(fetcher.inputs)[0]) == 1):
             fetcher.look_up(options.owner)
         elif options.remote.live:
@@ -98,6 +125,8 @@ class _MarketLoader:
         self._skipped += strays
         if options.owner and providers:
             providers = [self._chosen(providers, options.owner)]
+        elif self._host:
+            providers = [provider for provider in providers if self._host in provider.hosts]
         if len(providers) > 1 and options.runs_script:
             has_address = any(provider.owner for provider in providers)
             remedy = "choose it with `--owner ADDRESS`" if has_address else _ONLY_ITS_FILES

@@ -1,6 +1,6 @@
 """The options that the calls share, and their checks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from os import PathLike
 from typing import TypedDict
@@ -8,17 +8,20 @@ from typing import TypedDict
 from attrs import evolve, field
 
 from akash_sim.inputs.provider_file import parse_akt_usd
-from akash_sim.inputs.values import ADDRESS
+from akash_sim.inputs.values import ADDRESS, host_named
 from akash_sim.model.decision import Gate
 from akash_sim.model.finding import Code, usage
-from akash_sim.model.fix import Safety
+from akash_sim.model.fix import Keep, Safety
+from akash_sim.model.order import ViaConsole
 from akash_sim.model.rules import (
+    CONSOLE_CLIENT,
     TODAYS_CLIENT,
     ClientRules,
     ProviderRules,
     client_rules,
     provider_rules,
 )
+from akash_sim.model.wording import ticked
 from akash_sim.reading import suggestion
 from akash_sim.records import frozen
 from akash_sim.source.text import Source
@@ -75,10 +78,22 @@ class PricedOptions(ProviderOptions, total=False):
 class OrderOptions(PricedOptions, total=False):
     client_version: str | None
     via_console: bool
+    trial: bool
 
 
 def _as_files(files: Sequence[File] | File | None) -> tuple[File, ...]:
     return (files,) if isinstance(files, str | PathLike | Source) else tuple(files or ())
+
+
+def _as_kept(given: Iterable[str] | str | None) -> frozenset[Keep]:
+    """Read what `--keep` names. Each word may be a list with commas."""
+    words = ",".join([given] if isinstance(given, str) else given or ()).split(",")
+    names = [word.strip() for word in words if word.strip()]
+    for name in names:
+        if name not in list(Keep):
+            remedy = suggestion(name, list(Keep)) or f"it takes {ticked(Keep, most=len(Keep))}"
+            raise usage(f"`--keep` does not know `{name}`", remedy)
+    return frozenset(map(Keep, names))
 
 
 @frozen(kw_only=True)
@@ -87,6 +102,8 @@ class Options:
 
     client_version: str | None = None
     via_console: bool = False
+    trial: bool = False
+    keep: frozenset[Keep] = field(default=frozenset(), converter=_as_kept)
     values: tuple[File, ...] = field(
         default=(), converter=_as_files
     )  # Helm's layers, weakest first
@@ -105,9 +122,10 @@ class Options:
         checked_client(self.client_version)
         checked_rules(self.provider_version)
         checked_akt_usd(self.akt_usd)
-        for option, address in (("--owner", self.owner), ("--tenant", self.tenant)):
-            if address is not None and not ADDRESS.fullmatch(address):
-                raise usage(f"`{option}` must be an address that starts with `akash1`")
+        if self.owner is not None and not (ADDRESS.fullmatch(self.owner) or host_named(self.owner)):
+            raise usage("`--owner` must be an address that starts with `akash1`, or a host name")
+        if self.tenant is not None and not ADDRESS.fullmatch(self.tenant):
+            raise usage("`--tenant` must be an address that starts with `akash1`")
         if self.price_script is not None and self.run_embedded_script:
             raise usage("give `--price-script` or `--run-embedded-script`, not both")
         if self.remote.context is not None and not self.remote.kube:
@@ -117,7 +135,14 @@ class Options:
 
     @property
     def client(self) -> ClientRules:
-        return checked_client(self.client_version)
+        is_implied = self.client_version is None and self.console
+        return CONSOLE_CLIENT if is_implied else checked_client(self.client_version)
+
+    @property
+    def console(self) -> ViaConsole | None:
+        if not self.via_console and not self.trial:
+            return None
+        return ViaConsole(self.trial, checked_akt_usd(self.akt_usd))
 
     @property
     def runs_script(self) -> bool:
@@ -133,7 +158,9 @@ def checked_file(file: File) -> File:
 def checked_client(version: str | None) -> ClientRules:
     rules = TODAYS_CLIENT if version is None else client_rules(version)
     if rules is None:
-        raise usage(f"the client version must be `today` or such as `0.26.1`, not `{version}`")
+        raise usage(
+            f"the client version must be `today`, `console` or such as `0.26.1`, not `{version}`"
+        )
     return rules
 
 
@@ -173,3 +200,7 @@ def checked_code(name: str) -> Code:
         remedy = suggestion(name, list(Code)) or "`akash-sim explain` lists them"
         raise usage(f"`{name}` is not the code of a finding", remedy)
     return Code(name)
+
+
+def checked_codes(names: Iterable[str] | str) -> frozenset[Code]:
+    return frozenset(map(checked_code, [names] if isinstance(names, str) else names))

@@ -20,12 +20,14 @@ from akash_sim.inputs.read import Input
 from akash_sim.loading.options import Options, checked_akt_usd, checked_rules
 from akash_sim.model.finding import Code, Finding, InputError, usage
 from akash_sim.model.gpu_table import GpuTable, built_in_table
-from akash_sim.model.order import Order
+from akash_sim.model.order import Order, ViaConsole
 from akash_sim.model.provider import CustomScript, Provider
 from akash_sim.model.rules import TODAYS_CLIENT, ClientRules
 from akash_sim.reading import Findings, unreadable_as_input_error
 from akash_sim.records import frozen
-from akash_sim.sdl import Deployment, chain, read_sdl
+from akash_sim.sdl import Deployment, chain
+from akash_sim.sdl.both_clients import accepted_by
+from akash_sim.sdl.console.managed import trial_refusals, with_console_auditor
 from akash_sim.source.files import opened
 from akash_sim.source.text import Source
 
@@ -63,6 +65,7 @@ def merge_provider(
     provider = evolve(
         provider,
         akt_usd=checked_akt_usd(options.akt_usd) or provider.akt_usd,
+        is_from_public_records=all(file.kind.is_public for file in files),
         cluster=provider.cluster.idle() if options.idle else provider.cluster,
     )
     warnings = (*_about_its_running(provider, facts), *findings.accepted())
@@ -113,14 +116,24 @@ def _script_at(path: str | PathLike[str]) -> Path | bytes:
     return content
 
 
-def deployment_of(demand: OrderSource, client: ClientRules, via_console: bool) -> Deployment:
-    """Return the orders of a demand. Raises `InputError` if the client refuses the SDL."""
+def deployment_of(
+    demand: OrderSource, client: ClientRules, console: ViaConsole | None = None
+) -> Deployment:
+    """Return the orders of a demand. Raises `InputError` if the client or Console refuses it."""
     if not isinstance(demand, Source):
         return Deployment(demand, ())
-    deployment = read_sdl(demand, client)
-    if not via_console:
+    deployment = accepted_by(client, demand)
+    if console is None:
         return deployment
-    return evolve(deployment, orders=tuple(map(chain.with_console_auditor, deployment.orders)))
+    if console.is_trial and (
+        refusals := list(trial_refusals(deployment.orders, deployment.gpu_attributes))
+    ):
+        raise InputError(*refusals)
+    return evolve(deployment, orders=tuple(as_sent(order, console) for order in deployment.orders))
+
+
+def as_sent(order: Order, console: ViaConsole | None) -> Order:
+    return evolve(with_console_auditor(order), via_console=console) if console else order
 
 
 @frozen

@@ -16,15 +16,15 @@ from attrs import evolve
 
 from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.gpu_table import read_gpu_table
-from akash_sim.inputs.merge.owners import owner_of
+from akash_sim.inputs.merge.owners import owner_at, owner_of, records_in
 from akash_sim.inputs.read import Input, read_inputs
-from akash_sim.inputs.values import HOST_URI
+from akash_sim.inputs.values import HOST_URI, host_named, host_of
 from akash_sim.live import SourceError
 from akash_sim.loading.options import File, Remote, checked_file
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.wording import listed
-from akash_sim.reading import unreadable, unreadable_as_input_error
+from akash_sim.reading import suggestion, unreadable, unreadable_as_input_error
 from akash_sim.source.files import STANDARD_INPUT, Loaded, load, load_file, opened
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, UnreadableError
@@ -126,6 +126,27 @@ class Fetcher:
             self._fetch(url, self._remote.insecure)
         if self._remote.kube:
             self._ask_the_cluster()
+
+    def address_of(self, chosen: str | None) -> str | None:
+        """Return the address that `--owner` means, or None if it is a host that has none.
+
+        Raises `InputError` if no input has that host.
+        """
+        host = host_named(chosen)
+        if host is None:
+            return chosen
+        contents = about_providers(self.inputs)
+        if self._remote.live and not owner_at(host, contents):
+            listing = Fetcher([], self._remote)  # apart, as `look_up` gets the one record afresh
+            listing.ask_console("providers")
+            self._unusable += listing.failures
+            contents += about_providers(listing.inputs)
+
+        hosts = set(filter(None, (host_of(record.host_uri) for record in records_in(contents))))
+        if host not in hosts:
+            refusal = usage(f"no input tells of a provider at {host}", suggestion(host, hosts))
+            raise InputError(*refusal.findings, *self.failures)
+        return owner_at(host, contents)
 
     def look_up(self, chosen: str | None) -> None:
         """Fetch one provider's status and its record in Console.

@@ -1,7 +1,7 @@
 """Attributes, how they match, and the capabilities that a provider's attributes spell."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from operator import attrgetter
 
@@ -136,3 +136,12 @@ def _character_class(members: str) -> str:
     if members.startswith("^"):
         return f"[^{spelt}]" if spelt else "."
     return f"[{spelt}]" if spelt else "(?!)"
+
+
+def invalid_keys(attributes: Attributes) -> Iterator[tuple[Attribute, bool]]:
+    """Yield each attribute that group validation refuses, and whether that is for a repeat."""
+    seen = set()
+    for attribute in attributes:
+        if attribute.key in seen or not WANTED_KEY.fullmatch(attribute.key):
+            yield attribute, attribute.key in seen
+        seen.add(attribute.key)

@@ -57,6 +57,17 @@ class Code(StrEnum):
     NODE_OVERDRAWN = "node-overdrawn"
     GPU_COUNT_AMBIGUOUS = "gpu-count-ambiguous"
 
+    # Where the command line and Console part ways
+    OTHER_CLIENT_REFUSES = "other-client-refuses"
+    CLIENTS_DIFFER = "clients-differ"
+    MANIFEST_REFUSED = "manifest-refused"
+    HIDDEN_BY_CONSOLE = "hidden-by-console"
+    TRIAL_LIMIT = "trial-limit"
+
+    # What few providers would match
+    REGION_UNKNOWN = "region-unknown"
+    CEILING_TOO_LOW = "ceiling-too-low"
+
     # What dumps and live sources show
     ONE_PAGE = "one-page"
     PARTIAL_INPUT = "partial-input"

@@ -1,7 +1,7 @@
 """A change that may help, and a fix: changes that were made in memory and seen to help."""
 
-from collections.abc import Sequence
-from enum import StrEnum
+from collections.abc import Iterable, Sequence
+from enum import IntEnum, StrEnum, auto
 
 from attrs import field
 
@@ -34,6 +34,31 @@ class Safety(StrEnum):
         return list(Safety).index(other) <= list(Safety).index(self)
 
 
+class Cost(IntEnum):
+    """What a change to an SDL costs the workload, the least first."""
+
+    SPELLING = auto()
+    AS_GOOD = auto()  # one more card with as much memory, or a faster disk
+    CEILING = auto()
+    LOSS = auto()
+
+
+class Keep(StrEnum):
+    """What a tenant may be unable to give up, so that no advice may touch it."""
+
+    GPU_MODEL = "gpu-model"
+    GPU_MEMORY = "gpu-memory"
+    GPU_COUNT = "gpu-count"
+    CPU = "cpu"
+    MEMORY = "memory"
+    STORAGE = "storage"
+    REPLICAS = "replicas"
+    REGION = "region"
+    ATTRIBUTES = "attributes"
+    AUDIT = "audit"
+    PRICE = "price"
+
+
 @frozen
 class Rewrite:
     """A new text for the value at `span`, or for that of the key `beside` in the same mapping."""
@@ -52,6 +77,22 @@ class AddBeside:
     key: str
     text: str
     plain: bool = False  # without quotes, as a boolean must be for Kubernetes
+
+
+@frozen
+class AddItem:
+    """A new mapping at the end of the list whose item holds `span`."""
+
+    span: Span
+    pairs: tuple[tuple[str, str], ...]
+
+
+@frozen
+class Rename:
+    """A new name for the key of the value at `span`."""
+
+    span: Span
+    key: str
 
 
 @frozen
@@ -88,7 +129,7 @@ class Configure:
     text: str | None  # None: take it out
 
 
-Change = Rewrite | AddBeside | Drop | DropPath | Respell | Advertise | Configure
+Change = Rewrite | AddBeside | AddItem | Rename | Drop | DropPath | Respell | Advertise | Configure
 
 
 @frozen
@@ -97,6 +138,13 @@ class Proposal:
     side: Side
     safety: Safety
     changes: tuple[Change, ...]
+    cost: Cost = Cost.SPELLING
+    touches: frozenset[Keep] = frozenset()
+    loss: str | None = None  # what the workload no longer has
+
+
+def losses_of(proposals: Iterable[Proposal]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(proposal.loss for proposal in proposals if proposal.loss))
 
 
 @frozen(kw_only=True)
@@ -114,10 +162,18 @@ class Fix:
     file: str | None = None  # the one that `--fix` would edit, if it can apply this
     registered_by: str = HELM_UPGRADE  # the command that puts edited attributes on the chain
     awaits_upgrade: bool = field(default=False, repr=False)  # until then another input counts
+    losses: tuple[str, ...] = field(default=(), repr=False)  # what the workload no longer has
+    # Each file as edited. As a span, so that a copy of the report has none of its secrets.
+    _edited: tuple[Span, ...] = field(default=(), eq=False, repr=False)
 
     @diff.default
     def _diff(self) -> str:
         return unified(self.diffs)
+
+    @property
+    def edited(self) -> dict[str, str]:
+        """The whole text of each edited file, by its name. Unlike the diff, it has the secrets."""
+        return {file.source.name: file.text for file in self._edited}
 
     def writes(self, key: str) -> bool:
         return any(diff.writes(key) for diff in self.diffs)

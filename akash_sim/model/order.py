@@ -1,5 +1,6 @@
 """An order: one placement group of an SDL, as providers see it."""
 
+from collections.abc import Mapping
 from decimal import Decimal, localcontext
 from enum import Enum
 from functools import cached_property
@@ -19,6 +20,7 @@ INTERCONNECT_CAPABILITY = "capabilities/gpu-interconnect"
 TEE_TYPE = "tee/type"
 TEE_TYPES = ("cpu", "cpu-gpu")
 FABRICS = ("infiniband", "roce")
+ADDRESS_PREFIX = "akash1"
 CONSOLE_AUDITOR = "akash1365yvmc4s7awdyj3n2sav7xfx76adc6dnmlx63"
 
 _FABRIC_PINS = {f"{INTERCONNECT_CAPABILITY}/fabric/{fabric}": fabric for fabric in FABRICS}
@@ -117,6 +119,7 @@ class SignedBy:
     any_of: tuple[str, ...] = ()
     span: Span | None = field(default=None, eq=False, repr=False)
     by_console: bool = field(default=False, eq=False, repr=False)  # it added its own auditor
+    places: Mapping[str, Span] = field(factory=dict, eq=False, repr=False, kw_only=True)
 
 
 @frozen
@@ -125,6 +128,14 @@ class Window:
 
     nanoseconds: int
     span: Span | None = field(default=None, eq=False, repr=False)
+
+
+@frozen
+class ViaConsole:
+    """The terms on which Console sends an SDL from a managed wallet."""
+
+    is_trial: bool = False
+    akt_usd: Decimal | None = None  # the rate at which it turns uakt into uact, if that is known
 
 
 @frozen
@@ -154,6 +165,7 @@ class Order(HasOrigin):
     state: str | None = field(default=None, eq=False, kw_only=True)
     tenant: str | None = field(default=None, eq=False, repr=False, kw_only=True)  # of an SDL
     client_version: str | None = field(default=None, eq=False, repr=False, kw_only=True)
+    via_console: ViaConsole | None = field(default=None, eq=False, repr=False, kw_only=True)
 
     @property
     def title(self) -> str:

@@ -197,6 +197,8 @@ class Provider(HasOrigin):
     hosts: tuple[HostReport, ...] = ()
     gaps: frozenset[Gap] = frozenset()
     installation: Installation | None = field(default=None, eq=False, repr=False)
+    # No input is the operator's own, so whoever asks is a tenant, and cannot reach the cluster.
+    is_from_public_records: bool = field(default=False, eq=False, repr=False)
 
     @property
     def components_down(self) -> list[Component]:

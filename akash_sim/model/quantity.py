@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-KI, MI, GI, TI, PI, EI = (1024**power for power in range(1, 7))
+KI, MI, GI, TI, PI, EI = 2**10, 2**20, 2**30, 2**40, 2**50, 2**60
 BINARY_SUFFIXES = {"Ki": KI, "Mi": MI, "Gi": GI, "Ti": TI, "Pi": PI, "Ei": EI}
 DECIMAL_SUFFIXES = {suffix: 1000**power for power, suffix in enumerate("kMGTPE", start=1)}
 

@@ -41,6 +41,12 @@ class Kind(Enum):
         """Whether the input holds orders. Every other kind describes a provider."""
         return self in (Kind.SDL, Kind.ORDERS)
 
+    @property
+    def is_public(self) -> bool:
+        """Whether anyone can get this of any provider."""
+        records = Kind.CHAIN_RECORD, Kind.AUDITS, Kind.CONSOLE
+        return self in (*records, Kind.STATUS, Kind.GRPC_STATUS, Kind.VERSION)
+
 
 @frozen
 class InputRead:

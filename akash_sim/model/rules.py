@@ -46,6 +46,18 @@ class ClientRules:
     optional_mounts_in_2_1: bool = True
     long_timeouts: bool = True  # HTTP timeouts above a minute, and with a unit
     unknown_keys: frozenset[str] = frozenset()  # keys of today's SDL that came later
+    has_schema: bool = False  # it types scalars as js-yaml does, and checks the whole file first
+    rounds_up: bool = False  # sizes and CPU amounts, which may then have almost any unit
+    verbatim: bool = False  # volumes and GPU keys go into the order as written, and unchecked
+    merges_in_2_0: bool = False  # services that share a profile are one unit, as in SDL 2.1
+    counts_every_service: bool = False  # once each, for leased IPs; else once for each placement
+    validates: bool = True  # the groups and the manifest; else that is left to chain and provider
+
+    @property
+    def name(self) -> str:
+        """The words by which a sentence refers to this client."""
+        names = {"today": "the command line", "console": "Console"}
+        return names.get(self.version, f"client {self.version}")
 
 
 @frozen(kw_only=True)
@@ -81,6 +93,17 @@ class ProviderRules:
 
 
 TODAYS_CLIENT = ClientRules(preset="today", version="today")
+CONSOLE_CLIENT = ClientRules(
+    preset="console",
+    version="console",
+    has_schema=True,
+    rounds_up=True,
+    verbatim=True,
+    merges_in_2_0=True,
+    counts_every_service=True,
+    validates=False,
+)
+CLIENTS_IN_USE = (TODAYS_CLIENT, CONSOLE_CLIENT)
 CLIENT_0_26_1 = ClientRules(
     preset="0.26.1",
     version="0.26.1",
@@ -166,7 +189,8 @@ _Rules = TypeVar("_Rules", ClientRules, ProviderRules)
 
 def client_rules(version: str) -> ClientRules | None:
     """Return the rules of a client release, or None if `version` is no version."""
-    return TODAYS_CLIENT if version == TODAYS_CLIENT.preset else _lookup(version, _CLIENTS)
+    by_name = (client for client in CLIENTS_IN_USE if client.preset == version)
+    return next(by_name, None) or _lookup(version, _CLIENTS)
 
 
 def provider_rules(version: str) -> ProviderRules | None:

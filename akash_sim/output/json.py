@@ -71,7 +71,7 @@ def _note(note: Note) -> Json:
 
 @json_of.register(Fix)
 def _fix(fix: Fix) -> Json:
-    rest = fields(fix, "safety", "sides", "file", "diff", "verdict_after", "outcome")
+    rest = fields(fix, "safety", "sides", "file", "diff", "verdict_after", "outcome", "losses")
     return {"title": fix.title, "safe": fix.safety is Safety.SAFE, **rest}
 
 

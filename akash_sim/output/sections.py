@@ -3,7 +3,7 @@
 import shlex
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, Severity
@@ -91,10 +91,15 @@ def _quote(finding: Finding, span: Span) -> Quote:
 
 def fix_section(fix: Fix, label: str, last: Content = None, most: int | None = None) -> Section:
     """Return a fix's title, what was seen with it made, `most` lines of its diff, and `last`."""
-    title, tested = Title(label, fix.title, Tone.GOOD), Paragraph(f"tested: {fix.outcome}")
+    title = Title(label, fix.title, Tone.DOUBT if fix.losses else Tone.GOOD)
+    tested: Content = [Paragraph(f"tested: {fix.outcome}"), what_is_lost(fix.losses)]
     blocks: Content = [title, Indented([tested, diff_blocks(fix.diffs, most), last])]
     whole: Content = [title, Indented([tested, diff_blocks(fix.diffs), last])]
     return Section(blocks, Rank.FIX, gist=[title, Indented([tested, last])], fuller=whole)
+
+
+def what_is_lost(lost: Sequence[str]) -> Content:
+    return Paragraph(f"the workload loses {'; and '.join(lost)}") if lost else None
 
 
 def fix_with_its_flag(fix: Fix, verbose: bool = True) -> Section:

@@ -5,8 +5,9 @@ from collections.abc import Collection
 
 from akash_sim.model.attributes import RAM_CLASS
 from akash_sim.model.finding import Code, Finding
-from akash_sim.model.wording import ticked
 from akash_sim.reading import Field, suggestion
+from akash_sim.sdl.console import cross_checks as console
+from akash_sim.sdl.decoding import choices
 from akash_sim.sdl.document import Assignment, Sdl
 from akash_sim.sdl.profiles import Profile
 from akash_sim.sdl.service import Service
@@ -15,8 +16,11 @@ _ENDPOINT_NAME = re.compile(r"[a-z][a-z0-9_-]+")
 
 
 def cross_check(sdl: Sdl) -> None:
-    _check_sections(sdl)
-    for assignment in sdl.assignments:
+    if sdl.client.has_schema:
+        console.check_all_are_deployed(sdl)
+    else:
+        _check_sections(sdl)
+    for assignment in _assignments_that_count(sdl):
         _check_assignment(sdl, assignment)
     _check_leased_ips(sdl)
     _check_declared_endpoints(sdl)
@@ -26,6 +30,15 @@ def cross_check(sdl: Sdl) -> None:
         if not sdl.deployment.get(name) and not field.findings.errors:
             message = f"the service {field.name} is not under `deployment`, so it never runs"
             field.warn(Code.IGNORED, message)
+
+
+def _assignments_that_count(sdl: Sdl) -> list[Assignment]:
+    """Return the entries of `deployment`. Console skips those of a placement with no service."""
+    if not sdl.client.has_schema:
+        return sdl.assignments
+    real = (entry for entry in sdl.assignments if entry.service_field.key_text in sdl.services)
+    in_use = {entry.field.key_text for entry in real}
+    return [entry for entry in sdl.assignments if entry.field.key_text in in_use]
 
 
 def _check_sections(sdl: Sdl) -> None:
@@ -52,9 +65,11 @@ def _check_assignment(sdl: Sdl, assignment: Assignment) -> None:
         _refuse_undefined_key(assignment.service_field, "services", sdl.services)
     if not sdl.sections["profiles"].refused:
         _check_profile_names(sdl, assignment)
-    if profile:
+    if profile and not sdl.client.has_schema:
         _check_used_profile(profile)
-    if profile and service:
+    if profile and service and sdl.client.has_schema:
+        console.check_mounts(service, profile)
+    elif profile and service:
         _check_mounts(sdl, service, profile)
 
 
@@ -62,13 +77,13 @@ def _check_profile_names(sdl: Sdl, assignment: Assignment) -> None:
     profile, placement = assignment.profile_field, sdl.placements.get(assignment.field.key_text)
     if not placement:
         _refuse_undefined_key(assignment.field, "profiles.placement", sdl.placements)
-    elif not assignment.field.key_text:
+    elif not assignment.field.key_text and sdl.client.validates:
         assignment.field.refuse(Code.INVALID_VALUE, "the name of a placement must not be empty")
 
     if profile.text not in sdl.profiles:
         if profile.is_set:
             message = f"`profiles.compute` has no {profile.shown}"
-            profile.refuse(Code.UNDEFINED_NAME, message, _choices(profile.text, sdl.profiles))
+            profile.refuse(Code.UNDEFINED_NAME, message, choices(profile.text, sdl.profiles))
         else:
             profile.refuse_value("the name of a compute profile")
     elif placement and profile.text not in placement.prices and not placement.pricing_field.refused:
@@ -80,11 +95,7 @@ def _check_profile_names(sdl: Sdl, assignment: Assignment) -> None:
 
 def _refuse_undefined_key(field: Field, section: str, names: Collection[str]) -> None:
     message = f"`{section}` has no {field.name}"
-    field.refuse(Code.UNDEFINED_NAME, message, _choices(field.key_text, names), field.key_span)
-
-
-def _choices(name: str, names: Collection[str]) -> str | None:
-    return suggestion(name, names) or (f"it has {ticked(names)}" if names else None)
+    field.refuse(Code.UNDEFINED_NAME, message, choices(field.key_text, names), field.key_span)
 
 
 def _check_used_profile(profile: Profile) -> None:
@@ -121,7 +132,7 @@ def _check_mounts(sdl: Sdl, service: Service, profile: Profile) -> None:
         volume = volumes.get(mount.field.key_text)
         if volume is None:
             message = f"the compute profile {profile.field.name} has no volume {mount.field.name}"
-            remedy = _choices(mount.field.key_text, volumes)
+            remedy = choices(mount.field.key_text, volumes)
             mount.field.refuse(Code.UNDEFINED_NAME, message, remedy)
         elif mounts_are_optional and mount.read_only and volume.storage_class == RAM_CLASS:
             mount.field.refuse(Code.CONFLICT, "a `ram` volume cannot be `readOnly`")
@@ -141,14 +152,17 @@ def _check_mounts(sdl: Sdl, service: Service, profile: Profile) -> None:
 
 
 def _check_leased_ips(sdl: Sdl) -> None:
-    # Go compares `as` and `proto` as they are written, and never looks at `port`.
     taken: dict[tuple[str, int, str], Field] = {}
-    for service in sdl.deployed_services:
+    for service in sdl.services_with_ips:
         for expose, target in service.routes:
             ip = target.ip
             if not ip.text:
                 continue
-            use = ip.text, expose.external_port, expose.proto.text
+            # Go compares `as` and `proto` as they are written, and never looks at `port`.
+            port, proto = expose.external_port, expose.proto.text
+            if sdl.client.counts_every_service:
+                port, proto = port or expose.port, proto.upper() or "TCP"
+            use = ip.text, port, proto
             if not target.is_global:
                 message = "a route with an `ip` must be global"
                 ip.refuse(Code.CONFLICT, message, "add `global: true`")
@@ -157,7 +171,7 @@ def _check_leased_ips(sdl: Sdl) -> None:
                 remedy = suggestion(ip.text, sdl.endpoint_kinds) or declare
                 ip.refuse(Code.UNDEFINED_NAME, f"`endpoints` has no {ip.shown}", remedy)
             elif use in taken and service.routes_are_known:
-                _refuse_collision(ip, taken[use], expose.external_port)
+                _refuse_collision(ip, taken[use], port)
             taken.setdefault(use, ip)
 
 
@@ -172,7 +186,7 @@ def _refuse_collision(ip: Field, earlier: Field, external_port: int) -> None:
 
 
 def _check_declared_endpoints(sdl: Sdl) -> None:
-    services = sdl.deployed_services
+    services = sdl.services_with_ips
     used = {target.ip.text for service in services for _, target in service.routes}
     for name, kind in sdl.endpoint_kinds.items():
         endpoint = kind.parent or kind

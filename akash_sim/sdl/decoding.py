@@ -1,8 +1,12 @@
 """How the Go client converts a field, by the type that it lands in."""
 
+from collections.abc import Collection
+
 from akash_sim.model.finding import Code
+from akash_sim.model.fix import Proposal, Rewrite, Safety, Side
 from akash_sim.model.quantity import BINARY_SUFFIXES, DECIMAL_SUFFIXES, GI, respelt_size, sdl_size
 from akash_sim.model.rules import ClientRules
+from akash_sim.model.wording import ticked
 from akash_sim.reading import Entries, Field, suggestion
 from akash_sim.source.scalars import FALSE_WORDS, TRUE_WORDS, yaml_boolean, yaml_number
 
@@ -57,14 +61,27 @@ def _warn_ignored(entry: Field, known: tuple[str, ...]) -> None:
     name = entry.key_text
     if name.startswith("x-") or (entry.node and entry.node.anchored):
         return  # put there on purpose, to hold an anchor
-    if _MEANT.get(name) in known:
-        remedy: str | None = f"did you mean `{_MEANT[name]}`?"
-    elif name in _WHERE_KEYS_BELONG:
-        remedy = f"`{name}` belongs {_WHERE_KEYS_BELONG[name]}"
-    else:
-        remedy = suggestion(name, known)
     message = f"the client ignores {entry.name} here, so it has no effect"
-    entry.warn(Code.IGNORED, message, remedy, entry.key_span)
+    entry.warn(Code.IGNORED, message, what_was_meant(name, known), entry.key_span)
+
+
+def what_was_meant(key: str, known: Collection[str]) -> str | None:
+    """Return a remedy for a key that is none of those that its mapping has."""
+    if _MEANT.get(key) in known:
+        return f"did you mean `{_MEANT[key]}`?"
+    if key in _WHERE_KEYS_BELONG:
+        return f"`{key}` belongs {_WHERE_KEYS_BELONG[key]}"
+    return suggestion(key, known)
+
+
+def choices(name: str, names: Collection[str]) -> str | None:
+    """Return a remedy for a name that is none of those that the file defines."""
+    return suggestion(name, names) or (f"it has {ticked(names)}" if names else None)
+
+
+def respelling(field: Field, text: str, title: str, *, quoted: bool = False) -> Proposal:
+    """Propose to write a value otherwise, and to mean the same by it."""
+    return Proposal(title, Side.TENANT, Safety.SAFE, (Rewrite(field.span, text, quoted=quoted),))
 
 
 def unsigned(field: Field) -> int:
@@ -105,8 +122,18 @@ def size(field: Field) -> int:
     return GI if amount is None or field.refused else amount
 
 
-def refuse_size(field: Field, general_remedy: str) -> None:
-    respelt = respelt_size(field.text)
+def refuse_size(field: Field, general_remedy: str, *, is_binary: bool = False) -> None:
+    """Refuse a size. With `is_binary` it is that of a card, for which `80GB` means `80Gi`."""
     message = f"{field.shown} is not a size that the client can read"
-    remedy = f"write `{respelt}`" if respelt else general_remedy
-    field.refuse(Code.INVALID_QUANTITY, message, remedy)
+    respelt = respelt_size(field.text)
+    if respelt is None:
+        field.refuse(Code.INVALID_QUANTITY, message, general_remedy)
+        return
+
+    remedy = f"write `{respelt}`"
+    if not is_binary and "i" not in field.text.lower():
+        # Console reads `2GB` as `2G`, and a safe fix does not change what its tenants get.
+        respelt = respelt.removesuffix("i").replace("K", "k")
+        remedy += f", or `{respelt}` for powers of 1000"
+    mend = respelling(field, respelt, "spell sizes as both clients read them")
+    field.refuse(Code.INVALID_QUANTITY, message, remedy, mend=mend)

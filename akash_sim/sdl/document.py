@@ -1,14 +1,15 @@
-"""The top level of an SDL. Everything is decoded, whether or not it is deployed."""
+"""The top level of an SDL. Go decodes everything, whether or not it is deployed."""
 
 import re
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from akash_sim.model.finding import Code, Finding, InputError, warning
 from akash_sim.model.rules import ClientRules
 from akash_sim.model.wording import nearest
 from akash_sim.reading import Entries, Field, Findings, read_document
 from akash_sim.records import frozen
+from akash_sim.sdl.console.schema import checked_document
 from akash_sim.sdl.decoding import struct, unsigned
 from akash_sim.sdl.profiles import Placement, Profile, decode_placement, decode_profile
 from akash_sim.sdl.service import Service, decode_service
@@ -46,6 +47,7 @@ class Assignment:
 class Sdl:
     client: ClientRules
     sections: Entries
+    profiles_in_use: set[str]  # only for a client with a schema, which lets them be known first
     is_2_1: bool = False
     services: dict[str, Service] = Factory(dict)
     profiles: dict[str, Profile] = Factory(dict)
@@ -58,6 +60,12 @@ class Sdl:
     assignments: list[Assignment] = Factory(list)  # by the name of the service
     deployed_services: list[Service] = Factory(list)  # once for each placement, as Go counts them
 
+    @property
+    def services_with_ips(self) -> list[Service]:
+        """The services whose leased IPs the client checks."""
+        is_every = self.client.counts_every_service
+        return list(self.services.values()) if is_every else self.deployed_services
+
 
 def decode_sdl(source: Source, client: ClientRules, findings: Findings) -> Sdl:
     node, further = read_document(source)
@@ -65,11 +73,13 @@ def decode_sdl(source: Source, client: ClientRules, findings: Findings) -> Sdl:
     if not root.is_mapping:
         message = f"`{source.name}` is not an SDL, which is a mapping of `services` and `profiles`"
         raise InputError(Finding(Code.UNRECOGNISED_FILE, message))
-    if further:
+    if client.has_schema:
+        root = checked_document(source, findings)
+    elif further:
         message = "the first YAML document ends above this line, and the client reads no further"
         findings.add(warning(Code.IGNORED, message, further))
 
-    sdl = Sdl(client, Entries(root))
+    sdl = Sdl(client, Entries(root), _profiles_in_use(root) if client.has_schema else set())
     known = [key for key in _TOP_LEVEL_KEYS if key not in client.unknown_keys]
     for section in root.pairs():
         name = section.key_text
@@ -89,6 +99,13 @@ def decode_sdl(source: Source, client: ClientRules, findings: Findings) -> Sdl:
         if name in sdl.services:
             sdl.deployed_services += [sdl.services[name]] * len(sdl.deployment[name])
     return sdl
+
+
+def _profiles_in_use(root: Field) -> set[str]:
+    sections = root.entries()
+    services = sections["services"].entries()
+    deployed = (entry for entry in sections["deployment"].pairs() if entry.key_text in services)
+    return {placed.entries()["profile"].text for entry in deployed for placed in entry.pairs()}
 
 
 def _top_level_remedy(name: str, client: ClientRules) -> str | None:
@@ -113,7 +130,10 @@ def _decode_section(sdl: Sdl, section: Field) -> None:
         case "profiles":
             kinds = struct(section, "compute", "placement")
             for name, entry in kinds["compute"].entries().items():
-                sdl.profiles[name] = decode_profile(entry, client)
+                # Past its schema, Console finds no fault with a profile that is not used.
+                is_unread = client.has_schema and name not in sdl.profiles_in_use
+                profile = evolve(entry, findings=Findings()) if is_unread else entry
+                sdl.profiles[name] = decode_profile(profile, client)
             for name, entry in kinds["placement"].entries().items():
                 sdl.placements[name] = decode_placement(entry, client)
             section.refused |= kinds["compute"].refused or kinds["placement"].refused

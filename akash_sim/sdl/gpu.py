@@ -8,7 +8,7 @@ from akash_sim.model.quantity import BINARY_SUFFIXES, GI, sdl_size
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Entries, Field
 from akash_sim.records import frozen
-from akash_sim.sdl.decoding import refuse_size, struct
+from akash_sim.sdl.decoding import refuse_size, respelling, struct
 
 AUTO_GROUP = "auto"
 
@@ -39,9 +39,9 @@ def decode_gpu(field: Field, client: ClientRules) -> Gpu:
     attributes: list[Attribute] = []
     if attribute_entries.owner.is_set:
         attributes += _cards(attribute_entries["vendor"], client)
-    elif units and not field.refused:
+    elif (units or _is_quoted(units_field, client)) and not field.refused:
         message = "a GPU needs `attributes` that name its vendor"
-        remedy = "for any NVIDIA card, add `attributes: {vendor: {nvidia: []}}`"
+        remedy = "for any NVIDIA card, add `attributes: {vendor: {nvidia: }}`"
         units_field.refuse(Code.MISSING_VALUE, message, remedy)
 
     interconnect = attribute_entries["interconnect"]
@@ -51,6 +51,11 @@ def decode_gpu(field: Field, client: ClientRules) -> Gpu:
         if not units and not units_field.refused:
             interconnect.refuse(Code.CONFLICT, "`interconnect` needs at least one GPU unit")
     return Gpu(units, by_key(attributes), units_field, interconnect)
+
+
+def _is_quoted(units: Field, client: ClientRules) -> bool:
+    """Tell whether the client holds `units` as text, which to it is never zero."""
+    return client.has_schema and units.is_set and not units.is_plain
 
 
 def _last_wins(field: Field, known: tuple[str, ...]) -> Entries:
@@ -86,6 +91,9 @@ def _cards(vendor: Field, client: ClientRules) -> list[Attribute]:
         return []
 
     vendors = vendor.entries("vendor: {nvidia: [{model: a100}]}")
+    if client.verbatim and vendors[_VENDOR].is_set:
+        return _verbatim_cards(vendors[_VENDOR])
+
     keys: dict[str, Attribute] = {}
     for item in vendors[_VENDOR].items():
         attribute = _card(item, client)
@@ -105,6 +113,26 @@ def _cards(vendor: Field, client: ClientRules) -> list[Attribute]:
     return list(keys.values()) or [Attribute(_ANY_CARD, "true", vendors[_VENDOR].key_span)]
 
 
+def _verbatim_cards(cards: Field) -> list[Attribute]:
+    keys = []
+    for item in cards.items():
+        entries = item.entries()
+        model = entries["model"].text if "model" in entries else "undefined"
+        key = str(GpuKey(_VENDOR, model, entries["ram"].text, entries["interface"].text))
+        if not entries["model"].text:
+            _warn_of_no_model(item, key)
+        keys.append(Attribute(key, "true", entries["model"].span))
+    if not keys:
+        message = "with `nvidia: []` Console names no vendor at all, and not any NVIDIA card"
+        cards.warn(Code.GPU_MODEL_MISSING, message, "name a model, or remove the `[]` for any")
+    return keys
+
+
+def _warn_of_no_model(card: Field, key: str) -> None:
+    message = f"this card has no `model`, so the order asks for `{key}`, which no provider has"
+    card.warn(Code.GPU_MODEL_MISSING, message, "name a model, or leave `nvidia:` empty for any")
+
+
 def _card(item: Field, client: ClientRules) -> Attribute:
     entries = struct(item, "model", "ram", "interface", client=client, example="- model: a100")
     model, ram, interface = entries["model"].scalar(), entries["ram"], entries["interface"]
@@ -121,8 +149,7 @@ def _card(item: Field, client: ClientRules) -> Attribute:
             remedy = "`*` cannot be combined with `ram` or `interface`: list the models"
         model.refuse(Code.INVALID_VALUE, f"the model {model.shown} makes no valid GPU key", remedy)
     elif not model.text and not model.refused:
-        message = f"this card has no `model`, so the order asks for `{key}`, which no provider has"
-        item.warn(Code.GPU_MODEL_MISSING, message, "name a model, or leave `nvidia:` empty for any")
+        _warn_of_no_model(item, key)
     item.refused |= model.refused or ram.refused or interface.refused
     lacks_token = ram.is_set and not client.ram_token
     return Attribute(key, "true", (ram if lacks_token else model).span)
@@ -131,15 +158,17 @@ def _card(item: Field, client: ClientRules) -> Attribute:
 def _ram(field: Field) -> str:
     ram = whole_gibibytes(field.text)
     if ram is None:
-        refuse_size(field, "write GPU memory in gibibytes, as in `80Gi`")
+        refuse_size(field, "write GPU memory in gibibytes, as in `80Gi`", is_binary=True)
         return "0Gi"
     if (sdl_size(field.text, BINARY_SUFFIXES) or 0) % GI:
         remedy = "a card's memory must equal it exactly; write that in whole `Gi`"
+        mend = None
         if field.text.isdigit() and ram == "0Gi":
             remedy = f"a bare number is bytes: write `{field.text}Gi`"
+            mend = respelling(field, f"{field.text}Gi", "give the card's memory its unit")
         effect = ", so no provider bids" if ram == "0Gi" else ""
         message = f"the client turns {field.shown} into `{ram}`{effect}"
-        field.warn(Code.GPU_RAM_ROUNDED, message, remedy)
+        field.warn(Code.GPU_RAM_ROUNDED, message, remedy, mend=mend)
     return ram
 
 

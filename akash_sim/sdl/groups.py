@@ -41,7 +41,8 @@ class _Member:
 
 def build_orders(sdl: Sdl, findings: Findings) -> tuple[Order, ...]:
     groups = _members_by_placement(sdl)
-    _check_one_denom([member.price for members in groups.values() for member in members])
+    if sdl.client.validates:
+        _check_one_denom([member.price for members in groups.values() for member in members])
 
     sequence_numbers = _ip_sequence_numbers(sdl)
     window = _reclamation(sdl)
@@ -51,13 +52,13 @@ def build_orders(sdl: Sdl, findings: Findings) -> tuple[Order, ...]:
         _check_interconnect(placement, members)
         order = Order(
             name,
-            _units(members, sequence_numbers, merge=sdl.is_2_1),
+            _units(members, sequence_numbers, merge=sdl.is_2_1 or sdl.client.merges_in_2_0),
             by_key((*placement.attributes, *_tee_attributes(members))),
             placement.signed_by,
             window,
             placement.field.key_span,
         )
-        for bound in out_of_bounds(order, sdl.client.limits):
+        for bound in out_of_bounds(order, sdl.client.limits) if sdl.client.validates else ():
             findings.add(_bound_finding(bound))
         _warn_of_empty_units(order, members)
         orders.append(order)
@@ -199,7 +200,7 @@ def _ip_sequence_numbers(sdl: Sdl) -> dict[str, int]:
         for name in sdl.deployment
         if name in sdl.services
         for _, target in sdl.services[name].routes
-        if target.ip.text or not target.is_global
+        if target.ip.text or not (target.is_global or sdl.client.counts_every_service)
     )
     return {name: bisect_right(names, name) for name in names}
 

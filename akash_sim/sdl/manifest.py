@@ -1,11 +1,11 @@
-"""What the client demands of each deployed service, though none of it reaches the order."""
+"""What the Go client and the provider demand of each service. None of it reaches the order."""
 
 import re
 
 from akash_sim.model.finding import Code, Finding
 from akash_sim.reading import Field
 from akash_sim.sdl.document import Sdl
-from akash_sim.sdl.service import Expose, Service
+from akash_sim.sdl.service import MAX_BODY_SIZE, NEXT_CASES, Expose, Service
 
 _SERVICE_NAME = re.compile(r"[a-z]([-a-z0-9]*[a-z0-9])?")
 _ENV_NAME = re.compile(r"(?!\.\.|\.\Z)[-._a-zA-Z][-._a-zA-Z0-9]*")
@@ -13,10 +13,9 @@ _HOST_LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _HOST = re.compile(rf"{_HOST_LABEL}(\.{_HOST_LABEL})*")
 _LONGEST_HOST = 253
 _HTTP_MAXIMA = {
-    "max_body_size": 104_857_600,
+    "max_body_size": MAX_BODY_SIZE,
     "proxy_buffer_size": 1_048_576,
 }
-_NEXT_CASES = ("error", "timeout", "403", "404", "429", "500", "502", "503", "504", "off")
 
 
 def check_manifest(sdl: Sdl) -> None:
@@ -32,7 +31,7 @@ def check_manifest(sdl: Sdl) -> None:
     if services and all_are_known and not any(map(_may_have_global_route, services)):
         first = services[0].field
         remedy = "give one port `to: [{global: true}]`"
-        message = "no service is exposed globally, and the client demands one"
+        message = "no service is exposed globally, and a manifest needs one"
         first.findings.add(Finding(Code.MISSING_VALUE, message, first.key_span, help=[remedy]))
 
 
@@ -79,8 +78,8 @@ def _check_expose(expose: Expose) -> None:
         if number > _HTTP_MAXIMA.get(name, number):
             field.refuse_value(f"at most {_HTTP_MAXIMA[name]}")
     for case in expose.next_cases:
-        if case.text not in _NEXT_CASES:
-            case.refuse_choice(_NEXT_CASES)
+        if case.text not in NEXT_CASES:
+            case.refuse_choice(NEXT_CASES)
         elif case.text == "off" and len(expose.next_cases) > 1:
             case.refuse(Code.CONFLICT, "`off` must be the only item of `next_cases`")
 

@@ -11,6 +11,8 @@ from akash_sim.model.quantity import GI, scaled_float
 from akash_sim.model.rules import ClientRules
 from akash_sim.reading import Entries, Field
 from akash_sim.records import frozen
+from akash_sim.sdl.console import quantities
+from akash_sim.sdl.console.js_yaml import text_of
 from akash_sim.sdl.decoding import MAX_UINT32, size, struct
 from akash_sim.sdl.gpu import Gpu, decode_gpu
 
@@ -48,8 +50,8 @@ def decode_profile(field: Field, client: ClientRules) -> Profile:
     memory = struct(resources["memory"], "size", example="memory: {size: 512Mi}")
 
     cpu_field, memory_field = cpu["units"], memory["size"]
-    millicores = _millicores(cpu_field)
-    memory_bytes = size(memory_field) if memory_field.is_set else GI
+    millicores = (quantities.millicores if client.rounds_up else _millicores)(cpu_field)
+    memory_bytes = _size(memory_field, client) if memory_field.is_set else GI
     return Profile(
         field=field,
         resources=resources,
@@ -61,6 +63,10 @@ def decode_profile(field: Field, client: ClientRules) -> Profile:
         volumes=_volumes(resources["storage"], client),
         gpu=decode_gpu(resources["gpu"], client),
     )
+
+
+def _size(field: Field, client: ClientRules) -> int:
+    return quantities.size(field) if client.rounds_up else size(field)
 
 
 def _millicores(field: Field) -> int:
@@ -94,9 +100,11 @@ def _cpu_attributes(field: Field) -> Attributes:
 
 def _volumes(field: Field, client: ClientRules) -> tuple[Volume, ...]:
     if field.is_mapping:
-        return (_volume(field, client, named=False),)
+        return (_volume(field, client, named=client.verbatim),)
     if field.is_scalar:
         return ()
+    if client.verbatim:
+        return tuple(_volume(item, client, named=True) for item in field.items())
 
     volumes: dict[str, Volume] = {}
     for item in field.items(keep_null=True):
@@ -126,7 +134,7 @@ def _volume(field: Field, client: ClientRules, *, named: bool) -> Volume:
         )
         name = _DEFAULT_VOLUME
 
-    amount = size(entries["size"])
+    amount = _size(entries["size"], client)
     attributes = _volume_attributes(entries["attributes"], client)
     return Volume(name, amount, attributes, entries["size"].span)
 
@@ -136,6 +144,8 @@ def _volume_attributes(field: Field, client: ClientRules) -> Attributes:
         return ()
     entries = field.closed("persistent", "class", example="attributes: {persistent: true}")
     persistent, storage_class = entries["persistent"], entries["class"].scalar()
+    if client.verbatim:
+        return by_key(Attribute(key, entry.text, entry.span) for key, entry in entries.items())
 
     # Go tests the word as written, so `yes` is not quite `true`, nor `no` quite `false`.
     word = persistent.text if persistent.is_present else "false"
@@ -188,14 +198,24 @@ def decode_placement(field: Field, client: ClientRules) -> Placement:
     entries = struct(field, "attributes", "signedBy", "pricing")
     wanted = entries["attributes"].entries("attributes: {host: akash}")
     auditors = struct(entries["signedBy"], "allOf", "anyOf", example="signedBy: {anyOf: [ADDRESS]}")
+    all_of, any_of = auditors["allOf"].scalars(), auditors["anyOf"].scalars()
     pricing = entries["pricing"]
     return Placement(
         field,
-        by_key(Attribute(key, value.scalar().text, value.span) for key, value in wanted.items()),
-        SignedBy(auditors["allOf"].texts(), auditors["anyOf"].texts(), entries["signedBy"].span),
+        by_key(Attribute(key, _text(value, client), value.span) for key, value in wanted.items()),
+        SignedBy(
+            tuple(address.text for address in all_of),
+            tuple(address.text for address in any_of),
+            entries["signedBy"].span,
+            places={address.text: address.span for address in (*any_of, *all_of)},
+        ),
         {name: _price(price, client) for name, price in pricing.entries().items() if price.is_set},
         pricing,
     )
+
+
+def _text(field: Field, client: ClientRules) -> str:
+    return text_of(field.node) if client.has_schema else field.scalar().text
 
 
 def _price(field: Field, client: ClientRules) -> Price:
@@ -204,7 +224,7 @@ def _price(field: Field, client: ClientRules) -> Price:
 
     if not (_DENOM if client.punctuated_denoms else _UNPUNCTUATED_DENOM).fullmatch(denom.text):
         denom.refuse_value("a denomination such as `uact`")
-    if not _AMOUNT.fullmatch(amount.text) or not Decimal(amount.text):
+    if not client.has_schema and not (_AMOUNT.fullmatch(amount.text) and Decimal(amount.text)):
         expected = "a plain decimal above zero, with at most 18 places"
         amount.refuse_value(expected, "write it as in `1000` or `0.5`")
     return Price(Coin(Decimal(1 if amount.refused else amount.text), denom.text), amount, denom)

@@ -9,6 +9,9 @@ from akash_sim.records import frozen
 from akash_sim.sdl.decoding import MAX_UINT32, boolean, struct, unsigned
 from akash_sim.source.scalars import yaml_number
 
+MAX_BODY_SIZE = 104_857_600
+NEXT_CASES = ("error", "timeout", "403", "404", "429", "500", "502", "503", "504", "off")
+
 _CREDENTIALS = ("host", "email", "username", "password")
 _TIMEOUTS = ("read_timeout", "send_timeout")
 _TIMEOUT = re.compile("([0-9]{1,30})(ms|s|m|h|)")
@@ -123,14 +126,14 @@ def _mount(field: Field) -> Mount:
 def _expose(field: Field, client: ClientRules) -> Expose:
     known = "port", "as", "proto", "accept", "to", "http_options"
     entries = struct(field, *known, example="- port: 80")
-    port = entries["port"]
+    port, hosts = entries["port"], entries["accept"].scalars()
     http_numbers, next_cases = _http_options(entries["http_options"], client)
     return Expose(
         port=unsigned(port),
         port_field=port,
         external_port=unsigned(entries["as"]),
         proto=entries["proto"].scalar(),
-        hosts=[_checked_host(host) for host in entries["accept"].scalars()],
+        hosts=list(map(_checked_host, hosts)) if client.validates else hosts,
         targets=[_target(item, client) for item in entries["to"].items()],
         http_numbers=http_numbers,
         next_cases=next_cases,
@@ -147,7 +150,7 @@ def _target(field: Field, client: ClientRules) -> Target:
 def _http_options(
     field: Field, client: ClientRules
 ) -> tuple[dict[str, tuple[int, Field]], list[Field]]:
-    if not field.is_set:
+    if not field.is_set or client.has_schema:  # which has checked them, and knows other ones
         return {}, []
     entries = struct(field, *_HTTP_NUMBERS, "next_cases", client=client)
     options = [option for name, option in entries.items() if name in _HTTP_NUMBERS]
@@ -165,13 +168,17 @@ def _http_number(field: Field, client: ClientRules) -> int:
 
     if field.is_plain and isinstance(yaml_number(field.text), int):
         return unsigned(field)
-    timeout = _TIMEOUT.fullmatch(field.text)
-    milliseconds = int(timeout[1]) * _MILLISECONDS[timeout[2]] if timeout else 0
+    timeout = milliseconds_in(field.text)
     if timeout is None:
         field.refuse_value("a whole number of milliseconds, or one with `ms`, `s`, `m` or `h`")
-    elif milliseconds > MAX_UINT32:
+    elif timeout > MAX_UINT32:
         field.refuse_value(f"at most {MAX_UINT32} ms")
-    return milliseconds
+    return timeout or 0
+
+
+def milliseconds_in(timeout: str) -> int | None:
+    found = _TIMEOUT.fullmatch(timeout)
+    return int(found[1]) * _MILLISECONDS[found[2]] if found else None
 
 
 def _checked_host(field: Field) -> Field:

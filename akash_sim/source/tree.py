@@ -69,6 +69,7 @@ class Cycle(Node):
 class Document:
     root: Node | None
     further: Span | None  # where content after the first document starts
+    second: Span | None = None  # where a second document starts, even one that is empty
 
 
 @lru_cache(maxsize=8)
@@ -165,18 +166,22 @@ class _Builder:
             if isinstance(event, yaml.DocumentStartEvent):
                 root = self.node(next(self.events), depth=1)
                 next(self.events)  # the document's end: Go reads this far, and no further
-                return Document(root, self.further_content())
+                return self.with_the_rest(root)
         return Document(None, None)
 
-    def further_content(self) -> Span | None:
+    def with_the_rest(self, root: Node) -> Document:
+        further = second = None
         try:
             for event in self.events:
+                if isinstance(event, yaml.DocumentStartEvent):
+                    second = second or self.span(event)
                 is_empty = isinstance(event, ScalarEvent) and not event.value
                 if isinstance(event, yaml.NodeEvent) and not is_empty:
-                    return self.span(event)
+                    further = self.span(event)
+                    break
         except yaml.MarkedYAMLError as error:
-            return _syntax_error(self.source, error).span
-        return None
+            further = _syntax_error(self.source, error).span
+        return Document(root, further, second)
 
     def node(self, event: Any, depth: int) -> Node:
         if event.anchor is None:

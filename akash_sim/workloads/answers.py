@@ -12,7 +12,7 @@ from akash_sim.model.finding import Finding, InputError, Severity
 from akash_sim.model.limits import OutOfBounds
 from akash_sim.model.missing import Missing
 from akash_sim.model.money import EXACT, Coin
-from akash_sim.model.order import Order
+from akash_sim.model.order import Order, ViaConsole
 from akash_sim.model.reasons import Reason
 from akash_sim.model.rules import ClientRules
 from akash_sim.records import frozen
@@ -79,11 +79,11 @@ class Answer:
 @frozen
 class Bidder:
     simulation: Simulation
-    via_console: bool = False
+    console: ViaConsole | None = None
 
     def answer(self, workload: Workload) -> Answer:
         try:
-            (order,) = _orders_of(workload, self.simulation.client, self.via_console)
+            (order,) = _orders_of(workload, self.simulation.client, self.console)
             self.simulation.admit((order,))
         except InputError as error:
             return _refused(error)
@@ -92,7 +92,7 @@ class Bidder:
     def answers(self, demand: OrderSource) -> list[Answer]:
         """Return an answer for each order, or only the refusal."""
         try:
-            orders = deployment_of(demand, self.simulation.client, self.via_console).orders
+            orders = deployment_of(demand, self.simulation.client, self.console).orders
             self.simulation.admit(orders)
         except InputError as error:
             return [_refused(error)]
@@ -105,8 +105,10 @@ def _refused(error: InputError) -> Answer:
 
 
 @lru_cache(maxsize=2)  # both sides of a comparison mostly have the same client
-def _orders_of(workload: Workload, client: ClientRules, via_console: bool) -> tuple[Order, ...]:
-    return deployment_of(Source("deploy.yaml", sdl_text(workload)), client, via_console).orders
+def _orders_of(
+    workload: Workload, client: ClientRules, console: ViaConsole | None
+) -> tuple[Order, ...]:
+    return deployment_of(Source("deploy.yaml", sdl_text(workload)), client, console).orders
 
 
 @frozen

@@ -15,7 +15,7 @@ from akash_sim.model.limits import MAX_UNIT_PRICE
 from akash_sim.model.money import UACT, plain
 from akash_sim.model.order import TEE_TYPE, Order, Unit, Volume
 from akash_sim.model.provider import EPHEMERAL
-from akash_sim.model.quantity import MI, exact_size, format_duration
+from akash_sim.model.quantity import KI, MI, exact_size, format_duration
 from akash_sim.records import frozen
 from akash_sim.source.dumping import Dumper
 from akash_sim.source.secrets import shown_value
@@ -210,19 +210,25 @@ def _mounts(service: Service) -> dict[str, Mount]:
 def _resources(service: Service) -> Document:
     cpu = f"{service.cpu}m" if service.cpu % 1000 else service.cpu // 1000
     architecture = service.architecture and {"arch": service.architecture}
-    disk = _OnOneLine(size=exact_size(service.disk))
+    disk = _OnOneLine(size=_size(service.disk))
     volumes = [_volume(name, mount) for name, mount in _mounts(service).items()]
     resources = {
         "cpu": _OnOneLine(_given({"units": cpu, "attributes": architecture})),
-        "memory": _OnOneLine(size=exact_size(service.memory)),
+        "memory": _OnOneLine(size=_size(service.memory)),
         "storage": [disk, *volumes] if volumes else disk,
         "gpu": service.gpus and _gpu(service),
     }
     return _given(resources)
 
 
+def _size(size: int) -> str:
+    """Spell a size exactly, and with a unit, which Console demands."""
+    spelt = exact_size(size)
+    return spelt if isinstance(spelt, str) else f"{plain(Decimal(size) / KI)}Ki"
+
+
 def _volume(name: str, mount: Mount) -> Document:
-    volume = _OnOneLine(name=name, size=exact_size(mount.size))
+    volume = _OnOneLine(name=name, size=_size(mount.size))
     if mount.kind == NOT_PERSISTENT:
         volume["attributes"] = {"persistent": False}
     elif mount.kind != EPHEMERAL:
@@ -232,7 +238,7 @@ def _volume(name: str, mount: Mount) -> Document:
 
 def _gpu(service: Service) -> Document:
     is_any_card = all(key.model == ANY_MODEL for key in service.cards)
-    cards = [] if is_any_card else [_card(key) for key in service.cards]
+    cards = None if is_any_card else [_card(key) for key in service.cards]
     attributes = _OnOneLine(vendor={SDL_VENDOR: cards})
     if service.interconnect:
         attributes["interconnect"] = []

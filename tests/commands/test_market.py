@@ -149,7 +149,7 @@ def test_changes_to_the_sdl_are_ranked_and_one_that_loses_more_is_left_out():
     (view,) = market(WANTS_H100, *PROVIDERS).by_order
     assert [(each.title, each.gained.total, each.lost) for each in view.changes] == [
         ("do not require `region`", 2, 0),
-        ("accept any NVIDIA card", 1, 0),
+        ("accept the a100 too", 1, 0),
     ]
     assert "-        region: west" in view.changes[0].diff
 
@@ -157,7 +157,7 @@ def test_changes_to_the_sdl_are_ranked_and_one_that_loses_more_is_left_out():
 def test_two_changes_go_together_only_if_neither_does_alone():
     elsewhere = provider(node(cards=["a100"]), attributes=EAST, sells=["a100"])
     (view,) = market(WANTS_H100, elsewhere).by_order
-    assert view.changes[0].title == "do not require `region` and ask for any a100"
+    assert view.changes[0].title == "do not require `region` and accept the a100 too"
 
 
 def test_an_order_too_large_for_consoles_totals_is_cut_down():

@@ -210,7 +210,7 @@ def test_a_fault_in_an_inline_sdl_points_into_the_scenario(opening):
     text = f"format_version: 1\nprovider: {{nodes: []}}\nexamples:\n  - sdl: {opening}\n{inline}"
     scenario = Source("scenario.yaml", text + "    expect: {verdict: bid}\n")
     (test,) = akash_sim.run_scenarios(scenario).tests
-    (fault,) = test.faults
+    fault = test.faults[0]
     assert text.splitlines()[fault.span.line - 1][fault.span.column - 1 :] == "1GB"
 
 

@@ -42,7 +42,7 @@ def test_an_address_that_is_nearly_consoles_auditor_is_pointed_at(key):
 
 
 @pytest.mark.parametrize(
-    "address", [CONSOLE_AUDITOR, "akash18qa2a2ltfyvkyj0ggj3hkvuj6twzyumuaru9s4"]
+    "address", [CONSOLE_AUDITOR, "akash1fkvtczqepapa7flaflxg9s0pjzpyx9qh2hpcf7"]
 )
 def test_a_right_address_draws_no_warning(address):
     assert codes(order(sdl(signed_by={"anyOf": [address]}))) == []
@@ -66,7 +66,7 @@ def test_another_class_is_offered_though_the_pools_are_not_known():
 
 def test_a_blocker_that_shows_only_after_the_first_is_mended_too():
     assert changes(on_the_market(cards=["h100"], gpus=4))[0] == (
-        "ask for any a100 and ask for at most 3 GPUs (all nodes together have that free)"
+        "accept the a100 80Gi too and ask for at most 3 GPUs (all nodes together have that free)"
     )
 
 

@@ -96,7 +96,7 @@ def test_the_keys_to_write_get_the_bid():
     )
     lines = [line for each in decide(wanted, cluster).findings for line in each.help[0].literals]
     report = bid(wanted, cluster + "\n".join(lines))
-    assert (report.verdict, report.findings) == ("bid", ())
+    assert (report.verdict, report.groups[0].findings) == ("bid", ())
 
 
 def test_a_key_that_has_the_wrong_value_is_to_be_changed_not_added():

@@ -57,7 +57,7 @@ def test_the_workflow(repository, values, statuses):
 
 
 def test_the_hook(repository):
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    hook, _ = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     (used,) = block(".pre-commit-config.yaml")["repos"][0]["hooks"]
     program, *command = shlex.split(hook["entry"])
     assert (program, used["id"]) == ("akash-sim", hook["id"])
@@ -65,3 +65,13 @@ def test_the_hook(repository):
 
     (repository / "provider.yaml").write_text(VALUES.replace("ram/80Gi\n", "80Gi\n"))
     assert run(*command, *hook["args"]).exit_code == 1
+
+
+def test_the_lint_hook_passes_over_other_yaml(repository):
+    _, hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    command = shlex.split(hook["entry"])[1:]
+    assert run(*command, "provider.yaml").exit_code == 0
+
+    sdl = (ROOT / "sdl_examples" / "web.yaml").read_text()
+    (repository / "web.yaml").write_text(sdl.replace("Mi", "MB"))
+    assert run(*command, "provider.yaml", "web.yaml").exit_code == 1

@@ -6,7 +6,7 @@ import pytest
 
 import akash_sim
 from akash_sim import to_json
-from build import SAMPLES, codes, given, known, nodes_of, outcome, run, sample, words
+from build import SAMPLES, codes, edited, given, known, nodes_of, outcome, run, sample, words
 from schema import assert_valid
 
 OWNER = "akash1zd7xxf5020gqstdgs0dpl2w924m594a8uxwjjy"
@@ -185,3 +185,8 @@ def test_via_console_keeps_the_sdls_own_auditors_and_leaves_an_order_alone():
     assert (len(made.signed_by.any_of), made.signed_by.any_of[0]) == (2, AUDITOR)
     report = akash_sim.order(sample("rest-order.json"), via_console=True)
     assert (report.orders[0].signed_by.any_of, codes(report)) == ((AUDITOR,), ["ignored"])
+
+
+def test_an_object_of_another_kind_in_a_list_of_nodes_is_named():
+    nodes = edited("kubectl-nodes.json", lambda listing: listing["items"][0].update(kind="node"))
+    assert "1 object of a `kind` that is not read" in words(known(nodes))

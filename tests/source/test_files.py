@@ -18,7 +18,7 @@ SAVED_AS = {
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "json": lambda text: json.dumps(yaml.safe_load(text), indent="\t").encode(),
     "flow": lambda text: yaml.dump(yaml.safe_load(text), default_flow_style=True).encode(),
-    "markers": lambda text: f"---\n{text}...\n---\n".encode(),
+    "markers": lambda text: f"---\n{text}...\n".encode(),
 }
 
 

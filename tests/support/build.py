@@ -22,6 +22,7 @@ RUNS = [
     "bid sdl_examples/a100-40gi.yaml provider_examples/ram-token-missing.yaml",
     "bid sdl_examples/web.yaml provider_examples/small-cluster.yaml",
     "order sdl_examples/database.yaml",
+    "lint sdl_examples",
     "inventory provider_examples/small-cluster.yaml",
     "check provider_examples/ram-token-missing.yaml",
     "attributes provider_examples/ram-token-missing.yaml",
@@ -49,7 +50,10 @@ def service(*, cpu=1, memory="1Gi", volumes=(), gpus=0, cards=(), count=1, amoun
         resources["cpu"]["attributes"] = {"arch": more["arch"]}
     if gpus or cards:
         models = [{"model": card} if isinstance(card, str) else card for card in cards]
-        resources["gpu"] = {"units": gpus or 1, "attributes": {"vendor": {"nvidia": models}}}
+        resources["gpu"] = {
+            "units": gpus or 1,
+            "attributes": {"vendor": {"nvidia": models or None}},
+        }
     if "interconnect" in more:
         resources["gpu"]["attributes"]["interconnect"] = more["interconnect"]
     return {"resources": resources, "count": count, "amount": amount, **more}

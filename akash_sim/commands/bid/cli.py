@@ -25,6 +25,7 @@ _EXIT_STATUS = {
     *LIVE,
     "node",
     "tenant",
+    "keep",
     verbose="Show every gate and node.",
 )
 def command(

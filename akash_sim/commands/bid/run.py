@@ -1,7 +1,7 @@
 """Deciding the orders of one SDL at one provider."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import Unpack
 
@@ -12,6 +12,7 @@ from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid import order_slips
 from akash_sim.diagnose.bid.case import Case, certain_causes
 from akash_sim.diagnose.bid.findings import diagnose
+from akash_sim.diagnose.bid.hidden import hidden_by_console
 from akash_sim.diagnose.hardware import nodes
 from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
 from akash_sim.diagnose.running.cluster import absent_nodes
@@ -20,7 +21,8 @@ from akash_sim.inputs.read import Input
 from akash_sim.loading.inputs import LoadedInputs, load, load_values
 from akash_sim.loading.newest import under_the_newest
 from akash_sim.loading.options import File, Options, OrderOptions, checked_safety
-from akash_sim.loading.provider import LoadedProvider
+from akash_sim.loading.other_client import with_the_other_client
+from akash_sim.loading.provider import LoadedProvider, demand_in
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Note, as_warnings, usage
 from akash_sim.model.order import Order
@@ -30,6 +32,7 @@ from akash_sim.model.wording import as_argument, ticked
 from akash_sim.sdl import chain
 
 _BID_USAGE = Note("run:", ["akash-sim bid deploy.yaml provider.yaml"])
+_ONLY_THE_OPERATOR = "only the operator can mend this; `akash-sim check` tells them how"
 _MOST_FIXED = 20  # groups of one report: each fix takes the files through the merge again
 
 
@@ -38,26 +41,28 @@ def bid(
     after_upgrade: bool = False,
     fix: str | PathLike[str] | None = None,
     unsafe_fixes: bool = False,
+    keep: Iterable[str] | str | None = None,
     **options: Unpack[OrderOptions],
 ) -> BidReport:
     """Decide whether the provider bids on the SDL, at what price, and if not, why.
 
     `files` are one SDL or file of orders, and what is known of the provider, in any order. `fix`
     is one of them to edit; the report is then of the edited file. With `after_upgrade`, the
-    attributes in the Helm values beat those on the chain. Raises `InputError`.
+    attributes in the Helm values beat those on the chain. `keep` names what no advice may take
+    from the workload. Raises `InputError`.
     """
     safety = checked_safety(fix, unsafe_fixes)
-    loaded = load(files, Options(**options))
+    loaded = load(files, Options(keep=keep, **options))
     _check_one_demand(loaded)
     if after_upgrade:
         loaded = loaded.upgraded
     if fix is None:
         return _report(loaded)
 
-    from akash_sim.commands.bid.fixes import evaluate
+    from akash_sim.commands.bid.fixes import evaluate, evaluate_with_denom
     from akash_sim.fixes.search import fix_file
 
-    fixing, fixed = fix_file(loaded, fix, evaluate, safety)
+    fixing, fixed = fix_file(loaded, fix, evaluate_with_denom if unsafe_fixes else evaluate, safety)
     return evolve(_report(fixed), fixing=fixing)
 
 
@@ -97,9 +102,9 @@ def _report(loaded: LoadedInputs, only: int | None = None) -> BidReport:
         findings=(
             *under_the_newest(loaded, orders),
             *_about_hardware(loaded.merged, groups, wants_gpus),
-            *chain.denom_warnings(orders, provider.rules),
+            *_about_the_denom(orders, loaded),
             *order_slips.misspelt_auditors(orders),
-            *loaded.deployment.findings,
+            *_about_the_sdl(loaded),
             *loaded.findings,
             *loaded.merged.findings,
         ),
@@ -123,7 +128,21 @@ def _group_report(case: Case) -> GroupReport:
 
     from akash_sim.engine.room_left import room_left  # which a decline does not need
 
-    return evolve(group, room_left=room_left(case.decision, case.provider))
+    findings = (*filter(None, [hidden_by_console(case)]), *group.findings)
+    return evolve(group, findings=findings, room_left=room_left(case.decision, case.provider))
+
+
+def _about_the_denom(orders: tuple[Order, ...], loaded: LoadedInputs) -> Iterator[Finding]:
+    for finding in chain.denom_warnings(orders, loaded.merged.provider.rules):
+        from akash_sim.commands.bid.fixes import with_its_fix
+
+        yield with_its_fix(finding, loaded) if finding.proposals else finding
+
+
+def _about_the_sdl(loaded: LoadedInputs) -> list[Finding]:
+    demand = demand_in(loaded.demands[0]) if loaded.demands else ()
+    warnings = loaded.deployment.findings
+    return with_the_other_client(warnings, demand, loaded.options, [loaded.simulation()])
 
 
 def _check_one_demand(loaded: LoadedInputs) -> None:
@@ -159,4 +178,7 @@ def _about_hardware(
         found += (finding for finding in held_room(provider.cluster) if finding.code not in codes)
     if Code.TOO_FEW_HEALTHY_GPUS in codes:
         found = [finding for finding in found if finding.code is not Code.GPU_UNHEALTHY]
-    return [*as_warnings(found), *(nodes.about_gpus(provider, table) if wants_gpus else [])]
+    found = [*as_warnings(found), *(nodes.about_gpus(provider, table) if wants_gpus else [])]
+    if provider.is_from_public_records:  # their remedies all need the cluster
+        return [evolve(finding, help=[_ONLY_THE_OPERATOR]) for finding in found]
+    return found

@@ -13,7 +13,6 @@ from akash_sim.model.decision import Gate, Offer, Status, Verdict
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.money import per_block_and_month
 from akash_sim.model.report import GroupReport
-from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.model.wording import counted, listed, where
 from akash_sim.output import document_of
 from akash_sim.output.document import (
@@ -57,6 +56,7 @@ _HIDE_GPUS = (
     Code.NODE_NOT_IN_INVENTORY,
     Code.HOST_FAULT,
 )
+_CLIENTS = {"today": "today's client", "console": "Console's client"}
 _UNPASSED = {Status.FAIL: "failed", Status.UNKNOWN: "unknown", Status.SKIPPED: "skipped"}
 
 
@@ -64,7 +64,9 @@ _UNPASSED = {Status.FAIL: "failed", Status.UNKNOWN: "unknown", Status.SKIPPED: "
 def bid_view(report: BidReport, verbose: bool) -> Iterator[Content]:
     groups = report.groups
     is_from_sdl = groups[0].decision.order.is_from_sdl
-    yield fix_result_section(report.fixing, (fix for group in groups for fix in group.fixes))
+    yield fix_result_section(
+        report.fixing, (fix for finding in report.all_findings for fix in finding.fixes)
+    )
     if len(groups) > 1:
         what = f"{len(groups)} {'groups' if is_from_sdl else 'orders'}"
         verdicts = listed(map(_summary, groups), most=20)
@@ -82,11 +84,12 @@ def bid_view(report: BidReport, verbose: bool) -> Iterator[Content]:
         elif len(groups) > 1:
             yield Section(_gates(group, report))
     yield finding_sections(finding for finding in report.findings if finding not in said)
+    yield (fix_with_its_flag(fix) for finding in report.findings for fix in finding.fixes)
 
     simulated = f"provider {report.provider.rules.version}"
     if is_from_sdl:
         client = report.client
-        simulated += ", today's client" if client == TODAYS_CLIENT else f", client {client.version}"
+        simulated += f", {_CLIENTS.get(client.version, client.name)}"
     yield footer(
         [
             _gates(groups[0], report) if len(groups) == 1 and not verbose else None,

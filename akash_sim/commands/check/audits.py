@@ -19,22 +19,10 @@ from akash_sim.model.cluster import Resource
 from akash_sim.model.finding import Code, Finding, Note, Severity, warning
 from akash_sim.model.gpu import keys_of
 from akash_sim.model.missing import Missing
+from akash_sim.model.places import REGIONS
 from akash_sim.model.provider import Provider
 from akash_sim.model.quantity import GI
 from akash_sim.model.wording import counted, listed, where
-
-_REGIONS = (
-    *(f"na-ca-{part}" for part in ("west", "central", "prairie", "atlantic", "north")),
-    *(f"na-us-{part}" for part in ("west", "southwest", "midwest", "southeast", "northeast")),
-    *("central-america", "caribbean", "sa-north", "sa-west", "sa-south", "sa-brazil"),
-    *(
-        f"eu-{part}"
-        for part in ("central", "east", "north", "southeast", "south", "southwest", "west")
-    ),
-    *(f"af-{part}" for part in ("east", "middle", "north", "south", "west")),
-    *(f"as-{part}" for part in ("central", "east", "southeast", "south", "west")),
-    *(f"oc-{part}" for part in ("aus", "nz", "mel", "mic", "pol")),
-)
 
 
 class _Wanted(NamedTuple):
@@ -58,7 +46,7 @@ _OF_EVERY_PROVIDER = {
     "discord-username": _Wanted(r"[^@\s].*", "a name without @"),
     "website": _URL,
     "status-page": _URL,
-    "location-region": _Wanted("|".join(_REGIONS), "a code such as eu-central or na-us-west"),
+    "location-region": _Wanted("|".join(REGIONS), "a code such as eu-central or na-us-west"),
     "country": _Wanted("(?i:(?!UK)[a-z]{2})", "an ISO code, such as DE or GB"),
     "city": _Wanted("[A-Za-z]{3}", "three letters, such as FRA"),
     "timezone": _Wanted(r"utc(?:\+(?:[0-9]|1[0-4])|-(?:[1-9]|1[0-2]))", "utc-12 to utc+14"),

@@ -5,27 +5,26 @@ from typing import Annotated, Any
 import typer
 
 import akash_sim
-from akash_sim.cli.options import FIXES, LIVE, PROVIDER, SCRIPT, Files, codes, with_options
-from akash_sim.cli.output import Output, OwnFormat, as_json_text
+from akash_sim.cli.options import (
+    FIXES,
+    LIVE,
+    PROVIDER,
+    SCRIPT,
+    Files,
+    Ignored,
+    Strict,
+    with_options,
+)
+from akash_sim.cli.output import FOR_CI, Output
 from akash_sim.cli.process import ExitStatus
 
-_FORMATS = {
-    "sarif": OwnFormat(
-        lambda report: as_json_text(akash_sim.to_sarif(report)), holds_findings=True
-    ),
-    "github": OwnFormat(lambda report: akash_sim.to_annotations(report), holds_findings=True),
-}
 
-
-@with_options(*PROVIDER, *FIXES, *SCRIPT, *LIVE, "node", "tenant", formats=_FORMATS)
+@with_options(*PROVIDER, *FIXES, *SCRIPT, *LIVE, "node", "tenant", formats=FOR_CI)
 def command(
     output: Output,
     files: Files = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on a warning too.")] = False,
-    ignore: Annotated[
-        list[str] | None,
-        typer.Option(metavar="CODE", help="Leave out findings of this code.", autocompletion=codes),
-    ] = None,
+    strict: Strict = False,
+    ignore: Ignored = None,
     audit_ready: Annotated[
         bool, typer.Option("--audit-ready", help="Check for all that the auditor asks.")
     ] = False,

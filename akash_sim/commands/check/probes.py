@@ -23,7 +23,7 @@ from akash_sim.model.order import PERSISTENT_CLASSES, Endpoint, EndpointKind, Or
 from akash_sim.model.provider import Provider, ScriptWithoutUact, StockScript
 from akash_sim.model.quantity import GI
 from akash_sim.model.rules import TODAYS_CLIENT
-from akash_sim.sdl.chain import with_console_auditor
+from akash_sim.sdl.console.managed import with_console_auditor
 
 # The ceiling is the highest there is, so that the answer is the provider's own price.
 _SMALL = Unit(

@@ -12,7 +12,13 @@ from akash_sim.diagnose import assumptions
 from akash_sim.fixes.search import FixSearch, Trial, about_the_search, fix_file
 from akash_sim.loading.inputs import LoadedInputs, load_provider
 from akash_sim.loading.newest import under_the_newest
-from akash_sim.loading.options import File, Options, PricedOptions, checked_code, checked_safety
+from akash_sim.loading.options import (
+    File,
+    Options,
+    PricedOptions,
+    checked_codes,
+    checked_safety,
+)
 from akash_sim.model.finding import InputError, Severity, gravest_first
 from akash_sim.model.fix import Fix, Safety, Side
 
@@ -33,7 +39,7 @@ def check(
     those on the chain. Raises `InputError`.
     """
     safety = checked_safety(fix, unsafe_fixes)
-    ignored = frozenset(map(checked_code, [ignore] if isinstance(ignore, str) else ignore))
+    ignored = checked_codes(ignore)
     loaded = load_provider(files, Options(**options))
 
     def evaluate(candidate: LoadedInputs) -> Trial:

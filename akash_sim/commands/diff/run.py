@@ -86,7 +86,7 @@ def diff(
     named = names_in(given.content for side in sides for given in side.alone.inputs)
     sides = [evolve(side, named=named) for side in sides]
 
-    bidders = (Bidder(side.loaded.simulation(), shared.via_console) for side in sides)
+    bidders = (Bidder(side.loaded.simulation(), shared.console) for side in sides)
     comparison = Comparison(*bidders)
     seed = random.randrange(_SEEDS) if seed is None else seed
     edges = edge_workloads(comparison.stocks)

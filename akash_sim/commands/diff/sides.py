@@ -19,7 +19,6 @@ from akash_sim.loading.options import (
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, warning
 from akash_sim.model.report import Kind
-from akash_sim.model.rules import TODAYS_CLIENT
 from akash_sim.model.wording import as_argument
 from akash_sim.records import frozen
 from akash_sim.source.secrets import masked
@@ -115,11 +114,12 @@ def _as_flags(options: Options) -> list[str]:
     table, remote = options.gpu_table, options.remote
     values = {
         "provider-version": options.provider_version,
-        "client-version": None if options.client is TODAYS_CLIENT else options.client.version,
+        "client-version": options.client_version,
         "idle": options.idle,
         "akt-usd": options.akt_usd,
         "gpu-table": table.name if isinstance(table, Source) else table and masked(str(table)),
         "via-console": options.via_console,
+        "trial": options.trial,
         "owner": options.owner,
         "node": options.node,
         "price-script": options.price_script,

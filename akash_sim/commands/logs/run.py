@@ -157,7 +157,7 @@ def _orders_among(
 ) -> tuple[dict[str, Order], Sequence[Order]]:
     """Return the chain's orders by their ids, and an SDL's groups for the order to trace."""
     demands, client = map(demand_in, loaded.demands), loaded.options.client
-    orders = [order for demand in demands for order in deployment_of(demand, client, False).orders]
+    orders = [order for demand in demands for order in deployment_of(demand, client).orders]
     groups = [order for order in orders if order.id is None]
     if groups and only is None:
         remedy = "say which order it made, with `--order DSEQ`"

@@ -16,6 +16,7 @@ from akash_sim.cli.progress import progress_bar
     *SCRIPT,
     *LIVE,
     "tenant",
+    "keep",
     formats={"csv": OwnFormat(lambda report: akash_sim.to_csv(report))},
     verbose="Cut no list short.",
     live="Fetch Console's list of providers, or the one provider given.",

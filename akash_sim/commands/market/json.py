@@ -45,6 +45,10 @@ def _order_view(view: OrderView, report: MarketReport) -> Json:
         "funnel": [
             fields(stage, "requirement", "gate", "alone", "in_turn") for stage in view.funnel
         ],
+        "candidates": [
+            {"provider": report.sellers.index(candidate.seller), "hidden": candidate.hidden}
+            for candidate in view.candidates
+        ],
         "near_misses": [
             {"provider": report.sellers.index(miss.seller), **fields(miss, "blocker", "finding")}
             for miss in view.near_misses
@@ -72,7 +76,7 @@ def _provider_view(view: ProviderView, report: MarketReport) -> Json:
 
 @json_of.register(Gain)
 def _gain(gain: Gain) -> Json:
-    return fields(gain, "title", "diff", "gained", "lost", "usd_per_month")
+    return fields(gain, "title", "diff", "gained", "lost", "usd_per_month", "losses")
 
 
 @json_of.register(Tally)

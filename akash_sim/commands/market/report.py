@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from attrs import field
+
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Finding, Report
 from akash_sim.model.money import Coin
 from akash_sim.model.order import Order
 from akash_sim.records import frozen
 from akash_sim.source.diff import FileDiff, unified
+from akash_sim.source.text import Span
 
 
 @frozen(eq=False)
@@ -66,6 +69,15 @@ class Stage:
 
 
 @frozen
+class Candidate:
+    """A provider that is online, and would or might bid."""
+
+    seller: MarketProvider
+    cell: MarketCell
+    hidden: Finding | None = None  # why a tenant on Console never sees that bid
+
+
+@frozen
 class NearMiss:
     """A provider that only one blocker keeps from bidding."""
 
@@ -83,6 +95,14 @@ class Gain:
     gained: Tally
     lost: int
     usd_per_month: Decimal | None = None  # more in all bids together, for an operator
+    losses: tuple[str, ...] = field(default=(), repr=False)  # what the workload no longer has
+    # As a span, so that a copy of the report has none of its secrets.
+    _sdl: Span | None = field(default=None, eq=False, repr=False)
+
+    @property
+    def sdl(self) -> str | None:
+        """The whole SDL as edited, secrets and all. None for an operator's change."""
+        return self._sdl.text if self._sdl else None
 
     @property
     def diff(self) -> str | None:
@@ -98,7 +118,8 @@ class OrderView:
     funnel: tuple[Stage, ...]
     near_misses: tuple[NearMiss, ...]
     unsettled: tuple[tuple[str, int], ...]  # each fact that is lacking, and for how many providers
-    changes: tuple[Gain, ...]
+    changes: tuple[Gain, ...]  # first those that keep the workload
+    candidates: tuple[Candidate, ...] = field(default=(), repr=False)  # the best first
 
 
 @frozen(kw_only=True)

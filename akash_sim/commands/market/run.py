@@ -1,6 +1,7 @@
 """Many orders against many providers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from functools import partial
 from typing import Unpack
 
@@ -10,30 +11,63 @@ from akash_sim.commands.market.cells import cell_of
 from akash_sim.commands.market.for_operator import MOST_TRIED, provider_view
 from akash_sim.commands.market.for_tenant import order_view
 from akash_sim.commands.market.report import MarketOrder, MarketProvider, MarketReport, OrderView
+from akash_sim.commands.market.sdl_changes import ChangeSearch
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid import order_slips
 from akash_sim.loading.inputs import LoadedInputs
-from akash_sim.loading.market import LoadedMarket, admitted, load_market
+from akash_sim.loading.market import LoadedMarket, admitted, load_market, market_of
 from akash_sim.loading.newest import under_the_newest
 from akash_sim.loading.options import File, Options, OrderOptions
+from akash_sim.loading.other_client import with_the_other_client
 from akash_sim.loading.progress import Progress, ProgressCounter
+from akash_sim.loading.provider import demand_in
 from akash_sim.model.finding import Finding, InputError, Severity
-from akash_sim.model.money import UACT
 from akash_sim.model.order import Order
-from akash_sim.model.wording import counted
+from akash_sim.model.provider import Provider
 from akash_sim.sdl import chain
 from akash_sim.source.text import Source
 
 
 def market(
-    *files: File, progress: Progress | None = None, **options: Unpack[OrderOptions]
+    *files: File,
+    progress: Progress | None = None,
+    keep: Iterable[str] | str | None = None,
+    **options: Unpack[OrderOptions],
 ) -> MarketReport:
     """Work out which of many providers bids on which order, and which change gains most.
 
     `files` may be folders. One that cannot be used is left out, with a warning. Raises `InputError`
-    if that leaves no order or no provider.
+    if that leaves no order or no provider. `keep` names what no advice may take from a workload.
     """
-    loaded = load_market(files, Options(**options))
+    return _report(load_market(files, Options(keep=keep, **options)), progress)
+
+
+def who_bids(
+    sdl: str,
+    providers: Iterable[Provider],
+    *,
+    client_version: str | None = None,
+    via_console: bool = False,
+    trial: bool = False,
+    akt_usd: Decimal | float | str | None = None,
+    keep: Iterable[str] | str | None = None,
+) -> MarketReport:
+    """Answer as `market` does, for an SDL's text and the result of `load_providers`.
+
+    No file is read or written. Each of the report's `by_order` has the ranked `candidates`, and
+    `changes` with the edited `sdl`. Raises `InputError` if the SDL is refused.
+    """
+    options = Options(
+        client_version=client_version,
+        via_console=via_console,
+        trial=trial,
+        akt_usd=akt_usd,
+        keep=keep,
+    )
+    return _report(market_of(Source("deploy.yaml", sdl), providers, options))
+
+
+def _report(loaded: LoadedMarket, progress: Progress | None = None) -> MarketReport:
     providers = {_seller(provider): provider for provider in loaded.providers}
     simulations = [provider.simulation() for provider in loaded.providers]
     listings = [
@@ -103,24 +137,31 @@ def _order_views(
     listings: Sequence[MarketOrder],
     providers: Mapping[MarketProvider, LoadedInputs],
 ) -> Iterator[OrderView]:
+    options = loaded.providers[0].options
+
     def reread(index: int, sdl: Source) -> Order | None:
         try:
-            return admitted(sdl, loaded.providers[0].options, loaded.providers).orders[index]
+            return admitted(sdl, options, loaded.providers).orders[index]
         except InputError:
             return None
 
     online = {seller: own.simulation() for seller, own in providers.items() if seller.is_online}
-    ((given, _),) = loaded.deployments
+    sdl, simulations = loaded.deployments[0][0].own_text, list(online.values())
     for index, listing in enumerate(listings):
-        yield order_view(listing, online, given.own_text, partial(reread, index))
+        search = (
+            ChangeSearch(sdl, partial(reread, index), simulations, options.keep) if sdl else None
+        )
+        yield order_view(listing, online, search)
 
 
 def _about_the_sdl(loaded: LoadedMarket) -> Iterator[Finding]:
-    ((_, deployment),) = loaded.deployments
+    ((given, deployment),) = loaded.deployments
+    simulations = [provider.simulation() for provider in loaded.providers]
     for provider in loaded.providers:
         yield from chain.denom_warnings(deployment.orders, provider.merged.provider.rules)
     yield from order_slips.misspelt_auditors(deployment.orders)
-    yield from deployment.findings
+    options = loaded.providers[0].options
+    yield from with_the_other_client(deployment.findings, demand_in(given), options, simulations)
 
 
 def _assumptions(loaded: LoadedMarket) -> Iterator[str]:
@@ -128,12 +169,8 @@ def _assumptions(loaded: LoadedMarket) -> Iterator[str]:
     options, rules = loaded.providers[0].options, providers[0].rules
     orders = [order for _, deployment in loaded.deployments for order in deployment.orders]
 
-    if foreign := [order for order in orders if not rules.takes_denom(order.denom)]:
-        count = counted(len(foreign), "order")
-        yield f"another denomination is sent as {UACT}, as Console does ({count})"
     for _, deployment in loaded.deployments:
-        on_chain = [chain.as_on_chain(order, rules) for order in deployment.orders]
-        yield from assumptions.about_orders(on_chain, rules, options.client)
+        yield from assumptions.about_orders(deployment.orders, rules, options.client)
     if len(providers) == 1:
         yield from assumptions.about_provider(providers[0], options.idle)
     else:

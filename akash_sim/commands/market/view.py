@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import takewhile
 
+from attrs import evolve
+
 from akash_sim.commands.market.cells import monthly_prices
 from akash_sim.commands.market.report import (
+    Candidate,
     Gain,
     Loss,
     MarketCell,
@@ -39,7 +42,13 @@ from akash_sim.output.document import (
     Table,
     Tone,
 )
-from akash_sim.output.sections import diff_blocks, finding_sections, footer, rows_left_out
+from akash_sim.output.sections import (
+    diff_blocks,
+    finding_sections,
+    footer,
+    rows_left_out,
+    what_is_lost,
+)
 
 _BAR = 12
 _MOST_ROWS = 10
@@ -65,7 +74,7 @@ def market_view(report: MarketReport, verbose: bool) -> Iterator[Content]:
 
 
 def _for_the_tenant(view: OrderView, report: MarketReport, verbose: bool) -> Iterator[Content]:
-    row = sorted(report.row(view.listing), key=lambda offer: _cheapest_first(*offer))
+    row = report.row(view.listing)
     online = [(seller, cell) for seller, cell in row if seller.is_online]
     count = tally([cell.verdict for _, cell in online])
     summary = f"{view.listing.name}: of {counted(len(online), 'provider')}"
@@ -81,8 +90,9 @@ def _for_the_tenant(view: OrderView, report: MarketReport, verbose: bool) -> Ite
         headers = [f"{FULL} passes, {DOUBTFUL} not known", "alone", "in turn"]
         yield Section(Table(headers, rows), Rank.DETAIL)
     for heading, verdict in (("would bid", Verdict.BID), ("might bid", Verdict.UNKNOWN)):
-        offers = [_offer(seller, cell) for seller, cell in online if cell.verdict is verdict]
+        offers = [_offer(found) for found in view.candidates if found.cell.verdict is verdict]
         yield _table([heading, "a block", "a month"], offers, verbose)
+    yield _hidden(view.candidates, verbose)
 
     yield _unsettled(view.unsettled)
     yield _offline([(seller, cell) for seller, cell in row if not seller.is_online], verbose)
@@ -104,7 +114,7 @@ def _for_the_operator(view: ProviderView, report: MarketReport, verbose: bool) -
 
     yield _unsettled(view.unsettled)
     if view.losses and not report.by_order:
-        yield _losses(view.losses, _short_names(report.listings), verbose)
+        yield _lost_orders(view.losses, _short_names(report.listings), verbose)
     yield _changes(view.changes, "changes for the operator", "order", verbose)
     yield _gain(view.together, "order") if view.together else None
     if view.losses and not view.has_values:
@@ -191,7 +201,9 @@ def _near_misses(view: OrderView, verbose: bool) -> Content:
     return Section(blocks, Rank.ERROR)
 
 
-def _losses(losses: Sequence[Loss], names: Mapping[MarketOrder, str], verbose: bool) -> Section:
+def _lost_orders(
+    losses: Sequence[Loss], names: Mapping[MarketOrder, str], verbose: bool
+) -> Section:
     entries = []
     for loss in losses if verbose else losses[:_MOST_ROWS]:
         wanted = listed((f"{card} ({count})" for card, count in loss.cards), most=6)
@@ -233,8 +245,9 @@ def _gain(change: Gain, noun: str, diff: Content = None) -> Entry:
     outcome += f", loses {change.lost}" if change.lost else ""
     if usd := change.usd_per_month:
         outcome += f"; ${abs(usd):,} a month {'less' if usd < 0 else 'more'} in bids"
+    tone = Tone.DOUBT if change.losses else Tone.GOOD
     net = f"{gained.total - change.lost:+4}"
-    return Entry([net], change.title, Tone.GOOD, [Paragraph(outcome), diff])
+    return Entry([net], change.title, tone, [Paragraph(outcome), what_is_lost(change.losses), diff])
 
 
 def _count(count: Tally) -> str:
@@ -255,11 +268,21 @@ def _monthly(usd: Decimal | None) -> str:
     return "not known" if usd is None else f"${usd:,}"
 
 
-def _cheapest_first(seller: MarketProvider, cell: MarketCell) -> tuple[bool, Decimal, str]:
-    return cell.price is None, cell.price.amount if cell.price else Decimal(0), seller.name
+def _hidden(candidates: Sequence[Candidate], verbose: bool) -> Content:
+    by_cause = defaultdict(list)
+    for candidate in candidates:
+        if candidate.hidden:
+            by_cause[candidate.hidden].append(candidate.seller.name)
+    return finding_sections(
+        evolve(
+            cause, notes=[f"Of {listed(names, most=len(names) if verbose else 3)}.", *cause.notes]
+        )
+        for cause, names in by_cause.items()
+    )
 
 
-def _offer(seller: MarketProvider, cell: MarketCell) -> list[str]:
+def _offer(candidate: Candidate) -> list[str]:
+    seller, cell = candidate.seller, candidate.cell
     price = f"{cell.price.digits} {cell.price.denom}" if cell.price else "not known"
     return [seller.name, price, _monthly(cell.usd_per_month) if cell.price else ""]
 

@@ -9,7 +9,7 @@ from akash_sim.cli.options import CLIENT, with_options
 from akash_sim.cli.output import Output
 
 
-@with_options(*CLIENT, "provider_version", "insecure", "timeout")
+@with_options(*CLIENT, "provider_version", "akt_usd", "insecure", "timeout")
 def command(
     output: Output,
     sdl: Annotated[

@@ -81,7 +81,7 @@ def _describe_volume(volume: Volume) -> str:
 
 @json_of.register(OrderReport)
 def _order_report(report: OrderReport) -> Json:
-    window = report.orders[0].reclamation
+    window = next((order.reclamation for order in report.orders), None)
     return {
         "groups": [_group_spec(order) for order in report.orders],
         "order_ids": [order.id and str(order.id) for order in report.orders],

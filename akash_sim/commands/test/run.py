@@ -131,7 +131,7 @@ class _Runner:
     def _property_test(self, test: PropertyTest, blank: ScenarioResult) -> TestRun:
         files = (reference.file for reference in test.provider)
         loaded = load_provider(files, Options(**self._options(test))).upgraded
-        bidder = Bidder(loaded.simulation(), loaded.options.via_console)
+        bidder = Bidder(loaded.simulation(), loaded.options.console)
         if isinstance(test.rule, EveryBidCanRun) and _is_blind_to_scheduling(loaded):
             remark = "a status shows no taints or labels: add `kubectl describe nodes`"
             return evolve(blank, result=Result.UNKNOWN, remarks=(remark,)), None

@@ -35,10 +35,10 @@ from akash_sim.workloads.expectation import Expectation, Range
 
 FORMAT_VERSION = 1
 
-_FLAGS = ("idle", "via_console")
+_FLAGS = ("idle", "via_console", "trial")
 _TEXTS: dict[str, tuple[Callable[[str], object], str]] = {
     "provider_version": (provider_rules, "a version such as `0.16.2`"),
-    "client_version": (client_rules, "`today` or a version such as `0.26.1`"),
+    "client_version": (client_rules, "`today`, `console` or a version such as `0.26.1`"),
     "akt_usd": (parse_akt_usd, "dollars above zero, such as `2.5`"),
     "owner": (ADDRESS.fullmatch, "an address that starts with `akash1`"),
 }

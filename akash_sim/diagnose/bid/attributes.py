@@ -1,5 +1,7 @@
 """Findings for placement attributes, and for the auditors who must have signed them."""
 
+from collections.abc import Iterator
+
 from akash_sim.diagnose.bid.case import Case
 from akash_sim.model import reasons
 from akash_sim.model.attributes import (
@@ -12,6 +14,7 @@ from akash_sim.model.attributes import (
 from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import TEE_TYPE
+from akash_sim.model.places import OLD_REGION_KEY, REGION_KEY
 from akash_sim.model.wording import nearest, ticked, where
 
 
@@ -19,20 +22,33 @@ def attribute_unmet(reason: reasons.AttributeUnmet, case: Case) -> Finding:
     wanted = reason.wanted
     keys = {attribute.key: attribute for attribute in case.advertised}
     same_key = next((keys[key] for key in keys if glob_match(wanted.key, key)), None)
-    if same_key:
-        held = f"The provider has `{format_attribute(same_key)}`{where(same_key.span)}."
+    alike = next(spelt_otherwise(wanted, case.advertised), None)
+    if related := alike or same_key:
+        held = f"The provider has `{format_attribute(related)}`{where(related.span)}."
     elif close := nearest(wanted.key, keys, cutoff=0.9):
         held = f"The provider has no such key; its nearest is `{close}`{where(keys[close].span)}."
     else:
         held = "The provider has no such key."
 
     remedy = "the tenant can drop it; the operator can advertise it, if it is true"
-    if wanted.key == TEE_TYPE:
+    if alike:
+        remedy = "keys and values are compared as text, so both sides must spell them alike"
+    elif wanted.key == TEE_TYPE:
         remedy = "`params.tee` asks for it; an operator with that hardware lists it by hand"
     elif wanted == Attribute("host", "akash"):
         remedy = "the operator can write `host: akash`; it is a fixed word, and not a host's name"
     message = f"the order requires the attribute `{format_attribute(wanted)}`"
     return Finding(Code.ATTRIBUTE_UNMET, message, wanted.span, notes=[held], help=[remedy])
+
+
+def spelt_otherwise(wanted: Attribute, advertised: Attributes) -> Iterator[Attribute]:
+    """Yield the advertised attributes that say what is wanted, but not in the same letters."""
+
+    def meaning(attribute: Attribute) -> tuple[str, str]:
+        key = attribute.key.lower().replace("_", "-")
+        return REGION_KEY if key == OLD_REGION_KEY else key, attribute.value.lower()
+
+    return (held for held in advertised if meaning(held) == meaning(wanted))
 
 
 def order_attribute_unmet(reason: reasons.OrderAttributeUnmet, case: Case) -> Finding:

@@ -15,7 +15,7 @@ from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.fix import SET_THE_SCRIPT
 from akash_sim.model.gpu import interface_family
 from akash_sim.model.limits import MAX_UNIT_PRICE, WINDOW_BOUNDS
-from akash_sim.model.money import UACT, plain
+from akash_sim.model.money import UACT, UAKT, plain
 from akash_sim.model.order import Order, Unit
 from akash_sim.model.provider import (
     DEFAULT_DEPOSIT,
@@ -114,7 +114,11 @@ def least_amount(reason: reasons.AboveCeiling, order: Order) -> tuple[Unit, int]
     """Return the unit that costs most, and the least whole `amount` for it that gets a bid."""
     unit = max(order.units, key=lambda unit: (unit.count > 0, unit.gpus, unit.cpu))
     shortfall = Fraction(reason.price.amount) - Fraction(reason.ceiling.amount)
-    return unit, math.ceil(Fraction(unit.price.amount) + shortfall / unit.count)
+    amount = math.ceil(Fraction(unit.price.amount) + shortfall / unit.count)
+    rate, written = order.via_console and order.via_console.akt_usd, unit.origin.denom
+    if rate and written and UAKT in written.text and order.denom == UACT:  # Console converts it
+        amount = math.ceil(amount / Fraction(rate))
+    return unit, amount
 
 
 def does_not_start(reason: DoesNotStart) -> Finding:

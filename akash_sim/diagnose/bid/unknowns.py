@@ -8,6 +8,7 @@ from akash_sim.diagnose.bid.case import Case
 from akash_sim.diagnose.running.commands import chain_query
 from akash_sim.model.finding import Code, Finding, Note, Severity
 from akash_sim.model.missing import Missing
+from akash_sim.model.order import ADDRESS_PREFIX, CONSOLE_AUDITOR
 from akash_sim.model.reasons import NodesInDoubt
 from akash_sim.model.wording import ticked
 
@@ -95,9 +96,25 @@ _FACTS: dict[Missing, _Advice] = {
 }
 
 
+# What a tenant can do in place of those: all of it is public.
+_PUBLIC_STATUS = Note("pass `--live`, or save the output of this and give it too:", [_GRPC_STATUS])
+_FOR_A_TENANT = {
+    Missing.ATTRIBUTES: Note(
+        "pass `--live`, or save the output of this and give it too:",
+        [chain_query("provider get $owner")],
+    ),
+    Missing.AUDITS: _saved(chain_query("audit get $owner")),
+    Missing.PRICING: Note("a provider's price shows only in its bids"),
+    Missing.AKT_USD: Note("pass it, as in `--akt-usd 2.5`"),
+}
+
+
 def missing_fact(fact: Missing, case: Case, where: str = "") -> Finding:
     provider = case.provider
     message, *ways = _missing_audits(case) if fact is Missing.AUDITS else _FACTS[fact]
+    if provider.is_from_public_records:
+        ways = [_FOR_A_TENANT.get(fact, _PUBLIC_STATUS)]
+        message = "the provider's prices are not public" if fact is Missing.PRICING else message
     if fact is Missing.NODES and provider.cluster.known_nodes:
         message = "the order fits none of the nodes that are given, but those are not all"
 
@@ -111,7 +128,8 @@ def missing_fact(fact: Missing, case: Case, where: str = "") -> Finding:
 
 def _missing_audits(case: Case) -> _Advice:
     signed_by = case.order.signed_by
-    auditor = (*signed_by.all_of, *signed_by.any_of)[0]
+    named = (*signed_by.all_of, *signed_by.any_of)
+    auditor = next((name for name in named if name.startswith(ADDRESS_PREFIX)), CONSOLE_AUDITOR)
     is_partial = case.provider.audits is not Missing.AUDITS
     example = "audits:", f"  {auditor}: {{host: akash}}"
     return (

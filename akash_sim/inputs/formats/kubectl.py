@@ -37,6 +37,7 @@ from akash_sim.model.cluster import PASSTHROUGH_GPU, Holder, KubernetesView, Lab
 from akash_sim.model.finding import Code, Finding, InputError, Note, warning
 from akash_sim.model.missing import Gap
 from akash_sim.model.report import Kind
+from akash_sim.model.wording import counted
 from akash_sim.reading import Entries, Field, Findings, peek
 from akash_sim.source import tree
 from akash_sim.source.json_text import scannable
@@ -97,6 +98,7 @@ class _ObjectReader:
         self.pods = Pods()
         self.of_charts: list[ChartObject] = []
         self.odd_nodes: list[tuple[Finding, ...]] = []
+        self.unread: list[Span] = []  # objects of other kinds
         self.is_whole = True
 
     def add(self, field: Field, kind: str | None) -> None:
@@ -112,6 +114,8 @@ class _ObjectReader:
             self.of_charts += filter(None, [chart_object(kind, field.node)])
             if kind == POD:
                 self.pods.add(tree.as_json_value(field.node), field.span)
+        else:
+            self.unread.append(field.span)
 
     def add_item(self, item: Field, kind: str | None) -> None:
         """Add an item of a list. A node with a fault is left out, and the rest are then not all."""
@@ -138,6 +142,9 @@ class _ObjectReader:
         if self.kinds and not (kinds or charts):
             message = "of kubectl's objects, only nodes, pods, storage classes and Akash's are read"
             raise InputError(Finding(Code.UNRECOGNISED_FILE, message, span, quotes_line=False))
+        if self.unread and not charts:  # a namespace's objects are of many kinds, as expected
+            message = f"{counted(len(self.unread), 'object')} of a `kind` that is not read"
+            self._warn(Code.IGNORED, f"this list has {message}", self.unread[0])
         if not kinds and not charts:
             self._warn(Code.IGNORED, "this list is empty, and does not say of what", span)
 

@@ -1,10 +1,10 @@
 """Which provider is meant, and its entry in each list of providers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.values import host_of
-from akash_sim.model.finding import Code, Finding, Note, warning
+from akash_sim.model.finding import Code, Finding, Note, usage, warning
 from akash_sim.model.report import Kind
 from akash_sim.reading import Findings
 
@@ -83,3 +83,21 @@ def _which_provider(listing: ProviderList) -> Finding:
         remedy="choose one with `--owner ADDRESS`; `akash-sim market` asks them all",
         quotes_line=False,
     )
+
+
+def records_in(contents: Iterable[Facts | ProviderList]) -> Iterator[Facts]:
+    for content in contents:
+        yield from [content] if isinstance(content, Facts) else content.by_owner.values()
+
+
+def owner_at(host: str, contents: Sequence[Facts | ProviderList]) -> str | None:
+    """Return the address of the provider at a host. Raises `InputError` if there are several."""
+    records = [record for record in records_in(contents) if host_of(record.host_uri) == host]
+    # A host outlives its wallets, and the chain keeps the record of each.
+    offline = {record.owner.value for record in records if record.owner and record.is_offline}
+    owners = {record.owner.value for record in records if record.owner}
+    owners = owners - offline or owners
+    if len(owners) > 1:
+        remedy = Note("pass one of their addresses:", sorted(owners))
+        raise usage(f"{len(owners)} providers have the host {host}", remedy)
+    return next(iter(owners), None)
