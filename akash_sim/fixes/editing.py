@@ -54,7 +54,11 @@ def editors_for(changes: Iterable[Change], files: EditableFiles) -> list[Editor]
             case Rewrite(span, text, beside, quoted):
                 target = editor(span.source)
                 *_, parent, node = target.lineage(span.start)
-                target.set(node_at_key(parent, beside) if beside else node, text, quoted=quoted)
+                old = node_at_key(parent, beside) if beside else node
+                if beside and old is None and isinstance(parent, tree.Mapping):
+                    target.append(parent, {beside: _as_text(text)})
+                else:
+                    target.set(old, text, quoted=quoted)
             case AddBeside(span, key, text, plain):
                 target = editor(span.source)
                 target.append(target.lineage(span.start)[-2], {key: Plain(text) if plain else text})
@@ -86,10 +90,12 @@ def _add_item(editor: Editor, span: Span, pairs: Iterable[tuple[str, str]]) -> N
     lists = [node for node in editor.lineage(span.start) if isinstance(node, tree.Sequence)]
     if not lists:
         raise EditError
-    item: dict[str, Item] = {
-        key: Plain(text) if _ALWAYS_TEXT.fullmatch(text) else text for key, text in pairs
-    }
-    editor.append(lists[-1], item)
+    editor.append(lists[-1], {key: _as_text(text) for key, text in pairs})
+
+
+def _as_text(text: str) -> str:
+    """Return a value that is to be added, without quotes where it needs none."""
+    return Plain(text) if _ALWAYS_TEXT.fullmatch(text) else text
 
 
 def _to_drop(editor: Editor, drop: Drop) -> list[_Lineage]:

@@ -4,7 +4,7 @@ import re
 
 from attrs import frozen
 
-from akash_sim.model.quantity import BINARY_SUFFIXES, GI, sdl_size
+from akash_sim.model.quantity import BINARY_SUFFIXES, GI, respelt_size, sdl_size
 from akash_sim.model.wording import listed
 
 ANY_MODEL = "*"
@@ -62,6 +62,12 @@ def whole_gibibytes(text: str) -> str | None:
     """Spell GPU memory as it goes into a key: `81920Mi` is `80Gi`, and `80` is `0Gi`."""
     size = sdl_size(text, BINARY_SUFFIXES)
     return None if size is None else f"{size // GI}Gi"
+
+
+def ram_meant(text: str) -> str | None:
+    """Spell GPU memory as providers do: `80GB`, `80` and `81920Mi` are all `80Gi`."""
+    size = sdl_size(f"{text}Gi" if text.isdigit() else respelt_size(text) or text, BINARY_SUFFIXES)
+    return f"{size // GI}Gi" if size and size % GI == 0 else None
 
 
 def interface_family(interface: str) -> str:

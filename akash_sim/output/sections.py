@@ -138,7 +138,7 @@ def fix_result_section(result: FixResult | None, still_offered: Iterable[Fix]) -
 
 def diff_blocks(diffs: Iterable[FileDiff], most: int | None = None) -> Iterator[Content]:
     """Yield each file's changed lines, or the first `most` of them."""
-    for diff in diffs:
+    for diff in (diff for diff in diffs if diff.hunks):  # an edit to a secret shows nothing
         signs, texts = [], []
         for hunk in diff.hunks:
             signs += [*"-" * len(hunk.removed), *"+" * len(hunk.added)]

@@ -2,7 +2,14 @@
 
 from akash_sim.model.attributes import WANTED_KEY, Attribute, Attributes, by_key
 from akash_sim.model.finding import Code
-from akash_sim.model.gpu import ANY_MODEL, INTERFACES, GpuKey, interface_family, whole_gibibytes
+from akash_sim.model.gpu import (
+    ANY_MODEL,
+    INTERFACES,
+    GpuKey,
+    interface_family,
+    ram_meant,
+    whole_gibibytes,
+)
 from akash_sim.model.order import INTERCONNECT_GROUP
 from akash_sim.model.quantity import BINARY_SUFFIXES, GI, sdl_size
 from akash_sim.model.rules import ClientRules
@@ -121,6 +128,11 @@ def _verbatim_cards(cards: Field) -> list[Attribute]:
         key = str(GpuKey(_VENDOR, model, entries["ram"].text, entries["interface"].text))
         if not entries["model"].text:
             _warn_of_no_model(item, key)
+        ram = entries["ram"]
+        if (meant := ram_meant(ram.text)) and meant != ram.text:
+            message = f"Console asks for {ram.shown} in these very letters, so no provider bids"
+            mend = respelling(ram, meant, "spell sizes as both clients read them")
+            ram.warn(Code.GPU_RAM_MISSPELT, message, f"write `{meant}`", mend=mend)
         keys.append(Attribute(key, "true", entries["model"].span))
     if not keys:
         message = "with `nvidia: []` Console names no vendor at all, and not any NVIDIA card"

@@ -12,7 +12,7 @@ from akash_sim.source.scalars import yaml_number
 MAX_BODY_SIZE = 104_857_600
 NEXT_CASES = ("error", "timeout", "403", "404", "429", "500", "502", "503", "504", "off")
 
-_CREDENTIALS = ("host", "email", "username", "password")
+CREDENTIALS = ("host", "email", "username", "password")
 _TIMEOUTS = ("read_timeout", "send_timeout")
 _TIMEOUT = re.compile("([0-9]{1,30})(ms|s|m|h|)")
 _MILLISECONDS = {"": 1, "ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000}
@@ -79,7 +79,7 @@ def decode_service(field: Field, client: ClientRules) -> Service:
     known = "image", "command", "args", "env", "expose", "dependencies", "params", "credentials"
     entries = struct(field, *known, client=client)
     params = struct(entries["params"], "storage", "permissions", "tee", client=client)
-    credentials = struct(entries["credentials"], *_CREDENTIALS)
+    credentials = struct(entries["credentials"], *CREDENTIALS)
 
     # These never reach the order, but the client refuses a wrong shape.
     entries["command"].scalars()
@@ -89,7 +89,7 @@ def decode_service(field: Field, client: ClientRules) -> Service:
     for dependency in entries["dependencies"].items():
         struct(dependency, "service", example="- service: db")["service"].scalar()
     for name, entry in credentials.items():
-        if name in _CREDENTIALS:
+        if name in CREDENTIALS:
             entry.scalar()
 
     faults_before = field.findings.errors

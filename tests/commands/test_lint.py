@@ -148,3 +148,18 @@ def test_formats_for_ci_name_the_line_and_no_secret(tmp_path):
     assert result["locations"][0]["physicalLocation"]["region"]["startLine"] == 5
     assert outputs["github"].startswith(f"::error file={path},line=5,")
     assert not [name for name, text in outputs.items() if "12345678" in text]
+
+
+@pytest.mark.parametrize(
+    ("written", "remedy"),
+    [
+        ("us-west-2", "write `location-region: na-us-west`"),
+        ("eu-centrl", "write `location-region: eu-central`"),
+        ("us-east", "such as `na-us-southeast` or `na-us-northeast`"),
+        ("au-east", "such as `eu-central` or `na-us-west`"),
+    ],
+)
+def test_no_other_country_or_continent_is_written_for_a_region(written, remedy):
+    (finding,) = lint(sdl(attributes={"location-region": written})).all_findings
+    assert finding.help[0].text.endswith(remedy)
+    assert bool(finding.proposals) == remedy.startswith("write")

@@ -182,3 +182,40 @@ def test_whoever_gave_only_public_records_is_told_nothing_that_needs_the_cluster
     text = sdl(app=service(cards=["a100"], volumes=[volume("1Gi", "beta2")], ip="ip"))
     said = words(akash_sim.bid(Source("deploy.yaml", text), SAMPLES / record))
     assert not [word for word in ("kubectl", "--kube", "helm ", "provider file") if word in said]
+
+
+@pytest.mark.parametrize("key", ["region", "location-region"])
+def test_a_region_is_respelt_and_not_given_up(key):
+    there = provider(attributes={"location-region": "na-us-west"})
+    (fix,) = decide(sdl(attributes={key: "us-west"}), there, keep="region").fixes
+    assert (fix.losses, fix.verdict_after) == ((), "bid")
+    assert not decide(sdl(attributes={key: "us-east"}), there, keep="region").fixes
+
+
+@pytest.mark.parametrize("ram", ["80GB", "81920Mi"])
+def test_a_size_that_console_sends_as_written_is_respelt(ram):
+    text = sdl(app=service(cards=[{"model": "a100", "ram": ram}]))
+    (fix,) = decide(text, selling(("a100", "80Gi", 1)).text, client_version="console").fixes
+    assert (fix.safety, "ram: 80Gi" in fix.diff) == ("safe", True)
+
+
+def test_a_spinning_disk_in_place_of_the_default_class_is_a_loss():
+    text = sdl(app=service(volumes=[volume("1Gi", "default")])).replace("class: default", "")
+    (slow,) = decide(text, provider(node(classes=["beta1"]), storage={"beta1": "1Ti"})).fixes
+    (fast,) = decide(text, provider(node(classes=["beta3"]), storage={"beta3": "1Ti"})).fixes
+    assert (bool(slow.losses), bool(fast.losses), "class: beta3" in fast.diff) == (
+        True,
+        False,
+        True,
+    )
+
+
+def test_only_a_large_card_stands_in_for_one_that_is_not_known():
+    market = selling(("t4", "16Gi", 1)), selling(("h200", "141Gi", 1), name="b")
+    (change,) = advice(sdl(app=service(cards=["gb300"])), *market)
+    assert (change.title, bool(change.losses)) == ("accept the h200 too", True)
+
+
+def test_who_bids_says_what_it_takes():
+    with pytest.raises(TypeError, match="load_providers"):
+        akash_sim.who_bids(sdl(), "providers.json")

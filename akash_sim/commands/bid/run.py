@@ -123,6 +123,8 @@ def _report(loaded: LoadedInputs, only: int | None = None) -> BidReport:
 
 def _group_report(case: Case) -> GroupReport:
     group = diagnose(case)
+    if case.provider.is_from_public_records:
+        group = evolve(group, findings=tuple(map(_as_a_tenant_reads_it, group.findings)))
     if group.verdict is Verdict.DECLINE:
         return group
 
@@ -130,6 +132,15 @@ def _group_report(case: Case) -> GroupReport:
 
     findings = (*filter(None, [hidden_by_console(case)]), *group.findings)
     return evolve(group, findings=findings, room_left=room_left(case.decision, case.provider))
+
+
+def _as_a_tenant_reads_it(finding: Finding) -> Finding:
+    """Say whose `attributes` the help means, as an SDL has those too."""
+    notes = (
+        evolve(note, text=f"for the operator: {note.text}") if note.keys else note
+        for note in finding.help
+    )
+    return evolve(finding, help=notes)
 
 
 def _about_the_denom(orders: tuple[Order, ...], loaded: LoadedInputs) -> Iterator[Finding]:

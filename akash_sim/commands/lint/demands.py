@@ -1,30 +1,20 @@
 """What an order asks for that few providers have, or none: cards, regions, auditors, a price."""
 
-import math
 from collections.abc import Iterator
-from decimal import Decimal
 
 from akash_sim.diagnose.bid import capacity, order_slips
+from akash_sim.diagnose.bid.ceiling import low_ceiling
 from akash_sim.engine.gpus import intended_keys, key_as_meant
-from akash_sim.engine.stock_script import charges, in_micro_usd, monthly_usd
-from akash_sim.inputs.pricing import default_script
 from akash_sim.model.attributes import Attribute
 from akash_sim.model.finding import Code, Finding, Note, Severity, warning
 from akash_sim.model.fix import Proposal, Rename, Rewrite, Safety, Side
 from akash_sim.model.gpu import ANY_MODEL, card_names
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.money import UACT
 from akash_sim.model.order import CONSOLE_AUDITOR, Order, Unit
-from akash_sim.model.places import OLD_REGION_KEY, REGION_KEY, REGIONS
-from akash_sim.model.provider import Overcommit, Rate
+from akash_sim.model.places import OLD_REGION_KEY, REGION_KEY, REGIONS, regions_meant
 from akash_sim.model.rules import DEFAULT_PROVIDER
-from akash_sim.model.wording import listed, nearest
+from akash_sim.model.wording import listed, nearest, ticked
 from akash_sim.sdl import chain
-
-# Dollars a month for a card. Real bids of 2026 on an H100 began at $1,461, and an H200 costs more.
-# Any other has the stock script's least rate.
-_CARD_PRICES = dict.fromkeys(("h100", "h200", "h200nvl"), Decimal(1461))
-_ANY_CARD_PRICE = Decimal(100)
 
 
 def about_demands(orders: tuple[Order, ...], table: GpuTable) -> Iterator[Finding]:
@@ -37,7 +27,7 @@ def about_demands(orders: tuple[Order, ...], table: GpuTable) -> Iterator[Findin
             yield from _unknown_cards(unit, table)
         yield from filter(None, map(_unknown_region, order.attributes))
         yield from _unknown_auditors(order)
-        yield from _low_ceiling(order)
+        yield from low_ceiling(order)
 
 
 def _unknown_cards(unit: Unit, table: GpuTable) -> Iterator[Finding]:
@@ -76,11 +66,13 @@ def _unknown_region(wanted: Attribute) -> Finding | None:
     message = f"`{wanted.value}` is not the code of a region"
     if wanted.key == OLD_REGION_KEY:
         message = f"`{OLD_REGION_KEY}` is from older guides; audited providers have `{REGION_KEY}`"
-    close = nearest(wanted.value, REGIONS)
-    if close is None:
-        remedy = f"write `{REGION_KEY}` with a code such as `eu-central` or `na-us-west`"
+    meant = regions_meant(wanted.value)
+    if len(meant) != 1:
+        such_as = ticked(meant or ("eu-central", "na-us-west"), "or")
+        remedy = f"write `{REGION_KEY}` with a code such as {such_as}"
         return warning(Code.REGION_UNKNOWN, message, wanted.span, remedy)
 
+    (close,) = meant
     is_only_case = wanted.key == REGION_KEY and wanted.value.lower() == close
     changes = Rewrite(wanted.span, close), Rename(wanted.span, REGION_KEY)
     remedy = f"write `{REGION_KEY}: {close}`"
@@ -99,26 +91,3 @@ def _unknown_auditors(order: Order) -> Iterator[Finding]:
             )
             remedy = Note("unless it is your own, write the network's:", [CONSOLE_AUDITOR])
             yield warning(Code.AUDITOR_MISSPELT, message, span, remedy)
-
-
-def _low_ceiling(order: Order) -> Iterator[Finding]:
-    """Warn below half of the usual price. The cheapest real bid that is known was just that."""
-    rates = {unit.id: Rate("", _card_price(unit)) for unit in order.units if unit.gpus}
-    usual = monthly_usd(charges(order, default_script(), Overcommit(), rates))
-    ceiling = order.ceiling.usd_per_month()
-    if order.denom != UACT or ceiling is None or 2 * ceiling >= usual:
-        return
-    unit = max(order.units, key=lambda unit: (unit.gpus, unit.cpu))
-    shortfall = in_micro_usd(2 * usual).printed - order.ceiling.amount
-    amount = math.ceil(unit.price.amount + shortfall / max(unit.count, 1))
-    yield warning(
-        Code.CEILING_TOO_LOW,
-        f"the ceiling is ${ceiling:,} a month, and such an order costs about ${usual:,.0f} or more",
-        unit.origin.price,
-        f"try an `amount` of {amount}; it is only a limit, and you pay the bid that you accept",
-    )
-
-
-def _card_price(unit: Unit) -> Decimal:
-    prices = (_CARD_PRICES.get(key.model, _ANY_CARD_PRICE) for key in intended_keys(unit))
-    return min(prices, default=_ANY_CARD_PRICE)

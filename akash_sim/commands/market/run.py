@@ -21,7 +21,7 @@ from akash_sim.loading.options import File, Options, OrderOptions
 from akash_sim.loading.other_client import with_the_other_client
 from akash_sim.loading.progress import Progress, ProgressCounter
 from akash_sim.loading.provider import demand_in
-from akash_sim.model.finding import Finding, InputError, Severity
+from akash_sim.model.finding import Finding, InputError, Severity, usage
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
 from akash_sim.sdl import chain
@@ -57,6 +57,11 @@ def who_bids(
     No file is read or written. Each of the report's `by_order` has the ranked `candidates`, and
     `changes` with the edited `sdl`. Raises `InputError` if the SDL is refused.
     """
+    providers = tuple(providers)
+    if not isinstance(sdl, str) or not all(isinstance(given, Provider) for given in providers):
+        raise TypeError("expected the text of an SDL, and the result of `load_providers`")
+    if ":" not in sdl:
+        raise usage("`who_bids` takes the text of an SDL, and not the name of its file")
     options = Options(
         client_version=client_version,
         via_console=via_console,

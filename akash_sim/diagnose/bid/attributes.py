@@ -14,7 +14,7 @@ from akash_sim.model.attributes import (
 from akash_sim.model.finding import Code, Finding, Note
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import TEE_TYPE
-from akash_sim.model.places import OLD_REGION_KEY, REGION_KEY
+from akash_sim.model.places import OLD_REGION_KEY, REGION_KEY, regions_meant
 from akash_sim.model.wording import nearest, ticked, where
 
 
@@ -46,7 +46,10 @@ def spelt_otherwise(wanted: Attribute, advertised: Attributes) -> Iterator[Attri
 
     def meaning(attribute: Attribute) -> tuple[str, str]:
         key = attribute.key.lower().replace("_", "-")
-        return REGION_KEY if key == OLD_REGION_KEY else key, attribute.value.lower()
+        if key not in (REGION_KEY, OLD_REGION_KEY):
+            return key, attribute.value.lower()
+        codes = regions_meant(attribute.value)
+        return REGION_KEY, codes[0] if len(codes) == 1 else attribute.value.lower()
 
     return (held for held in advertised if meaning(held) == meaning(wanted))
 

@@ -173,7 +173,7 @@ def _gpu_keys_to_write(unit: Unit, held: list[GpuKey] | Missing, case: Case) -> 
         holder = "the nodes have" if case.keys_held(unit) else "a host has"
         text, keys = f"{holder} such a card, so advertise it under `attributes`:", held
     else:
-        text = "the tenant can ask for another card; a provider with this one needs:"
+        text = "a provider that has this card needs:"
 
     spelt = (f"{GPU_CAPABILITY}/{key}".replace(ANY_MODEL, "MODEL") for key in dict.fromkeys(keys))
     lacking = unmet(tuple(Attribute(key, "true") for key in spelt), case.advertised)

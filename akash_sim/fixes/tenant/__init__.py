@@ -24,12 +24,12 @@ def for_reason(reason: Reason, case: Case, keep: frozenset[Keep]) -> list[Propos
 def _options(reason: Reason, case: Case) -> Iterator[Proposal]:
     match reason:
         case reasons.GpuNotAdvertised(unit):
-            yield from cards.respelling(unit, case)
-            yield from cards.another_card(unit, case)
+            yield from list(cards.respelling(unit, case)) or cards.another_card(unit, case)
         case reasons.MalformedGpuKey(unit):
             yield from cards.respelling(unit, case)
         case reasons.NoSuchCard(need):
-            yield from cards.another_card(need.unit, case)
+            unit = need.unit
+            yield from list(cards.respelling(unit, case)) or cards.another_card(unit, case)
         case reasons.VolumeNotAdvertised(unit, volume):
             yield from requirements.another_volume(unit, volume, case)
         case reasons.NoPool(name):

@@ -25,11 +25,15 @@ from akash_sim.model.fix import (
     Rewrite,
     Safety,
 )
-from akash_sim.model.gpu import ANY_MODEL, Card, GpuKey, model_in
+from akash_sim.model.gpu import ANY_MODEL, Card, GpuKey, model_in, ram_meant
 from akash_sim.model.order import Unit
-from akash_sim.model.quantity import format_bytes, kubernetes_quantity
+from akash_sim.model.quantity import GI, TI, format_bytes, kubernetes_quantity
 
 _MODEL_WITH_RAM = re.compile(r"""["']?(\w+)/(\d+Gi)["']?""")
+_RAM = re.compile("/ram/([^/]+)")
+# Gibibytes of common cards that the GPU table lacks, from NVIDIA's data sheets.
+_OTHER_CARDS = {"a10": 24, "a30": 24, "b200": 180, "b300": 288, "l4": 24, "l40": 48, "l40s": 48}
+_LARGE = 80 * GI  # only such a card is worth a try in place of one whose memory is not known
 _MOST_CARDS = 8  # each is put to the provider's nodes
 
 
@@ -38,6 +42,10 @@ def respelling(unit: Unit, case: Case) -> Iterator[Proposal]:
     for span in (key.span for key in unit.gpu_keys):
         if span and (joined := _MODEL_WITH_RAM.fullmatch(span.text)):
             changes += Rewrite(span, joined[1]), AddBeside(span, "ram", joined[2])
+    for key in unit.gpu_keys:  # Console leaves a size as it is written
+        typed = _RAM.search(key.key)
+        if key.span and typed and (ram := ram_meant(typed[1])) and ram != typed[1]:
+            changes.append(Rewrite(key.span, ram, beside="ram"))
     for attribute, written, meant in bid.gpus.misspelt_in_order(unit, case):
         if meant.model != written.model:
             changes += respelling_the_model(attribute, meant.model, case.table)
@@ -61,7 +69,9 @@ def another_card(unit: Unit, case: Case, *, only_with_room: bool = False) -> Ite
     needed = min(max(_sizes(key, case), default=0) for key in wanted)
     keys = dict.fromkeys(key for card in on_sale if (key := _key_for(card, needed, case)))
     options = [(key, option) for key in keys if (option := _accepting(key, needed, unit, case))]
-    options.sort(key=lambda pair: (pair[1].cost, abs(_least_memory(pair[0], case) - needed)))
+    options.sort(
+        key=lambda pair: (pair[1].cost, abs(_least_memory(pair[0], case) - (needed or TI)))
+    )
 
     with_room = [option for key, option in options[:_MOST_CARDS] if _has_room(key, unit, case)]
     yield from with_room or ([] if only_with_room else [option for _, option in options[:1]])
@@ -72,6 +82,8 @@ def _sizes(key: GpuKey, case: Case) -> list[int]:
     model = case.hardware.model_named(key.model) or key.model
     rams = {ram for ram, _ in case.table.pairings(model)}
     rams |= {card.ram for card in case.hardware.cards_seen if card.model == model and card.ram}
+    if not rams and model in _OTHER_CARDS:
+        rams = {f"{_OTHER_CARDS[model]}Gi"}
     return list(filter(None, map(kubernetes_quantity, [key.ram] if key.ram else rams)))
 
 
@@ -91,7 +103,8 @@ def _key_for(card: Card, needed: int, case: Case) -> GpuKey | None:
 def _accepting(key: GpuKey, needed: int, unit: Unit, case: Case) -> Proposal | None:
     wanted, memory = intended_keys(unit), _least_memory(key, case)
     span = unit.gpu_keys[-1].span
-    if key in wanted or span is None or (memory and is_too_little(memory, needed)):
+    is_too_small = is_too_little(memory, needed) if needed else memory < _LARGE
+    if key in wanted or span is None or is_too_small:
         return None
 
     name = " ".join(filter(None, (key.model, key.ram)))
@@ -105,8 +118,9 @@ def _accepting(key: GpuKey, needed: int, unit: Unit, case: Case) -> Proposal | N
         title, touches = f"accept the {name} too", [Keep.GPU_MODEL]
         changes = [AddItem(span, (("model", key.model), *([("ram", key.ram)] if key.ram else [])))]
 
-    if not memory or not needed:
-        return sacrifice(title, changes, "GPU memory, perhaps", Keep.GPU_MEMORY, *touches)
+    if not needed:
+        loss = f"GPU memory, if the card that it asks for has more than {format_bytes(memory)}"
+        return sacrifice(title, changes, loss, Keep.GPU_MEMORY, *touches)
     if memory < needed:
         loss = f"GPU memory: a card may have {format_bytes(memory)}, not {format_bytes(needed)}"
         return sacrifice(title, changes, loss, Keep.GPU_MEMORY, *touches)

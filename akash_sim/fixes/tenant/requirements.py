@@ -41,7 +41,7 @@ def for_attribute(wanted: Attribute, case: Case) -> Iterator[Proposal]:
 
     # Any other spelling may be this provider's alone, and shut out those that bid now.
     usual = held.value.upper() if held.key in _IN_CAPITALS else held.value.lower()
-    is_usual = held.value == usual and held.key == wanted.key
+    is_usual = (held.key, held.value, wanted.value.lower()) == (wanted.key, usual, usual.lower())
     changes: list[Change] = [Rewrite(span, held.value), Rename(span, held.key)]
     spelt = held.value if held.key == wanted.key else format_attribute(held)
     yield proposal(f"write `{spelt}`", Safety.SAFE if is_usual else Safety.ADVICE, changes)
@@ -69,7 +69,7 @@ def another_volume(unit: Unit, volume: Volume, case: Case) -> Iterator[Proposal]
     span = volume.attributes[0].span
     if volume.persistent and span and (other := _next_best_class(volume.storage_class, case)):
         title, changes = f"ask for the class `{other}`", [Rewrite(span, other, beside="class")]
-        if _speed(other) >= _speed(volume.storage_class):
+        if other in _DISKS and _speed(other) >= _speed(volume.storage_class):
             yield proposal(title, Safety.ADVICE, changes, Cost.AS_GOOD)
             return
         loss = f"disk speed: `{other}` is {_DISKS.get(other, 'of any kind')}"
@@ -88,8 +88,8 @@ def another_volume(unit: Unit, volume: Volume, case: Case) -> Iterator[Proposal]
 
 
 def _speed(storage_class: str | None) -> int:
-    """Rank a class. One that names no kind of disk promises nothing."""
-    return list(_DISKS).index(storage_class) if storage_class in _DISKS else -1
+    """Rank a class. One that names no kind of disk is mostly an SSD."""
+    return list(_DISKS).index(storage_class if storage_class in _DISKS else "beta2")
 
 
 def _next_best_class(asked: str | None, case: Case) -> str | None:

@@ -12,6 +12,7 @@ from akash_sim.model.fix import AddBeside, Proposal, Safety, Side
 from akash_sim.model.gpu import INTERFACES
 from akash_sim.model.money import UACT, UAKT
 from akash_sim.model.order import ARCHITECTURES, PERSISTENT_CLASSES, TEE_TYPES
+from akash_sim.model.quantity import MI, exact_size
 from akash_sim.reading import Entries, Field, Findings, read_document
 from akash_sim.sdl.console.js_yaml import Type, as_loaded, type_of
 from akash_sim.sdl.console.shapes import (
@@ -27,7 +28,7 @@ from akash_sim.sdl.console.shapes import (
     text,
     whole,
 )
-from akash_sim.sdl.decoding import MAX_UINT32
+from akash_sim.sdl.decoding import MAX_UINT32, respelling
 from akash_sim.sdl.service import MAX_BODY_SIZE, NEXT_CASES, milliseconds_in
 from akash_sim.source.text import Source
 from akash_sim.source.tree import parse_cached
@@ -123,6 +124,18 @@ _SERVICE = record(
 )
 
 
+def _size(field: Field) -> None:
+    if type_of(field.node) is not Type.NUMBER:
+        _TEXT(field)
+        return
+    spelt = exact_size(int(field.text)) if field.text.isdigit() and int(field.text) >= MI else 0
+    mend = respelling(field, spelt, "give sizes a unit") if isinstance(spelt, str) else None
+    remedy = (
+        f"write `{spelt}`" if mend else "a bare number is bytes: add a unit such as `Mi` or `Gi`"
+    )
+    field.refuse(Code.INVALID_QUANTITY, f"{field.name} must have a unit", remedy, mend=mend)
+
+
 def _class_suits_persistence(attributes: Entries) -> None:
     storage_class, persistent = attributes["class"], attributes["persistent"]
     if storage_class.text in PERSISTENT_CLASSES and persistent.text != "true":
@@ -156,7 +169,7 @@ def _volume_attributes(field: Field) -> None:
     field.refuse(Code.MISSING_VALUE, f"{field.name} has no `{key}`", mend.title, mend=mend)
 
 
-_VOLUME = record({"size": _TEXT}, name=_TEXT, attributes=_volume_attributes)
+_VOLUME = record({"size": _size}, name=_TEXT, attributes=_volume_attributes)
 
 
 def _storage(field: Field) -> None:
@@ -203,7 +216,7 @@ _RESOURCES = record(
             {"units": number_or(_CORES, _above_zero)},
             attributes=record(arch=one_of(*ARCHITECTURES)),
         ),
-        "memory": record({"size": _TEXT}),
+        "memory": record({"size": _size}),
         "storage": _storage,
     },
     gpu=record(

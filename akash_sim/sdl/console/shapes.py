@@ -13,6 +13,7 @@ from akash_sim.model.fix import Drop, Proposal, Safety, Side
 from akash_sim.reading import Entries, Field
 from akash_sim.sdl.console.js_yaml import Type, type_of
 from akash_sim.sdl.decoding import respelling, what_was_meant
+from akash_sim.sdl.service import CREDENTIALS
 from akash_sim.source.scalars import yaml_boolean
 from akash_sim.source.tree import value_start
 
@@ -38,7 +39,8 @@ def is_of(field: Field, *types: Type) -> bool:
         return False
 
     found = "a boolean" if actual is Type.BOOLEAN else actual.value
-    message = f"{field.name} must be {expected}, and YAML reads it as {found}"
+    name = f"`{field.key_text}`" if field.key_text in CREDENTIALS else field.name  # not a secret
+    message = f"{name} must be {expected}, and YAML reads it as {found}"
     remedy, mend = None, None
     if Type.TEXT in types and field.is_scalar:
         written = field.span.text[value_start(field.span.text) :]
