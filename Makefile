@@ -17,11 +17,12 @@ test: $(VENV)/.dev
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q --numprocesses auto
 
-bench: $(VENV)/.runtime
+bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/speed.py $(SDLS)
 	$(BIN)/python benchmarks/replicas.py
 	$(BIN)/python benchmarks/inputs.py
 	$(BIN)/python benchmarks/logs.py
+	$(BIN)/python benchmarks/market.py
 
 mutate: $(VENV)/.dev
 	$(BIN)/python -m pip install --quiet "mutmut>=3.10,<4"

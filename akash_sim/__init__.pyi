@@ -25,6 +25,7 @@ from .commands.logs.run import logs
 from .commands.market.csv import to_csv
 from .commands.market.report import (
     Candidate,
+    Ceiling,
     Gain,
     Loss,
     MarketCell,
@@ -39,6 +40,18 @@ from .commands.market.report import (
 )
 from .commands.market.run import market, who_bids
 from .commands.order.run import OrderReport, order
+from .commands.price.report import (
+    AddedNodes,
+    PastAuction,
+    PriceLevel,
+    PriceReport,
+    ProviderQuote,
+    QuotedOrder,
+    Replay,
+    Spread,
+    Standing,
+)
+from .commands.price.run import price
 from .commands.ray.options import RayDemand
 from .commands.ray.report import DemandReport, RayReport, RaySdlReport
 from .commands.ray.run import ray_placement, ray_sdl
@@ -55,11 +68,13 @@ from .model.decision import Decision, Gate, Offer, RayVerdict, Status, Step, Ver
 from .model.finding import Code, Finding, InputError, Note, Report, Severity
 from .model.fix import Fix, Keep, Safety, Side
 from .model.gpu import Card, GpuKey
+from .model.history import SourceAge
 from .model.missing import Missing
 from .model.money import Coin
 from .model.order import Order, OrderId, Unit, Volume
 from .model.placement import RoomLeft
 from .model.provider import Provider
+from .model.quote import Basis, CardPrice, Quote
 from .model.report import FixResult, GroupReport, InputRead
 from .output import to_markdown, to_text
 from .output.ci import to_annotations, to_sarif
@@ -69,12 +84,16 @@ from .workloads.answers import Change
 from .workloads.expectation import Result
 
 __all__ = [
+    "AddedNodes",
     "Attribute",
     "AttributesReport",
+    "Basis",
     "BidReport",
     "Candidate",
     "Card",
+    "CardPrice",
     "Cause",
+    "Ceiling",
     "Change",
     "CheckReport",
     "Cluster",
@@ -123,14 +142,21 @@ __all__ = [
     "OrderId",
     "OrderReport",
     "OrderView",
+    "PastAuction",
+    "PriceLevel",
+    "PriceReport",
     "Probe",
     "Provider",
+    "ProviderQuote",
     "ProviderView",
+    "Quote",
+    "QuotedOrder",
     "RayDemand",
     "RayReport",
     "RaySdlReport",
     "RayVerdict",
     "Remote",
+    "Replay",
     "Report",
     "Resource",
     "Result",
@@ -142,8 +168,11 @@ __all__ = [
     "Side",
     "SideResult",
     "Source",
+    "SourceAge",
     "Span",
+    "Spread",
     "Stage",
+    "Standing",
     "Status",
     "Step",
     "Supply",
@@ -165,6 +194,7 @@ __all__ = [
     "logs",
     "market",
     "order",
+    "price",
     "ray_placement",
     "ray_sdl",
     "run_scenarios",

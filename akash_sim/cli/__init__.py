@@ -19,6 +19,7 @@ _COMMANDS = {
     "check": "Is this provider ready to earn?",
     "attributes": "Which attributes should this hardware advertise?",
     "market": "Who bids on what, and which change gains most?",
+    "price": "What will it cost, and what should I charge?",
     "logs": "Which orders did this log lose, and why?",
     "diff": "Does a change of configuration lose any order?",
     "test": "Do these examples and properties hold?",

@@ -10,7 +10,7 @@ from attrs import evolve, fields_dict
 
 from akash_sim.cli.output import WRITERS, Output, OwnFormat
 from akash_sim.cli.process import ExitStatus
-from akash_sim.loading.options import CONSOLE_URL, DEFAULT_DRAWS, DEFAULT_TIMEOUT, Remote
+from akash_sim.loading.options import CHAIN_URL, CONSOLE_URL, DEFAULT_DRAWS, DEFAULT_TIMEOUT, Remote
 from akash_sim.model.finding import Code, InputError, usage
 from akash_sim.model.fix import Keep
 
@@ -67,9 +67,16 @@ _OPTIONS = {
     "console_url": _Option(
         "Where --live finds Console.", "URL", CONSOLE_URL, "AKASH_SIM_CONSOLE_URL"
     ),
+    "chain_url": _Option(
+        f"Where --live finds the chain's REST API.  [default: {CHAIN_URL}]",
+        "URL",
+        envvar="AKASH_SIM_CHAIN_URL",
+    ),
+    "allow_private": _Option("Also ask a listed provider whose address is not public."),
+    "no_cache": _Option("Ask the market again, though its answers are only minutes old."),
     "kube": _Option("Read the cluster with your kubectl, changing nothing."),
     "context": _Option("kubectl's context, for --kube.", "NAME"),
-    "insecure": _Option("Accept a provider's self-signed certificate."),
+    "insecure": _Option("Accept any certificate of a provider."),
     "timeout": _Option("For each request to a live source.", "SECONDS", DEFAULT_TIMEOUT),
 }
 

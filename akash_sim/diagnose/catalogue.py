@@ -548,6 +548,16 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "Raise `amount`. It is a limit: you pay the bid that you accept.",
         ),
     },
+    "The public market": {
+        Code.QUOTE_ABOVE_CEILING: (
+            "By the provider's past bids, its price is above the ceiling, or may be.",
+            "Raise `amount` to the figure that the finding gives.",
+        ),
+        Code.SNAPSHOT_OLD: (
+            "A market snapshot is two days old or more, and room changes by the hour.",
+            "Save a new one with `akash-sim market --live --save FILE`.",
+        ),
+    },
     "Dumps and live sources": {
         Code.SOURCES_DISAGREE: (
             "A weaker input says something else than the one that is used.",

@@ -7,7 +7,7 @@ that met one proves nothing; only bounds that hold in every case can then make a
 import re
 from collections.abc import Iterator, Mapping
 
-from akash_sim.engine.gpus import choose, names_one_model, parse_key, placement_keys
+from akash_sim.engine.gpus import choose, may_suit, names_one_model, parse_key, placement_keys
 from akash_sim.engine.needs import need_of, pool_demand
 from akash_sim.engine.placement import Room
 from akash_sim.model import reasons
@@ -114,10 +114,21 @@ def _beyond_totals(needs: list[Need], totals: Totals | None) -> Iterator[Reason]
         return
     no_such_card = [need for need in needs if _lacks_the_card(need, totals)]
     yield from map(reasons.NoSuchCard, no_such_card)
+    busy = [] if no_such_card else list(_beyond_the_free_cards(needs, totals))
+    yield from busy
     for resource, supply in totals.supplies.items():
         asked = _asked(needs, resource)
-        if asked > supply.free and not (no_such_card and resource is Resource.GPU):
+        if asked > supply.free and not ((no_such_card or busy) and resource is Resource.GPU):
             yield reasons.ClusterTooSmall(resource, asked, supply.free, supply.span)
+
+
+def _beyond_the_free_cards(needs: list[Need], totals: Totals) -> Iterator[Reason]:
+    for need in needs if totals.free_cards is not None else ():
+        cards = totals.free_cards or ()
+        suited = (card for card in cards if any(may_suit(card, key) for key in need.gpu_keys))
+        asked, free = _asked([need], Resource.GPU), sum(card.count or 0 for card in suited)
+        if asked > free:
+            yield reasons.ClusterTooSmall(Resource.GPU, asked, free, totals.span)
 
 
 def _lacks_the_card(need: Need, totals: Totals) -> bool:

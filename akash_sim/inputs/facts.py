@@ -130,6 +130,7 @@ class Facts:
     gpu_table: Stated[GpuTable] | None = None
     hosts: tuple[HostReport, ...] = ()
     is_offline: bool = False  # as Console found it
+    is_saved: bool = False  # it is from a market snapshot, so any other input is newer
     chart_objects: ChartObjects | None = field(default=None, repr=False)
     installation: Installation | None = None
     remarks: tuple[Finding, ...] = ()  # of interest only if this provider is the one wanted
@@ -144,6 +145,7 @@ class Facts:
     pools: Stated[Mapping[str, Supply]] | None = None
     leased_ips: Stated[Supply] | None = None
     totals: Stated[Totals] | None = None
+    free_cards: Stated[Cards] | None = None  # of the whole cluster, each with how many are free
     open_bid_gpus: Stated[int] | None = None
     stuck: StuckReservations | None = None
     storage_classes: Stated[Mapping[str, StorageClass]] | None = None

@@ -7,6 +7,7 @@ from enum import Enum
 from akash_sim.inputs import formats
 from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.provider_file import HELM_HEADERS, OWN_KEYS, READ_KEYS, read_provider_file
+from akash_sim.model.history import History
 from akash_sim.model.order import Order
 from akash_sim.model.report import Kind
 from akash_sim.reading import Entries, Field, Findings, peek
@@ -14,7 +15,7 @@ from akash_sim.records import frozen
 from akash_sim.source import tree
 from akash_sim.source.text import Source, UnreadableError
 
-Content = Source | tuple[Order, ...] | Facts | ProviderList
+Content = Source | tuple[Order, ...] | Facts | ProviderList | History
 """What an input holds. An SDL stays text, since its reading depends on the client's version."""
 
 SIGNS_WITHIN = 100_000  # characters from the start
@@ -42,6 +43,7 @@ class Family(Enum):
         "a provider's status, by REST or gRPC, its /version, and the inventory operator's output"
     )
     KUBECTL = "kubectl's nodes (also --show-labels, describe), pods, classes and Akash's objects"
+    MARKET = "bids and leases, Console's GPU prices and counts, and a market snapshot"
     HOST = "nvidia-smi, lspci -nn, psutil, and a device plugin's log"
 
 
@@ -82,6 +84,11 @@ def _is_order(top: Entries) -> bool:
     return is_one or "orders" in top or top["order"].is_mapping
 
 
+def _holds(top: Entries, record: str) -> bool:
+    """Tell whether this is one of the chain's records, a list of them, or Console's list."""
+    return top[f"{record}s"].is_list or top[record].is_mapping or record in _first(top["data"])
+
+
 def _is_chain_record(top: Entries) -> bool:
     if top["providers"].is_list:
         return "host_uri" in _first(top["providers"])
@@ -119,6 +126,30 @@ FORMATS = (
         lambda given: given.source,
         # One section is enough, so that a broken SDL gets the client's faults and not ours.
         structure=lambda top: _has_any(top, "services", "profiles", "deployment"),
+    ),
+    Format(
+        Kind.BIDS,
+        Family.MARKET,
+        lambda given: formats.bids.read_bids(given.root()),
+        structure=lambda top: _holds(top, "bid"),
+    ),
+    Format(
+        Kind.LEASES,
+        Family.MARKET,
+        lambda given: formats.bids.read_leases(given.root()),
+        structure=lambda top: _holds(top, "lease"),
+    ),
+    Format(
+        Kind.GPU_PRICES,
+        Family.MARKET,
+        lambda given: formats.bids.read_gpu_prices(given.root()),
+        structure=lambda top: "availability" in top and top["models"].is_list,
+    ),
+    Format(
+        Kind.GPU_COUNTS,
+        Family.MARKET,
+        lambda given: formats.console.read_gpu_counts(given.root()),
+        structure=lambda top: "details" in peek(top["gpus"]),
     ),
     Format(
         Kind.KUBECTL,

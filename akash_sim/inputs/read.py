@@ -3,11 +3,12 @@
 import re
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
 from akash_sim.inputs import formats
-from akash_sim.inputs.facts import Facts
+from akash_sim.inputs.facts import Facts, ProviderList
 from akash_sim.inputs.format_table import Content, ReaderInput, format_of, parsed
 from akash_sim.inputs.helm import PRICE_TARGETS
 from akash_sim.inputs.values import cut_off, unquoted_error
@@ -22,6 +23,9 @@ from akash_sim.source.paste import Piece, ellipses, first_mark, pieces_of
 from akash_sim.source.secrets import masked
 from akash_sim.source.text import Source, Span
 
+if TYPE_CHECKING:
+    from akash_sim.source.long_list import LongList
+
 # A top-level key, what it is a sign of, and the kinds of input that have it.
 _TELLING_KEYS: dict[str, tuple[str, *tuple[Kind, ...]]] = {
     **dict.fromkeys(
@@ -33,6 +37,7 @@ _TELLING_KEYS: dict[str, tuple[str, *tuple[Kind, ...]]] = {
     "orders": ("orders", Kind.ORDERS),
     "inventoryConfig": ("the inventory operator's values", Kind.OPERATOR_SETTINGS),
 }
+_MARKET_SNAPSHOT = re.compile(r'"market_snapshot"\s*:\s*[0-9]')
 _ERROR_MESSAGE = re.compile(
     r'\s*(?:(?:[Ee]rror|curl)(?: from server[^:\n]*)?: (.*)|\{\s*"code":\s*\d+,\s*"message":(.*))'
 )
@@ -50,6 +55,10 @@ class Input:
     is_layer: bool = False  # it was given with `-f`
 
     @property
+    def is_of_providers(self) -> bool:
+        return isinstance(self.content, Facts | ProviderList)
+
+    @property
     def has_attributes(self) -> bool:
         return isinstance(self.content, Facts) and self.content.attributes is not None
 
@@ -60,10 +69,13 @@ def read_inputs(loaded: Loaded, asked_for: str | None = None) -> list[Input]:
     `asked_for` is a kind of Kubernetes object, if `loaded` answers our own request for all of them.
     """
     if not isinstance(loaded, Source):
-        findings = Findings()
-        with unreadable_as_input_error():
-            facts = formats.kubectl.read_long_list(loaded, findings, asked_for)
-        return [Input(loaded.name, Kind.KUBECTL, facts, findings.accepted())]
+        return [_read_long_list(loaded, asked_for)]
+    if _MARKET_SNAPSHOT.search(loaded.text):
+        findings, kind = Findings(), Kind.MARKET_SNAPSHOT
+        providers, history = formats.market_snapshot.read_market_snapshot(loaded, findings)
+        findings.accepted()  # what it may warn of was said when it was saved
+        stale = tuple(formats.market_snapshot.if_stale(loaded.name, history))
+        return [Input(loaded.name, kind, providers, stale), Input(loaded.name, kind, history)]
 
     pieces = pieces_of(loaded)
     is_clean = len(pieces) == 1 and pieces[0].source is loaded
@@ -93,6 +105,17 @@ def read_inputs(loaded: Loaded, asked_for: str | None = None) -> list[Input]:
     # In a session, one command of no use does not spoil the others.
     warnings = (evolve(fault, severity=Severity.WARNING, help=()) for fault in unread)
     return [evolve(inputs[0], findings=(*inputs[0].findings, *warnings)), *inputs[1:]]
+
+
+def _read_long_list(items: "LongList", asked_for: str | None) -> Input:
+    findings = Findings()
+    content: Content
+    with unreadable_as_input_error():
+        if items.key == "items":
+            kind, content = Kind.KUBECTL, formats.kubectl.read_long_list(items, findings, asked_for)
+        else:
+            kind, content = Kind[items.key.upper()], formats.bids.read_long_list(items, findings)
+    return Input(items.name, kind, content, findings.accepted())
 
 
 def _is_of_kind(source: Source, kind: Kind) -> bool:

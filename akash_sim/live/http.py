@@ -2,16 +2,16 @@
 
 import json
 import time
-from concurrent.futures import Future
 from contextlib import closing
 from email.utils import mktime_tz, parsedate_tz
-from threading import Thread
+from ssl import SSLContext
 from typing import Any
 
 import httpx
 
 from akash_sim.inputs.formats.chain import NO_RECORD
 from akash_sim.live import SourceError
+from akash_sim.live.background import in_background, result_by, too_slow
 from akash_sim.source.files import MAX_BYTES
 from akash_sim.source.secrets import masked
 
@@ -21,10 +21,8 @@ _PAUSES = (0.25, 1.0)  # seconds before the second attempt, and before the third
 _WORTH_RETRYING = frozenset({408, 429, 500, 502, 503, 504})
 _CONNECT_SECONDS = 5.0
 _MOST_REDIRECTS = 5
-_LISTS = ("providers", "orders")
+_LISTS = ("providers", "orders", "bids", "leases")
 _TOO_LARGE = f"its answer is larger than the limit of {MAX_BYTES >> 20} MiB"
-_TOO_SLOW = "it did not answer in time"
-_ALLOW_MORE_TIME = "`--timeout SECONDS` allows more time"
 
 
 class _TransientError(SourceError):
@@ -38,18 +36,25 @@ def download(url: str, *, timeout: float, insecure: bool) -> tuple[bytes, Source
 
     `timeout` is for each page, with its retries. Raises `SourceError`.
     """
+    with new_client(not insecure) as client:
+        address = checked_url(url)
+        body = get(client, address, timeout)
+        first = _page(body)
+        return _all_pages(client, address, timeout, first) if first else (body, None)
+
+
+def new_client(verify: bool | SSLContext, **settings: Any) -> httpx.Client:
     try:
-        address = httpx.URL(url)
-        client = httpx.Client(verify=not insecure)
-    except httpx.InvalidURL:
-        raise SourceError("it is not a valid URL") from None
+        return httpx.Client(verify=verify, **settings)
     except (ImportError, OSError, ValueError):
         raise SourceError("the environment's proxy or certificate settings are unusable") from None
 
-    with client:
-        body = _get(client, address, timeout)
-        first = _page(body)
-        return _all_pages(client, address, timeout, first) if first else (body, None)
+
+def checked_url(url: str) -> httpx.URL:
+    try:
+        return httpx.URL(url)
+    except httpx.InvalidURL:
+        raise SourceError("it is not a valid URL") from None
 
 
 def _page(body: bytes) -> dict[str, Any] | None:
@@ -75,7 +80,7 @@ def _all_pages(
             if key in seen or len(seen) + 1 == MAX_PAGES:
                 raise SourceError(f"its pages did not come to an end after {len(seen) + 1}")
             seen.add(key)
-            body = _get(client, _next_page(url, key), timeout)
+            body = get(client, _next_page(url, key), timeout)
             page, size = _page(body), size + len(body)
             if size > MAX_BYTES:
                 raise SourceError(_TOO_LARGE)
@@ -95,21 +100,10 @@ def _next_page(url: httpx.URL, key: str) -> httpx.URL:
         raise SourceError("the key of its next page cannot be put in a URL") from None
 
 
-def _get(client: httpx.Client, url: httpx.URL, timeout: float) -> bytes:
+def get(client: httpx.Client, url: httpx.URL, timeout: float) -> bytes:
     """Fetch one page in a thread that can be left behind, as httpx times only each single read."""
-    deadline, outcome = time.monotonic() + timeout, Future[bytes]()
-
-    def fetch() -> None:
-        try:
-            outcome.set_result(_with_retries(client, url, timeout, deadline))
-        except Exception as error:
-            outcome.set_exception(error)
-
-    Thread(target=fetch, daemon=True).start()
-    try:
-        return outcome.result(timeout)
-    except TimeoutError:
-        raise SourceError(_TOO_SLOW, _ALLOW_MORE_TIME) from None
+    deadline = time.monotonic() + timeout
+    return result_by(in_background(_with_retries, client, url, timeout, deadline), deadline)
 
 
 def _with_retries(client: httpx.Client, url: httpx.URL, timeout: float, deadline: float) -> bytes:
@@ -140,9 +134,9 @@ def _attempt(client: httpx.Client, url: httpx.URL, timeout: float, deadline: flo
                 if time.monotonic() > deadline:
                     raise httpx.ReadTimeout("")
     except httpx.TimeoutException:
-        raise _TransientError(_TOO_SLOW, _ALLOW_MORE_TIME) from None
+        raise _TransientError(too_slow().cause, too_slow().remedy) from None
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise _failure(error) from None
+        raise failure(error) from None
 
     # The audit query says by way of an error that nobody has signed.
     is_unsigned = "/audit/" in url.path and NO_RECORD.search(body[:2000].decode(errors="replace"))
@@ -152,7 +146,7 @@ def _attempt(client: httpx.Client, url: httpx.URL, timeout: float, deadline: flo
     cause = f"it answered HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
     if status not in _WORTH_RETRYING:
         raise SourceError(cause)
-    wait = _seconds_to_wait(response.headers.get("Retry-After", ""))
+    wait = seconds_to_wait(response.headers.get("Retry-After", ""))
     refusal = _TransientError(f"{cause}, and asks for {wait:.0f} s of rest" if wait else cause)
     refusal.wait = wait
     raise refusal
@@ -169,7 +163,7 @@ def _past_redirects(client: httpx.Client, request: httpx.Request) -> httpx.Respo
     raise SourceError(f"it redirects more than {_MOST_REDIRECTS} times")
 
 
-def _seconds_to_wait(retry_after: str) -> float:
+def seconds_to_wait(retry_after: str) -> float:
     """Read the header, which is a number of seconds or a date."""
     if retry_after.isdecimal():
         return float(retry_after[:9])
@@ -177,7 +171,7 @@ def _seconds_to_wait(retry_after: str) -> float:
     return max(0.0, mktime_tz(date) - time.time()) if date and date[0] < 9999 else 0.0
 
 
-def _failure(error: Exception) -> SourceError:
+def failure(error: Exception) -> SourceError:
     if "CERTIFICATE_VERIFY_FAILED" in str(error):
         remedy = "a provider's is often self-signed: `--insecure` accepts it"
         return SourceError("its certificate is not trusted", remedy)

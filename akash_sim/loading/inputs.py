@@ -31,6 +31,7 @@ from akash_sim.loading.sources import (
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
 from akash_sim.model.fix import HELM_UPGRADE, PROVIDER_UPDATE, EditableFiles
 from akash_sim.model.gpu_table import GpuTable, built_in_table
+from akash_sim.model.history import History, SourceAge, joined
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
 from akash_sim.model.report import InputRead, Kind
@@ -44,15 +45,20 @@ _Value = TypeVar("_Value", Order, Provider)
 
 def load(files: Iterable[File], options: Options) -> "LoadedInputs":
     """Read the files, and ask the live sources that `options` name. Raises `InputError`."""
+    fetcher, options = fetcher_for(files, options)
+    if options.remote.live:
+        fetcher.look_up(options.owner)
+    return LoadedInputs.of(fetcher, options)
+
+
+def fetcher_for(files: Iterable[File], options: Options) -> tuple[Fetcher, Options]:
+    """Read the files, URLs and cluster. Also return the options, with an address for `owner`."""
     given = list(dict.fromkeys(map(checked_file, files)))
     # Nothing is asked of the network while a file is still to be mended.
     inputs = read_files(file for file in given if not is_url(file))
     fetcher = Fetcher([*read_layers(options.values), *inputs], options.remote)
     fetcher.fetch_given(filter(is_url, given))
-    options = evolve(options, owner=fetcher.address_of(options.owner))
-    if options.remote.live:
-        fetcher.look_up(options.owner)
-    return LoadedInputs.of(fetcher, options)
+    return fetcher, evolve(options, owner=fetcher.address_of(options.owner))
 
 
 def load_provider(files: Iterable[File], options: Options) -> "LoadedInputs":
@@ -99,6 +105,7 @@ class LoadedInputs:
     options: Options
     inputs: tuple[Input, ...]
     failures: tuple[Finding, ...] = ()  # of live sources
+    ages: tuple[SourceAge, ...] = ()  # of the market's live sources
     gpu_table: GpuTable | None = None  # of `--gpu-table`
     registered: Source | None = None  # a file whose attributes are taken to be on the chain
     replaced: frozenset[str] | None = None  # settings that an upgrade takes away; None: no upgrade
@@ -114,6 +121,7 @@ class LoadedInputs:
             options=options,
             inputs=tuple(fetcher.inputs),
             failures=fetcher.failures,
+            ages=fetcher.ages,
             gpu_table=None if file is None else gpu_table_from(file, options.remote),
         )
 
@@ -126,16 +134,24 @@ class LoadedInputs:
 
     @property
     def has_provider(self) -> bool:
-        return len(self.demands) < len(self.inputs)
+        return any(given.is_of_providers for given in self.inputs)
 
     @property
     def sources(self) -> tuple[InputRead, ...]:
-        return tuple(InputRead(given.name, given.kind) for given in self.inputs)
+        return tuple(
+            InputRead(given.name, given.kind) for given in self.inputs if not _is_a_twin(given)
+        )
 
     @property
     def findings(self) -> list[Finding]:
         """The warnings of the live sources and of each input's reader."""
         return [*self.failures, *(finding for given in self.inputs for finding in given.findings)]
+
+    @cached_property
+    def history(self) -> History | None:
+        """All that the inputs tell of the market's past, if any does."""
+        parts = [given.content for given in self.inputs if isinstance(given.content, History)]
+        return joined(parts) if parts else None
 
     def inputs_of(self, file: File) -> list[Input]:
         return [given for given in self.inputs if given.argument == file]
@@ -313,3 +329,8 @@ def _layered(inputs: tuple[Input, ...]) -> tuple[Input, ...]:
 
 def _is_from_helm(given: Input) -> bool:
     return isinstance(given.content, Facts) and given.content.is_from_helm
+
+
+def _is_a_twin(given: Input) -> bool:
+    """Tell whether this is the second of the two inputs that a market snapshot makes."""
+    return given.kind is Kind.MARKET_SNAPSHOT and not given.is_of_providers

@@ -12,9 +12,12 @@ from akash_sim.loading.inputs import LoadedInputs, inputs_of_provider
 from akash_sim.loading.options import File, Options, PricedOptions, checked_file
 from akash_sim.loading.orders import as_skipped, each_order_once
 from akash_sim.loading.owners import Folders, InputsOfProvider, by_provider, folder_of
+from akash_sim.loading.progress import Progress
 from akash_sim.loading.provider import OrderSource, demand_in, deployment_of
 from akash_sim.loading.sources import Fetcher, is_url, name_of, read_file, read_layers
 from akash_sim.model.finding import Code, Finding, InputError, Note, usage, warning
+from akash_sim.model.history import History, SourceAge, joined
+from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
 from akash_sim.model.report import Kind
 from akash_sim.records import frozen
@@ -32,24 +35,37 @@ _TO_LIST_PROVIDERS = Note("give provider files or lists, or take Console's list 
 
 @frozen
 class LoadedMarket:
-    """The orders and providers of a market, with at least one of each."""
+    """The orders and providers of a market."""
 
     deployments: tuple[tuple[Input, Deployment], ...]
     providers: tuple[LoadedInputs, ...]
     findings: tuple[Finding, ...]  # about the files
+    history: History | None = None
+    ages: tuple[SourceAge, ...] = ()
 
 
-def load_market(files: Iterable[File], options: Options) -> LoadedMarket:
-    """Read many files and folders. Raises `InputError` if no order or no provider is left."""
-    loader = _MarketLoader(files, options)
+def load_market(
+    files: Iterable[File],
+    options: Options,
+    progress: Progress | None = None,
+    *,
+    to_save: bool = False,
+) -> LoadedMarket:
+    """Read many files and folders. Raises `InputError` if no order or no provider is left.
+
+    A market that is to be saved needs no order, and has the status of every provider.
+    """
+    loader = _MarketLoader(files, options, to_save, progress)
     providers = tuple(loader.providers())
     deployments = tuple(loader.deployments(providers))
 
-    if not deployments:
+    if not deployments and not to_save:
         raise loader.missing_input(usage("no SDL or order is given", "`market` needs at least one"))
     if not providers:
         raise loader.missing_input(usage("no provider is given", _TO_LIST_PROVIDERS))
-    return LoadedMarket(deployments, providers, (*loader.left_out, *loader.loaded.findings))
+    loaded = loader.loaded
+    findings = (*loader.left_out, *loaded.findings)
+    return LoadedMarket(deployments, providers, findings, loaded.history, loaded.ages)
 
 
 def load_providers(*files: File, **options: Unpack[PricedOptions]) -> tuple[Provider, ...]:
@@ -59,7 +75,11 @@ def load_providers(*files: File, **options: Unpack[PricedOptions]) -> tuple[Prov
     """
     loader = _MarketLoader(files, Options(**options))
     loader.loaded.refuse_orders("give it to `who_bids`")
-    providers = tuple(loaded.with_origin(loaded.merged.provider) for loaded in loader.providers())
+    past = [given for given in loader.loaded.inputs if isinstance(given.content, History)]
+    with_past = (
+        evolve(own, inputs=(*own.inputs, *past), made_from=own) for own in loader.providers()
+    )
+    providers = tuple(loaded.with_origin(loaded.merged.provider) for loaded in with_past)
     if not providers:
         raise loader.missing_input(usage("no provider is given", _TO_LIST_PROVIDERS))
     return providers
@@ -71,7 +91,27 @@ def market_of(sdl: Source, providers: Iterable[Provider], options: Options) -> L
     if not loaded:
         raise usage("no provider is given", "`load_providers` reads them")
     given = Input(sdl.name, Kind.SDL, sdl, own_text=sdl)
-    return LoadedMarket(((given, admitted(sdl, options, loaded)),), loaded, ())
+    return LoadedMarket(((given, admitted(sdl, options, loaded)),), loaded, (), _past_of(loaded))
+
+
+def _past_of(providers: Iterable[LoadedInputs]) -> History | None:
+    contents = (given.content for loaded in providers for given in loaded.inputs)
+    parts = dict.fromkeys(content for content in contents if isinstance(content, History))
+    return joined(parts) if parts else None
+
+
+def _orders_in(inputs: Iterable[Input], options: Options) -> list[Order]:
+    """Return the orders. Raises `InputError` if there is none, before the network is asked."""
+    orders: list[Order] = []
+    refusal = usage("no SDL or order is given", "`market` needs at least one")
+    for given in (given for given in inputs if given.kind.is_order):
+        try:
+            orders += admitted(demand_in(given), options, ()).orders
+        except InputError as error:
+            refusal = error
+    if not orders:
+        raise refusal
+    return orders
 
 
 def admitted(
@@ -87,7 +127,13 @@ def admitted(
 class _MarketLoader:
     """Reads the inputs and sorts them by provider, noting what it leaves out on the way."""
 
-    def __init__(self, files: Iterable[File], options: Options) -> None:
+    def __init__(
+        self,
+        files: Iterable[File],
+        options: Options,
+        asks_all: bool = True,
+        progress: Progress | None = None,
+    ) -> None:
         self._skipped: list[Finding] = []
         self._conflicts: list[Finding] = []
         self._faults: list[Finding] = []  # of the files that could not be read
@@ -102,7 +148,9 @@ class _MarketLoader:
         if options.remote.live and (options.owner or len(self._sorted(fetcher.inputs)[0]) == 1):
             fetcher.look_up(options.owner)
         elif options.remote.live:
-            fetcher.ask_console("providers")
+            from akash_sim.loading.survey.whole import survey
+
+            survey(fetcher, None if asks_all else _orders_in(fetcher.inputs, options), progress)
         self.loaded = LoadedInputs.of(fetcher, options)
 
     @property
@@ -179,7 +227,7 @@ class _MarketLoader:
             return []
 
     def _sorted(self, inputs: Iterable[Input]) -> tuple[list[InputsOfProvider], list[Finding]]:
-        about = [given for given in inputs if not given.kind.is_order]
+        about = [given for given in inputs if given.is_of_providers]
         return by_provider(about, self._folders, self._options.owner)
 
     def _chosen(self, providers: Sequence[InputsOfProvider], owner: str) -> InputsOfProvider:

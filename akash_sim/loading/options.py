@@ -30,6 +30,7 @@ File = str | PathLike[str] | Source
 """A path, a URL, `-` for standard input, or a `Source` for text that is already in memory."""
 
 CONSOLE_URL = "https://console-api.akash.network"
+CHAIN_URL = "https://api.akashnet.net"
 DEFAULT_TIMEOUT = 30.0
 DEFAULT_DRAWS = 200
 MAX_DRAWS = 1_000_000
@@ -46,6 +47,15 @@ class Remote:
     context: str | None = None
     insecure: bool = False  # accept any certificate, except Console's
     timeout: float = DEFAULT_TIMEOUT  # seconds for one page of a URL, or one kubectl command
+    chain_url: str | None = field(default=None, repr=False)  # of a REST node
+    allow_private: bool = field(default=False, repr=False)  # addresses, of hosts from a list
+    no_cache: bool = field(default=False, repr=False)
+
+    @property
+    def chain(self) -> str | None:
+        """The chain's REST node. It has no default with another Console, as of a test network."""
+        default = CHAIN_URL if self.console_url == CONSOLE_URL else None
+        return (self.chain_url or default or "").rstrip("/") or None
 
 
 ONLY_URLS = Remote()

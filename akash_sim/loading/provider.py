@@ -65,7 +65,7 @@ def merge_provider(
     provider = evolve(
         provider,
         akt_usd=checked_akt_usd(options.akt_usd) or provider.akt_usd,
-        is_from_public_records=all(file.kind.is_public for file in files),
+        is_from_public_records=all(file.kind.is_public or file.is_saved for file in files),
         cluster=provider.cluster.idle() if options.idle else provider.cluster,
     )
     warnings = (*_about_its_running(provider, facts), *findings.accepted())

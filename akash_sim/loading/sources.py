@@ -6,7 +6,7 @@ A file that cannot be read ends the run. A live source that fails is named, and 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from io import BytesIO
 from os import PathLike, fspath
 from pathlib import Path
@@ -23,6 +23,7 @@ from akash_sim.live import SourceError
 from akash_sim.loading.options import File, Remote, checked_file
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
 from akash_sim.model.gpu_table import GpuTable
+from akash_sim.model.history import SourceAge
 from akash_sim.model.wording import listed
 from akash_sim.reading import suggestion, unreadable, unreadable_as_input_error
 from akash_sim.source.files import STANDARD_INPUT, Loaded, load, load_file, opened
@@ -107,9 +108,22 @@ class Fetcher:
 
     def __init__(self, inputs: Iterable[Input], remote: Remote) -> None:
         self.inputs = list(inputs)
-        self._remote = remote
+        self.remote = remote
         self._failed: dict[tuple[str, str | None], list[str]] = defaultdict(list)
         self._unusable: list[Finding] = []
+        self.ages: tuple[SourceAge, ...] = ()
+
+    def take_note(self, failures: Iterable[Finding], ages: Iterable[SourceAge]) -> None:
+        """Add what a survey of the market has to say of its sources."""
+        self._unusable += failures
+        self.ages += tuple(ages)
+
+    def ask_for_the_past(self, providers: Iterable[str] = ()) -> None:
+        from akash_sim.loading.survey import LiveMarket, auctions
+
+        with closing(LiveMarket(self.remote)) as market:
+            self.inputs += auctions.history(market, providers)
+            self.take_note(market.failures, market.ages)
 
     @property
     def failures(self) -> tuple[Finding, ...]:
@@ -123,8 +137,8 @@ class Fetcher:
     def fetch_given(self, urls: Iterable[str]) -> None:
         """Fetch the URLs among the arguments, and ask the cluster if `--kube` says so."""
         for url in urls:
-            self._fetch(url, self._remote.insecure)
-        if self._remote.kube:
+            self._fetch(url, self.remote.insecure)
+        if self.remote.kube:
             self._ask_the_cluster()
 
     def address_of(self, chosen: str | None) -> str | None:
@@ -136,8 +150,8 @@ class Fetcher:
         if host is None:
             return chosen
         contents = about_providers(self.inputs)
-        if self._remote.live and not owner_at(host, contents):
-            listing = Fetcher([], self._remote)  # apart, as `look_up` gets the one record afresh
+        if self.remote.live and not owner_at(host, contents):
+            listing = Fetcher([], self.remote)  # apart, as `look_up` gets the one record afresh
             listing.ask_console("providers")
             self._unusable += listing.failures
             contents += about_providers(listing.inputs)
@@ -153,9 +167,9 @@ class Fetcher:
 
         The status names the provider's address, and Console its host, so either will do.
         """
-        host = self._remote.provider_url or self._host_uri(chosen)
+        host = self.remote.provider_url or self._host_uri(chosen)
         if host:
-            self._fetch_status(host)
+            self._fetch_status(host, chosen or owner_of(about_providers(self.inputs)))
         owner = chosen or owner_of(about_providers(self.inputs))
         if not host and not owner:
             raise usage(
@@ -170,23 +184,48 @@ class Fetcher:
             cause, remedy = "the provider's address is not known", "pass `--owner ADDRESS`"
             self._failed[cause, remedy].append("the request to Console")
         if not host and (host := self._host_uri(owner)):
-            self._fetch_status(host)
+            self._fetch_status(host, owner)
         elif not host:
             cause, remedy = "no input gives a usable `domain`", "pass `--provider-url URL`"
             self._failed[cause, remedy].append("the request for the provider's status")
 
     def ask_console(self, path: str) -> None:
-        self._fetch(f"{self._remote.console_url.rstrip('/')}/v1/{path}", insecure=False)
+        self._fetch(f"{self.remote.console_url.rstrip('/')}/v1/{path}", insecure=False)
 
-    def _fetch_status(self, host: str) -> None:
-        self._fetch(host.rstrip("/").removesuffix("/status") + "/status", self._remote.insecure)
+    def _fetch_status(self, host: str, owner: str | None) -> None:
+        """Fetch the gRPC status, which has the cards too, or else the status page."""
+        from akash_sim.live.provider import PrivateAddressError, is_private
+
+        remote = self.remote
+        is_own = remote.provider_url or self._is_in_the_values(host)
+        # A Console on the user's own network lists providers that are there too.
+        allow_private = bool(remote.allow_private or is_own or is_private(remote.console_url))
+        if owner and remote.chain and not remote.provider_url:
+            from akash_sim.loading.survey import LiveMarket, statuses
+
+            afresh = evolve(remote, allow_private=allow_private, no_cache=True)
+            with closing(LiveMarket(afresh)) as market, suppress(SourceError):
+                self.inputs += statuses.status_of(market, owner, host)
+                return
+
+        url = host.rstrip("/").removesuffix("/status") + "/status"
+        if not allow_private and is_private(url):
+            refusal = PrivateAddressError()
+            self._failed[refusal.cause, refusal.remedy].append(f"`{url}`")
+        else:
+            self._fetch(url, remote.insecure)
+
+    def _is_in_the_values(self, uri: str) -> bool:
+        files = (given.content for given in self.inputs if isinstance(given.content, Facts))
+        own = (file.host_uri for file in files if not file.kind.is_public)
+        return any(stated and stated.value == uri for stated in own)
 
     def _fetch(self, url: str, insecure: bool) -> None:
         from akash_sim.live.http import download  # httpx is slow to import
 
         name = masked(url)
         with self._noting_failure(name):
-            body, stopped_by = download(url, timeout=self._remote.timeout, insecure=insecure)
+            body, stopped_by = download(url, timeout=self.remote.timeout, insecure=insecure)
             if stopped_by:
                 self._failed[stopped_by.cause, stopped_by.remedy].append(f"`{name}`")
             inputs = read_inputs(load(name, BytesIO(body)))
@@ -195,7 +234,7 @@ class Fetcher:
     def _ask_the_cluster(self) -> None:
         from akash_sim.live.kube import QUERIES, answer_to
 
-        context, timeout = self._remote.context, self._remote.timeout
+        context, timeout = self.remote.context, self.remote.timeout
         for query in QUERIES:
             with self._noting_failure(query.name), answer_to(query, context, timeout) as answer:
                 # Of a list that lacks a kind, nothing follows from what is not in it.

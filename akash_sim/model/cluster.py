@@ -251,11 +251,12 @@ class Totals:
     supplies: Mapping[Resource, Supply] = field(factory=dict)
     persistent: Supply | None = None  # every pool together
     cards: Cards | None = None  # each kind once, uncounted
+    free_cards: Cards | None = None  # each kind with how many are free
     span: Span | None = field(default=None, eq=False, repr=False)
 
     def idle(self) -> "Totals":
         persistent = self.persistent and self.persistent.idle()
-        return evolve(self, supplies=_idle(self.supplies), persistent=persistent)
+        return evolve(self, supplies=_idle(self.supplies), persistent=persistent, free_cards=None)
 
 
 @frozen(kw_only=True)

@@ -67,6 +67,8 @@ class Code(StrEnum):
     # What few providers would match
     REGION_UNKNOWN = "region-unknown"
     CEILING_TOO_LOW = "ceiling-too-low"
+    QUOTE_ABOVE_CEILING = "quote-above-ceiling"
+    SNAPSHOT_OLD = "snapshot-old"
 
     # What dumps and live sources show
     ONE_PAGE = "one-page"

@@ -14,6 +14,8 @@ USDC_DENOMS = frozenset(
 )
 BLOCKS_PER_MONTH = 429_909  # as the stock price script counts them
 
+HOURS_PER_MONTH = Decimal("730.488")  # of 30.437 days
+
 # Sums and products under this context are never rounded. Divide with `//` only.
 EXACT = Context(prec=MAX_PREC)
 

@@ -3,11 +3,14 @@
 from decimal import Decimal
 from enum import Enum
 
+from attrs import field
+
 from akash_sim.model.decision import Decision, Gate, Status, Verdict
 from akash_sim.model.finding import Finding
 from akash_sim.model.fix import Fix
 from akash_sim.model.money import Coin
 from akash_sim.model.placement import RoomLeft
+from akash_sim.model.quote import Quote
 from akash_sim.records import frozen
 
 
@@ -35,16 +38,21 @@ class Kind(Enum):
     LSPCI = "lspci's output"
     PSUTIL = "psutil's list of cards"
     PLUGIN_LOG = "a device plugin's log"
+    GPU_COUNTS = "Console's count of a provider's GPUs"
+    BIDS = "bids from the chain"
+    LEASES = "leases from the chain"
+    GPU_PRICES = "Console's GPU prices"
+    MARKET_SNAPSHOT = "a market snapshot"
 
     @property
     def is_order(self) -> bool:
-        """Whether the input holds orders. Every other kind describes a provider."""
+        """Whether the input holds orders."""
         return self in (Kind.SDL, Kind.ORDERS)
 
     @property
     def is_public(self) -> bool:
         """Whether anyone can get this of any provider."""
-        records = Kind.CHAIN_RECORD, Kind.AUDITS, Kind.CONSOLE
+        records = Kind.CHAIN_RECORD, Kind.AUDITS, Kind.CONSOLE, Kind.GPU_COUNTS
         return self in (*records, Kind.STATUS, Kind.GRPC_STATUS, Kind.VERSION)
 
 
@@ -77,6 +85,13 @@ class GroupReport:
     usd_per_month: Decimal | None
     fixes: tuple[Fix, ...] = ()
     room_left: RoomLeft | None = None
+    quote: Quote | None = field(default=None, repr=False)  # where `price` is not known
+
+    @property
+    def likely(self) -> Verdict | None:
+        """Whether the quote is within the ceiling, if the verdict is unknown and it can tell."""
+        is_open = self.quote and self.verdict is Verdict.UNKNOWN
+        return self.quote.likely(self.decision.order.ceiling) if self.quote and is_open else None
 
     @property
     def name(self) -> str:

@@ -9,7 +9,9 @@ from typing import Any
 from akash_sim.model.attributes import Attribute
 from akash_sim.model.finding import Finding, InputError, Note, Report, checked_report
 from akash_sim.model.fix import Fix, Safety
+from akash_sim.model.history import SourceAge
 from akash_sim.model.money import Coin
+from akash_sim.model.quote import CardPrice, Quote
 from akash_sim.model.report import FixResult, InputRead
 from akash_sim.source.secrets import shown_value
 from akash_sim.source.text import Span
@@ -22,7 +24,7 @@ Json = dict[str, Any]
 
 def to_json(report: Report) -> dict[str, Any]:
     """Return what `--format json` prints, ready for `json.dumps`."""
-    return {"schema": SCHEMA_VERSION, **_plain(json_of(checked_report(report)))}
+    return {"schema": SCHEMA_VERSION, **as_plain(json_of(checked_report(report)))}
 
 
 @singledispatch
@@ -36,16 +38,17 @@ def fields(value: object, *names: str) -> Json:
     return {name: getattr(value, name) for name in names}
 
 
-def _plain(value: Any) -> Any:
+def as_plain(value: Any) -> Any:
+    """Return a value with all its parts as `json.dumps` takes them."""
     if isinstance(value, Enum):
         return value.value
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: as_plain(item) for key, item in value.items()}
     if isinstance(value, Decimal):
         return f"{value:f}"
-    return list(map(_plain, value)) if isinstance(value, Iterable) else _plain(json_of(value))
+    return list(map(as_plain, value)) if isinstance(value, Iterable) else as_plain(json_of(value))
 
 
 @json_of.register(InputError)
@@ -93,3 +96,22 @@ def _attribute(attribute: Attribute) -> Json:
 @json_of.register(Coin)
 def _coin(price: Coin) -> Json:
     return {"amount": price.digits, "denom": price.denom}
+
+
+@json_of.register(Quote)
+def _quote(quote: Quote) -> Json:
+    return fields(quote, "basis", "low", "high", "bids", "age_minutes", "market")
+
+
+@json_of.register(CardPrice)
+def _card_price(price: CardPrice) -> Json:
+    return {
+        "model": price.card.model,
+        "low_usd_per_hour": price.low,
+        "high_usd_per_hour": price.high,
+    }
+
+
+@json_of.register(SourceAge)
+def _source_age(source: SourceAge) -> Json:
+    return {"name": source.name, "fetched": source.fetched.isoformat(timespec="seconds")}

@@ -4,6 +4,7 @@ import shlex
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, Severity
@@ -11,6 +12,7 @@ from akash_sim.model.fix import Fix, Safety
 from akash_sim.model.report import FixResult, InputRead
 from akash_sim.model.wording import counted, listed, not_an_option
 from akash_sim.output.document import (
+    Bar,
     Content,
     Diff,
     Headline,
@@ -38,6 +40,7 @@ _ABOUT_A_KEY = (Code.IGNORED, Code.UNKNOWN_KEY, Code.DUPLICATE)
 _KINDS_OF_FIX = {Safety.SAFE: "fix", Safety.UNSAFE: "unsafe fix", Safety.ADVICE: "advice"}
 _LONGEST_LINE = 160  # such as a whole file on one line
 _CONTEXT = 60
+_PRICE_BAR = 16
 _FEW_LINES, _MOST_LINES = 6, 100  # of a diff
 _MOST_OF_A_KIND = 12  # findings with one code
 _IN_JSON = "which `--format json` has"
@@ -168,6 +171,12 @@ def _shared_start(one: str, other: str) -> int:
     """Count the characters at their start that are the same."""
     length = min(len(one), len(other))
     return next((index for index in range(length) if one[index] != other[index]), length)
+
+
+def price_bar(low: Decimal, high: Decimal, most: Decimal) -> Bar:
+    """Return a price, or a range of prices, on a scale that ends at `most`."""
+    least, utmost = (round(1000 * end / most) if most else 0 for end in (low, high))
+    return Bar(least, 1000, _PRICE_BAR, utmost - least)
 
 
 def rows_left_out(count: int, noun: str = "") -> Line | None:

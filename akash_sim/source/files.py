@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
@@ -27,6 +28,8 @@ STANDARD_INPUT, STANDARD_INPUT_NAME = "-", "<stdin>"
 
 _CHUNK = 2**20
 _BLOCK = 2**18
+# Protobuf's tag of the field `cluster`, perhaps after gRPC's prefix. No text starts so.
+_GRPC_STATUS = re.compile(rb"(?:\0\0...)?\x12", re.DOTALL)
 _SUFFIXES = (".yaml", ".yml", ".json")
 
 
@@ -54,6 +57,11 @@ def opened(path: str | PathLike[str]) -> Iterator[tuple[str, IO[bytes]]]:
 def load(name: str, stream: IO[bytes]) -> Loaded:
     """Read a stream as one text, or as a `LongList`, for which the stream must stay open."""
     head = stream.read(_CHUNK)
+    if _GRPC_STATUS.match(head):
+        from akash_sim.source.grpc_status import status_as_json
+
+        return Source(name, status_as_json(name, b"".join(_chunks(name, head, stream, MAX_BYTES))))
+
     encoding = json.detect_encoding(head)
     if len(head) == _CHUNK:
         from akash_sim.source.long_list import as_long_list

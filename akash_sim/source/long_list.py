@@ -1,4 +1,4 @@
-"""A long JSON list from kubectl, read one item at a time.
+"""A long JSON list from kubectl or from the chain, read one item at a time.
 
 Python's own decoder is used, and not a streaming parser, because it tells where each item and
 each fault stands, and stops at deep nesting.
@@ -15,15 +15,17 @@ from akash_sim.source.tree import TOO_DEEP
 MAX_ITEM_LENGTH = 8 * 2**20  # Kubernetes stores no object above 1.5 MiB
 
 _TOO_LONG = f"this item is longer than the limit of {MAX_ITEM_LENGTH >> 20} MiB"
-# What a paste may have on top, then the list's own keys up to `items`.
-_OPENING = re.compile(r'[^{]{0,1000}(\{[^\[]{0,2000}"items"\s*:\s*\[)')
+# What a paste may have on top, then the list's own keys up to its items.
+_OPENING = re.compile(r'[^{]{0,1000}(\{[^\[]{0,2000}"(items|bids|leases)"\s*:\s*\[)')
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
 class LongList:
-    def __init__(self, name: str, envelope: Any, start: int, texts: Iterator[str]) -> None:
-        self.name = name
+    def __init__(
+        self, name: str, key: str, envelope: Any, start: int, texts: Iterator[str]
+    ) -> None:
+        self.name, self.key = name, key
         self.envelope: dict[str, Any] = envelope  # the keys that come before `items`
         self._texts = texts
         self._buffer, self._position = "", 0
@@ -41,6 +43,11 @@ class LongList:
                 raise self._fault("Expecting ',' delimiter", self._position)
         self._check_the_end()
 
+    @property
+    def rest(self) -> str:
+        """The text after the list, once all its items have been read."""
+        return self._buffer[self._position :]
+
     def _item(self) -> tuple[Any, Source]:
         self._skip("")
         try:
@@ -54,10 +61,10 @@ class LongList:
         return value, self._take(end)
 
     def _check_the_end(self) -> None:
-        rest = self._buffer[self._position :]
+        rest = self.rest
         if rest.count("}") <= rest.count("{"):
             raise CutOffJsonError(self._here())
-        if '"items"' in rest:
+        if f'"{self.key}"' in rest:
             raise UnreadableError("a second list follows the one that ends here", self._here())
 
     def _skip(self, sign: str) -> bool:
@@ -111,12 +118,12 @@ class LongList:
 
 
 def as_long_list(name: str, head: str, texts: Iterator[str]) -> LongList | None:
-    """Return the list in `texts`, or None unless their `head` starts a Kubernetes list."""
+    """Return the list in `texts`, or None unless their `head` starts such a list."""
     opening = _OPENING.match(head)
     try:
         envelope = _DECODER.decode(opening[1] + "]}") if opening else {}
     except json.JSONDecodeError:
         return None
-    if opening and "items" in envelope:
-        return LongList(name, envelope, opening.end(), texts)
+    if opening and opening[2] in envelope:
+        return LongList(name, opening[2], envelope, opening.end(), texts)
     return None

@@ -4,6 +4,7 @@ The tree is built from libyaml's events, as its scanner agrees with Go's. Buildi
 here lets nesting and alias expansion be limited on the way.
 """
 
+import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -290,3 +291,15 @@ def _syntax_remedy(span: Span, problem: str, context: str) -> str | None:
     if "block" in context:
         return "check this line's indentation, and any quotes above it"
     return None
+
+
+def of_json_value(value: object, place: Span) -> Node:
+    """Return a tree of what `json.loads` gave, in which every node stands at `place`."""
+    where = place.source, place.start, place.end, False
+    if isinstance(value, list):
+        return Sequence(*where, [of_json_value(item, place) for item in value])
+    if isinstance(value, dict):
+        pairs = [(of_json_value(key, place), of_json_value(value[key], place)) for key in value]
+        return Mapping(*where, pairs)
+    is_text = isinstance(value, str)
+    return Scalar(*where, str(value) if is_text else json.dumps(value), not is_text, value is None)

@@ -30,6 +30,21 @@ def rewrite(path: Path, before: Source, after: Source) -> None:
         raise UnreadableError(f"cannot write `{before.name}`: {error.strerror}") from None
 
 
+def save(path: Path, text: str) -> None:
+    """Write a file in one step, in place of any that is there. Raises `UnreadableError`."""
+    target = path.resolve()
+    is_new = not os.path.lexists(target)
+    try:
+        if is_new:
+            target.touch()  # so that it has the usual permissions
+        _replace(target, text.encode())
+    except OSError as error:
+        if is_new:
+            with suppress(OSError):
+                target.unlink()
+        raise UnreadableError(f"cannot write `{path}`: {error.strerror}") from None
+
+
 def save_new(folder: Path, source: Source) -> Path:
     """Save a text under its name, numbered if another text has that. Raises `UnreadableError`."""
     data, wanted = source.text.encode(), folder / source.name

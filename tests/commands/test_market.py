@@ -317,7 +317,8 @@ def test_bad_usage_is_named(files, options, said):
 def test_live_takes_consoles_list():
     with serving({"/v1/providers": sample("console-providers.json").text}) as console:
         report = market("deploy.yaml", remote=Remote(live=True, console_url=console.url))
-    assert (console.asked, len(report.sellers)) == (["/v1/providers"], 2)
+    assert (console.asked[0], len(report.sellers)) == ("/v1/providers", 2)
+    assert "no chain is at hand" in words(report)
 
     with serving({}) as console:
         result = run("market", SAMPLES / "deploy.yaml", "--live", "--console-url", console.url)

@@ -10,6 +10,7 @@ import pytest
 
 from akash_sim import Gate
 from akash_sim.inputs.format_table import FORMATS
+from akash_sim.model.report import Kind
 from build import ROOT, inventory, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -70,7 +71,8 @@ def test_the_table_of_formats_has_each_one_that_is_read_and_no_other():
     table = read(ROOT / "docs" / "inputs.md").partition("## Formats\n\n")[2].partition("\n\n")[0]
     last_cells = (row.split(" | ")[-1] for row in table.splitlines())
     documented = {kind for cell in last_cells for kind in re.findall("`(.*?)`", cell)}
-    assert documented == {format.kind.name.lower().replace("_", "-") for format in FORMATS}
+    kinds = {Kind.MARKET_SNAPSHOT, *(format.kind for format in FORMATS)}
+    assert documented == {kind.name.lower().replace("_", "-") for kind in kinds}
 
 
 def test_every_gate_has_a_row():
@@ -87,7 +89,8 @@ def test_the_page_of_findings_ends_with_the_catalogue():
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", read(page)):
         headings = re.findall("^#+ (.*)", read(page.parent / path), re.MULTILINE)
-        assert not anchor or anchor in (each.lower().replace(" ", "-") for each in headings)
+        slugs = (re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)
+        assert not anchor or anchor in slugs
 
 
 def test_the_architecture_names_the_layers_that_are_enforced_and_code_that_exists():

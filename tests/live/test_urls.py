@@ -1,6 +1,7 @@
 """URLs and --live, against a server on loopback."""
 
 import json
+import socket
 import subprocess
 import sys
 import time
@@ -193,8 +194,14 @@ def asked(monkeypatch):
 
     def answer(request):
         urls.append(str(request.url))
+        if request.url.host == "api.akashnet.net":
+            return httpx.Response(404)
         return httpx.Response(200, text=STATUS if request.url.path == "/status" else CONSOLE)
 
+    def resolve(*_, **__):
+        raise socket.gaierror
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve)
     monkeypatch.setattr(httpx, "Client", lambda **_: client(transport=httpx.MockTransport(answer)))
     return urls
 
@@ -210,7 +217,7 @@ def asked(monkeypatch):
 )
 def test_live_finds_both_from_the_domain_or_the_address(files, owner, asked):
     report = akash_sim.inventory(*given(*files), owner=owner, remote=Remote(live=True))
-    assert sorted(asked) == [
+    assert sorted(url for url in asked if "/akash/cert/" not in url) == [
         f"https://console-api.akash.network{RECORD}",
         "https://provider.larkspur.example:8443/status",
     ]

@@ -23,6 +23,8 @@ RUNS = [
     "bid sdl_examples/web.yaml provider_examples/small-cluster.yaml",
     "order sdl_examples/database.yaml",
     "lint sdl_examples",
+    "market examples/h100.yaml examples/market.json",
+    "price examples/h100.yaml examples/market.json",
     "inventory provider_examples/small-cluster.yaml",
     "check provider_examples/ram-token-missing.yaml",
     "attributes provider_examples/ram-token-missing.yaml",

@@ -4,8 +4,17 @@ import ssl
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
 
 import trustme
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64  # a survey asks a dozen things at once
+
+    def server_bind(self):
+        TCPServer.server_bind(self)  # without looking the address's name up
+        self.server_port = self.server_address[1]
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -33,12 +42,13 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(answers, *, self_signed=False):
+def serving(answers, *, self_signed=False, at=("127.0.0.1", 0), context=None):
     """An answer is a text, a status, a function of the handler, or a list of these."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+    with _Server(at, _Handler) as server:
         if self_signed:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
+        if context:
             server.socket = context.wrap_socket(server.socket, server_side=True)
         server.answers, server.asked = answers, []
         server.url = f"http{'s' if self_signed else ''}://127.0.0.1:{server.server_port}"

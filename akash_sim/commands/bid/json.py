@@ -52,6 +52,7 @@ def group_report(group: GroupReport, about_files: tuple[Finding, ...] = ()) -> J
         "name": group.name,
         "order_id": decision.order.id and str(decision.order.id),
         **fields(group, "verdict", "headline", "stopped_at", "log", "price", "usd_per_month"),
+        **fields(group, "quote", "likely"),
         "ceiling": decision.order.ceiling,
         "offer": decision.offer and map(_offer, decision.offer),
         "room_left": group.room_left and _room_left(group.room_left),

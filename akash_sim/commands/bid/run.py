@@ -17,14 +17,17 @@ from akash_sim.diagnose.hardware import nodes
 from akash_sim.diagnose.hardware.unseen_gpus import unseen_gpus
 from akash_sim.diagnose.running.cluster import absent_nodes
 from akash_sim.diagnose.running.held_room import held_room
+from akash_sim.inputs.merge.owners import owner_of
 from akash_sim.inputs.read import Input
-from akash_sim.loading.inputs import LoadedInputs, load, load_values
+from akash_sim.loading.inputs import LoadedInputs, fetcher_for, load_values
 from akash_sim.loading.newest import under_the_newest
 from akash_sim.loading.options import File, Options, OrderOptions, checked_safety
 from akash_sim.loading.other_client import with_the_other_client
 from akash_sim.loading.provider import LoadedProvider, demand_in
+from akash_sim.loading.sources import about_providers
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, InputError, Note, as_warnings, usage
+from akash_sim.model.missing import Missing
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
 from akash_sim.model.report import GroupReport
@@ -52,7 +55,7 @@ def bid(
     from the workload. Raises `InputError`.
     """
     safety = checked_safety(fix, unsafe_fixes)
-    loaded = load(files, Options(keep=keep, **options))
+    loaded = _load(files, Options(keep=keep, **options))
     _check_one_demand(loaded)
     if after_upgrade:
         loaded = loaded.upgraded
@@ -64,6 +67,18 @@ def bid(
 
     fixing, fixed = fix_file(loaded, fix, evaluate_with_denom if unsafe_fixes else evaluate, safety)
     return evolve(_report(fixed), fixing=fixing)
+
+
+def _load(files: Iterable[File], options: Options) -> LoadedInputs:
+    """Load the inputs. For someone else's provider, `--live` also fetches the bids that it made."""
+    fetcher, options = fetcher_for(files, options)
+    if options.remote.live:
+        fetcher.look_up(options.owner)
+        about = [given for given in fetcher.inputs if given.is_of_providers]
+        owner = options.owner or owner_of(about_providers(about))
+        if owner and options.remote.chain and all(given.kind.is_public for given in about):
+            fetcher.ask_for_the_past([owner])
+    return LoadedInputs.of(fetcher, options)
 
 
 def simulate(order: Order, provider: Provider) -> BidReport:
@@ -81,7 +96,7 @@ def simulate(order: Order, provider: Provider) -> BidReport:
 def _report(loaded: LoadedInputs, only: int | None = None) -> BidReport:
     """Decide each order, or the one at an index, and find fixes for those that are declined."""
     cases = loaded.cases(only)
-    groups = list(map(_group_report, cases))
+    groups = [_with_its_quote(_group_report(case), case, loaded) for case in cases]
     declined = [index for index, group in enumerate(groups) if group.verdict is Verdict.DECLINE]
     not_searched: list[str] = []
     for index in declined[:_MOST_FIXED]:
@@ -113,6 +128,7 @@ def _report(loaded: LoadedInputs, only: int | None = None) -> BidReport:
             *(assumptions.about_tenant(orders) if has_no_tenant else ()),
             *assumptions.about_provider(provider, options.idle),
             *assumptions.about_cases(cases),
+            *_about_history(loaded),
         ),
         not_checked=(*assumptions.NOT_CHECKED, *dict.fromkeys(not_searched)),
         client=options.client,
@@ -132,6 +148,24 @@ def _group_report(case: Case) -> GroupReport:
 
     findings = (*filter(None, [hidden_by_console(case)]), *group.findings)
     return evolve(group, findings=findings, room_left=room_left(case.decision, case.provider))
+
+
+def _with_its_quote(group: GroupReport, case: Case, loaded: LoadedInputs) -> GroupReport:
+    """Add what the provider's past bids say, where its price settings are not known."""
+    if group.verdict is Verdict.DECLINE or case.provider.pricing is not Missing.PRICING:
+        return group
+
+    from akash_sim.diagnose.bid.unknowns import missing_fact
+    from akash_sim.diagnose.quotes import about_the_ceiling
+    from akash_sim.quotes import Quoter
+
+    quote = (
+        Quoter(loaded.history, loaded.deployment.orders).for_case(case) if loaded.history else None
+    )
+    answered = missing_fact(Missing.PRICING, case) if quote and quote.low else None
+    others = (finding for finding in group.findings if finding != answered)
+    findings = (*about_the_ceiling(case.order, quote), *others)
+    return evolve(group, quote=quote, findings=findings)
 
 
 def _as_a_tenant_reads_it(finding: Finding) -> Finding:
@@ -154,6 +188,15 @@ def _about_the_sdl(loaded: LoadedInputs) -> list[Finding]:
     demand = demand_in(loaded.demands[0]) if loaded.demands else ()
     warnings = loaded.deployment.findings
     return with_the_other_client(warnings, demand, loaded.options, [loaded.simulation()])
+
+
+def _about_history(loaded: LoadedInputs) -> list[str]:
+    if loaded.history is None:
+        return []
+
+    from akash_sim.diagnose.quotes import about_history
+
+    return about_history(loaded.history)
 
 
 def _check_one_demand(loaded: LoadedInputs) -> None:

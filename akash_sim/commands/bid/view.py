@@ -57,6 +57,11 @@ _HIDE_GPUS = (
     Code.HOST_FAULT,
 )
 _CLIENTS = {"today": "today's client", "console": "Console's client"}
+_LIKELY = {
+    Verdict.BID: "its quote is within the ceiling",
+    Verdict.DECLINE: "it will likely decline, as its quote is above the ceiling",
+    None: "its quote may be on either side of the ceiling",
+}
 _UNPASSED = {Status.FAIL: "failed", Status.UNKNOWN: "unknown", Status.SKIPPED: "skipped"}
 
 
@@ -129,6 +134,19 @@ def verdict_section(group: GroupReport) -> Section:
     if group.failure_message:
         text = "the provider logs:" if group.log else "if it gets that far, the provider logs:"
         blocks.append(Remark(Note(text, [group.failure_message])))
+
+    if group.quote:
+        from akash_sim.diagnose.quotes import describe_quote
+
+        blocks.append(
+            Indented(
+                Item(
+                    f"{_LIKELY[group.likely]}: {describe_quote(group.quote)}"
+                    if group.quote.low
+                    else describe_quote(group.quote)
+                )
+            )
+        )
 
     offers = group.decision.offer if group.verdict is Verdict.BID else None
     placed = [Item(_describe_offer(offer)) for offer in offers or ()]

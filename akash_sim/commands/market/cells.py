@@ -9,22 +9,26 @@ from akash_sim.diagnose.bid.case import Case
 from akash_sim.model.decision import Status, Verdict
 from akash_sim.model.missing import Missing
 from akash_sim.model.reasons import NodeOrderVaries, NodesInDoubt
+from akash_sim.quotes import Quoter
 from akash_sim.source.diff import Edit
 
 
-def cell_of(case: Case) -> MarketCell:
+def cell_of(case: Case, quoter: Quoter | None = None) -> MarketCell:
     decision = case.decision
+    verdict = decision.verdict
     usd = decision.price.usd_per_month(case.provider.akt_usd) if decision.price else None
-    return MarketCell(decision.verdict, decision.stopped_at, decision.price, usd)
+    quote = quoter.for_case(case) if quoter and verdict is Verdict.UNKNOWN else None
+    likely = quote.likely(case.order.ceiling) if quote else None
+    return MarketCell(verdict, decision.stopped_at, decision.price, usd, quote, likely)
 
 
 def gain_between(
     title: str, edits: Iterable[Edit], before: Sequence[MarketCell], after: Sequence[MarketCell]
 ) -> Gain:
     moved = [
-        new.verdict
+        Verdict.DECLINE if new.is_out else new.verdict
         for old, new in zip(before, after, strict=True)
-        if (old.verdict is Verdict.DECLINE) != (new.verdict is Verdict.DECLINE)
+        if old.is_out != new.is_out
     ]
     old_bids, new_bids = monthly_prices(before), monthly_prices(after)
     return Gain(

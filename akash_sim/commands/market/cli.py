@@ -19,29 +19,36 @@ from akash_sim.cli.progress import progress_bar
     "keep",
     formats={"csv": OwnFormat(lambda report: akash_sim.to_csv(report))},
     verbose="Cut no list short.",
-    live="Fetch Console's list of providers, or the one provider given.",
+    live="Ask Console, the providers and the chain; or the one provider given.",
 )
 def command(
     output: Output,
     files: Annotated[
-        list[str],
-        typer.Argument(metavar="FILE...", help="SDLs, orders, providers and lists; or folders."),
-    ],
+        list[str] | None,
+        typer.Argument(metavar="FILE...", help="SDLs, orders, providers, bids; or folders."),
+    ] = None,
+    save: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write a market snapshot, for use offline.")
+    ] = None,
     **options: Any,
 ) -> None:
     """Of many providers and orders, who bids on what, and which change gains most?
 
-    One SDL gets its candidates, and the changes that would gain more. One provider gets the orders
-    that it loses, by cause, and what would win them. A file that cannot be read is left out.
+    One SDL gets its candidates and their prices, and the changes that would gain more. One provider
+    gets the orders that it loses, by cause, and what would win them. A file that cannot be read is
+    left out.
 
     Exit status: 0 whoever bids, 2 bad input.
 
     \b
     Examples:
       akash-sim market deploy.yaml --live
+      akash-sim market --live --save market.json
       akash-sim market orders.json provider.yaml status.json
       akash-sim market sdls/ providers/ --format csv > market.csv
     """
-    with progress_bar("deciding orders") as progress:
-        report = akash_sim.market(*files, progress=progress, **options)
+    with progress_bar(
+        "asking providers" if options["remote"].live else "deciding orders"
+    ) as progress:
+        report = akash_sim.market(*files or (), save=save, progress=progress, **options)
     output.print(report)

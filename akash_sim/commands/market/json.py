@@ -24,7 +24,7 @@ def _report(report: MarketReport) -> Json:
         ],
         "by_order": [_order_view(view, report) for view in report.by_order],
         "by_provider": report.by_provider and _provider_view(report.by_provider, report),
-        **fields(report, "findings", "assumptions"),
+        **fields(report, "findings", "assumptions", "ages", "saved"),
     }
 
 
@@ -34,7 +34,8 @@ def _order(listing: MarketOrder, cells: Iterable[MarketCell]) -> Json:
         "group": listing.order.name,
         "order_id": listing.order.id and str(listing.order.id),
         "cells": [
-            fields(cell, "verdict", "stopped_at", "price", "usd_per_month") for cell in cells
+            fields(cell, "verdict", "stopped_at", "price", "usd_per_month", "quote", "likely")
+            for cell in cells
         ],
     }
 
@@ -46,9 +47,14 @@ def _order_view(view: OrderView, report: MarketReport) -> Json:
             fields(stage, "requirement", "gate", "alone", "in_turn") for stage in view.funnel
         ],
         "candidates": [
-            {"provider": report.sellers.index(candidate.seller), "hidden": candidate.hidden}
+            {
+                "provider": report.sellers.index(candidate.seller),
+                "hidden": candidate.hidden,
+                "room": candidate.room,
+            }
             for candidate in view.candidates
         ],
+        "ceilings": [fields(ceiling, "bids", "total", "amount") for ceiling in view.ceilings],
         "near_misses": [
             {"provider": report.sellers.index(miss.seller), **fields(miss, "blocker", "finding")}
             for miss in view.near_misses

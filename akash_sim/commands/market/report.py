@@ -1,14 +1,16 @@
 """What `market` answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from attrs import field
 
 from akash_sim.model.decision import Gate, Verdict
 from akash_sim.model.finding import Finding, Report
+from akash_sim.model.history import SourceAge
 from akash_sim.model.money import Coin
 from akash_sim.model.order import Order
+from akash_sim.model.quote import Quote
 from akash_sim.records import frozen
 from akash_sim.source.diff import FileDiff, unified
 from akash_sim.source.text import Span
@@ -44,6 +46,21 @@ class MarketCell:
     stopped_at: Gate | None
     price: Coin | None
     usd_per_month: Decimal | None
+    quote: Quote | None = field(default=None, repr=False)  # where `price` is not known
+    likely: Verdict | None = field(default=None, repr=False)  # by that quote and the ceiling
+
+    @property
+    def is_out(self) -> bool:
+        """Whether the provider declines, or by its quote will."""
+        return Verdict.DECLINE in (self.verdict, self.likely)
+
+    @property
+    def asks(self) -> tuple[Coin, Coin] | None:
+        """The least and the most that the provider will ask, by its price or by its quote."""
+        if self.price:
+            return self.price, self.price
+        quote = self.quote
+        return (quote.low, quote.high) if quote and quote.low and quote.high else None
 
 
 @frozen
@@ -75,6 +92,16 @@ class Candidate:
     seller: MarketProvider
     cell: MarketCell
     hidden: Finding | None = None  # why a tenant on Console never sees that bid
+    room: Mapping[str, int] | None = None  # the replicas that each node takes, if that is known
+
+
+@frozen
+class Ceiling:
+    """The lowest ceiling that covers the prices of some number of providers."""
+
+    bids: int
+    total: Coin  # a block, for the whole group
+    amount: int | None  # to write in the SDL, where the group has only one price
 
 
 @frozen
@@ -120,6 +147,7 @@ class OrderView:
     unsettled: tuple[tuple[str, int], ...]  # each fact that is lacking, and for how many providers
     changes: tuple[Gain, ...]  # first those that keep the workload
     candidates: tuple[Candidate, ...] = field(default=(), repr=False)  # the best first
+    ceilings: tuple[Ceiling, ...] = field(default=(), repr=False)  # for one, three and all bids
 
 
 @frozen(kw_only=True)
@@ -157,6 +185,8 @@ class MarketReport(Report):
     by_provider: ProviderView | None  # where there is one provider, or only one is online
     findings: tuple[Finding, ...]
     assumptions: tuple[str, ...]
+    ages: tuple[SourceAge, ...] = field(default=(), repr=False)  # of the live sources
+    saved: str | None = field(default=None, repr=False)  # the snapshot that was written
 
     def row(self, listing: MarketOrder) -> list[tuple[MarketProvider, MarketCell]]:
         return list(zip(self.sellers, self.cells[self.listings.index(listing)], strict=True))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
+from os import PathLike, fspath
 from typing import Unpack
 
 from attrs import evolve
@@ -14,6 +15,8 @@ from akash_sim.commands.market.report import MarketOrder, MarketProvider, Market
 from akash_sim.commands.market.sdl_changes import ChangeSearch
 from akash_sim.diagnose import assumptions
 from akash_sim.diagnose.bid import order_slips
+from akash_sim.diagnose.bid.ceiling import low_ceiling
+from akash_sim.diagnose.quotes import about_history
 from akash_sim.loading.inputs import LoadedInputs
 from akash_sim.loading.market import LoadedMarket, admitted, load_market, market_of
 from akash_sim.loading.newest import under_the_newest
@@ -24,6 +27,7 @@ from akash_sim.loading.provider import demand_in
 from akash_sim.model.finding import Finding, InputError, Severity, usage
 from akash_sim.model.order import Order
 from akash_sim.model.provider import Provider
+from akash_sim.quotes import Quoter
 from akash_sim.sdl import chain
 from akash_sim.source.text import Source
 
@@ -32,14 +36,25 @@ def market(
     *files: File,
     progress: Progress | None = None,
     keep: Iterable[str] | str | None = None,
+    save: str | PathLike[str] | None = None,
     **options: Unpack[OrderOptions],
 ) -> MarketReport:
     """Work out which of many providers bids on which order, and which change gains most.
 
     `files` may be folders. One that cannot be used is left out, with a warning. Raises `InputError`
     if that leaves no order or no provider. `keep` names what no advice may take from a workload.
+    `save` is where to write a market snapshot, for which no order is needed.
     """
-    return _report(load_market(files, Options(keep=keep, **options)), progress)
+    shared = Options(keep=keep, **options)
+    if save is None:
+        return _report(load_market(files, shared, progress), progress)
+
+    from akash_sim.commands.market import saving
+
+    path = saving.checked_path(save)
+    loaded = load_market(files, shared, progress, to_save=True)
+    report, left_out = _report(loaded, progress), saving.save_snapshot(loaded, path)
+    return evolve(report, findings=(*report.findings, *left_out), saved=fspath(save))
 
 
 def who_bids(
@@ -83,12 +98,14 @@ def _report(loaded: LoadedMarket, progress: Progress | None = None) -> MarketRep
     is_one_tenant = len(loaded.deployments) == 1 and (
         len(listings) == 1 or listings[0].order.is_from_sdl
     )
-    only = _only_provider(list(providers), is_one_tenant)
+    only = _only_provider(list(providers), is_one_tenant) if listings else None
+    orders = [listing.order for listing in listings]
+    quoter = Quoter(loaded.history, orders) if loaded.history else None
 
     rounds = MOST_TRIED + 2 if only else 0
     steps = ProgressCounter(progress, len(listings) * (1 + rounds))
     cells = tuple(
-        tuple(cell_of(simulation.case(listing.order)) for simulation in simulations)
+        tuple(cell_of(simulation.case(listing.order), quoter) for simulation in simulations)
         for listing in steps.counting(listings)
     )
     by_provider = None
@@ -98,21 +115,29 @@ def _report(loaded: LoadedMarket, progress: Progress | None = None) -> MarketRep
         )
     steps.finish()
 
+    by_order = tuple(_order_views(loaded, listings, providers, quoter)) if is_one_tenant else ()
     findings = (
+        *(finding for view in by_order for finding in _if_no_price_is_known(view)),
         *loaded.findings,
         *(_about_the_sdl(loaded) if is_one_tenant else ()),
         *(providers[only].merged.findings if only else ()),
-        *_where_the_version_matters(providers, [listing.order for listing in listings]),
+        *_where_the_version_matters(providers, orders),
     )
     return MarketReport(
         listings=tuple(listings),
         sellers=tuple(providers),
         cells=cells,
-        by_order=tuple(_order_views(loaded, listings, providers)) if is_one_tenant else (),
+        by_order=by_order,
         by_provider=by_provider,
         findings=tuple(dict.fromkeys(findings)),
         assumptions=tuple(dict.fromkeys(_assumptions(loaded))),
+        ages=loaded.ages,
     )
+
+
+def _if_no_price_is_known(view: OrderView) -> Iterator[Finding]:
+    if view.candidates and not any(candidate.cell.asks for candidate in view.candidates):
+        yield from low_ceiling(view.listing.order)
 
 
 def _seller(loaded: LoadedInputs) -> MarketProvider:
@@ -141,6 +166,7 @@ def _order_views(
     loaded: LoadedMarket,
     listings: Sequence[MarketOrder],
     providers: Mapping[MarketProvider, LoadedInputs],
+    quoter: Quoter | None,
 ) -> Iterator[OrderView]:
     options = loaded.providers[0].options
 
@@ -154,9 +180,11 @@ def _order_views(
     sdl, simulations = loaded.deployments[0][0].own_text, list(online.values())
     for index, listing in enumerate(listings):
         search = (
-            ChangeSearch(sdl, partial(reread, index), simulations, options.keep) if sdl else None
+            ChangeSearch(sdl, partial(reread, index), simulations, options.keep, quoter)
+            if sdl
+            else None
         )
-        yield order_view(listing, online, search)
+        yield order_view(listing, online, search, quoter)
 
 
 def _about_the_sdl(loaded: LoadedMarket) -> Iterator[Finding]:
@@ -174,6 +202,7 @@ def _assumptions(loaded: LoadedMarket) -> Iterator[str]:
     options, rules = loaded.providers[0].options, providers[0].rules
     orders = [order for _, deployment in loaded.deployments for order in deployment.orders]
 
+    yield from about_history(loaded.history)
     for _, deployment in loaded.deployments:
         yield from assumptions.about_orders(deployment.orders, rules, options.client)
     if len(providers) == 1:

@@ -5,11 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import takewhile
 
-from attrs import evolve
-
 from akash_sim.commands.market.cells import monthly_prices
+from akash_sim.commands.market.offers_view import MOST_ROWS, likely_bids, offers, table
 from akash_sim.commands.market.report import (
-    Candidate,
     Gain,
     Loss,
     MarketCell,
@@ -21,8 +19,10 @@ from akash_sim.commands.market.report import (
     Tally,
     tally,
 )
+from akash_sim.diagnose.quotes import describe_age
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code
+from akash_sim.model.missing import Missing
 from akash_sim.model.wording import counted, listed
 from akash_sim.output import document_of
 from akash_sim.output.document import (
@@ -51,7 +51,6 @@ from akash_sim.output.sections import (
 )
 
 _BAR = 12
-_MOST_ROWS = 10
 _MOST_CHANGES = 5
 _MOST_SKIPPED = 3
 _MOST_DIFF_LINES = 8
@@ -60,17 +59,25 @@ _GET_VALUES = "helm -n akash-services get values akash-provider > values.yaml"
 
 @document_of.register(MarketReport)
 def market_view(report: MarketReport, verbose: bool) -> Iterator[Content]:
+    if report.saved:
+        online = counted(sum(seller.is_online for seller in report.sellers), "provider")
+        text = f"{report.saved}: {online}; give it to any command in place of `--live`"
+        yield Section(Headline("SAVED", text, Tone.GOOD), Rank.VERDICT)
     yield (_for_the_tenant(view, report, verbose) for view in report.by_order)
     if report.by_provider and (not report.by_order or report.by_provider.changes):
         yield _for_the_operator(report.by_provider, report, verbose)
-    if not report.by_order and not report.by_provider:
+    if report.listings and not report.by_order and not report.by_provider:
         yield _in_sum(report, verbose)
 
     skipped = [finding for finding in report.findings if finding.code is Code.FILE_SKIPPED]
     unnamed = [] if verbose else skipped[_MOST_SKIPPED:]
     yield finding_sections(finding for finding in report.findings if finding not in unnamed)
     more = [f"{counted(len(unnamed), 'more file')}, which -v names"] if unnamed else []
-    yield footer(None, Labelled("left out", more), Labelled("assumed", report.assumptions))
+    yield footer(
+        Labelled("fetched", map(describe_age, report.ages)),
+        Labelled("left out", more),
+        Labelled("assumed", report.assumptions),
+    )
 
 
 def _for_the_tenant(view: OrderView, report: MarketReport, verbose: bool) -> Iterator[Content]:
@@ -80,7 +87,9 @@ def _for_the_tenant(view: OrderView, report: MarketReport, verbose: bool) -> Ite
     summary = f"{view.listing.name}: of {counted(len(online), 'provider')}"
     summary += " online" if len(online) < len(row) else ""
     summary += f", {_describe_tally(count, len(online), 'bid')}"
-    yield Section(Headline("ORDER", summary, Tone.GOOD if count.total else Tone.BAD), Rank.VERDICT)
+    has_hope = any(not candidate.cell.is_out for candidate in view.candidates)
+    headline = Headline("ORDER", summary + likely_bids(view), Tone.GOOD if has_hope else Tone.BAD)
+    yield Section(headline, Rank.VERDICT)
 
     def bar(passing: Tally) -> Bar:
         return Bar(passing.certain, len(online), _BAR, passing.open, _count(passing))
@@ -89,12 +98,12 @@ def _for_the_tenant(view: OrderView, report: MarketReport, verbose: bool) -> Ite
         rows = [(stage.requirement, bar(stage.alone), bar(stage.in_turn)) for stage in view.funnel]
         headers = [f"{FULL} passes, {DOUBTFUL} not known", "alone", "in turn"]
         yield Section(Table(headers, rows), Rank.DETAIL)
-    for heading, verdict in (("would bid", Verdict.BID), ("might bid", Verdict.UNKNOWN)):
-        offers = [_offer(found) for found in view.candidates if found.cell.verdict is verdict]
-        yield _table([heading, "a block", "a month"], offers, verbose)
-    yield _hidden(view.candidates, verbose)
+    yield offers(view, verbose)
 
-    yield _unsettled(view.unsettled)
+    # Where there are quotes, each says for itself what is known of the price.
+    has_quotes = any(candidate.cell.quote for candidate in view.candidates)
+    told = (Missing.PRICING.value, Missing.NODES.value) if has_quotes else ()
+    yield _unsettled([fact for fact in view.unsettled if fact[0] not in told])
     yield _offline([(seller, cell) for seller, cell in row if not seller.is_online], verbose)
     yield _near_misses(view, verbose)
     yield _changes(view.changes, "changes to the SDL", "provider", verbose)
@@ -139,7 +148,7 @@ def _in_sum(report: MarketReport, verbose: bool) -> Iterator[Content]:
     names = _short_names(report.listings)
     by_order = [[names[listing], *_order_sums(row, count)] for listing, row, count in ranked]
     headers = ["order, fewest first", "bids", "might", "cheapest", "commonest gate"]
-    yield _table(headers, by_order, verbose)
+    yield table(headers, by_order, verbose)
 
     columns = {report.sellers[index]: [row[index] for row in report.cells] for index in online}
     sums = {seller: tally([cell.verdict for cell in cells]) for seller, cells in columns.items()}
@@ -147,20 +156,12 @@ def _in_sum(report: MarketReport, verbose: bool) -> Iterator[Content]:
         [seller.name, str(count.certain), str(count.open), _commonest_gate(columns[seller])]
         for seller, count in sorted(sums.items(), key=lambda item: -item[1].total)
     ]
-    yield _table(["provider, most first", "bids", "might", "commonest gate"], by_seller, verbose)
+    yield table(["provider, most first", "bids", "might", "commonest gate"], by_seller, verbose)
 
     yield _not_counted(report.sellers, verbose)
     has_address = any(seller.owner for seller in report.sellers)
     how = "choose a provider with `--owner`" if has_address else "the files of one provider"
     yield Section(Paragraph(f"For causes and changes, give one SDL, or {how}."), Rank.DETAIL)
-
-
-def _table(headers: Sequence[str], rows: Sequence[Sequence[str]], verbose: bool) -> Content:
-    if not rows:
-        return None
-    shown = rows if verbose else rows[:_MOST_ROWS]
-    blocks: Content = [Table(headers, shown), rows_left_out(len(rows) - len(shown))]
-    return Section(blocks, Rank.WARNING)
 
 
 def _unsettled(facts: Sequence[tuple[str, int]]) -> Content:
@@ -195,7 +196,7 @@ def _near_misses(view: OrderView, verbose: bool) -> Content:
     for blocker, names in sorted(alike.items(), key=lambda item: -len(item[1])):
         who = Paragraph(listed(names, most=len(names) if verbose else 3))
         entries.append(Entry([f"{len(names):4}"], blocker, details=Indented(who)))
-    shown = entries if verbose else entries[:_MOST_ROWS]
+    shown = entries if verbose else entries[:MOST_ROWS]
     heading = Heading("near misses, stopped only because the order asks for")
     blocks: Content = [heading, shown, rows_left_out(len(entries) - len(shown), "blocker")]
     return Section(blocks, Rank.ERROR)
@@ -205,7 +206,7 @@ def _lost_orders(
     losses: Sequence[Loss], names: Mapping[MarketOrder, str], verbose: bool
 ) -> Section:
     entries = []
-    for loss in losses if verbose else losses[:_MOST_ROWS]:
+    for loss in losses if verbose else losses[:MOST_ROWS]:
         wanted = listed((f"{card} ({count})" for card, count in loss.cards), most=6)
         where = "as in" if len(loss.listings) > 1 and not verbose else "in"
         examples = loss.listings if verbose else loss.listings[:1]
@@ -266,25 +267,6 @@ def _describe_tally(count: Tally, total: int, verb: str) -> str:
 
 def _monthly(usd: Decimal | None) -> str:
     return "not known" if usd is None else f"${usd:,}"
-
-
-def _hidden(candidates: Sequence[Candidate], verbose: bool) -> Content:
-    by_cause = defaultdict(list)
-    for candidate in candidates:
-        if candidate.hidden:
-            by_cause[candidate.hidden].append(candidate.seller.name)
-    return finding_sections(
-        evolve(
-            cause, notes=[f"Of {listed(names, most=len(names) if verbose else 3)}.", *cause.notes]
-        )
-        for cause, names in by_cause.items()
-    )
-
-
-def _offer(candidate: Candidate) -> list[str]:
-    seller, cell = candidate.seller, candidate.cell
-    price = f"{cell.price.digits} {cell.price.denom}" if cell.price else "not known"
-    return [seller.name, price, _monthly(cell.usd_per_month) if cell.price else ""]
 
 
 def _short_names(listings: Sequence[MarketOrder]) -> dict[MarketOrder, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from akash_sim.commands.order.run import OrderReport
-from akash_sim.model.attributes import Attributes, format_attribute
+from akash_sim.model.attributes import format_attribute
 from akash_sim.model.money import per_block_and_month, plain
 from akash_sim.model.order import EndpointKind, Order, Unit, Volume
 from akash_sim.model.quantity import format_bytes, format_cpu, format_duration
@@ -20,6 +20,7 @@ from akash_sim.output.document import (
     Rank,
     Section,
 )
+from akash_sim.output.group_spec import group_spec
 from akash_sim.output.json import Json, fields, json_of
 from akash_sim.output.sections import finding_sections, footer
 
@@ -83,40 +84,8 @@ def _describe_volume(volume: Volume) -> str:
 def _order_report(report: OrderReport) -> Json:
     window = next((order.reclamation for order in report.orders), None)
     return {
-        "groups": [_group_spec(order) for order in report.orders],
+        "groups": [group_spec(order) for order in report.orders],
         "order_ids": [order.id and str(order.id) for order in report.orders],
         "reclamation": window and {"min_window": format_duration(window.nanoseconds)},
         **fields(report, "findings", "assumptions"),
     }
-
-
-def _group_spec(order: Order) -> Json:
-    """Spell an order as the chain's command line prints a group spec."""
-    signed_by = fields(order.signed_by, "all_of", "any_of")
-    return {
-        "name": order.name,
-        "requirements": {"signed_by": signed_by, "attributes": order.attributes},
-        "resources": [_resource_unit(unit) for unit in order.units],
-    }
-
-
-def _resource_unit(unit: Unit) -> Json:
-    def amount(key: str, value: int, attributes: Attributes) -> Json:
-        return {key: {"val": str(value)}, "attributes": attributes}
-
-    resource = {
-        "id": unit.id,
-        "cpu": amount("units", unit.cpu, unit.cpu_attributes),
-        "memory": amount("quantity", unit.memory, ()),
-        "storage": [
-            {"name": volume.name, **amount("quantity", volume.size, volume.attributes)}
-            for volume in unit.volumes
-        ],
-        "gpu": amount("units", unit.gpus, unit.gpu_attributes),
-        "endpoints": [
-            {"kind": endpoint.kind.name, "sequence_number": endpoint.sequence_number}
-            for endpoint in unit.endpoints
-        ],
-    }
-    price = {"denom": unit.price.denom, "amount": f"{unit.price.amount:.18f}"}
-    return {"resource": resource, "count": unit.count, "price": price}

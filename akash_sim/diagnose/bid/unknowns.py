@@ -104,7 +104,9 @@ _FOR_A_TENANT = {
         [chain_query("provider get $owner")],
     ),
     Missing.AUDITS: _saved(chain_query("audit get $owner")),
-    Missing.PRICING: Note("a provider's price shows only in its bids"),
+    Missing.PRICING: Note(
+        "its past bids show them: pass `--live`, or give a list of bids or a market snapshot"
+    ),
     Missing.AKT_USD: Note("pass it, as in `--akt-usd 2.5`"),
 }
 

@@ -1,10 +1,12 @@
 from . import (
+    bids,
     chain,
     console,
     host_tools,
     inventory,
     kubectl,
     kubectl_text,
+    market_snapshot,
     orders,
     pods,
     status,
@@ -12,12 +14,14 @@ from . import (
 )
 
 __all__ = [
+    "bids",
     "chain",
     "console",
     "host_tools",
     "inventory",
     "kubectl",
     "kubectl_text",
+    "market_snapshot",
     "orders",
     "pods",
     "status",

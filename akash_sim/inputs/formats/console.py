@@ -10,7 +10,7 @@ from akash_sim.inputs.values import read_flag, read_name, read_owner, read_vendo
 from akash_sim.model.attributes import Attribute, Attributes, by_key
 from akash_sim.model.cluster import Resource, Supply, Totals
 from akash_sim.model.finding import Code
-from akash_sim.model.gpu import Card, interface_family
+from akash_sim.model.gpu import VENDORS, Card, interface_family
 from akash_sim.model.missing import Gap
 from akash_sim.model.order import CONSOLE_AUDITOR
 from akash_sim.model.report import Kind
@@ -33,14 +33,10 @@ def _provider(field: Field) -> Facts:
     is_online = record["isOnline"]
     is_offline = read_flag(is_online) is False
     totals, rules = _totals(record, remarks), provider_rules(record["akashVersion"].text)
+    # Where its check of the version failed, Console shows nothing as free. That is not "full".
+    if is_offline or read_flag(record["isValidVersion"]) is False:
+        totals = _only_the_cards(totals)
     if is_offline:
-        # What was in use at its last good check says nothing of the day when it is back.
-        cards = totals and totals.value.cards
-        totals = (
-            evolve(totals, value=Totals(cards=cards, span=totals.value.span))
-            if totals and cards
-            else None
-        )
         evolve(is_online, findings=remarks).warn(
             Code.PROVIDER_OFFLINE,
             "Console found this provider offline, and one that is offline bids on nothing",
@@ -59,6 +55,30 @@ def _provider(field: Field) -> Facts:
         is_offline=is_offline,
         remarks=remarks.in_file_order(),
     )
+
+
+def _only_the_cards(totals: Stated[Totals] | None) -> Stated[Totals] | None:
+    """Drop figures that are old or made up. The kinds of card still hold."""
+    if totals is None or not totals.value.cards:
+        return None
+    return evolve(totals, value=Totals(cards=totals.value.cards, span=totals.value.span))
+
+
+def read_gpu_counts(root: Field) -> Facts:
+    """Read how many cards of each kind are free."""
+    details = root.entries()["gpus"].entries()["details"]
+    cards = []
+    for vendor, models in details.entries().items():
+        for model in (item.entries() for item in models.items()):
+            free = max(0, read_number(model["allocatable"]) - read_number(model["allocated"]))
+            kind = interface_family(model["interface"].scalar().text) or None
+            name = read_name(model["model"], "the model of the card")
+            cards.append(Card(vendor, name, model["ram"].scalar().text or None, kind, free))
+    # Console gives zeros for a provider that it does not know, and no name to some cards.
+    if not cards or any(card.vendor not in VENDORS for card in cards):
+        details.warn(Code.IGNORED, "Console does not know all of this provider's cards")
+        return Facts(kind=Kind.GPU_COUNTS)
+    return Facts(kind=Kind.GPU_COUNTS, free_cards=Stated(tuple(cards), details.span))
 
 
 def _attributes(record: Entries) -> tuple[Attributes, dict[str, Attributes]]:

@@ -36,12 +36,12 @@ def read_orders(root: Field) -> tuple[Order, ...]:
     if "groups" in top:
         listed, orders = top["groups"], _groups(top)
     elif "orders" in top:
-        listed, orders = top["orders"], tuple(top["orders"].records(_order, "order"))
+        listed, orders = top["orders"], tuple(top["orders"].records(read_order, "order"))
         is_one_page(top, "orders")
         if "pagination" not in top:
             listed.warn(Code.CUT_OFF, "this list may be cut off: no `pagination` follows it")
     else:
-        return (_order(top.get("order", root)),)
+        return (read_order(top.get("order", root)),)
     if not listed.items():
         listed.refuse(Code.MISSING_VALUE, "this list holds no orders")
     return orders
@@ -55,7 +55,7 @@ def _groups(top: Entries) -> tuple[Order, ...]:
     return tuple(evolve(_spec(spec), reclamation=window) for spec in specs)
 
 
-def _order(field: Field) -> Order:
+def read_order(field: Field) -> Order:
     entries = field.entries()
     if "created_at" in entries and "state" not in entries:  # in the text form it comes last
         raise cut_off(field.span, "this order has no `state`")

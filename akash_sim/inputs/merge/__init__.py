@@ -72,6 +72,9 @@ def merge(
     running = other_values_of([file for file in files if not file.is_kept_by_hand])
     known_nodes = nodes.value if nodes else ()
     totals = sections.strongest(lambda file: file.totals, "the totals")
+    if free := sections.strongest(lambda file: file.free_cards, "the free cards"):
+        totals = totals or Stated(Totals(span=free.span), free.span)
+        totals = evolve(totals, value=evolve(totals.value, free_cards=free.value))
 
     return Facts(
         kind=Kind.PROVIDER_FILE,
@@ -133,7 +136,7 @@ def _still_needed(
     if any(node.allocatable for node in nodes):
         totals = evolve(totals, supplies={})
     if any(node.cards is not None or node.labels is not None for node in nodes):
-        totals = evolve(totals, cards=None)
+        totals = evolve(totals, cards=None, free_cards=None)
     if has_pools:
         totals = evolve(totals, persistent=None)
     return evolve(stated, value=totals) if totals != Totals() else None

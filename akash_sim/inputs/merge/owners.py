@@ -2,13 +2,27 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from akash_sim.inputs.facts import Facts, ProviderList
+from attrs import evolve
+
+from akash_sim.inputs.facts import NO_FACTS, Facts, ProviderList
 from akash_sim.inputs.values import host_of
 from akash_sim.model.finding import Code, Finding, Note, usage, warning
 from akash_sim.model.report import Kind
 from akash_sim.reading import Findings
 
 _MOST_SHOWN = 5
+
+# The first of each decides whether they all give way.
+_SAVED_SECTIONS = (
+    ("attributes",),
+    ("audits",),
+    ("version",),
+    ("settings",),
+    ("nodes", "totals", "open_bid_gpus"),
+    ("totals",),
+    ("pools",),
+    ("leased_ips",),
+)
 
 
 def owner_of(contents: Sequence[Facts | ProviderList]) -> str | None:
@@ -50,10 +64,22 @@ def of_one_provider(
         else:
             findings.add(_which_provider(listing))
 
+    newer = [file for file in files if not file.is_saved]
+    files = [_filling_in(file, newer) if file.is_saved else file for file in files]
     _compare_hosts(files, findings)
     for remark in (remark for file in files for remark in file.remarks):
         findings.add(remark)
     return files
+
+
+def _filling_in(saved: Facts, newer: Sequence[Facts]) -> Facts:
+    """Return the facts of a market snapshot, less those that another input has."""
+    for sections in _SAVED_SECTIONS:
+        if any(getattr(file, sections[0]) for file in newer):
+            saved = evolve(saved, **{name: getattr(NO_FACTS, name) for name in sections})
+    if any(file.running_version or file.image_version for file in newer):
+        saved = evolve(saved, version=None)
+    return saved
 
 
 def _compare_hosts(files: Sequence[Facts], findings: Findings) -> None:

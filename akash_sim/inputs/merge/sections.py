@@ -36,6 +36,7 @@ CAPACITY = (
     Kind.DEPLOYED,
     Kind.OPERATOR_SETTINGS,
     Kind.CONSOLE,
+    Kind.GPU_COUNTS,
 )
 
 _MOST_ROWS = 4

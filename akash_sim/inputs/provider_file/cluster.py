@@ -101,8 +101,8 @@ def _storage_classes(field: Field) -> dict[str, StorageClass]:
 
 
 def _totals(field: Field, verbatim: bool) -> Totals:
-    entries = field.closed(*TOTALS, PERSISTENT_TOTAL, "gpus")
-    persistent, cards = entries[PERSISTENT_TOTAL], entries["gpus"]
+    entries = field.closed(*TOTALS, PERSISTENT_TOTAL, "gpus", "free_gpus")
+    persistent, cards, free = entries[PERSISTENT_TOTAL], entries["gpus"], entries["free_gpus"]
     return Totals(
         supplies={
             resource: _supply(entries[name], name)
@@ -111,6 +111,7 @@ def _totals(field: Field, verbatim: bool) -> Totals:
         },
         persistent=_supply(persistent) if persistent.is_set else None,
         cards=read_cards(cards, verbatim) if cards.is_set else None,
+        free_cards=read_cards(free, verbatim) if free.is_set else None,
         span=field.span,
     )
 

@@ -26,7 +26,7 @@ from akash_sim.model.attributes import Attributes
 from akash_sim.model.cluster import Interconnect, KubernetesView, Supply, Totals
 from akash_sim.model.gpu import PCI_VENDORS, Cards
 from akash_sim.model.gpu_table import GpuTable
-from akash_sim.model.missing import Missing
+from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.money import plain
 from akash_sim.model.provider import HostReport, Provider, Setting, StockScript
 from akash_sim.model.quantity import exact_size
@@ -44,6 +44,7 @@ _LEFT_OUT = {
 }
 # Only that these are set has a bearing, and they may hold credentials.
 _WITHHELD = ("whitelist_url", "debug_bid_script")
+_PUBLIC_SETTINGS = ("ipoperator", "reclamationWindow")  # a status shows them
 # Other labels, such as a cloud's instance ids, say nothing about a bid.
 _BEARS_ON_A_BID = re.compile(
     r"akash\.network|[^/]*/capabilities\.|kubernetes\.io/arch$|nvidia\.com/|gpushare$"
@@ -92,6 +93,26 @@ def _write(
     without: Collection[str] | str = (),
 ) -> str:
     private = checked_private(without)
+    document = _document(facts, settings, provider, table, idle)
+    if Private.PRICES in private:
+        document = without_prices(document)
+    if Private.NAMES in private:
+        remove_names(document)
+    text = yaml.dump(document, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=100)
+    return "".join([_HEADING, *(_LEFT_OUT[part] for part in private), text])
+
+
+def public_part(facts: Facts, provider: Provider) -> Document:
+    """Return a provider file with only such facts as anyone can get of a provider."""
+    settings = {name: facts.settings[name] for name in _PUBLIC_SETTINGS if name in facts.settings}
+    public = evolve(facts, gaps=facts.gaps | {Gap.HELM_VALUES}, hosts=(), order_attributes=None)
+    document = _document(public, _settings(settings), provider, table=None, idle=False)
+    return {key: value for key, value in document.items() if key != "pricing"}
+
+
+def _document(
+    facts: Facts, settings: Document, provider: Provider, table: GpuTable | None, idle: bool
+) -> Document:
     is_default = provider.rules is DEFAULT_PROVIDER  # so that it stays an assumption
     document: Document = {
         "format_version": FORMAT_VERSION,
@@ -110,13 +131,7 @@ def _write(
         "hosts": [_host(report) for report in facts.hosts] or None,
         "gpu_table": table and _table(table),
     }
-    document = _mapping(**document)
-    if Private.PRICES in private:
-        document = without_prices(document)
-    if Private.NAMES in private:
-        remove_names(document)
-    text = yaml.dump(document, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=100)
-    return "".join([_HEADING, *(_LEFT_OUT[part] for part in private), text])
+    return _mapping(**document)
 
 
 def _mapping(**entries: Any) -> Document:
@@ -192,7 +207,9 @@ def _totals(totals: Totals, idle: bool) -> Document:
     supplies = {name: totals.supplies.get(resource) for name, resource in TOTALS.items()}
     supplies[PERSISTENT_TOTAL] = totals.persistent
     written = {name: _supply(supply, idle, name) for name, supply in supplies.items() if supply}
-    return _mapping(**written, gpus=_cards(totals.cards))
+    return _mapping(
+        **written, gpus=_cards(totals.cards), free_gpus=None if idle else _cards(totals.free_cards)
+    )
 
 
 def _node(node: NodeFacts, idle: bool) -> Document:
