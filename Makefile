@@ -15,7 +15,7 @@ test: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q --numprocesses auto
+	$(BIN)/pytest -q -rs --numprocesses auto
 
 bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/speed.py $(SDLS)
@@ -23,6 +23,7 @@ bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/inputs.py
 	$(BIN)/python benchmarks/logs.py
 	$(BIN)/python benchmarks/market.py
+	$(BIN)/python benchmarks/watch.py
 
 mutate: $(VENV)/.dev
 	$(BIN)/python -m pip install --quiet "mutmut>=3.10,<4"

@@ -58,6 +58,9 @@ from .commands.ray.run import ray_placement, ray_sdl
 from .commands.test.junit import to_junit
 from .commands.test.report import ScenarioReport, ScenarioResult
 from .commands.test.run import run_scenarios
+from .commands.watch.metrics import to_metrics
+from .commands.watch.report import BidTally, ChangeKind, Predicted, WatchChange, WatchReport
+from .commands.watch.run import watch
 from .diagnose.catalogue import Explanation
 from .engine import decide
 from .loading.market import load_providers
@@ -75,7 +78,7 @@ from .model.order import Order, OrderId, Unit, Volume
 from .model.placement import RoomLeft
 from .model.provider import Provider
 from .model.quote import Basis, CardPrice, Quote
-from .model.report import FixResult, GroupReport, InputRead
+from .model.report import FixResult, GroupReport, InputRead, LiveSource
 from .output import to_markdown, to_text
 from .output.ci import to_annotations, to_sarif
 from .output.json import to_json
@@ -89,12 +92,14 @@ __all__ = [
     "AttributesReport",
     "Basis",
     "BidReport",
+    "BidTally",
     "Candidate",
     "Card",
     "CardPrice",
     "Cause",
     "Ceiling",
     "Change",
+    "ChangeKind",
     "CheckReport",
     "Cluster",
     "Code",
@@ -125,6 +130,7 @@ __all__ = [
     "LineCounts",
     "LintReport",
     "LintedFile",
+    "LiveSource",
     "LogReport",
     "LoggedLease",
     "LoggedOrder",
@@ -143,6 +149,7 @@ __all__ = [
     "OrderReport",
     "OrderView",
     "PastAuction",
+    "Predicted",
     "PriceLevel",
     "PriceReport",
     "Probe",
@@ -182,6 +189,8 @@ __all__ = [
     "Unit",
     "Verdict",
     "Volume",
+    "WatchChange",
+    "WatchReport",
     "attributes",
     "bid",
     "check",
@@ -204,7 +213,9 @@ __all__ = [
     "to_json",
     "to_junit",
     "to_markdown",
+    "to_metrics",
     "to_sarif",
     "to_text",
+    "watch",
     "who_bids",
 ]

@@ -21,6 +21,7 @@ _COMMANDS = {
     "market": "Who bids on what, and which change gains most?",
     "price": "What will it cost, and what should I charge?",
     "logs": "Which orders did this log lose, and why?",
+    "watch": "Is this provider still earning, minute by minute?",
     "diff": "Does a change of configuration lose any order?",
     "test": "Do these examples and properties hold?",
     "ray": "Why does this Ray demand stay pending?",

@@ -72,6 +72,7 @@ _OPTIONS = {
         "URL",
         envvar="AKASH_SIM_CHAIN_URL",
     ),
+    "rpc_url": _Option("Where the provider's RPC node answers.  [default: its `node`]", "URL"),
     "allow_private": _Option("Also ask a listed provider whose address is not public."),
     "no_cache": _Option("Ask the market again, though its answers are only minutes old."),
     "kube": _Option("Read the cluster with your kubectl, changing nothing."),
@@ -84,7 +85,7 @@ CLIENT = ("client_version", "via_console", "trial")
 PROVIDER = ("values", "provider_version", "idle", "akt_usd", "gpu_table")
 SCRIPT = ("price_script", "run_embedded_script")
 FIXES = ("after_upgrade", "fix", "unsafe_fixes")
-LIVE = ("owner", *fields_dict(Remote))
+LIVE = ("owner", *(name for name in fields_dict(Remote) if name != "rpc_url"))
 
 _BRIEF = _Option("Only the verdict, the causes and the top fix, in under 2,000 characters.")
 

@@ -16,13 +16,19 @@ NOT_CHECKED = ("wallet balance", "RPC node", "certificates", "other providers' b
 
 
 def bid_conditions(case: Case) -> list[str]:
+    """Return what must be so for a bid to come."""
+    down = (f"{component.value} runs again" for component in case.provider.components_down)
+    return [*down, *assumed_room(case)]
+
+
+def assumed_room(case: Case) -> list[str]:
     """Return what a bid depends on, where the inputs leave out a figure that it draws on."""
     supplies = list(_supplies_drawn_on(case))
     no_total = dict.fromkeys(name for name, supply in supplies if supply.allocatable is None)
     no_usage = dict.fromkeys(name for name, supply in supplies if supply.allocated is None)
     idle = [name for name in no_usage if name not in no_total]
 
-    conditions = [f"{component.value} runs again" for component in case.provider.components_down]
+    conditions = []
     if no_total:
         verb = "has" if len(no_total) == 1 else "have"
         conditions.append(f"{listed(no_total, most=3)} {verb} room")

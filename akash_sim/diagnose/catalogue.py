@@ -383,6 +383,10 @@ _TOPICS: dict[str, dict[Code, tuple[str, str]]] = {
             "The provider's wallet cannot pay a deposit or a fee.",
             "Send it AKT. No restart is needed.",
         ),
+        Code.WALLET_LOW: (
+            "The provider's wallet covers the deposit and the fee of fewer than five bids.",
+            "Send it AKT. Each open bid and each lease holds a deposit.",
+        ),
         Code.TRANSACTIONS_FAIL: (
             "The chain refuses transactions for their gas, fee, sequence or signature.",
             "The finding names the setting.",

@@ -1,9 +1,11 @@
 """Fetching a URL: within a time limit, with a few retries, and with the chain's pages followed."""
 
 import json
+import os
 import time
 from contextlib import closing
 from email.utils import mktime_tz, parsedate_tz
+from functools import lru_cache
 from ssl import SSLContext
 from typing import Any
 
@@ -45,9 +47,17 @@ def download(url: str, *, timeout: float, insecure: bool) -> tuple[bytes, Source
 
 def new_client(verify: bool | SSLContext, **settings: Any) -> httpx.Client:
     try:
+        if verify is True:
+            verify = _public_trust(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
         return httpx.Client(verify=verify, **settings)
     except (ImportError, OSError, ValueError):
         raise SourceError("the environment's proxy or certificate settings are unusable") from None
+
+
+@lru_cache(maxsize=1)
+def _public_trust(*settings: str | None) -> SSLContext:
+    """Load the public authorities once for these settings, as that takes longer than a request."""
+    return httpx.create_ssl_context()
 
 
 def checked_url(url: str) -> httpx.URL:

@@ -10,6 +10,7 @@ from akash_sim.inputs.deployed.objects import POD
 from akash_sim.inputs.formats.kubectl import CHART_OBJECTS, NODE, STORAGE_CLASS
 from akash_sim.live import SourceError
 from akash_sim.model.installation import NAMESPACE
+from akash_sim.model.report import LiveSource
 from akash_sim.records import frozen
 from akash_sim.source.secrets import masked
 
@@ -22,13 +23,14 @@ class Query:
     name: str
     arguments: tuple[str, ...]
     listed: str | None = None  # the kind of object in the answer
+    source: LiveSource = LiveSource.KUBERNETES
 
 
 QUERIES = (
     Query("kubectl:nodes", ("get", "nodes", "-o", "json"), NODE),
     Query("kubectl:pods", ("get", "pods", "-A", "-o", "json"), POD),
     Query("kubectl:storageclasses", ("get", "storageclass", "-o", "json"), STORAGE_CLASS),
-    Query("kubectl:operator-inventory", ("get", "--raw", _INVENTORY)),
+    Query("kubectl:operator-inventory", ("get", "--raw", _INVENTORY), source=LiveSource.INVENTORY),
     # Never a Secret, nor Helm's record of the release, which is one and holds the wallet's key.
     Query(
         f"kubectl:{NAMESPACE}", ("get", _OF_CHARTS, "-n", NAMESPACE, "-o", "json"), CHART_OBJECTS

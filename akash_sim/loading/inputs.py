@@ -63,7 +63,11 @@ def fetcher_for(files: Iterable[File], options: Options) -> tuple[Fetcher, Optio
 
 def load_provider(files: Iterable[File], options: Options) -> "LoadedInputs":
     """Load inputs that must tell of a provider, and hold no order. Raises `InputError`."""
-    loaded = load(files, options)
+    return of_a_provider(load(files, options))
+
+
+def of_a_provider(loaded: "LoadedInputs") -> "LoadedInputs":
+    """Return the inputs. Raises `InputError` if they hold an order, or nothing of a provider."""
     loaded.refuse_orders("`akash-sim order` shows the orders in it")
     if not loaded.has_provider:
         raise loaded.missing_input(usage("no provider file is given"))

@@ -31,7 +31,9 @@ File = str | PathLike[str] | Source
 
 CONSOLE_URL = "https://console-api.akash.network"
 CHAIN_URL = "https://api.akashnet.net"
+TO_NAME_THE_CHAIN = "pass `--chain-url URL`, as this Console is not the usual one"
 DEFAULT_TIMEOUT = 30.0
+DEFAULT_GRACE = 60.0
 DEFAULT_DRAWS = 200
 MAX_DRAWS = 1_000_000
 
@@ -50,6 +52,7 @@ class Remote:
     chain_url: str | None = field(default=None, repr=False)  # of a REST node
     allow_private: bool = field(default=False, repr=False)  # addresses, of hosts from a list
     no_cache: bool = field(default=False, repr=False)
+    rpc_url: str | None = field(default=None, repr=False)  # in place of the values' `node`
 
     @property
     def chain(self) -> str | None:
@@ -140,6 +143,8 @@ class Options:
             raise usage("give `--price-script` or `--run-embedded-script`, not both")
         if self.remote.context is not None and not self.remote.kube:
             raise usage("`--context` has no effect without `--kube`")
+        if self.remote.rpc_url is not None and not self.remote.live:
+            raise usage("`--rpc-url` has no effect without `--live`")
         if not 0 < self.remote.timeout <= 3600:
             raise usage("`--timeout` must be above 0 and at most 3600 seconds")
 

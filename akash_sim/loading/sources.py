@@ -24,6 +24,7 @@ from akash_sim.loading.options import File, Remote, checked_file
 from akash_sim.model.finding import Code, Finding, InputError, Severity, usage, warning
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.history import SourceAge
+from akash_sim.model.report import LiveSource, Outcomes
 from akash_sim.model.wording import listed
 from akash_sim.reading import suggestion, unreadable, unreadable_as_input_error
 from akash_sim.source.files import STANDARD_INPUT, Loaded, load, load_file, opened
@@ -112,6 +113,7 @@ class Fetcher:
         self._failed: dict[tuple[str, str | None], list[str]] = defaultdict(list)
         self._unusable: list[Finding] = []
         self.ages: tuple[SourceAge, ...] = ()
+        self.outcomes: Outcomes = {}
 
     def take_note(self, failures: Iterable[Finding], ages: Iterable[SourceAge]) -> None:
         """Add what a survey of the market has to say of its sources."""
@@ -137,7 +139,7 @@ class Fetcher:
     def fetch_given(self, urls: Iterable[str]) -> None:
         """Fetch the URLs among the arguments, and ask the cluster if `--kube` says so."""
         for url in urls:
-            self._fetch(url, self.remote.insecure)
+            self._fetch(LiveSource.URLS, url, self.remote.insecure)
         if self.remote.kube:
             self._ask_the_cluster()
 
@@ -182,15 +184,16 @@ class Fetcher:
             self.ask_console(f"providers/{owner}")
         else:
             cause, remedy = "the provider's address is not known", "pass `--owner ADDRESS`"
-            self._failed[cause, remedy].append("the request to Console")
+            self._note(LiveSource.CONSOLE, "the request to Console", cause, remedy)
         if not host and (host := self._host_uri(owner)):
             self._fetch_status(host, owner)
         elif not host:
             cause, remedy = "no input gives a usable `domain`", "pass `--provider-url URL`"
-            self._failed[cause, remedy].append("the request for the provider's status")
+            self._note(LiveSource.STATUS, "the request for the provider's status", cause, remedy)
 
     def ask_console(self, path: str) -> None:
-        self._fetch(f"{self.remote.console_url.rstrip('/')}/v1/{path}", insecure=False)
+        url = f"{self.remote.console_url.rstrip('/')}/v1/{path}"
+        self._fetch(LiveSource.CONSOLE, url, insecure=False)
 
     def _fetch_status(self, host: str, owner: str | None) -> None:
         """Fetch the gRPC status, which has the cards too, or else the status page."""
@@ -206,28 +209,29 @@ class Fetcher:
             afresh = evolve(remote, allow_private=allow_private, no_cache=True)
             with closing(LiveMarket(afresh)) as market, suppress(SourceError):
                 self.inputs += statuses.status_of(market, owner, host)
+                self.outcomes[LiveSource.STATUS] = None
                 return
 
         url = host.rstrip("/").removesuffix("/status") + "/status"
         if not allow_private and is_private(url):
             refusal = PrivateAddressError()
-            self._failed[refusal.cause, refusal.remedy].append(f"`{url}`")
+            self._note(LiveSource.STATUS, f"`{url}`", refusal.cause, refusal.remedy)
         else:
-            self._fetch(url, remote.insecure)
+            self._fetch(LiveSource.STATUS, url, remote.insecure)
 
     def _is_in_the_values(self, uri: str) -> bool:
         files = (given.content for given in self.inputs if isinstance(given.content, Facts))
         own = (file.host_uri for file in files if not file.kind.is_public)
         return any(stated and stated.value == uri for stated in own)
 
-    def _fetch(self, url: str, insecure: bool) -> None:
+    def _fetch(self, source: LiveSource, url: str, insecure: bool) -> None:
         from akash_sim.live.http import download  # httpx is slow to import
 
         name = masked(url)
-        with self._noting_failure(name):
+        with self._noting_failure(source, name):
             body, stopped_by = download(url, timeout=self.remote.timeout, insecure=insecure)
             if stopped_by:
-                self._failed[stopped_by.cause, stopped_by.remedy].append(f"`{name}`")
+                self._note(source, f"`{name}`", stopped_by.cause, stopped_by.remedy)
             inputs = read_inputs(load(name, BytesIO(body)))
             self.inputs += (evolve(given, argument=url) for given in inputs)
 
@@ -236,23 +240,32 @@ class Fetcher:
 
         context, timeout = self.remote.context, self.remote.timeout
         for query in QUERIES:
-            with self._noting_failure(query.name), answer_to(query, context, timeout) as answer:
+            with (
+                self._noting_failure(query.source, query.name),
+                answer_to(query, context, timeout) as answer,
+            ):
                 # Of a list that lacks a kind, nothing follows from what is not in it.
                 asked_for = None if answer.refusal else query.listed
                 if answer.refusal:
-                    self._failed[answer.refusal, None].append(f"a part of `{query.name}`")
+                    self._note(query.source, f"a part of `{query.name}`", answer.refusal, None)
                 self.inputs += read_inputs(load(query.name, answer.output), asked_for)
 
+    def _note(self, source: LiveSource, name: str, cause: str, remedy: str | None) -> None:
+        self._failed[cause, remedy].append(name)
+        self.outcomes[source] = f"{cause}; {remedy}" if remedy else cause
+
     @contextmanager
-    def _noting_failure(self, name: str) -> Iterator[None]:
+    def _noting_failure(self, source: LiveSource, name: str) -> Iterator[None]:
+        self.outcomes.setdefault(source, None)
         try:
             with unreadable_as_input_error():
                 yield
         except SourceError as error:
-            self._failed[error.cause, error.remedy].append(f"`{name}`")
+            self._note(source, f"`{name}`", error.cause, error.remedy)
         except InputError as error:
             fault = error.findings[0]
             message = f"the answer of `{name}` cannot be used: {fault.message}"
+            self.outcomes[source] = message
             self._unusable.append(
                 evolve(fault, code=Code.SOURCE_FAILED, message=message, severity=Severity.WARNING)
             )

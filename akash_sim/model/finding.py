@@ -175,6 +175,7 @@ class Code(StrEnum):
     ORDERS_PAUSED = "orders-paused"
     LOG_DISAGREES = "log-disagrees"
     WALLET_EMPTY = "wallet-empty"
+    WALLET_LOW = "wallet-low"
     TRANSACTIONS_FAIL = "transactions-fail"
     RPC_FAULT = "rpc-fault"
     CERTIFICATE_FAULT = "certificate-fault"

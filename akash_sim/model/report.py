@@ -1,7 +1,7 @@
 """The parts that several reports share."""
 
 from decimal import Decimal
-from enum import Enum
+from enum import Enum, StrEnum
 
 from attrs import field
 
@@ -54,6 +54,23 @@ class Kind(Enum):
         """Whether anyone can get this of any provider."""
         records = Kind.CHAIN_RECORD, Kind.AUDITS, Kind.CONSOLE, Kind.GPU_COUNTS
         return self in (*records, Kind.STATUS, Kind.GRPC_STATUS, Kind.VERSION)
+
+
+class LiveSource(StrEnum):
+    """Something that is asked afresh, and so may fail."""
+
+    FILES = "files"
+    URLS = "urls"
+    KUBERNETES = "kubernetes"
+    INVENTORY = "inventory"
+    STATUS = "status"
+    CONSOLE = "console"
+    CHAIN = "chain"
+    RPC = "rpc"
+
+
+Outcomes = dict[LiveSource, str | None]
+"""For each source that was asked, why it failed, or None if it did not."""
 
 
 @frozen

@@ -1,20 +1,23 @@
 """--kube, against a real API server on loopback."""
 
 import json
+import os
 import shutil
 import subprocess
 
 import pytest
+import yaml
 
 import akash_sim
 from akash_sim import Remote, Source
 from akash_sim.model.cluster import Resource
 from akash_sim.model.quantity import GI
 from api_server import PROGRAMS, running
-from build import SAMPLES, codes, faults, given, known, nodes_of, run, sample, words
+from build import ROOT, SAMPLES, codes, faults, given, known, nodes_of, run, sample, words
 from inputs.test_deployed import NEWER
 from inputs.test_pods import SHARED_MEMORY, pod
 from server import serving
+from watched import watched
 
 FILES = "deploy.yaml", "provider-helm.yaml", "query-audit-get.json"
 NAMESPACE = "akash-services"
@@ -189,6 +192,56 @@ def test_what_the_real_kubectl_prints_is_read(command, cluster):
     ]
     used = printed["gpu-1"].supplies[Resource.CPU].allocated
     assert used == (8000 if "describe" in command else None)
+
+
+MANIFEST = ROOT / "examples" / "watch" / "kubernetes.yaml"
+ACCOUNT = f"--as=system:serviceaccount:{NAMESPACE}:akash-sim-watch"
+
+
+@pytest.fixture
+def watch_once(cluster, monkeypatch, tmp_path):
+    """Apply the manifest. Yield a function that runs its container's command under its account."""
+    cluster.kubectl("label", "namespace", NAMESPACE, "pod-security.kubernetes.io/warn=restricted")
+    cluster.kubectl("apply", "--warnings-as-errors", "-f", MANIFEST)
+    cluster.kubectl("label", "namespace", NAMESPACE, "pod-security.kubernetes.io/warn-")
+    for resource in ("nodes", "configmaps"):
+        cluster.wait_for("auth", "can-i", "list", resource, "-n", NAMESPACE, ACCOUNT)
+
+    token = cluster.kubectl("create", "token", "akash-sim-watch", "-n", NAMESPACE).strip()
+    own = tmp_path / "kubeconfig"
+    own.write_text(json.dumps({"users": [{"name": "reader", "user": {"token": token}}]}))
+    monkeypatch.setenv("KUBECONFIG", f"{own}{os.pathsep}{cluster.config}")
+    *_, deployment, _ = yaml.safe_load_all(MANIFEST.read_text())
+    arguments = deployment["spec"]["template"]["spec"]["containers"][0]["args"]
+
+    with watched() as world:
+        world.instead = {
+            "/status": sample("status-grpc.json").text,
+            "/v1/providers": sample("console-provider.json").text,
+            "/cosmos/bank": json.dumps({"balances": [{"denom": "uakt", "amount": "9000000"}]}),
+        }
+        yield lambda: run(*arguments, "--once", *world.flags)
+    cluster.kubectl("delete", "-f", MANIFEST)
+
+
+def test_watch_works_under_the_role_of_its_manifest_and_needs_all_of_it(cluster, watch_once):
+    result = watch_once()
+    assert result.exit_code == 0
+    for source in ("kubernetes", "inventory", "status", "console", "chain", "rpc"):
+        assert f'akash_sim_source_up{{source="{source}"}} 1.0' in result.stdout
+    assert "the custom price script" in result.stderr  # which only a ConfigMap shows
+    with pytest.raises(subprocess.CalledProcessError):
+        cluster.kubectl("auth", "can-i", "list", "secrets", "-n", NAMESPACE, ACCOUNT)
+
+    for role in (each for each in yaml.safe_load_all(MANIFEST.read_text()) if "rules" in each):
+        for rule in role["rules"]:
+            assert rule["verbs"] in (["get"], ["list"])
+            for index, resource in enumerate(rule["resources"]):
+                rule["resources"][index] = "nothing"
+                cluster.kubectl("replace", "-f", "-", given=json.dumps(role))
+                assert f'resource "{resource}"' in watch_once().stderr.replace("\\", "")
+                rule["resources"][index] = resource
+        cluster.kubectl("replace", "-f", "-", given=json.dumps(role))
 
 
 def test_a_missing_kubectl_is_named_once(monkeypatch, tmp_path):

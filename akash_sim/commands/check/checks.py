@@ -27,6 +27,7 @@ from akash_sim.model.finding import Code, Finding, Severity, gravest_first, warn
 from akash_sim.model.installation import Component, Installation
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.provider import CustomScript, Provider
+from akash_sim.model.vitals import Vitals
 from akash_sim.model.wording import counted
 
 # To `bid` these are warnings beside the verdict. To a provider they mean that it cannot sell.
@@ -111,7 +112,7 @@ def _nothing_to_sell(provider: Provider, about_inputs: Sequence[Finding]) -> Ite
         yield warning(Code.MISSING_FACT, message, remedy=remedy)
 
 
-def not_checked(hardware: Hardware) -> Iterator[str]:
+def not_checked(hardware: Hardware, vitals: Vitals | None) -> Iterator[str]:
     """Say what more could be checked, and with which input."""
     provider, cluster = hardware.provider, hardware.provider.cluster
     yield from _not_seen_of_the_deployment(provider.installation)
@@ -133,7 +134,8 @@ def not_checked(hardware: Hardware) -> Iterator[str]:
         yield f"signatures: give `{_AUDITS}`"
     elif Gap.OLD_SIGNATURES in provider.gaps:
         yield f"stale signatures: give `{_AUDITS}`"
-    yield "wallet balance, RPC node, certificates: no file shows them"
+    yield from vitals.unasked if vitals else ["wallet balance and RPC node: pass `--live`"]
+    yield "certificates: no file shows them"
 
 
 def _not_seen_of_the_deployment(installation: Installation | None) -> Iterator[str]:

@@ -19,7 +19,7 @@ from akash_sim.cli.output import FOR_CI, Output
 from akash_sim.cli.process import ExitStatus
 
 
-@with_options(*PROVIDER, *FIXES, *SCRIPT, *LIVE, "node", "tenant", formats=FOR_CI)
+@with_options(*PROVIDER, *FIXES, *SCRIPT, *LIVE, "node", "tenant", "rpc_url", formats=FOR_CI)
 def command(
     output: Output,
     files: Files = None,

@@ -42,16 +42,21 @@ _GETS_A_BID = {Verdict.BID: True, Verdict.DECLINE: False, Verdict.UNKNOWN: None}
 
 
 def what_it_sells(hardware: Hardware) -> Iterator[Probe]:
-    """Try each small order on the provider as if it were idle, since load comes and goes."""
-    provider = hardware.provider
-    idle = evolve(hardware, provider=evolve(provider, cluster=provider.cluster.idle()))
+    """Yield the probes that are worth a row."""
     shown: set[tuple[object, ...]] = set()
-    for title, subject, unit in _small_units(hardware):
-        probe = _probe(title, unit, idle)
+    for offer, probe in each_offer(hardware).items():
         # Another way to ask for the same card is a row only if it gets another answer.
+        subject = offer.model if isinstance(offer, GpuKey) else offer
         if (answer := (subject, probe.verdict, probe.price)) not in shown:
             shown.add(answer)
             yield probe
+
+
+def each_offer(hardware: Hardware) -> dict[GpuKey | str, Probe]:
+    """Try each small order on the provider as if it were idle, since load comes and goes."""
+    provider = hardware.provider
+    idle = evolve(hardware, provider=evolve(provider, cluster=provider.cluster.idle()))
+    return {offer: _probe(title, unit, idle) for title, offer, unit in _small_units(hardware)}
 
 
 def small_orders(hardware: Hardware) -> list[Order]:
@@ -90,7 +95,7 @@ def why_pods_would_wait(hardware: Hardware) -> Iterator[Finding]:
             yield evolve(found[code], severity=severity)
 
 
-def _small_units(hardware: Hardware) -> Iterator[tuple[str, str, Unit]]:
+def _small_units(hardware: Hardware) -> Iterator[tuple[str, GpuKey | str, Unit]]:
     """Yield a title, the thing that is tried, and a unit, for all that the provider may sell."""
     yield "1 CPU, 1Gi memory, 1Gi disk", "cpu", _SMALL
 
@@ -104,7 +109,7 @@ def _small_units(hardware: Hardware) -> Iterator[tuple[str, str, Unit]]:
 
     held = (key for card in hardware.cards_for_sale for key in keys_of(card))
     for key in dict.fromkeys([*held, *claimed_keys(hardware).values()]):
-        yield f"with 1 {card_names((key,))}", key.model, _with_gpu(_SMALL, key)
+        yield f"with 1 {card_names((key,))}", key, _with_gpu(_SMALL, key)
 
 
 def audit_probe(hardware: Hardware) -> Probe:

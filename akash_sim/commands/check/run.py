@@ -7,8 +7,9 @@ from typing import Unpack
 
 from akash_sim.commands.check import checks
 from akash_sim.commands.check.probes import small_orders, unexplained_declines, what_it_sells
-from akash_sim.commands.check.report import CheckReport
+from akash_sim.commands.check.report import CheckReport, Probe
 from akash_sim.diagnose import assumptions
+from akash_sim.diagnose.running.vitals import about_vitals
 from akash_sim.fixes.search import FixSearch, Trial, about_the_search, fix_file
 from akash_sim.loading.inputs import LoadedInputs, load_provider
 from akash_sim.loading.newest import under_the_newest
@@ -19,8 +20,9 @@ from akash_sim.loading.options import (
     checked_codes,
     checked_safety,
 )
-from akash_sim.model.finding import InputError, Severity, gravest_first
+from akash_sim.model.finding import Finding, InputError, Severity, gravest_first
 from akash_sim.model.fix import Fix, Safety, Side
+from akash_sim.model.vitals import Vitals
 
 
 def check(
@@ -52,11 +54,8 @@ def check(
     if after_upgrade:
         loaded = loaded.upgraded
 
-    found, hardware = checks.run_checks(loaded, audit_ready), loaded.merged.hardware
-    probes = tuple(what_it_sells(hardware))
-    if all(finding.severity is not Severity.ERROR for finding in found):
-        found += unexplained_declines(probes, hardware.provider)
-    found += under_the_newest(loaded, small_orders(hardware), Severity.NOTE)
+    vitals, hardware = _vitals(loaded), loaded.merged.hardware
+    found, probes = examine(loaded, vitals, audit_ready)
     heeded = tuple(finding for finding in gravest_first(found) if finding.code not in ignored)
     mendable = sum(bool(finding.proposals) for finding in heeded)
     return CheckReport(
@@ -66,11 +65,33 @@ def check(
         strict=strict,
         ignored=len(found) - len(heeded),
         assumptions=tuple(assumptions.about_settings(hardware.provider)),
-        not_checked=(*checks.not_checked(hardware), *about_the_search(mendable)),
+        not_checked=(*checks.not_checked(hardware, vitals), *about_the_search(mendable)),
         provider=loaded.with_origin(hardware.provider),
         sources=loaded.sources,
         fixing=fixing,
     )
+
+
+def examine(
+    loaded: LoadedInputs, vitals: Vitals | None, audit_ready: bool
+) -> tuple[list[Finding], tuple[Probe, ...]]:
+    """Return all that is found, and the small orders that were tried. Raises `InputError`."""
+    found, hardware = checks.run_checks(loaded, audit_ready), loaded.merged.hardware
+    probes = tuple(what_it_sells(hardware))
+    if all(finding.severity is not Severity.ERROR for finding in found):
+        found += unexplained_declines(probes, hardware.provider)
+    found += under_the_newest(loaded, small_orders(hardware), Severity.NOTE)
+    return [*(about_vitals(vitals, hardware.provider) if vitals else ()), *found], probes
+
+
+def _vitals(loaded: LoadedInputs) -> Vitals | None:
+    if not loaded.options.remote.live:
+        return None
+
+    from akash_sim.loading.vitals import read_vitals, rpc_node_in  # httpx is slow to import
+
+    owner = loaded.simulation().provider.owner
+    return read_vitals(loaded.options.remote, owner, rpc_node_in(loaded.merged.facts))
 
 
 def _fixes(loaded: LoadedInputs, evaluate: Callable[[LoadedInputs], Trial]) -> tuple[Fix, ...]:

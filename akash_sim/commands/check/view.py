@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from akash_sim.commands.check.report import CheckReport, Probe
-from akash_sim.diagnose.running.start_up import NOT_RUNNING
+from akash_sim.diagnose.running.start_up import STOPS_EVERY_BID
 from akash_sim.model.decision import Verdict
 from akash_sim.model.finding import Code, Finding, Severity
 from akash_sim.model.wording import counted
@@ -32,6 +32,8 @@ def check_view(report: CheckReport, verbose: bool) -> Iterator[Content]:
     yield map(fix_with_its_flag, report.fixes)
 
     when = "once it runs" if report.provider.components_down else "when idle"
+    if _failing(report) & {Code.WALLET_EMPTY, Code.RPC_FAULT}:
+        when = "once that is mended"
     headers = [f"{when}, an order of", "gets", "a month", "via Console"]
     table = Table(headers, list(map(_row, report.probes)))
     unsold = [_row(probe) for probe in report.probes if probe.stopped_at or not probe.would_run]
@@ -47,15 +49,19 @@ def check_view(report: CheckReport, verbose: bool) -> Iterator[Content]:
     )
 
 
+def _failing(report: CheckReport) -> set[Code]:
+    return {finding.code for finding in report.findings if finding.severity is Severity.ERROR}
+
+
 def _summary(report: CheckReport) -> str:
     errors, warnings = report.count(Severity.ERROR), report.count(Severity.WARNING)
     summary = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
     summary += f", {report.ignored} ignored" if report.ignored else ""
 
-    failing = {finding.code for finding in report.findings if finding.severity is Severity.ERROR}
+    failing = _failing(report)
     if failing == {Code.NOT_AUDIT_READY}:
         return f"{summary}; not ready for an audit"
-    if failing.intersection(NOT_RUNNING):
+    if failing.intersection(STOPS_EVERY_BID):
         return f"{summary}; the provider is not in a state to bid"
     if Code.SOLD_FOR_NOTHING in failing:
         return f"{summary}; GPUs are given away"

@@ -13,6 +13,7 @@ from akash_sim.model.rules import ProviderRules
 
 NEEDED_TO_START = ("from", "key", "keysecret", "domain")
 NOT_RUNNING = (Code.PROVIDER_NOT_RUNNING, Code.OPERATOR_DOWN, Code.START_FAILS)
+STOPS_EVERY_BID = (*NOT_RUNNING, Code.WALLET_EMPTY, Code.RPC_FAULT)
 
 _MAINNET = "akashnet-2"
 _OTHER_NETWORK = re.compile("sandbox|testnet|devnet|local")

@@ -18,7 +18,6 @@ from akash_sim.model.wording import counted, listed
 from akash_sim.reading import unreadable_as_input_error
 from akash_sim.source.files import load
 
-TO_NAME_THE_CHAIN = "pass `--chain-url URL`, as this Console is not the usual one"
 MOST_PROVIDERS = 150
 
 

@@ -5,21 +5,19 @@ from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urlencode
 
-from attrs import asdict, evolve
+from attrs import evolve
 
 from akash_sim.inputs.read import Input
 from akash_sim.live import SourceError
 from akash_sim.live.background import in_background, result_by
+from akash_sim.live.chain import LATEST_BLOCK, MARKET, order_filter
 from akash_sim.live.session import Answer
-from akash_sim.loading.survey import MOST_PROVIDERS, TO_NAME_THE_CHAIN, LiveMarket, read_answer
+from akash_sim.loading.options import TO_NAME_THE_CHAIN
+from akash_sim.loading.survey import MOST_PROVIDERS, LiveMarket, read_answer
 from akash_sim.model.history import History
-from akash_sim.model.order import OrderId
 from akash_sim.model.report import Kind
 
-MARKET = "/akash/market/v1beta5"
-LATEST_BLOCK = "/cosmos/base/tendermint/v1beta1/blocks/latest"
 NEWEST_LEASES = 120
 
 
@@ -104,7 +102,3 @@ def _past(market: LiveMarket, bids: list[Any], orders: list[Any]) -> list[Input]
     assert isinstance(past.content, History), "as its kind says"
     assert isinstance(behind, tuple), "as its kind says"
     return [evolve(past, content=evolve(past.content, orders=lambda: behind))]
-
-
-def order_filter(prefix: str, order: OrderId) -> str:
-    return urlencode({f"{prefix}.{name}": part for name, part in asdict(order).items()})

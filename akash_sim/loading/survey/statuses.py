@@ -12,8 +12,9 @@ from akash_sim.inputs.facts import Facts, Stated
 from akash_sim.inputs.read import Input
 from akash_sim.live import SourceError, http, provider
 from akash_sim.live.background import in_background, result_by
+from akash_sim.loading.options import TO_NAME_THE_CHAIN
 from akash_sim.loading.progress import ProgressCounter
-from akash_sim.loading.survey import MOST_PROVIDERS, TO_NAME_THE_CHAIN, LiveMarket, read_answer
+from akash_sim.loading.survey import MOST_PROVIDERS, LiveMarket, read_answer
 from akash_sim.model.report import Kind
 from akash_sim.source.text import Source
 
