@@ -79,7 +79,7 @@ from .model.placement import RoomLeft
 from .model.provider import Provider
 from .model.quote import Basis, CardPrice, Quote
 from .model.report import FixResult, GroupReport, InputRead, LiveSource
-from .output import to_markdown, to_text
+from .output import to_html, to_markdown, to_text
 from .output.ci import to_annotations, to_sarif
 from .output.json import to_json
 from .source.text import Source, Span
@@ -210,6 +210,7 @@ __all__ = [
     "simulate",
     "to_annotations",
     "to_csv",
+    "to_html",
     "to_json",
     "to_junit",
     "to_markdown",

@@ -100,7 +100,7 @@ def with_options(
     """
     own_formats = formats or {}
     choices = list(dict.fromkeys([*WRITERS, "json", *own_formats]))
-    about_formats = "Text for a terminal, Markdown for an issue or a chat; the rest for programs."
+    about_formats = "Text for a terminal, Markdown for a chat, HTML to keep; the rest for programs."
     format_option = typer.Option("--format", help=about_formats)
     of_output = [_keyword("format", Literal[*choices], format_option, "text")]
     if "verbose" in helps:
@@ -123,7 +123,7 @@ def with_options(
             try:
                 if brief and (verbose or format not in WRITERS):
                     output = evolve(output, brief=False)
-                    raise usage("`--brief` goes with text or Markdown, and not with `-v`")
+                    raise usage("`--brief` goes with text, Markdown or HTML, and not with `-v`")
                 command(output=output, **arguments)
             except InputError as error:
                 output.print(error)

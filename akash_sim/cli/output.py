@@ -12,7 +12,7 @@ import typer
 import akash_sim
 from akash_sim.cli.process import discard
 from akash_sim.model.finding import InputError, Report
-from akash_sim.output import to_markdown, to_text
+from akash_sim.output import to_html, to_markdown, to_text
 from akash_sim.output.json import to_json
 from akash_sim.output.text import DEFAULT_WIDTH
 from akash_sim.records import frozen
@@ -52,8 +52,14 @@ def _markdown(report: Report, stream: TextIO, **detail: bool) -> str:
     return to_markdown(report, **detail)
 
 
+def _html(report: Report, stream: TextIO, **detail: bool) -> str:
+    # A refusal goes to standard error, and so not into the file.
+    is_refusal = isinstance(report, InputError)
+    return _text(report, stream, **detail) if is_refusal else to_html(report, **detail)
+
+
 # The writers of documents, which every command has beside JSON.
-WRITERS = {"text": _text, "markdown": _markdown}
+WRITERS = {"text": _text, "markdown": _markdown, "html": _html}
 
 
 @frozen

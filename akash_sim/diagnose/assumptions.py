@@ -73,7 +73,7 @@ def about_orders(orders: Sequence[Order], rules: ProviderRules, client: ClientRu
             to_convert = "; `--akt-usd` converts it" if console and denom == UAKT else ""
             assumed.append(f"the SDL's {denom} is taken as the same amount of {UACT}{to_convert}")
     if any(order.signed_by.by_console for order in orders):
-        assumed.append("Console adds its auditor to `anyOf`, as --via-console asks")
+        assumed.append("Console adds its auditor to `anyOf`")
     if console and console.is_trial:
         assumed.append("a free trial, whose deployments Console closes after 24 hours")
     return assumed + about_client(client)

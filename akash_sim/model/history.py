@@ -60,6 +60,7 @@ class History:
     leases: tuple[Lease, ...] = ()
     card_prices: tuple[CardPrice, ...] = ()
     learnt: Mapping[str, LearntPrices] = field(factory=dict)  # by provider, from a snapshot
+    learnt_until: int = 0  # the height up to which those prices know the bids
     hosts: Mapping[str, str] = field(factory=dict)  # by provider
     # The orders behind the bids. Only a replay needs them, so a snapshot's are read on demand.
     orders: Callable[[], tuple[Order, ...]] = tuple
@@ -86,6 +87,7 @@ def joined(histories: Iterable[History]) -> History:
             {price.card: price for part in parts for price in part.card_prices}.values()
         ),
         learnt={owner: prices for part in parts for owner, prices in part.learnt.items()},
+        learnt_until=max((part.learnt_until for part in parts), default=0),
         hosts={owner: host for part in parts for owner, host in part.hosts.items()},
         orders=lambda: tuple(order for part in parts for order in part.orders()),
         height=max((part.height for part in parts), default=0),

@@ -45,6 +45,13 @@ def to_markdown(report: Report, *, verbose: bool = False, brief: bool = False) -
     return write_markdown(_document(report, verbose, write_markdown if brief else None))
 
 
+def to_html(report: Report, *, verbose: bool = False, brief: bool = False) -> str:
+    """Return the report as one HTML file, which has no script and loads nothing."""
+    from akash_sim.output.html import write_html
+
+    return write_html(_document(report, verbose, write_text if brief else None))
+
+
 def _document(
     report: Report, verbose: bool, brief_for: Callable[[Document], str] | None
 ) -> Document:

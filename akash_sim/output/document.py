@@ -3,7 +3,7 @@
 In any sentence, what stands in backticks is a name or a command, and is never broken or altered.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, IntEnum, auto
 from typing import TypeAlias
 
@@ -167,6 +167,7 @@ class Bar:
     width: int
     doubtful: int = 0
     caption: str = ""
+    limit: int | None = None  # a point on the scale, which only HTML can mark
 
 
 @frozen
@@ -194,6 +195,13 @@ class Labelled:
     depth: int = 0
 
 
+@frozen
+class Apply:
+    """The files as a fix leaves them, by name. Never shown: the web page makes a button of it."""
+
+    edited: Mapping[str, str] = field(repr=False)
+
+
 # mypy holds every writer to this list.
 Block = (
     Section
@@ -213,6 +221,20 @@ Block = (
     | Table
     | Entry
     | Labelled
+    | Apply
 )
 
 FULL, DOUBTFUL, EMPTY = "#", "?", "."  # the marks of a bar, which its legend names
+
+
+class Legend(str):
+    """A table's header that says what each mark of its bars means."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, meanings: Mapping[str, str]) -> "Legend":
+        return cls(", ".join(f"{mark} {meaning}" for mark, meaning in meanings.items()))
+
+    def meanings(self) -> list[tuple[str, str]]:
+        return [(part[0], part[2:]) for part in self.split(", ")]

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from akash_sim.output.document import (
+    Apply,
     Bar,
     Block,
     Diff,
@@ -92,6 +93,8 @@ def _parts(block: Block) -> Iterator[list[str]]:
             yield [f"at {_code(place)}"]
         case Quote() | Transcript() | Table() | Bar():
             yield _fenced(write_text((block,), _FENCED_WIDTH).splitlines())
+        case Apply():
+            pass
 
 
 def _item(first_line: str, details: Iterable[Block]) -> list[str]:

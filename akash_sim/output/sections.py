@@ -12,6 +12,7 @@ from akash_sim.model.fix import Fix, Safety
 from akash_sim.model.report import FixResult, InputRead
 from akash_sim.model.wording import counted, listed, not_an_option
 from akash_sim.output.document import (
+    Apply,
     Bar,
     Content,
     Diff,
@@ -96,7 +97,11 @@ def fix_section(fix: Fix, label: str, last: Content = None, most: int | None = N
     """Return a fix's title, what was seen with it made, `most` lines of its diff, and `last`."""
     title = Title(label, fix.title, Tone.DOUBT if fix.losses else Tone.GOOD)
     tested: Content = [Paragraph(f"tested: {fix.outcome}"), what_is_lost(fix.losses)]
-    blocks: Content = [title, Indented([tested, diff_blocks(fix.diffs, most), last])]
+    blocks: Content = [
+        title,
+        Indented([tested, diff_blocks(fix.diffs, most), last]),
+        Apply(fix.edited),
+    ]
     whole: Content = [title, Indented([tested, diff_blocks(fix.diffs), last])]
     return Section(blocks, Rank.FIX, gist=[title, Indented([tested, last])], fuller=whole)
 

@@ -8,6 +8,7 @@ from akash_sim.output.document import (
     DOUBTFUL,
     EMPTY,
     FULL,
+    Apply,
     Bar,
     Block,
     Diff,
@@ -125,6 +126,8 @@ class _Page:
                     lead = ("  " * depth + label).ljust(_LABEL_WIDTH)
                     self._paragraph(text, lead, _LABEL_WIDTH + 2, label and _STRONG)
                     label = ""
+            case Apply():
+                pass
 
     def _line(self, text: str, lead: str = "", style: str = "") -> None:
         """Add one line, never wrapped. `style` is an ANSI code for `lead`."""
@@ -167,7 +170,7 @@ class _Page:
         self._line(quote.place, "--> ", _PLACE)
         if quote.line:
             gutter = f"{quote.number} | "
-            line = _fitted(_printable(quote.line), self._width - len(gutter))
+            line = fitted(printable(quote.line), self._width - len(gutter))
             pointer = " " * line.start + "^" * max(1, line.end - line.start)
             self._line(line.text, gutter, _PLACE)
             self._line(pointer, "| ".rjust(len(gutter)), _PLACE)
@@ -180,7 +183,7 @@ class _Page:
         self.draw([Heading(heading), Listing(body)])
 
 
-def _printable(line: Excerpt) -> Excerpt:
+def printable(line: Excerpt) -> Excerpt:
     """Return the line with no control characters, and without its indentation."""
     text = line.text.replace("\t", " ")
     start = min(line.start, len(text) - len(text.lstrip()))
@@ -191,7 +194,7 @@ def _printable(line: Excerpt) -> Excerpt:
     )
 
 
-def _fitted(line: Excerpt, width: int) -> Excerpt:
+def fitted(line: Excerpt, width: int) -> Excerpt:
     """Cut a long line down to the part around its pointer."""
     if len(line.text) <= width:
         return line

@@ -47,7 +47,7 @@ class Quoter:
 
     def _learn(self, provider: str) -> LearntPrices | None:
         saved, bids = self.history.learnt.get(provider), self._bids.get(provider)
-        if not bids or (saved and bids[-1].height <= max(saved.estimate.newest)):
+        if not bids or (saved and bids[-1].height <= self.history.learnt_until):
             return saved  # it was learnt from more bids than a snapshot keeps
 
         from akash_sim.quotes.learning import learn

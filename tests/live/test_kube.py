@@ -19,6 +19,8 @@ from inputs.test_pods import SHARED_MEMORY, pod
 from server import serving
 from watched import watched
 
+pytestmark = pytest.mark.xdist_group("kube")  # so that one API server is started
+
 FILES = "deploy.yaml", "provider-helm.yaml", "query-audit-get.json"
 NAMESPACE = "akash-services"
 OPERATOR = {"name": "operator-inventory", "namespace": NAMESPACE}

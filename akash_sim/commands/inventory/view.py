@@ -45,6 +45,7 @@ from akash_sim.output.document import (
     Indented,
     Item,
     Labelled,
+    Legend,
     Listing,
     Rank,
     Section,
@@ -94,7 +95,7 @@ def inventory_view(report: InventoryReport, verbose: bool) -> Iterator[Content]:
 def _nodes(nodes: Sequence[Node]) -> Iterator[Content]:
     yield Section(Table(["free/total", *_COLUMNS.values()], list(map(_row, nodes))), Rank.DETAIL)
     if any(supply.total for node in nodes for supply in node.supplies.values()):
-        headers = [f"{FULL} used, {EMPTY} free", *_COLUMNS.values()]
+        headers = [Legend.of({FULL: "used", EMPTY: "free"}), *_COLUMNS.values()]
         bars = [[node.name, *(_bar(node.supplies[name]) for name in _COLUMNS)] for node in nodes]
         yield Section(Table(headers, bars))
 

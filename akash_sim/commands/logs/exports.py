@@ -8,8 +8,7 @@ from datetime import UTC, datetime
 from io import StringIO
 from typing import Any
 
-import orjson
-
+from akash_sim.commands.logs import fast_json
 from akash_sim.commands.logs.lines import WRAPPER_KEYS, CutShortError, json_row
 from akash_sim.source.text import SAVE_IT_WHOLE, UnreadableError
 
@@ -36,8 +35,8 @@ def lines_in(name: str, text: str) -> list[str]:
     """Return an export's lines, each after the store's own time. Raises `UnreadableError`."""
     try:
         is_csv = _CSV_HEADING.match(text)
-        document = list(csv.DictReader(StringIO(text))) if is_csv else orjson.loads(text)
-    except (csv.Error, orjson.JSONDecodeError):
+        document = list(csv.DictReader(StringIO(text))) if is_csv else fast_json.loads(text)
+    except (csv.Error, *fast_json.UNUSABLE):
         if text.lstrip().startswith('{"'):
             return text.split("\n")  # a document on each line
         message = f"`{name}` starts as a log store's export, and is cut off or damaged"
@@ -54,7 +53,7 @@ def _entries(value: Any, depth: int) -> Iterator[str]:
             for item in value:
                 yield from [item] if isinstance(item, str) else _entries(item, depth - 1)
         case {"level": _, "module": _}:  # the provider's own line, which the store has parsed
-            yield orjson.dumps(value).decode()
+            yield fast_json.dumps(value).decode()
         case dict() if lines := [
             value[key] for key in _LINE_KEYS if isinstance(value.get(key), str)
         ]:

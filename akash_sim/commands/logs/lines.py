@@ -11,8 +11,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-import orjson
-
+from akash_sim.commands.logs import fast_json
 from akash_sim.commands.logs.messages import KNOWN, WANTED
 
 Row = tuple[str, str, str, str, Mapping[str, Any] | str]
@@ -98,8 +97,8 @@ def json_row(text: str) -> Row | None:
     if start < 0:
         return None
     try:
-        fields = orjson.loads(text[start:])
-    except orjson.JSONDecodeError:
+        fields = fast_json.loads(text[start:])
+    except fast_json.UNUSABLE:
         if text.startswith(('{"level"', '{"log"'), start):
             raise CutShortError from None
         return None
@@ -230,8 +229,8 @@ def value_of(row: Row, key: str) -> str | None:
 def _fields_in(text: str) -> Mapping[str, Any]:
     start = _JSON_FIELDS.search(text)
     try:
-        fields: Mapping[str, Any] = orjson.loads(text[start.end() :]) if start else {}
-    except orjson.JSONDecodeError:
+        fields: Mapping[str, Any] = fast_json.loads(text[start.end() :]) if start else {}
+    except fast_json.UNUSABLE:
         raise CutShortError from None
     return fields
 
@@ -246,8 +245,8 @@ def check_whole(row: Row, *keys: str) -> None:
 
 def _as_json(value: object) -> str | None:
     try:
-        return orjson.dumps(value).decode()
-    except orjson.JSONEncodeError:  # nested more deeply than anything that a provider logs
+        return fast_json.dumps(value).decode()
+    except fast_json.UNUSABLE:  # nested more deeply than anything that a provider logs
         return None
 
 

@@ -130,16 +130,18 @@ def _logs_among(files: Sequence[File]) -> list[File]:
     if not files:
         raise usage("no log is given", f"`{PROVIDER_LOG}` prints it")
 
-    starts = {file: _start(file) for file in map(checked_file, files)}
-    found = [
-        file for file, start in starts.items() if start.startswith(_GZIP) or looks_like_a_log(start)
-    ]
-    moments = {file: first_moment(starts[file]) for file in found if len(found) > 1}
+    found = list(filter(is_a_log, dict.fromkeys(map(checked_file, files))))
+    moments = {file: first_moment(_start(file)) for file in found if len(found) > 1}
     if all(moments.values()):
         found.sort(key=lambda file: moments.get(file) or 0)
     if STANDARD_INPUT in files and (files[0] == STANDARD_INPUT or not found):
         return [*found, STANDARD_INPUT]
     return found or [files[0]]
+
+
+def is_a_log(file: File) -> bool:
+    start = _start(file)
+    return start.startswith(_GZIP) or looks_like_a_log(start)
 
 
 def _start(file: File) -> str:

@@ -52,6 +52,7 @@ def order_view(
         near_misses=tuple(_near_misses(cases)),
         unsettled=unsettled(cases.values()),
         changes=search.changes(list(cases.values())) if search else (),
+        is_searched=search is not None,
     )
 
 

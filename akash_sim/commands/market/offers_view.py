@@ -25,7 +25,7 @@ from akash_sim.output.sections import finding_sections, price_bar, rows_left_out
 
 MOST_ROWS = 10
 
-_AGAINST_THE_CEILING = {
+AGAINST_THE_CEILING = {
     Verdict.BID: (Tone.GOOD, ""),
     Verdict.DECLINE: (Tone.BAD, ", above your ceiling"),
     None: (Tone.DOUBT, ", perhaps above your ceiling"),
@@ -43,7 +43,7 @@ def offers(view: OrderView, verbose: bool) -> Iterator[Content]:
     is_too_low = any(
         ceiling.total.amount > view.listing.order.ceiling.amount for ceiling in view.ceilings
     )
-    yield _ceilings(view) if quoted or is_too_low else None
+    yield ceilings_section(view) if quoted or is_too_low else None
 
 
 def likely_bids(view: OrderView) -> str:
@@ -81,14 +81,14 @@ def _by_their_quotes(candidates: Sequence[Candidate], verbose: bool) -> Content:
     for candidate in shown:
         cell, name = candidate.cell, candidate.seller.name
         assert cell.quote, "only those with one are given"
-        details = [Paragraph(quotes.evidence(cell.quote)), Paragraph(_room(candidate))]
+        details = [Paragraph(quotes.evidence(cell.quote)), Paragraph(describe_room(candidate))]
         if cell.asks is None:
             entries.append(
                 Entry([price_bar(Decimal(0), Decimal(0), dearest)], name, details=details)
             )
             continue
         low, high = cell.asks
-        tone, verdict = _AGAINST_THE_CEILING[cell.likely]
+        tone, verdict = AGAINST_THE_CEILING[cell.likely]
         text = f"{name}: {quotes.cost(*cell.asks, cell.quote.gpus)}{verdict}"
         entries.append(Entry([price_bar(low.amount, high.amount, dearest)], text, tone, details))
 
@@ -99,7 +99,7 @@ def _by_their_quotes(candidates: Sequence[Candidate], verbose: bool) -> Content:
     return Section(blocks, Rank.ERROR, gist=[heading, evolve(entries[0], details=())])
 
 
-def _room(candidate: Candidate) -> str:
+def describe_room(candidate: Candidate) -> str:
     if candidate.room is None:
         return "room not certain: its own status is not known, only totals at most"
     shares = (
@@ -109,7 +109,7 @@ def _room(candidate: Candidate) -> str:
     return f"room on {listed(shares, most=4)}"
 
 
-def _ceilings(view: OrderView) -> Content:
+def ceilings_section(view: OrderView) -> Content:
     if not view.ceilings:
         return None
     rows = []

@@ -148,6 +148,7 @@ class OrderView:
     changes: tuple[Gain, ...]  # first those that keep the workload
     candidates: tuple[Candidate, ...] = field(default=(), repr=False)  # the best first
     ceilings: tuple[Ceiling, ...] = field(default=(), repr=False)  # for one, three and all bids
+    is_searched: bool = field(default=False, repr=False)  # for changes, of which it may have none
 
 
 @frozen(kw_only=True)

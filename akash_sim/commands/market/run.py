@@ -66,11 +66,13 @@ def who_bids(
     trial: bool = False,
     akt_usd: Decimal | float | str | None = None,
     keep: Iterable[str] | str | None = None,
+    changes: bool = True,
 ) -> MarketReport:
     """Answer as `market` does, for an SDL's text and the result of `load_providers`.
 
     No file is read or written. Each of the report's `by_order` has the ranked `candidates`, and
-    `changes` with the edited `sdl`. Raises `InputError` if the SDL is refused.
+    `changes` with the edited `sdl`. Without those the answer comes far sooner. Raises `InputError`
+    if the SDL is refused.
     """
     providers = tuple(providers)
     if not isinstance(sdl, str) or not all(isinstance(given, Provider) for given in providers):
@@ -84,10 +86,12 @@ def who_bids(
         akt_usd=akt_usd,
         keep=keep,
     )
-    return _report(market_of(Source("deploy.yaml", sdl), providers, options))
+    return _report(market_of(Source("deploy.yaml", sdl), providers, options), with_changes=changes)
 
 
-def _report(loaded: LoadedMarket, progress: Progress | None = None) -> MarketReport:
+def _report(
+    loaded: LoadedMarket, progress: Progress | None = None, with_changes: bool = True
+) -> MarketReport:
     providers = {_seller(provider): provider for provider in loaded.providers}
     simulations = [provider.simulation() for provider in loaded.providers]
     listings = [
@@ -115,7 +119,11 @@ def _report(loaded: LoadedMarket, progress: Progress | None = None) -> MarketRep
         )
     steps.finish()
 
-    by_order = tuple(_order_views(loaded, listings, providers, quoter)) if is_one_tenant else ()
+    by_order = (
+        tuple(_order_views(loaded, listings, providers, quoter, with_changes))
+        if is_one_tenant
+        else ()
+    )
     findings = (
         *(finding for view in by_order for finding in _if_no_price_is_known(view)),
         *loaded.findings,
@@ -167,6 +175,7 @@ def _order_views(
     listings: Sequence[MarketOrder],
     providers: Mapping[MarketProvider, LoadedInputs],
     quoter: Quoter | None,
+    with_changes: bool,
 ) -> Iterator[OrderView]:
     options = loaded.providers[0].options
 
@@ -181,7 +190,7 @@ def _order_views(
     for index, listing in enumerate(listings):
         search = (
             ChangeSearch(sdl, partial(reread, index), simulations, options.keep, quoter)
-            if sdl
+            if sdl and with_changes
             else None
         )
         yield order_view(listing, online, search, quoter)

@@ -16,6 +16,7 @@ from akash_sim.commands.market.report import (
     MarketReport,
     OrderView,
     ProviderView,
+    Stage,
     Tally,
     tally,
 )
@@ -28,6 +29,7 @@ from akash_sim.output import document_of
 from akash_sim.output.document import (
     DOUBTFUL,
     FULL,
+    Apply,
     Bar,
     Content,
     Entry,
@@ -35,6 +37,7 @@ from akash_sim.output.document import (
     Headline,
     Indented,
     Labelled,
+    Legend,
     Line,
     Paragraph,
     Rank,
@@ -90,14 +93,7 @@ def _for_the_tenant(view: OrderView, report: MarketReport, verbose: bool) -> Ite
     has_hope = any(not candidate.cell.is_out for candidate in view.candidates)
     headline = Headline("ORDER", summary + likely_bids(view), Tone.GOOD if has_hope else Tone.BAD)
     yield Section(headline, Rank.VERDICT)
-
-    def bar(passing: Tally) -> Bar:
-        return Bar(passing.certain, len(online), _BAR, passing.open, _count(passing))
-
-    if online:
-        rows = [(stage.requirement, bar(stage.alone), bar(stage.in_turn)) for stage in view.funnel]
-        headers = [f"{FULL} passes, {DOUBTFUL} not known", "alone", "in turn"]
-        yield Section(Table(headers, rows), Rank.DETAIL)
+    yield Section(funnel_table(view.funnel, len(online)), Rank.DETAIL) if online else None
     yield offers(view, verbose)
 
     # Where there are quotes, each says for itself what is known of the price.
@@ -106,9 +102,21 @@ def _for_the_tenant(view: OrderView, report: MarketReport, verbose: bool) -> Ite
     yield _unsettled([fact for fact in view.unsettled if fact[0] not in told])
     yield _offline([(seller, cell) for seller, cell in row if not seller.is_online], verbose)
     yield _near_misses(view, verbose)
-    yield _changes(view.changes, "changes to the SDL", "provider", verbose)
-    if not view.changes and count.total < len(online) and view.listing.order.is_from_sdl:
+    yield changes_section(view.changes, "changes to the SDL", "provider", verbose)
+    if view.is_searched and not view.changes and count.total < len(online):
         yield Section(Paragraph("No small change to the SDL was found to gain a provider."))
+
+
+def funnel_table(stages: Iterable[Stage], providers: int) -> Table:
+    rows = [
+        (stage.requirement, tally_bar(stage.alone, providers), tally_bar(stage.in_turn, providers))
+        for stage in stages
+    ]
+    return Table([Legend.of({FULL: "passes", DOUBTFUL: "not known"}), "alone", "in turn"], rows)
+
+
+def tally_bar(passing: Tally, providers: int) -> Bar:
+    return Bar(passing.certain, providers, _BAR, passing.open, _count(passing))
 
 
 def _for_the_operator(view: ProviderView, report: MarketReport, verbose: bool) -> Iterator[Content]:
@@ -124,7 +132,7 @@ def _for_the_operator(view: ProviderView, report: MarketReport, verbose: bool) -
     yield _unsettled(view.unsettled)
     if view.losses and not report.by_order:
         yield _lost_orders(view.losses, _short_names(report.listings), verbose)
-    yield _changes(view.changes, "changes for the operator", "order", verbose)
+    yield changes_section(view.changes, "changes for the operator", "order", verbose)
     yield _gain(view.together, "order") if view.together else None
     if view.losses and not view.has_values:
         such_as = f", such as: {'; '.join(view.untried[:_MOST_CHANGES])}" if view.untried else ""
@@ -224,18 +232,22 @@ def _lost_orders(
     return Section(blocks, Rank.ERROR)
 
 
-def _changes(changes: Sequence[Gain], title: str, noun: str, verbose: bool) -> Content:
+def changes_section(changes: Sequence[Gain], title: str, noun: str, verbose: bool) -> Content:
     if not changes:
         return None
     most_lines = None if verbose else _MOST_DIFF_LINES
     entries = [
-        _gain(change, noun, diff_blocks(change.diffs, most_lines))
+        _gain(change, noun, [diff_blocks(change.diffs, most_lines), _edited_sdl(change)])
         for change in (changes if verbose else changes[:_MOST_CHANGES])
     ]
     heading = Heading(f"{title}, each simulated again")
     best = _gain(changes[0], noun, diff_blocks(changes[0].diffs))
     blocks: Content = [heading, entries, rows_left_out(len(changes) - len(entries))]
     return Section(blocks, Rank.FIX, [heading, _gain(changes[0], noun)], fuller=[heading, best])
+
+
+def _edited_sdl(change: Gain) -> Content:
+    return Apply({change.diffs[0].file: change.sdl}) if change.sdl and change.diffs else None
 
 
 def _gain(change: Gain, noun: str, diff: Content = None) -> Entry:

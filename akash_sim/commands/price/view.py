@@ -23,6 +23,7 @@ from akash_sim.output.document import (
     Entry,
     Headline,
     Labelled,
+    Legend,
     Paragraph,
     Rank,
     Section,
@@ -115,7 +116,7 @@ def _standing(standing: Standing, verbose: bool) -> Content:
             else "no other provider's bids show a price"
         )
         return Section([headline, Paragraph(f"{others[0].upper()}{others[1:]}.")], Rank.VERDICT)
-    table = Table(["", f"{FULL} at least, {DOUBTFUL} at most", "a month"], cells)
+    table = Table(["", Legend.of({FULL: "at least", DOUBTFUL: "at most"}), "a month"], cells)
     return Section([headline, table], Rank.VERDICT, gist=headline)
 
 

@@ -61,6 +61,8 @@ def command(
     """
     if not 0 <= interval <= _LONGEST_INTERVAL:
         raise usage(f"`--interval` must be 0 to {_LONGEST_INTERVAL} seconds, or orders go unseen")
+    if output.format == "html" and not once:
+        raise usage("`--format html` writes one file, so it needs `--once`")
     rounds = akash_sim.watch(*files or (), ignore=ignore or (), grace=grace, **options)
     if not once:
         # Being told to stop is how this command ends, and no failure.

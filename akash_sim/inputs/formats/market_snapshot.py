@@ -90,6 +90,7 @@ def _history(saved: Any, source: Source) -> History:
             for *card, low, high in saved["card_prices"]
         ),
         learnt={str(entry["provider"]): _learnt(entry) for entry in saved["prices"]},
+        learnt_until=int(saved["height"]),
         hosts={
             entry["file"]["from"]: entry["host"] for entry in saved["providers"] if entry["host"]
         },

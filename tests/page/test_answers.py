@@ -1,0 +1,106 @@
+"""The page's answers, without a browser."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+import akash_sim
+from akash_sim.page import Page
+from build import ROOT, SAMPLES, sdl
+from invented import Job, Market
+
+MARKET = ROOT / "examples" / "market.json"
+SERVER = (ROOT / "examples" / "model-server.yaml").read_text()
+PAGE = Page(str(MARKET))
+
+
+def ask(kind, text, page=PAGE, **more):
+    files = [{"name": "deploy.yaml", "text": text}]
+    return json.loads(
+        page.answer(json.dumps({"kind": kind, "files": files, "client": "console", **more}))
+    )
+
+
+@pytest.mark.parametrize("kind", ["findings", "verdicts", "advice", "provider", "check"])
+@pytest.mark.parametrize("text", ["", " \n", "hello", "a: [", "services: 3", "\0", "attributes: 7"])
+def test_bad_input_is_explained_in_the_pages_own_terms(kind, text):
+    html = ask(kind, text, choice="0 0")["html"]
+    assert "error[" in html
+    assert "fault of its own" not in html
+    assert "who_bids" not in html
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "sdl_examples").glob("*")), ids=lambda path: path.name
+)
+@pytest.mark.parametrize("client", ["console", "trial", "cli"])
+def test_every_provider_of_every_example_can_be_opened(path, client):
+    for number in range(8):
+        html = ask("provider", path.read_text(), client=client, choice=f"0 {number}")["html"]
+        assert "Every gate" in html or "deploy.yaml:" in html
+
+
+def test_each_group_has_its_own_verdict_and_advice():
+    second = "    other:\n      pricing: {model: {denom: uact, amount: 1}}\n\ndeployment:"
+    text = SERVER.replace("\ndeployment:", second) + "    other: {profile: model, count: 1}\n"
+    html = ask("advice", text)["html"]
+    assert "dcloud: 2 of 8 providers would likely bid" in html
+    assert "other: None of 8" in html
+    assert html.count('class="advice"') == 2
+    assert "other: bids if" in ask("provider", text, choice="1 0")["html"]
+
+
+def test_a_provider_whose_room_is_unknown_is_no_more_than_maybe(tmp_path):
+    market = Market.drawn()
+    akash_sim.market(market.files()[0], *market.past(), save=tmp_path / "market.json")
+    page = Page(str(tmp_path / "market.json"))
+    assert "MAYBE" in ask("verdicts", sdl(), page)["html"]
+    assert "only its totals" in ask("provider", sdl(), page, choice="0 0")["html"]
+
+
+def test_an_sdls_text_stays_text_and_its_secrets_are_only_in_the_fix():
+    text = SERVER.replace("    expose:", "    env: [TOKEN=hunter2]\n    expose:")
+    text = text.replace("      pricing:", "      attributes: {<script>: <img>}\n      pricing:")
+    for kind in ("findings", "advice", "provider"):
+        answer = ask(kind, text, choice="0 0")
+        assert not [bad for bad in ("<script", "<img", "hunter2") if bad in answer["html"]]
+        assert "hunter2" not in answer["markdown"]
+    assert "&lt;script&gt;" in answer["html"]
+    assert "hunter2" in answer["fixes"][0]["deploy.yaml"]
+
+
+def test_a_fault_of_our_own_shows_none_of_its_text(monkeypatch):
+    monkeypatch.setattr(akash_sim, "lint", lambda sdl: {}["hunter2"])
+    html = ask("findings", SERVER)["html"]
+    assert ("fault of its own: KeyError" in html, "hunter2" in html) == (True, False)
+
+
+WITHOUT_COMPILED_PACKAGES = """
+import sys
+sys.modules.update(dict.fromkeys(["numpy", "orjson", "google", "yaml._yaml", "httpx", "typer"]))
+from akash_sim.page import Page
+page = Page(sys.argv[1])
+for line in sys.stdin:
+    print(page.answer(line))
+"""
+
+
+def test_it_answers_alike_without_any_compiled_package(tmp_path):
+    market, path = Market.drawn(), tmp_path / "market.json"
+    for cpu in (0.1, 0.2, 0.3, 0.4):  # the newest bids are at a minimum, and so left out of the fit
+        market.hold(Job(cpu=cpu), 29_000_000, {market.sellers[0].owner: 1})
+    akash_sim.market(*market.files(), save=path)
+    logs = [*(SAMPLES / "running").glob("log-*"), *(SAMPLES / "logs").glob("*")]
+    questions = [("advice", SERVER), *(("check", log.read_text()) for log in logs)]
+    lines = (
+        json.dumps(
+            {"kind": kind, "files": [{"name": "deploy.yaml", "text": text}], "client": "console"}
+        )
+        for kind, text in questions
+    )
+    command = [sys.executable, "-c", WITHOUT_COMPILED_PACKAGES, path]
+    printed = subprocess.check_output(command, input="\n".join(lines), text=True)
+    page = Page(str(path))
+    assert list(map(json.loads, printed.splitlines())) == [ask(*asked, page) for asked in questions]

@@ -1,0 +1,102 @@
+/** The tab "Check my provider". */
+
+import noRamToken from "../../provider_examples/ram-token-missing.yaml";
+import smallCluster from "../../provider_examples/small-cluster.yaml";
+import a100 from "../../sdl_examples/a100-40gi.yaml";
+import { announce, button, onDrop, part, pause } from "./dom";
+import type { Engine } from "./engine";
+import type { Question } from "./protocol";
+import { Tab } from "./tab";
+
+const LARGEST = 100 * 2 ** 20;
+const BEFORE_CHECKING = 150; // milliseconds without typing
+const EXAMPLES = [noRamToken, smallCluster, a100];
+
+export class OperatorTab extends Tab {
+  constructor(root: HTMLElement, slow: Engine) {
+    super(root, slow);
+    this.workspace.onList = () => this.listFiles();
+    const picker = part<HTMLInputElement>(root, "[type=file]");
+    picker.onchange = () => {
+      this.take([...(picker.files ?? [])]);
+      picker.value = "";
+    };
+    part(root, ".pick").onclick = () => picker.click();
+    part(root, ".paste").onclick = () => this.startAPaste();
+    onDrop(root, (files) => this.take(files));
+  }
+
+  /** Shows an example if there is nothing yet. Until then this tab costs nothing. */
+  open(): void {
+    if (!this.workspace.names.length) this.workspace.add([["provider.yaml", smallCluster]]);
+  }
+
+  showTheFoundingCase(): void {
+    if (this.hasOwnFiles && !confirm("Close your files, and show the example?")) return;
+    const files = Object.entries({ "provider.yaml": noRamToken, "deploy.yaml": a100 });
+    this.workspace.add(files, false);
+  }
+
+  protected async refresh(isCurrent: () => boolean): Promise<void> {
+    await pause(BEFORE_CHECKING);
+    const answer = await this.slow.ask(this.reportQuestion(), isCurrent);
+    if (!answer) return;
+    this.workspace.open(answer.opened);
+    this.workspace.underline(answer.marks);
+    this.show(this.results, answer);
+  }
+
+  protected reportQuestion(): Question {
+    return { kind: "check", files: this.workspace.given };
+  }
+
+  /** Whether anything is open but an example, which the user's first file replaces. */
+  private get hasOwnFiles(): boolean {
+    return this.workspace.given.some((file) => !("text" in file && EXAMPLES.includes(file.text)));
+  }
+
+  private take(files: File[]): void {
+    const tooLarge = files.find((file) => file.size > LARGEST);
+    if (tooLarge) {
+      announce(`${tooLarge.name} is over this page's limit of 100 MiB. The command line reads it.`);
+    } else if (files.length) {
+      const named = files.map((file): [string, Blob] => [file.name, file]);
+      this.workspace.add(named, this.hasOwnFiles);
+    }
+  }
+
+  private startAPaste(): void {
+    const taken = this.hasOwnFiles ? this.workspace.names : [];
+    let number = 1;
+    while (taken.includes(`pasted-${number}.txt`)) number++;
+    this.workspace.add([[`pasted-${number}.txt`, ""]], taken.length > 0);
+    this.workspace.show(this.workspace.current, 1);
+  }
+
+  private listFiles(): void {
+    const { workspace } = this;
+    const list = part(this.root, ".files");
+    const hadFocus = list.contains(document.activeElement);
+    const items = workspace.names.map((name) => {
+      const show = button(name, () => workspace.show(name));
+      const close = button("×", () => this.close(name));
+      show.ariaPressed = String(name === workspace.current);
+      close.ariaLabel = `Close ${name}`;
+      const item = document.createElement("li");
+      item.append(show, close);
+      return item;
+    });
+    list.replaceChildren(...items);
+    if (hadFocus) part(list, "[aria-pressed=true]").focus();
+
+    const isText = workspace.textOf(workspace.current) !== undefined;
+    part(this.root, ".editor").hidden = !isText;
+    part(this.root, "[data-action=download]").hidden = !isText;
+    part(this.root, ".unshown").hidden = isText;
+  }
+
+  private close(name: string): void {
+    if (this.workspace.names.length > 1) this.workspace.remove(name);
+    else this.workspace.add([["pasted-1.txt", ""]], false);
+  }
+}
