@@ -113,6 +113,11 @@ class Line:
 
 
 @frozen
+class Flag(Line):
+    """The flag that applies a fix. The web page has a button in its place."""
+
+
+@frozen
 class Remark:
     """A note with its keys, commands or rows. It belongs to the block above, unless it is alone."""
 

@@ -16,6 +16,7 @@ from akash_sim.output.document import (
     Bar,
     Content,
     Diff,
+    Flag,
     Headline,
     Indented,
     Labelled,
@@ -117,7 +118,7 @@ def fix_with_its_flag(fix: Fix, verbose: bool = True) -> Section:
         how = Paragraph(f"the chain has another list: run `{fix.registered_by}` with these values")
     elif fix.file:
         unsafe = " --unsafe-fixes" if fix.safety is Safety.UNSAFE else ""
-        how = Line("to apply it, add:", f"--fix {shlex.quote(not_an_option(fix.file))}{unsafe}")
+        how = Flag("to apply it, add:", f"--fix {shlex.quote(not_an_option(fix.file))}{unsafe}")
     if fix.diffs and fix.awaits_upgrade:
         how = [how, Paragraph(f"it counts once `{fix.registered_by}` has run with that file")]
 

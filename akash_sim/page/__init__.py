@@ -5,6 +5,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import akash_sim
@@ -20,19 +21,20 @@ class Page:
     """Answers the requests of one worker. The market is read when it is first needed."""
 
     def __init__(self, market: str) -> None:
-        self._market = market
+        self._market = Source(Path(market).name, Path(market).read_text("utf-8-sig"))
         self._providers: Sequence[Provider] = ()
 
     def answer(self, request: str) -> str:
         asked = json.loads(request)
         answer = _or_why_not(lambda: self._answer(asked))
-        return json.dumps(answer.as_json(_sources(asked), with_report=asked.get("json", False)))
+        return json.dumps(answer.as_json(with_report=asked.get("json", False)))
 
     def _answer(self, asked: dict[str, Any]) -> Answer:
         if asked["kind"] == "check":
-            saved = [file["name"] for file in asked["files"] if "text" not in file]
-            return operator.check_answer(_sources(asked), saved)
-        (sdl,), client = _sources(asked), asked["client"]
+            names = [file["name"] for file in asked["files"]]
+            dropped = [file["name"] for file in asked["files"] if "text" not in file]
+            return operator.check_answer(names, dropped)
+        sdl, client = Source(**asked["files"][0]), asked["client"]
         if asked["kind"] == "findings":
             return tenant.findings_answer(sdl)
 
@@ -41,10 +43,6 @@ class Page:
         if asked["kind"] == "provider":
             return provider_answer(sdl, sent, self._providers, asked["choice"])
         return tenant.market_answer(sdl, sent, self._providers, asked["kind"] == "advice")
-
-
-def _sources(asked: dict[str, Any]) -> list[Source]:
-    return [Source(file["name"], file["text"]) for file in asked["files"] if "text" in file]
 
 
 def _or_why_not(work: Callable[[], Answer]) -> Answer:

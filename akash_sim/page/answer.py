@@ -9,9 +9,10 @@ from attrs import Factory, define
 import akash_sim
 from akash_sim.model.finding import Finding, InputError, Report
 from akash_sim.output import document_of
+from akash_sim.output.document import Content, Flag, blocks_of
 from akash_sim.output.html import HtmlWriter
 from akash_sim.output.markup import Html, Parts, joined, tag
-from akash_sim.source.text import Source, Span
+from akash_sim.source.text import Span
 
 _PLACE = re.compile(r"(.+?):(\d+)(?::\d+|(?:, \d+)*)")
 _MOST_MARKS = 200
@@ -26,6 +27,9 @@ class Answer(HtmlWriter):
     marked: Sequence[Finding] = ()
     opened: Mapping[str, str] = Factory(dict)  # the text of files that came as bytes
     _fixes: list[Mapping[str, str]] = Factory(list)
+
+    def write(self, content: Content) -> Html:
+        return super().write(block for block in blocks_of(content) if not isinstance(block, Flag))
 
     def place(self, place: str) -> Html:
         if found := _PLACE.fullmatch(place):
@@ -42,14 +46,9 @@ class Answer(HtmlWriter):
         self.html = joined(parts)
         return self
 
-    def as_json(self, edited: Sequence[Source], with_report: bool) -> dict[str, Any]:
-        """Return the answer. Only the files that are being `edited` can be underlined."""
-        texts = {source.name: source.text for source in edited} | dict(self.opened)
-        marks = (
-            _mark(finding, span)
-            for finding in dict.fromkeys(self.marked)
-            if (span := finding.span) and span.source.name in texts
-        )
+    def as_json(self, with_report: bool) -> dict[str, Any]:
+        found = dict.fromkeys(self.marked)
+        marks = (_mark(finding, finding.span) for finding in found if finding.span)
         return {
             "html": self.html,
             "marks": list(marks)[:_MOST_MARKS],

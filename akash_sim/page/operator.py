@@ -11,6 +11,7 @@ from akash_sim.loading.options import File
 from akash_sim.loading.sources import read_files
 from akash_sim.model.finding import InputError, Report, usage
 from akash_sim.model.report import Kind
+from akash_sim.model.wording import not_an_option
 from akash_sim.output import document_of
 from akash_sim.output.markup import Parts, tag
 from akash_sim.page.answer import Answer, refusal
@@ -22,13 +23,10 @@ _LARGEST_TO_EDIT = 2**20  # bytes
 _Question = tuple[str, Callable[[], Report]]
 
 
-def check_answer(texts: Sequence[Source], saved: Sequence[str]) -> Answer:
-    """Answer for texts, and for files that are `saved` as bytes in the working folder."""
-    opened = {name: text for name in saved if (text := _text_of(name))}
-    files: list[File] = [text for text in (*texts, *opened.values()) if text.text.strip()]
-    files += (
-        Path(name).absolute() if name == "-" else name for name in saved if name not in opened
-    )
+def check_answer(names: Sequence[str], dropped: Sequence[str]) -> Answer:
+    """Answer for files in the working folder. The editor has no text yet of those `dropped`."""
+    texts = {name: _text_of(name) for name in names}
+    files = [not_an_option(name) for name, text in texts.items() if text is None or text.strip()]
     try:
         reports = {title: ask() for title, ask in _questions(files)}
     except InputError as error:
@@ -37,16 +35,16 @@ def check_answer(texts: Sequence[Source], saved: Sequence[str]) -> Answer:
         found = [finding for report in reports.values() for finding in report.all_findings]
         answer = Answer(list(reports.values()), marked=found)
         answer.showing(_part(answer, *titled) for titled in reports.items())
-    answer.opened = {name: text.text for name, text in opened.items()}
+    answer.opened = {name: text for name in dropped if (text := texts[name]) is not None}
     return answer
 
 
-def _text_of(name: str) -> Source | None:
+def _text_of(name: str) -> str | None:
     """Return a file as the editor can show it. If it cannot, its command says why or reads it."""
     with suppress(UnreadableError):
         if (path := Path(name).absolute()).stat().st_size < _LARGEST_TO_EDIT:
             loaded = load_file(path)
-            return Source(name, loaded.text) if isinstance(loaded, Source) else None
+            return loaded.text if isinstance(loaded, Source) else None
     return None
 
 

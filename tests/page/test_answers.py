@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -16,7 +17,13 @@ SERVER = (ROOT / "examples" / "model-server.yaml").read_text()
 PAGE = Page(str(MARKET))
 
 
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def ask(kind, text, page=PAGE, **more):
+    Path("deploy.yaml").write_text(text)  # as the worker does
     files = [{"name": "deploy.yaml", "text": text}]
     return json.loads(
         page.answer(json.dumps({"kind": kind, "files": files, "client": "console", **more}))
@@ -78,11 +85,12 @@ def test_a_fault_of_our_own_shows_none_of_its_text(monkeypatch):
 
 
 WITHOUT_COMPILED_PACKAGES = """
-import sys
+import json, pathlib, sys
 sys.modules.update(dict.fromkeys(["numpy", "orjson", "google", "yaml._yaml", "httpx", "typer"]))
 from akash_sim.page import Page
 page = Page(sys.argv[1])
 for line in sys.stdin:
+    pathlib.Path("deploy.yaml").write_text(json.loads(line)["files"][0]["text"])
     print(page.answer(line))
 """
 

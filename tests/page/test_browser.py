@@ -5,7 +5,7 @@ import re
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 import akash_sim
 from browser import CHROMIUM, PATIENCE, WEB, build_site, chromium, hosted, settled, write
@@ -21,7 +21,7 @@ pytestmark = [
 expect.set_options(timeout=PATIENCE)
 
 SERVER = (ROOT / "examples" / "model-server.yaml").read_text()
-MARKET = ROOT / "examples" / "market.json"
+MARKET = (ROOT / "examples" / "market.json").read_text()
 WIDE, NARROW = {"width": 1360, "height": 860}, {"width": 360, "height": 740}
 
 
@@ -91,8 +91,9 @@ def downloaded(page, name="Download"):
 
 
 def open_files(page, files):
-    """Start afresh in the operator's tab. The example's files make way for the first of ours."""
+    """Start afresh in the operator's tab. An empty paste makes way for the files."""
     page.click("#founding")
+    press(page, "New paste")
     given = [
         {
             "name": name,
@@ -102,6 +103,7 @@ def open_files(page, files):
         for name, text in files.items()
     ]
     page.set_input_files("#operator [type=file]", given)
+    page.get_by_role("button", name=f"Close {next(iter(files))}").wait_for()
     return settled(page, "operator")
 
 
@@ -280,7 +282,9 @@ def test_the_json_is_that_of_the_command_line(page, tmp_path, monkeypatch):
     press(page, "Will it get bids?")
     for sdl in (SERVER, *(each.values[0]["sdl"] for each in cases("console.jsonl")[::97])):
         write(page, sdl)
-        expected = printed(tmp_path, "market", {"deploy.yaml": sdl}, MARKET, "--via-console")
+        expected = printed(
+            tmp_path, "market", {"deploy.yaml": sdl, "market.json": MARKET}, "--via-console"
+        )
         assert json.loads(downloaded(page, "Save as JSON")) == expected
 
 
@@ -309,17 +313,19 @@ def test_each_view_passes_axe_and_fits_the_screen(page, size, scheme):
     check()
 
 
-def test_the_policy_stops_a_script_and_holds_in_the_workers(page, site):
-    elsewhere = site.url.replace("127.0.0.1", "localhost") + "elsewhere"
-    attempt = f"fetch('{elsewhere}', {{mode: 'no-cors'}}).then(() => 'sent', () => 'stopped')"
-    assert page.workers
-    assert {worker.evaluate(attempt) for worker in page.workers} == {"stopped"}
-    assert "/akash-sim/elsewhere" not in site.asked
-    page.evaluate(
-        "document.body.append(Object.assign(document.createElement('script'), {text: 'ran = 1'}))"
-    )
-    assert page.evaluate("window.ran") is None
-    page.errors.clear()
+def test_the_policy_stops_a_script_and_holds_in_a_worker(browser, site):
+    # The same server, under a name that makes it another origin.
+    elsewhere = site.url.replace("127.0.0.1", "localhost") + "icon.svg"
+    attempt = f"""fetch("{elsewhere}", {{mode: "no-cors"}})
+      .then(() => "it was sent", () => "it was refused")
+      .then((cause) => postMessage({{type: "failed", cause}}));"""
+    with browser.new_page() as page:
+        script = {"body": attempt, "content_type": "text/javascript"}
+        page.context.route("**/worker.js", lambda route: route.fulfill(**script))
+        page.goto(site.url)
+        expect(page.get_by_role("alert")).to_contain_text("it was refused")
+        with pytest.raises(Error, match="Content Security Policy"):
+            page.add_script_tag(content="window.ran = true")
 
 
 def test_a_saved_report_needs_nothing_else_and_passes_axe(browser, monkeypatch):

@@ -10,7 +10,7 @@ import { Tab } from "./tab";
 
 const LARGEST = 100 * 2 ** 20;
 const BEFORE_CHECKING = 150; // milliseconds without typing
-const EXAMPLES = [noRamToken, smallCluster, a100];
+const NOT_OWN = [noRamToken, smallCluster, a100, ""];
 
 export class OperatorTab extends Tab {
   constructor(root: HTMLElement, slow: Engine) {
@@ -18,7 +18,7 @@ export class OperatorTab extends Tab {
     this.workspace.onList = () => this.listFiles();
     const picker = part<HTMLInputElement>(root, "[type=file]");
     picker.onchange = () => {
-      this.take([...(picker.files ?? [])]);
+      void this.take([...(picker.files ?? [])]);
       picker.value = "";
     };
     part(root, ".pick").onclick = () => picker.click();
@@ -50,18 +50,25 @@ export class OperatorTab extends Tab {
     return { kind: "check", files: this.workspace.given };
   }
 
-  /** Whether anything is open but an example, which the user's first file replaces. */
+  /** Whether anything is open but an example or an empty paste, which the user's first file replaces. */
   private get hasOwnFiles(): boolean {
-    return this.workspace.given.some((file) => !("text" in file && EXAMPLES.includes(file.text)));
+    return this.workspace.given.some((file) => !("text" in file && NOT_OWN.includes(file.text)));
   }
 
-  private take(files: File[]): void {
+  private async take(files: File[]): Promise<void> {
     const tooLarge = files.find((file) => file.size > LARGEST);
     if (tooLarge) {
       announce(`${tooLarge.name} is over this page's limit of 100 MiB. The command line reads it.`);
     } else if (files.length) {
-      const named = files.map((file): [string, Blob] => [file.name, file]);
-      this.workspace.add(named, this.hasOwnFiles);
+      // Copied now, as a browser refuses to read a file again once it has changed on disk.
+      const copy = async (file: File): Promise<[string, Blob]> => [
+        file.name,
+        new Blob([await file.arrayBuffer()]),
+      ];
+      await Promise.all(files.map(copy)).then(
+        (copies) => this.workspace.add(copies, this.hasOwnFiles),
+        () => announce("That cannot be read. Drop files, and not a folder."),
+      );
     }
   }
 

@@ -85,7 +85,8 @@ export class TenantTab extends Tab {
   }
 
   private async textOf(blob: File): Promise<string | undefined> {
-    const files = [{ name: NAME, blob }];
+    const bytes = await blob.arrayBuffer().catch(() => Uint8Array.of(0xff)); // a folder, say
+    const files = [{ name: NAME, blob: new Blob([bytes]) }];
     const text = (await this.quick.ask({ kind: "check", files }, () => true))?.opened[NAME];
     if (text === undefined) announce(`${blob.name} is not a text file.`);
     return text;

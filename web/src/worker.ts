@@ -47,12 +47,12 @@ async function start(): Promise<(question: Question) => Promise<string>> {
   const page = python.pyimport("akash_sim.page").Page("/market.json");
 
   return async (question) => {
-    const dropped = question.files.filter((file) => "blob" in file);
-    for (const { name, blob } of dropped) {
-      FS.writeFile(`${FOLDER}/${name}`, new Uint8Array(await blob.arrayBuffer()));
+    for (const file of question.files) {
+      const content = "blob" in file ? new Uint8Array(await file.blob.arrayBuffer()) : file.text;
+      FS.writeFile(`${FOLDER}/${file.name}`, content);
     }
     const answer = page.answer(JSON.stringify(question));
-    for (const { name } of dropped) FS.unlink(`${FOLDER}/${name}`);
+    for (const { name } of question.files) FS.unlink(`${FOLDER}/${name}`);
     return answer;
   };
 }
