@@ -78,7 +78,7 @@ class _Group:
         self._likely = [
             found
             for found in self._hopeful
-            if found.room and Verdict.BID in (found.cell.verdict, found.cell.likely)
+            if found.passes_all_but_price and Verdict.BID in (found.cell.verdict, found.cell.likely)
         ]
 
     def parts(self) -> Iterator[Parts]:
@@ -129,11 +129,10 @@ class _Group:
             label, f"{group}{count} of {counted(len(self._online), 'provider')} {does}", tone
         )
 
-        said = [f"Your ceiling is ${quotes.monthly(self._order.ceiling):,} a month."]
+        said = [f"{hopeful - likely} more might."] if likely and hopeful > likely else []
+        said.append(f"Your ceiling is ${quotes.monthly(self._order.ceiling):,} a month.")
         if asks := next((found.cell.asks for found in self._seen if found.cell.asks), None):
             said.append(f"The lowest quote is {quotes.cost(*asks, 0)}.")
-        if likely and hopeful > likely:
-            said.append(f"{hopeful - likely} more might bid.")
         if unseen := len(self._view.candidates) - len(self._seen):
             said.append(f"Console would hide the bids of {counted(unseen, 'provider')}.")
         yield Paragraph(" ".join(said))

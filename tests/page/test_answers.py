@@ -67,6 +67,11 @@ def test_a_provider_whose_room_is_unknown_is_no_more_than_maybe(tmp_path):
     assert "only its totals" in ask("provider", sdl(), page, choice="0 0")["html"]
 
 
+def test_a_bid_that_needs_an_ip_of_which_nothing_is_known_is_no_more_than_maybe():
+    text = SERVER.replace("- global: true", "- {global: true, ip: own}")
+    assert "MAYBE" in ask("verdicts", text + "endpoints: {own: {kind: ip}}\n")["html"]
+
+
 def test_an_sdls_text_stays_text_and_its_secrets_are_only_in_the_fix():
     text = SERVER.replace("    expose:", "    env: [TOKEN=hunter2]\n    expose:")
     text = text.replace("      pricing:", "      attributes: {<script>: <img>}\n      pricing:")

@@ -93,6 +93,7 @@ class Candidate:
     cell: MarketCell
     hidden: Finding | None = None  # why a tenant on Console never sees that bid
     room: Mapping[str, int] | None = None  # the replicas that each node takes, if that is known
+    passes_all_but_price: bool = False  # no other gate is in doubt
 
 
 @frozen
