@@ -1,5 +1,5 @@
-# Three common slips. The client refuses `512MB`. It accepts `vram` and
-# `signedby` without a word, and drops what they ask for.
+# Three common slips. The command line refuses `512MB`, and drops
+# `vram` and `signedby` without a word. Console refuses those two.
 version: "2.0"
 services:
   app:

@@ -122,5 +122,10 @@ class Decision:
         in_doubt = any(step.status is Status.UNKNOWN for step in self.steps)
         return Verdict.UNKNOWN if in_doubt else Verdict.BID
 
+    @property
+    def passes_all_but_price(self) -> bool:
+        others = (step for step in self.steps if step.gate not in Gate.PRICING.equivalent_gates)
+        return all(step.status is Status.PASS for step in others)
+
     def step(self, gate: Gate) -> Step:
         return next(step for step in self.steps if step.gate is gate)

@@ -205,6 +205,7 @@ class Apply:
     """The files as a fix leaves them, by name. Never shown: the web page makes a button of it."""
 
     edited: Mapping[str, str] = field(repr=False)
+    is_a_loss: bool = False
 
 
 # mypy holds every writer to this list.

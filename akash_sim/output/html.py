@@ -1,7 +1,7 @@
 """A document as HTML: one file that needs nothing else, or a part of the web page."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from hashlib import sha256
 from importlib.resources import files
 
@@ -72,7 +72,7 @@ class HtmlWriter:
     def place(self, place: str) -> Html:
         return tag("span.place", place)
 
-    def apply(self, edited: Mapping[str, str]) -> Parts:
+    def apply(self, fix: Apply) -> Parts:
         return None
 
     def _block(self, block: Block) -> Parts:
@@ -126,8 +126,8 @@ class HtmlWriter:
             case Labelled(label, texts):
                 items = (tag("dd", sentence(text)) for text in texts)
                 return tag("dl", tag("dt", label), items) if texts else None
-            case Apply(edited):
-                return self.apply(edited)
+            case Apply():
+                return self.apply(block)
 
 
 def tone_class(tone: Tone | None) -> str:

@@ -48,8 +48,10 @@ _MOST_OF_A_KIND = 12  # findings with one code
 _IN_JSON = "which `--format json` has"
 
 
-def pass_or_fail(passed: bool, summary: str) -> Section:
-    label, tone = ("PASS", Tone.GOOD) if passed else ("FAIL", Tone.BAD)
+def pass_or_fail(passed: bool, summary: str, is_in_doubt: bool = False) -> Section:
+    label, tone = (
+        ("PASS", Tone.DOUBT if is_in_doubt else Tone.GOOD) if passed else ("FAIL", Tone.BAD)
+    )
     return Section(Headline(label, summary, tone), Rank.VERDICT)
 
 
@@ -101,7 +103,7 @@ def fix_section(fix: Fix, label: str, last: Content = None, most: int | None = N
     blocks: Content = [
         title,
         Indented([tested, diff_blocks(fix.diffs, most), last]),
-        Apply(fix.edited),
+        Apply(fix.edited, bool(fix.losses)),
     ]
     whole: Content = [title, Indented([tested, diff_blocks(fix.diffs), last])]
     return Section(blocks, Rank.FIX, gist=[title, Indented([tested, last])], fuller=whole)

@@ -1,7 +1,7 @@
 """An answer to the page: what to show, what to underline, and the fixes behind its buttons."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from attrs import Factory, define
@@ -9,7 +9,7 @@ from attrs import Factory, define
 import akash_sim
 from akash_sim.model.finding import Finding, InputError, Report
 from akash_sim.output import document_of
-from akash_sim.output.document import Content, Flag, blocks_of
+from akash_sim.output.document import Apply, Content, Flag, blocks_of
 from akash_sim.output.html import HtmlWriter
 from akash_sim.output.markup import Html, Parts, joined, tag
 from akash_sim.source.text import Span
@@ -26,6 +26,7 @@ class Answer(HtmlWriter):
     html: Html = Factory(Html)
     marked: Sequence[Finding] = ()
     opened: Mapping[str, str] = Factory(dict)  # the text of files that came as bytes
+    pastes: Collection[str] = ()  # files of which a fix knows only a part, and would lose the rest
     _fixes: list[Mapping[str, str]] = Factory(list)
 
     def write(self, content: Content) -> Html:
@@ -36,11 +37,18 @@ class Answer(HtmlWriter):
             return tag("button.place", place, data_file=found[1], data_line=found[2])
         return super().place(place)
 
-    def apply(self, edited: Mapping[str, str]) -> Parts:
-        if not edited:
+    def apply(self, fix: Apply) -> Parts:
+        if not fix.edited:
             return None
-        self._fixes.append(edited)
-        return tag("button.apply", "Apply", data_fix=len(self._fixes) - 1)
+        if any(name in self.pastes for name in fix.edited):
+            return tag(
+                "p.aside", "To apply this here, give that file alone, with nothing around it."
+            )
+        self._fixes.append(fix.edited)
+        kind, words = (
+            ("loss", "Apply, and accept the loss") if fix.is_a_loss else ("apply", "Apply")
+        )
+        return tag(f"button.{kind}", words, data_fix=len(self._fixes) - 1)
 
     def showing(self, *parts: Parts) -> "Answer":
         self.html = joined(parts)

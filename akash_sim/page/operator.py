@@ -7,6 +7,7 @@ from pathlib import Path
 
 import akash_sim
 from akash_sim.commands.logs.run import is_a_log
+from akash_sim.inputs.read import Input
 from akash_sim.loading.options import File
 from akash_sim.loading.sources import read_files
 from akash_sim.model.finding import InputError, Report, usage
@@ -28,15 +29,22 @@ def check_answer(names: Sequence[str], dropped: Sequence[str]) -> Answer:
     texts = {name: _text_of(name) for name in names}
     files = [not_an_option(name) for name, text in texts.items() if text is None or text.strip()]
     try:
-        reports = {title: ask() for title, ask in _questions(files)}
+        logs = list(filter(is_a_log, files))
+        inputs = read_files(file for file in files if file not in logs)
+        reports = {title: ask() for title, ask in _questions(files, logs, inputs)}
     except InputError as error:
         answer = refusal(error)
     else:
         found = [finding for report in reports.values() for finding in report.all_findings]
-        answer = Answer(list(reports.values()), marked=found)
+        pastes = {given.name for given in inputs if not _is_all_of(given, texts.get(given.name))}
+        answer = Answer(list(reports.values()), marked=found, pastes=pastes)
         answer.showing(_part(answer, *titled) for titled in reports.items())
     answer.opened = {name: text for name in dropped if (text := texts[name]) is not None}
     return answer
+
+
+def _is_all_of(given: Input, text: str | None) -> bool:
+    return given.own_text is not None and given.own_text.text == text
 
 
 def _text_of(name: str) -> str | None:
@@ -48,11 +56,11 @@ def _text_of(name: str) -> str | None:
     return None
 
 
-def _questions(files: Sequence[File]) -> Iterator[_Question]:
+def _questions(
+    files: Sequence[File], logs: Sequence[File], inputs: Sequence[Input]
+) -> Iterator[_Question]:
     if not files:
         raise usage("there is nothing to check", "paste or drop Helm values, a status or a log")
-    logs = list(filter(is_a_log, files))
-    inputs = read_files(file for file in files if file not in logs)
     sdls = [given.argument for given in inputs if given.kind is Kind.SDL]
     orders = [given.argument for given in inputs if given.kind.is_order]
     about_it = [file for file in files if file not in (*logs, *orders)]
@@ -63,11 +71,11 @@ def _questions(files: Sequence[File]) -> Iterator[_Question]:
     if orders and about_it and (sdls or not logs):
         others = [file for file in files if file not in logs]
         yield "Would it bid on this order?", partial(akash_sim.bid, *others)
-    if about_it:
+    if any(given.is_of_providers for given in inputs):
         yield "Is it ready to earn?", partial(akash_sim.check, *about_it)
     elif not logs:
         remedy = "add its Helm values or its status; for the whole market, see the other tab"
-        raise usage("this is an order, and no file tells of a provider", remedy)
+        raise usage("no file tells of a provider", remedy)
 
 
 def _part(answer: Answer, title: str, report: Report) -> Parts:

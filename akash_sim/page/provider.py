@@ -3,15 +3,28 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from attrs import evolve
+
 import akash_sim
 from akash_sim.commands.bid.view import verdict_section
 from akash_sim.diagnose.bid.obstacles import describe_obstacles
 from akash_sim.model.cluster import UNLIMITED, Node, Resource
-from akash_sim.model.decision import Decision, Gate, Status
+from akash_sim.model.decision import Decision, Gate, Status, Verdict
 from akash_sim.model.finding import Code
 from akash_sim.model.provider import Provider
+from akash_sim.model.report import GroupReport
 from akash_sim.model.wording import counted
-from akash_sim.output.document import DOUBTFUL, EMPTY, FULL, Bar, Labelled, Legend
+from akash_sim.output.document import (
+    DOUBTFUL,
+    EMPTY,
+    FULL,
+    Bar,
+    Headline,
+    Labelled,
+    Legend,
+    Section,
+    Tone,
+)
 from akash_sim.output.html import figure
 from akash_sim.output.markup import Html, Parts, tag
 from akash_sim.output.sections import finding_sections, fix_section
@@ -38,6 +51,7 @@ _STATUSES = {
     Status.UNKNOWN: ("doubt", "not known"),
     Status.SKIPPED: ("info", "not reached"),
 }
+_BY_ITS_QUOTE = {Verdict.BID: ("good", "likely"), Verdict.DECLINE: ("bad", "unlikely")}
 _RESOURCES = {
     Resource.GPU: "GPUs",
     Resource.CPU: "CPU",
@@ -58,19 +72,36 @@ def provider_answer(sdl: Source, sent: Sent, providers: Sequence[Provider], choi
     findings = (finding for finding in group.findings if finding.code is not Code.MISSING_FACT)
     fixes = (fix_section(fix, "tested change") for fix in group.fixes if sdl.name in fix.edited)
     return answer.showing(
-        answer.write([verdict_section(group), finding_sections(findings), fixes]),
+        answer.write([_verdict(group), finding_sections(findings), fixes]),
         tag("h3", "Every gate, in the provider's order"),
-        _gates(group.decision),
+        _gates(group),
         tag("h3", "Its nodes"),
         _nodes(group.decision, report.provider.cluster.known_nodes),
         tag("section", answer.write(Labelled("assumed", report.assumptions))),
     )
 
 
-def _gates(decision: Decision) -> Html:
+def _verdict(group: GroupReport) -> Section:
+    """Return `bid`'s verdict. Where only the price is open, its quote gives the word and colour."""
+    section = verdict_section(group)
+    headline, *rest = section.blocks
+    if not isinstance(headline, Headline) or not group.likely:
+        return section
+    if group.likely is Verdict.DECLINE:
+        headline = evolve(headline, label="UNLIKELY", tone=Tone.BAD)
+    elif group.decision.passes_all_but_price:
+        headline = evolve(headline, label="LIKELY", tone=Tone.GOOD)
+    return Section([headline, rest])
+
+
+def _gates(group: GroupReport) -> Html:
     rows = []
-    for step in decision.steps:
+    for step in group.decision.steps:
         tone, word = _STATUSES[step.status]
+        if group.likely and step.gate is Gate.PRICING:
+            tone, word = _BY_ITS_QUOTE[Verdict.BID]
+        elif group.likely and step.gate is Gate.MAX_PRICE:
+            tone, word = _BY_ITS_QUOTE[group.likely]
         rows.append(tag(f"li.{tone}", tag("span", _GATES[step.gate]), " ", tag("b", word)))
     return tag("ol.gates", rows)
 

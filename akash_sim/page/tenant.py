@@ -8,6 +8,7 @@ from typing import TypedDict
 from attrs import evolve
 
 import akash_sim
+from akash_sim.commands.lint.clients import marks_of_a_paste
 from akash_sim.commands.lint.files import find_sdls
 from akash_sim.commands.market.offers_view import (
     AGAINST_THE_CEILING,
@@ -24,7 +25,8 @@ from akash_sim.commands.market.report import (
 from akash_sim.commands.market.view import changes_section, funnel_table, tally_bar
 from akash_sim.diagnose import quotes
 from akash_sim.model.decision import Gate, Verdict
-from akash_sim.model.money import Coin
+from akash_sim.model.finding import Code, InputError, usage
+from akash_sim.model.money import UACT, Coin
 from akash_sim.model.provider import Provider
 from akash_sim.model.wording import counted
 from akash_sim.output.document import Content, Headline, Labelled, Paragraph, Table, Tone
@@ -46,7 +48,8 @@ class Sent(TypedDict):
 
 
 def findings_answer(sdl: Source) -> Answer:
-    report = akash_sim.lint(sdl)
+    _check_is_an_sdl(sdl)
+    report = akash_sim.lint(sdl, ignore=[Code.CEILING_TOO_LOW])  # the quotes tell that better
     (file,) = report.files
     answer = Answer([report], marked=file.findings)
     if not file.findings:
@@ -56,14 +59,24 @@ def findings_answer(sdl: Source) -> Answer:
 
 
 def market_answer(sdl: Source, sent: Sent, providers: Sequence[Provider], advises: bool) -> Answer:
-    find_sdls([sdl], only_sdls=False)  # which says so if this is no SDL at all
-    report = akash_sim.who_bids(sdl.text, providers, changes=advises, **sent)
+    _check_is_an_sdl(sdl)
+    try:
+        report = akash_sim.who_bids(sdl.text, providers, changes=advises, **sent)
+    except InputError as error:
+        marks = marks_of_a_paste(sdl)
+        raise InputError(marks) if marks else error from None
     answer = Answer([report])
     groups = [_Group(answer, report, view).parts() for view in report.by_order]
     # Those with a line in the SDL already stand below the editor.
     others = (finding for finding in report.findings if not finding.span)
     assumed = answer.write(Labelled("assumed", report.assumptions))
     return answer.showing(groups, answer.write(finding_sections(others)), tag("section", assumed))
+
+
+def _check_is_an_sdl(sdl: Source) -> None:
+    if not sdl.text.strip():
+        raise usage("the editor is empty", "paste your SDL, or choose an example")
+    find_sdls([sdl], only_sdls=False)
 
 
 class _Group:
@@ -79,6 +92,7 @@ class _Group:
             found
             for found in self._hopeful
             if found.passes_all_but_price and Verdict.BID in (found.cell.verdict, found.cell.likely)
+            if self._order.denom == UACT  # else the ceiling is only a guess
         ]
 
     def parts(self) -> Iterator[Parts]:
@@ -119,18 +133,25 @@ class _Group:
 
     def _verdict(self) -> Iterator[Content]:
         likely, hopeful = len(self._likely), len(self._hopeful)
-        label, tone, count, does = "LIKELY", Tone.GOOD, str(likely), "would likely bid"
+        label, tone, count, does = "LIKELY", Tone.GOOD, str(likely), "will likely bid"
         if hopeful and not likely:
             label, tone, count, does = "MAYBE", Tone.DOUBT, str(hopeful), "might bid"
         elif not hopeful:
             label, tone, count = "NO BIDS", Tone.BAD, "None"
+        does += f", and {hopeful - likely} more might" if 0 < likely < hopeful else ""
         group = f"{self._order.name}: " if self._report.by_order[1:] else ""
         yield Headline(
             label, f"{group}{count} of {counted(len(self._online), 'provider')} {does}", tone
         )
 
-        said = [f"{hopeful - likely} more might."] if likely and hopeful > likely else []
-        said.append(f"Your ceiling is ${quotes.monthly(self._order.ceiling):,} a month.")
+        said = []
+        ceiling = f"${quotes.monthly(Coin(self._order.ceiling.amount, UACT)):,} a month"
+        if self._order.denom == UACT:
+            said.append(f"Your ceiling is {ceiling}.")
+        else:
+            said.append(
+                f"The chain takes only `{UACT}`; if you write that, your ceiling is {ceiling}."
+            )
         if asks := next((found.cell.asks for found in self._seen if found.cell.asks), None):
             said.append(f"The lowest quote is {quotes.cost(*asks, 0)}.")
         if unseen := len(self._view.candidates) - len(self._seen):

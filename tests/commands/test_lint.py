@@ -163,3 +163,17 @@ def test_no_other_country_or_continent_is_written_for_a_region(written, remedy):
     (finding,) = lint(sdl(attributes={"location-region": written})).all_findings
     assert finding.help[0].text.endswith(remedy)
     assert bool(finding.proposals) == remedy.startswith("write")
+
+
+@pytest.mark.parametrize("line_break", ["\r", "\r\n"])
+def test_an_sdl_is_known_by_its_sections_with_any_line_break(line_break):
+    assert akash_sim.lint(Source("deploy.yaml", sdl().replace("\n", line_break))).passed
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [f"```yaml\n{sdl()}```\n", f"$ cat deploy.yaml\n---\n{sdl()}", sdl().replace("  ", "\xa0\xa0")],
+)
+def test_the_marks_of_a_paste_are_named_and_nothing_else_is_blamed(pasted):
+    (finding,) = akash_sim.lint(Source("deploy.yaml", pasted)).all_findings
+    assert finding.code == "pasted-sdl"

@@ -37,8 +37,11 @@ def _in_the_checkout(monkeypatch):
 
 @pytest.mark.parametrize("block", blocks("console"))
 def test_a_command_prints_what_is_shown(block):
+    """A line `...` stands for lines that are left out."""
     command, _, shown = block.partition("\n")
-    assert run(*shlex.split(command.removeprefix("$ akash-sim"))).output == shown
+    printed = run(*shlex.split(command.removeprefix("$ akash-sim"))).output
+    parts = map(re.escape, re.split(r"(?m)^\.\.\.\n", shown))
+    assert re.fullmatch(r"(?:.*\n)+".join(parts), printed), printed
 
 
 def other_files():

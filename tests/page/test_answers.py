@@ -53,7 +53,7 @@ def test_each_group_has_its_own_verdict_and_advice():
     second = "    other:\n      pricing: {model: {denom: uact, amount: 1}}\n\ndeployment:"
     text = SERVER.replace("\ndeployment:", second) + "    other: {profile: model, count: 1}\n"
     html = ask("advice", text)["html"]
-    assert "dcloud: 2 of 8 providers would likely bid" in html
+    assert "dcloud: 2 of 8 providers will likely bid" in html
     assert "other: None of 8" in html
     assert html.count('class="advice"') == 2
     assert "other: bids if" in ask("provider", text, choice="1 0")["html"]
@@ -70,6 +70,40 @@ def test_a_provider_whose_room_is_unknown_is_no_more_than_maybe(tmp_path):
 def test_a_bid_that_needs_an_ip_of_which_nothing_is_known_is_no_more_than_maybe():
     text = SERVER.replace("- global: true", "- {global: true, ip: own}")
     assert "MAYBE" in ask("verdicts", text + "endpoints: {own: {kind: ip}}\n")["html"]
+
+
+def test_a_ceiling_in_another_denomination_makes_no_bid_likely():
+    html = ask("verdicts", SERVER.replace("uact", "uakt"))["html"]
+    assert ("MAYBE" in html, "if you write that, your ceiling is $1,805.62" in html) == (True, True)
+
+
+def test_a_provider_that_is_opened_has_the_word_of_the_list():
+    assert ">LIKELY<" in ask("provider", SERVER, choice="0 3")["html"]
+    assert ">UNLIKELY<" in ask("provider", SERVER, choice="0 0")["html"]
+
+
+def test_advice_that_takes_something_away_has_another_button():
+    html = ask("advice", SERVER.replace("units: 1", "units: 8"))["html"]
+    assert html.count("the workload loses") == html.count("accept the loss") > 0
+
+
+@pytest.mark.parametrize(
+    "around", ["Here it is:\n```\n{}```\n", "{}$ nvidia-smi -L\nGPU 0: Tesla T4 (UUID: GPU-1)\n"]
+)
+def test_no_fix_is_applied_that_would_lose_the_rest_of_a_paste(around):
+    values = (ROOT / "provider_examples" / "ram-token-missing.yaml").read_text()
+    assert ask("check", values)["fixes"]
+    answer = ask("check", around.format(values))
+    assert (answer["fixes"], "give that file alone" in answer["html"]) == ([], True)
+
+
+def test_a_pass_that_shows_no_bid_is_not_green():
+    assert 'badge doubt">PASS' in ask("check", (SAMPLES / "status-rest.json").read_text())["html"]
+
+
+@pytest.mark.parametrize("kind", ["findings", "verdicts"])
+def test_a_fence_around_an_sdl_is_named(kind):
+    assert "pasted-sdl" in ask(kind, f"```\n{SERVER}```")["html"]
 
 
 def test_an_sdls_text_stays_text_and_its_secrets_are_only_in_the_fix():

@@ -135,7 +135,7 @@ def test_the_editor_works_before_the_simulator_has_come_and_a_failure_is_said(br
 def test_the_market_answers_and_a_provider_opens_by_keyboard(page):
     write(page, SERVER)
     results = settled(page)
-    expect(results.locator(".headline")).to_have_text("LIKELY 2 of 8 providers would likely bid")
+    expect(results.locator(".headline")).to_contain_text("LIKELY 2 of 8 providers will likely bid")
     expect(results.locator(".offer").first).to_contain_text("$1,360.83 a month")
     widths = [bar.bounding_box()["width"] for bar in results.locator(".offer rect.full").all()]
     assert widths[0] / widths[3] == pytest.approx(1360.83 / 1998.49, abs=0.01)
@@ -170,7 +170,7 @@ def test_advice_is_applied_with_one_click(page):
     results = settled(page)
     expect(results.locator(".headline")).to_contain_text("NO BIDS")
     press(page, "Apply", results)
-    expect(results.locator(".headline")).to_contain_text("1 of 8 providers would likely bid")
+    expect(results.locator(".headline")).to_contain_text("1 of 8 providers will likely bid")
 
 
 def test_the_client_is_consoles_unless_another_is_chosen(page):
@@ -248,6 +248,25 @@ def test_a_log_is_dropped_and_kubectls_output_is_pasted(page):
     expect(settled(page, "operator")).to_contain_text("pasted-1.txt: a listing of node labels")
     press(page, "Close a.log")
     expect(settled(page, "operator").locator(".question")).to_have_text(["Is it ready to earn?"])
+
+
+def test_the_users_files_replace_an_example_and_none_is_lost_to_a_slip(page):
+    def open_one(text):
+        page.set_input_files(
+            "#operator [type=file]", {"name": "v.yaml", "mimeType": "", "buffer": text}
+        )
+        expect(page.locator("#operator .cm-content")).to_have_text(text.decode())
+
+    page.click("#founding")
+    press(page, "Apply", settled(page, "operator"))
+    open_one(b"domain: one.example")
+    expect(page.locator(".files li")).to_have_count(1)
+    open_one(b"domain: two.example")
+    press(page, "Close v.yaml")
+    press(page, "Undo")
+    assert downloaded(page) == b"domain: two.example"
+    press(page, "Undo")
+    assert downloaded(page) == b"domain: one.example"
 
 
 def test_what_needs_a_compiled_package_is_said_plainly(page):

@@ -36,16 +36,16 @@ export function announce(text: string): void {
   hiding = setTimeout(() => toast.replaceChildren(), 5000);
 }
 
-/** Calls back with the files that are dropped anywhere on an element. */
+/** Calls back with the files that are dropped anywhere on the page, while an element is shown. */
 export function onDrop(target: HTMLElement, take: (files: File[]) => void): void {
   const heed = (event: DragEvent) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
+    if (target.hidden || !event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     event.stopPropagation(); // or the editor would paste the file in as well
     target.classList.toggle("dropping", event.type === "dragover");
     if (event.type === "drop") take([...event.dataTransfer.files]);
   };
   for (const type of ["dragover", "dragleave", "drop"] as const) {
-    target.addEventListener(type, heed, { capture: true });
+    addEventListener(type, heed, { capture: true });
   }
 }

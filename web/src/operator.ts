@@ -10,7 +10,6 @@ import { Tab } from "./tab";
 
 const LARGEST = 100 * 2 ** 20;
 const BEFORE_CHECKING = 150; // milliseconds without typing
-const NOT_OWN = [noRamToken, smallCluster, a100, ""];
 
 export class OperatorTab extends Tab {
   constructor(root: HTMLElement, slow: Engine) {
@@ -28,12 +27,12 @@ export class OperatorTab extends Tab {
 
   /** Shows an example if there is nothing yet. Until then this tab costs nothing. */
   open(): void {
-    if (!this.workspace.names.length) this.workspace.add([["provider.yaml", smallCluster]]);
+    if (!this.workspace.names.length) this.workspace.add([["example.yaml", smallCluster]]);
   }
 
   showTheFoundingCase(): void {
-    if (this.hasOwnFiles && !confirm("Close your files, and show the example?")) return;
-    const files = Object.entries({ "provider.yaml": noRamToken, "deploy.yaml": a100 });
+    if (this.workspace.hasOwnFiles && !confirm("Close your files, and show the example?")) return;
+    const files = Object.entries({ "example.yaml": noRamToken, "example-sdl.yaml": a100 });
     this.workspace.add(files, false);
   }
 
@@ -50,11 +49,6 @@ export class OperatorTab extends Tab {
     return { kind: "check", files: this.workspace.given };
   }
 
-  /** Whether anything is open but an example or an empty paste, which the user's first file replaces. */
-  private get hasOwnFiles(): boolean {
-    return this.workspace.given.some((file) => !("text" in file && NOT_OWN.includes(file.text)));
-  }
-
   private async take(files: File[]): Promise<void> {
     const tooLarge = files.find((file) => file.size > LARGEST);
     if (tooLarge) {
@@ -66,17 +60,17 @@ export class OperatorTab extends Tab {
         new Blob([await file.arrayBuffer()]),
       ];
       await Promise.all(files.map(copy)).then(
-        (copies) => this.workspace.add(copies, this.hasOwnFiles),
+        (copies) => this.workspace.add(copies),
         () => announce("That cannot be read. Drop files, and not a folder."),
       );
     }
   }
 
   private startAPaste(): void {
-    const taken = this.hasOwnFiles ? this.workspace.names : [];
+    const taken = this.workspace.hasOwnFiles ? this.workspace.names : [];
     let number = 1;
     while (taken.includes(`pasted-${number}.txt`)) number++;
-    this.workspace.add([[`pasted-${number}.txt`, ""]], taken.length > 0);
+    this.workspace.add([[`pasted-${number}.txt`, ""]]);
     this.workspace.show(this.workspace.current, 1);
   }
 

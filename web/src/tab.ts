@@ -61,13 +61,13 @@ export abstract class Tab {
     if (edited || file) pressed.closest("dialog")?.close();
 
     if (edited) {
-      this.workspace.applyFix(edited);
+      this.workspace.rewrite(edited);
       part(this.root, ".undo").focus({ preventScroll: true });
       announce(`Applied to ${Object.keys(edited).join(" and ")}. Undo is above the editor.`);
     } else if (file) {
       this.workspace.show(file, Number(line));
     } else if (action === "undo") {
-      this.workspace.undoFix();
+      this.workspace.undo();
       part(this.root, "[data-action=download]").focus({ preventScroll: true });
     } else if (action === "download") {
       const { current } = this.workspace;

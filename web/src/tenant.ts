@@ -80,7 +80,7 @@ export class TenantTab extends Tab {
   /** Puts in another SDL as a fix would, so that what was typed is not lost. */
   private replaceWith(text: string | undefined): void {
     if (text === undefined) return;
-    this.workspace.applyFix({ [NAME]: text });
+    this.workspace.rewrite({ [NAME]: text });
     this.workspace.show(NAME, 1, false);
   }
 

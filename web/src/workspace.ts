@@ -4,6 +4,12 @@ import { EditorState } from "@codemirror/state";
 import { changeTo, Editor } from "./editor";
 import type { Given, Mark, Texts } from "./protocol";
 
+/** A file's text, or its bytes. It is the user's own unless it is an example, untouched by hand. */
+interface Held {
+  content: EditorState | Blob;
+  isOwn: boolean;
+}
+
 export class Workspace {
   /** The file in the editor. */
   current = "";
@@ -12,18 +18,21 @@ export class Workspace {
   onList = () => {};
 
   private readonly editor: Editor;
-  private files = new Map<string, EditorState | Blob>();
-  private beforeFixes: Texts[] = [];
+  private files = new Map<string, Held>();
+  /** The files before each step since the last typing. */
+  private earlier: Map<string, Held>[] = [];
   private marks: Mark[] = [];
   private isApplying = false;
 
   constructor(host: HTMLElement) {
     this.editor = new Editor(host, () => {
-      this.files.set(this.current, this.editor.view.state);
+      const isOwn = !this.isApplying || Boolean(this.files.get(this.current)?.isOwn);
+      this.files.set(this.current, { content: this.editor.view.state, isOwn });
       if (this.isApplying) return;
-      this.beforeFixes = []; // undoing a fix now would take the typing with it
+      this.earlier = []; // undoing a step now would take the typing with it
       this.changed();
     });
+    addEventListener("beforeunload", (event) => this.hasOwnFiles && event.preventDefault());
   }
 
   get names(): string[] {
@@ -31,55 +40,58 @@ export class Workspace {
   }
 
   get canUndo(): boolean {
-    return this.beforeFixes.length > 0;
+    return this.earlier.length > 0;
+  }
+
+  get hasOwnFiles(): boolean {
+    return [...this.files.values()].some((held) => held.isOwn);
   }
 
   get given(): Given[] {
-    return [...this.files].map(([name, held]) =>
-      held instanceof EditorState ? { name, text: held.sliceDoc() } : { name, blob: held },
+    return [...this.files].map(([name, { content }]) =>
+      content instanceof Blob ? { name, blob: content } : { name, text: content.sliceDoc() },
     );
   }
 
   textOf(name: string): string | undefined {
-    const held = this.files.get(name);
-    return held instanceof EditorState ? held.sliceDoc() : undefined;
+    return this.stateOf(name)?.sliceDoc();
   }
 
-  /** Adds files, each in place of one with its name, and shows the first. */
-  add(added: [string, string | Blob][], keepOthers = true): void {
-    if (!keepOthers) this.files.clear();
-    for (const [name, content] of added) {
-      this.files.set(name, content instanceof Blob ? content : this.editor.stateFor(name, content));
+  /** Adds files and shows the first. An example goes, and so does a file of the same name. */
+  add(added: [string, string | Blob][], keepsOwn = true): void {
+    this.remember();
+    this.files = new Map([...this.files].filter(([, held]) => keepsOwn && held.isOwn));
+    for (const [name, given] of added) {
+      const isOwn = given instanceof Blob;
+      this.files.set(name, { content: isOwn ? given : this.editor.stateFor(name, given), isOwn });
     }
-    this.beforeFixes = [];
-    this.show(added[0]?.[0] ?? this.current);
-    this.changed();
+    this.changed(added[0]?.[0]);
   }
 
   remove(name: string): void {
+    this.remember();
     this.files.delete(name);
-    this.current = this.names[0] ?? "";
-    this.add([]);
+    this.changed();
   }
 
   /** Takes the text of dropped files. Nothing has changed by that. */
   open(texts: Texts): void {
     for (const [name, text] of Object.entries(texts)) {
-      this.files.set(name, this.editor.stateFor(name, text));
+      this.files.set(name, { content: this.editor.stateFor(name, text), isOwn: true });
       if (name === this.current) this.show(name);
     }
   }
 
   show(name: string, line?: number, takesFocus = true): void {
     if (!this.files.has(name)) return;
-    const held = this.files.get(name);
+    const state = this.stateOf(name);
     this.current = name;
-    if (held instanceof EditorState) {
-      this.editor.view.setState(held);
+    if (state) {
+      this.editor.view.setState(state);
       this.underline(this.marks);
     }
     this.onList();
-    if (line && held instanceof EditorState) this.editor.goTo(line, takesFocus);
+    if (line && state) this.editor.goTo(line, takesFocus);
   }
 
   underline(marks: Mark[]): void {
@@ -87,20 +99,11 @@ export class Workspace {
     this.editor.underline(marks.filter((mark) => mark.file === this.current));
   }
 
-  applyFix(edited: Texts): void {
-    const before = Object.keys(edited).map((name) => [name, this.textOf(name)]);
-    this.beforeFixes.push(Object.fromEntries(before));
-    this.rewrite(edited);
-  }
-
-  undoFix(): void {
-    this.rewrite(this.beforeFixes.pop() ?? {});
-  }
-
-  private rewrite(texts: Texts): void {
+  /** Gives files new texts, as one step that the editor's own undo knows too. */
+  rewrite(texts: Texts): void {
+    this.remember();
     this.isApplying = true;
     for (const [name, text] of Object.entries(texts)) {
-      if (this.textOf(name) === undefined) this.files.set(name, this.editor.stateFor(name, text));
       this.show(name);
       this.editor.view.dispatch(changeTo(this.editor.view.state, text));
     }
@@ -108,8 +111,26 @@ export class Workspace {
     this.changed();
   }
 
-  private changed(): void {
+  undo(): void {
+    this.files = this.earlier.pop() ?? this.files;
+    this.changed(this.current);
+  }
+
+  private stateOf(name: string): EditorState | undefined {
+    const content = this.files.get(name)?.content;
+    return content instanceof EditorState ? content : undefined;
+  }
+
+  private remember(): void {
+    if (this.files.size) this.earlier.push(new Map(this.files));
+  }
+
+  /** Tells of a change, after putting `toShow` or some other file in the editor if need be. */
+  private changed(toShow?: string): void {
     this.marks = [];
+    const wanted = toShow ?? this.current;
+    if (!this.files.has(wanted)) this.show(this.names[0] ?? "");
+    else if (toShow) this.show(toShow);
     this.onList();
     this.onEdit();
   }

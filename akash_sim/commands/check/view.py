@@ -27,7 +27,7 @@ _VIA_CONSOLE = {True: "yes", False: "no", None: "unknown"}
 @document_of.register(CheckReport)
 def check_view(report: CheckReport, verbose: bool) -> Iterator[Content]:
     yield fix_result_section(report.fixing, report.fixes)
-    yield pass_or_fail(report.passed, _summary(report))
+    yield pass_or_fail(report.passed, _summary(report), is_in_doubt=_shows_no_bid(report))
     yield finding_sections(report.findings, lambda finding: _beside_the_fixes(finding, report))
     yield map(fix_with_its_flag, report.fixes)
 
@@ -47,6 +47,10 @@ def check_view(report: CheckReport, verbose: bool) -> Iterator[Content]:
         Labelled("assumed", report.assumptions),
         Labelled("not checked", report.not_checked),
     )
+
+
+def _shows_no_bid(report: CheckReport) -> bool:
+    return bool(report.probes) and all(probe.verdict is Verdict.UNKNOWN for probe in report.probes)
 
 
 def _failing(report: CheckReport) -> set[Code]:
@@ -69,7 +73,7 @@ def _summary(report: CheckReport) -> str:
         return f"{summary}; something that is meant for sale cannot be sold"
     if warnings and report.strict:
         return f"{summary}; --strict allows none"
-    if report.probes and all(probe.verdict is Verdict.UNKNOWN for probe in report.probes):
+    if _shows_no_bid(report):
         return f"{summary}; these inputs cannot show that anything gets a bid"
     return summary
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from akash_sim.commands.lint.demands import about_demands
-from akash_sim.model.finding import Code, Finding, Severity, gravest_first
+from akash_sim.inputs.read import read_inputs
+from akash_sim.model.finding import Code, Finding, InputError, Severity, gravest_first
 from akash_sim.model.gpu_table import GpuTable
 from akash_sim.model.rules import CLIENTS_IN_USE, DEFAULT_PROVIDER, ClientRules
 from akash_sim.sdl import Deployment, both_clients, chain
@@ -15,6 +16,9 @@ from akash_sim.source.text import Source
 def findings_of(sdl: Source, table: GpuTable) -> list[Finding]:
     readings = {client: both_clients.reading(sdl, client) for client in CLIENTS_IN_USE}
     accepted = [result for result in readings.values() if isinstance(result, Deployment)]
+
+    if not accepted and (marks := marks_of_a_paste(sdl)):
+        return [marks]
 
     said: list[tuple[ClientRules | None, Finding]] = [
         (client, finding) for client, result in readings.items() for finding in result.findings
@@ -37,6 +41,15 @@ def findings_of(sdl: Source, table: GpuTable) -> list[Finding]:
     return gravest_first(
         sorted(found, key=lambda finding: finding.span.start if finding.span else 0)
     )
+
+
+def marks_of_a_paste(sdl: Source) -> Finding | None:
+    """Return the fault of an SDL in a fence or after a prompt, which clients blame on all else."""
+    try:
+        read_inputs(sdl)
+    except InputError as error:
+        return next((fault for fault in error.findings if fault.code is Code.PASTED_SDL), None)
+    return None
 
 
 def _joined(said: Sequence[tuple[ClientRules | None, Finding]]) -> Iterator[Finding]:

@@ -17,7 +17,7 @@ from akash_sim.source.files import Loaded, files_in, is_folder
 from akash_sim.source.text import Source
 
 # The sections are looked for in the text, so that an SDL with broken YAML is not passed over.
-_KEY = re.compile(r"""^([ \t]*)["']?(services|profiles|deployment)["']? *:""", re.MULTILINE)
+_KEY = re.compile(r"""(?:^|\r)([ \t]*)["']?(services|profiles|deployment)["']? *:""", re.MULTILINE)
 _KEY_IN_JSON = re.compile(r'[{,]\s*()"(services|profiles|deployment)"\s*:')
 _WHAT_AN_SDL_HAS = "an SDL has `services`, `profiles` and `deployment`"
 

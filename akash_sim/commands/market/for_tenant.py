@@ -24,7 +24,7 @@ from akash_sim.diagnose.bid.prices import least_amount
 from akash_sim.engine.capacity import reserve
 from akash_sim.loading.provider import Simulation
 from akash_sim.model.attributes import Attribute
-from akash_sim.model.decision import Gate, Status, Verdict
+from akash_sim.model.decision import Status, Verdict
 from akash_sim.model.gpu import ANY_MODEL, GpuKey
 from akash_sim.model.reasons import AboveCeiling
 from akash_sim.quotes import Quoter
@@ -45,7 +45,7 @@ def order_view(
             cell_of(case, quoter),
             hidden_by_console(case),
             _room(case),
-            _passes_all_but_price(case),
+            case.decision.passes_all_but_price,
         )
         for seller, case in cases.items()
         if case.decision.verdict is not Verdict.DECLINE
@@ -60,13 +60,6 @@ def order_view(
         changes=search.changes(list(cases.values())) if search else (),
         is_searched=search is not None,
     )
-
-
-def _passes_all_but_price(case: Case) -> bool:
-    others = (
-        step for step in case.decision.steps if step.gate not in Gate.PRICING.equivalent_gates
-    )
-    return all(step.status is Status.PASS for step in others)
 
 
 def _room(case: Case) -> dict[str, int] | None:

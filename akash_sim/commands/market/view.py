@@ -247,7 +247,9 @@ def changes_section(changes: Sequence[Gain], title: str, noun: str, verbose: boo
 
 
 def _edited_sdl(change: Gain) -> Content:
-    return Apply({change.diffs[0].file: change.sdl}) if change.sdl and change.diffs else None
+    if not change.sdl or not change.diffs:
+        return None
+    return Apply({change.diffs[0].file: change.sdl}, is_a_loss=bool(change.losses))
 
 
 def _gain(change: Gain, noun: str, diff: Content = None) -> Entry:
