@@ -19,7 +19,7 @@ from akash_sim.model.wording import counted, span_of_minutes
 
 def dollars(low: Decimal, high: Decimal) -> str:
     """Spell an amount or a range, without cents where those would only be noise."""
-    places = 0 if low != high and high - low >= 10 else 2
+    places = 0 if low != high and high - low >= 10 and not 0 < abs(low) < 1 else 2
     ends = dict.fromkeys(f"{'-' * (end < 0)}${abs(end):,.{places}f}" for end in (low, high))
     return " to ".join(ends)
 

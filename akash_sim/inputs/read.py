@@ -80,6 +80,8 @@ def read_inputs(loaded: Loaded, asked_for: str | None = None) -> list[Input]:
     pieces = pieces_of(loaded)
     is_clean = len(pieces) == 1 and pieces[0].source is loaded
     if (not is_clean or not is_one_document(loaded)) and _is_of_kind(loaded, Kind.SDL):
+        if "\n\xa0" in loaded.text:  # indented so, it parses with every line at the top level
+            raise _pasted_sdl(loaded)
         # What looked like the marks of a paste was inside its values.
         return [Input(loaded.name, Kind.SDL, loaded, own_text=loaded)]
 

@@ -208,8 +208,7 @@ class Fetcher:
 
             afresh = evolve(remote, allow_private=allow_private, no_cache=True)
             with closing(LiveMarket(afresh)) as market, suppress(SourceError):
-                self.inputs += statuses.status_of(market, owner, host)
-                self.outcomes[LiveSource.STATUS] = None
+                self._take(LiveSource.STATUS, statuses.status_of(market, owner, host))
                 return
 
         url = host.rstrip("/").removesuffix("/status") + "/status"
@@ -233,7 +232,7 @@ class Fetcher:
             if stopped_by:
                 self._note(source, f"`{name}`", stopped_by.cause, stopped_by.remedy)
             inputs = read_inputs(load(name, BytesIO(body)))
-            self.inputs += (evolve(given, argument=url) for given in inputs)
+            self._take(source, [evolve(given, argument=url) for given in inputs])
 
     def _ask_the_cluster(self) -> None:
         from akash_sim.live.kube import QUERIES, answer_to
@@ -248,7 +247,16 @@ class Fetcher:
                 asked_for = None if answer.refusal else query.listed
                 if answer.refusal:
                     self._note(query.source, f"a part of `{query.name}`", answer.refusal, None)
-                self.inputs += read_inputs(load(query.name, answer.output), asked_for)
+                self._take(query.source, read_inputs(load(query.name, answer.output), asked_for))
+
+    def _take(self, source: LiveSource, answers: Sequence[Input]) -> None:
+        self.inputs += answers
+        self.outcomes.setdefault(source, None)
+        has_nodes = any(
+            isinstance(given.content, Facts) and given.content.nodes for given in answers
+        )
+        if source in (LiveSource.STATUS, LiveSource.INVENTORY) and not has_nodes:
+            self.outcomes[source] = "its answer has no inventory"
 
     def _note(self, source: LiveSource, name: str, cause: str, remedy: str | None) -> None:
         self._failed[cause, remedy].append(name)
@@ -256,7 +264,6 @@ class Fetcher:
 
     @contextmanager
     def _noting_failure(self, source: LiveSource, name: str) -> Iterator[None]:
-        self.outcomes.setdefault(source, None)
         try:
             with unreadable_as_input_error():
                 yield

@@ -206,7 +206,5 @@ def _shares_charged(
         return 1, 1, 1
     asked, offered = dict(shape_of(orders[bid.order].units, {})), dict(bid.shape)
     parts = CPU, MEMORY, storage_part(None)
-    levels = (
-        asked[part] / offered[part] if part in asked.keys() & offered else 1 for part in parts
-    )
+    levels = (asked.get(part, 0) / max(offered.get(part) or math.inf, 1e-9) for part in parts)
     return tuple(1 / max(1, round(level)) for level in levels)  # the provider takes whole levels

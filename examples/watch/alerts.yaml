@@ -28,17 +28,28 @@ groups:
           command: akash-sim check --kube --live
           manual: docs/watch.md#findings
 
+      - alert: AkashProviderUnreachable
+        expr: akash_sim_source_up{source=~"status|rpc"} == 0 and max_over_time(akash_sim_source_up[1d]) == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: The provider's {{ $labels.source }} has stopped answering.
+          command: akash-sim check --kube --live
+          manual: docs/watch.md#sources
+
       - alert: AkashWalletLow
-        expr: akash_sim_wallet_bids_covered > 0 < 5
+        expr: max without (code, severity) (akash_sim_findings{code="wallet-low"}) > 0
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: The wallet covers only {{ $value }} more bids.
+          summary: The wallet covers fewer than five more bids.
           command: akash-sim check --kube --live
           manual: docs/watch.md#the-wallet-and-the-rpc-node
 
       - alert: AkashOfferStoppedSelling
-        expr: akash_sim_sellable == 0 and max_over_time(akash_sim_sellable[1d]) == 1 and on (job, instance) akash_sim_sellable == 1
+        expr: |
+          akash_sim_sellable == 0 and max_over_time(akash_sim_sellable[1d]) == 1
+          unless on (job, instance) akash_sim_sellable{offer="cpu"} == 0
         for: 15m
         labels: {severity: warning}
         annotations:

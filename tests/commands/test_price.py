@@ -155,3 +155,37 @@ def test_the_standing_leaves_out_ones_own_bids():
         ("one t4 1", 0),
         ("2 CPUs, ", 7),
     ]
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        lambda bid: bid["id"]["provider"] == ME,
+        lambda bid: int(bid["id"]["dseq"]) % 2 or bid["id"]["provider"] == ME,
+    ],
+)
+def test_auctions_that_lack_rivals_bids_are_not_replayed(kept):
+    market = Market([])
+    for step in range(30):
+        market.hold(
+            Job(card="h100", gpus=1), NOW - 500 * step, {ME: 2334.1, "akash1a": 2000}, "akash1a"
+        )
+    market.bids = [pair for pair in market.bids if kept(pair["bid"])]
+    report = price(market)
+    assert (report.replay, report.fixes) == (None, ())
+    assert "30 of 30 auctions are not replayed" in words(report)
+
+
+def test_with_no_quote_the_report_says_why_and_what_the_market_asks():
+    samples = ROOT / "tests" / "samples"
+    said = words(
+        akash_sim.price(samples / "deploy.yaml", samples / "market" / "console-gpu-prices.json")
+    )
+    assert "too few bids with this card. By Console, the market's range for the a100" in said
+
+
+def test_an_offer_of_nothing_does_not_end_the_run():
+    market = Market.drawn()
+    for pair in market.bids:
+        pair["bid"]["resources_offer"][0]["resources"]["cpu"]["units"]["val"] = "0"
+    assert akash_sim.price(ROOT / "examples" / "h100.yaml", *market.past()).orders

@@ -149,6 +149,41 @@ def test_in_the_first_round_the_room_may_be_held_by_the_very_order(world):
     assert a_minute_later(world, started(world, VALUES)).tally.bids == {"nothing": 1}
 
 
+def test_room_that_has_come_free_since_the_order_makes_no_miss(world, rounds):
+    world.instead[ORDERS], world.seller.in_use = 404, 8
+    world.order(Job(card="a100", gpus=1))
+    next(rounds)
+    world.instead, world.seller.in_use = {}, 0
+    assert a_minute_later(world, rounds).tally.missed == 0
+    assert a_minute_later(world, started(world, VALUES)).tally.missed == 0
+
+    world.order(Job(card="a100", gpus=1))
+    assert a_minute_later(world, rounds).tally.missed == 1
+
+
+def test_without_its_status_an_open_bid_may_hold_the_room(world):
+    world.instead["/operator"] = json.dumps(
+        world.seller.status()["cluster"]["inventory"]["cluster"]
+    )
+    world.instead["/status"] = 404
+    rounds, job = started(world, VALUES, f"{world.server.url}/operator"), Job(card="a100", gpus=8)
+    world.bid(world.order(job), world.seller.price(job))
+    world.order(job)
+    assert a_minute_later(world, rounds).tally.missed == 0
+
+    world.height += 5 * A_MINUTE
+    world.order(job)
+    assert a_minute_later(world, rounds).tally.missed == 1
+
+
+def test_an_order_whose_bids_cannot_be_read_holds_up_no_other(world, rounds):
+    for _ in range(3):
+        world.bids[world.order()] = [{}]
+    world.order()
+    a_minute_later(world, rounds)
+    assert next(rounds).tally.missed == 1
+
+
 def test_a_bid_that_was_not_predicted_is_counted_with_the_command_that_explains(world, rounds):
     world.bid(world.order(), 77)
     world.bid(dseq := world.order(Job(card="h100", gpus=1)), 5000)
@@ -238,6 +273,29 @@ def test_a_card_that_leaves_the_inventory_stops_selling(world, rounds):
     assert "found" in kinds(report)
 
 
+def test_a_provider_without_an_inventory_is_an_error_and_ends_no_other(world):
+    world.instead["/v1/providers"] = json.dumps(world.record())
+    world.seller.cards = ["t4"]
+    rounds = started(world, VALUES)
+    empty = {
+        "address": world.seller.owner,
+        "cluster": {"inventory": {"error": {}, "available": {}}},
+    }
+    world.instead["/status"] = json.dumps(empty)
+    report = next(rounds)
+    assert (kinds(report), any(report.sellable.values())) == (["down", "found"], False)
+    assert metrics(report)["findings", "operator-down", "error"] == 1
+
+
+def test_the_wallet_is_watched_though_nothing_else_can_be_read(world):
+    world.instead, world.balances = {"/status": 404, "/v1": 404}, {}
+    report = next(akash_sim.watch(owner=world.seller.owner, remote=world.remote))
+    assert ([finding.code for finding in report.findings], report.bids_covered) == (
+        ["wallet-empty"],
+        0,
+    )
+
+
 def test_a_source_that_hangs_is_down_and_the_round_ends(world):
     rounds = started(world, VALUES, timeout=0.5)
     world.instead["/status"] = lambda handler: time.sleep(1)
@@ -307,10 +365,13 @@ def test_json_keeps_to_the_schema(world):
     assert_valid(report, "watch")
 
 
-def test_an_ignored_code_is_left_out(world):
-    world.balances = {"uakt": 600_000}
-    result = run("watch", VALUES, "--once", "--ignore=wallet-low", *world.flags)
-    assert "wallet-low" not in result.output
+def test_an_ignored_code_is_left_out_and_stops_no_sale(world):
+    world.balances = {}
+    result = run("watch", VALUES, "--once", "--ignore=wallet-empty", *world.flags)
+    assert ("wallet-empty" in result.output, samples(result.stdout)["sellable", "cpu"]) == (
+        False,
+        1,
+    )
 
 
 @pytest.mark.parametrize(

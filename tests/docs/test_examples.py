@@ -98,7 +98,9 @@ def test_links_lead_somewhere(page):
 
 def test_the_architecture_names_the_layers_that_are_enforced_and_code_that_exists():
     page = read(ROOT / "docs" / "architecture.md")
-    rows = re.findall(r"^\| (`.*?`) \|", page.partition("## Layers")[2], re.MULTILINE)
+    rows = re.findall(
+        r"^\| (`.*?`) \|", page.partition("## Layers")[2].partition("## ")[0], re.MULTILINE
+    )
     contract, *_ = tomllib.loads(read(ROOT / "pyproject.toml"))["tool"]["importlinter"]["contracts"]
     assert [re.findall(r"\w+", row) for row in rows] == [
         layer.split(" | ") for layer in reversed(contract["layers"])

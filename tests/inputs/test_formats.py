@@ -127,7 +127,7 @@ def test_a_status_keeps_the_order_of_its_nodes():
 def test_a_provider_without_an_inventory_yet_has_unknown_nodes():
     status = edited("status-rest.json", lambda s: s["cluster"].update(inventory={"error": {}}))
     report = known(status)
-    assert (report.provider.cluster.nodes, codes(report)) == (Missing.NODES, ["partial-input"])
+    assert (report.provider.cluster.nodes, codes(report)) == (Missing.NODES, ["operator-down"])
 
 
 @pytest.mark.parametrize(

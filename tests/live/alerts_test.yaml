@@ -11,7 +11,6 @@ tests:
       - {series: 'akash_sim_findings{job="a",code="ignored",severity="warning"}', values: 1x480}
       - {series: 'akash_sim_sellable{job="a",offer="cpu"}', values: 1x480}
       - {series: 'akash_sim_sellable{job="a",offer="never"}', values: 0x480}
-      - {series: 'akash_sim_wallet_bids_covered{job="a"}', values: 5x480}
       - {series: 'akash_sim_orders_total{job="a",verdict="bid",cause="none"}', values: 0x480}
       - {series: 'akash_sim_orders_total{job="a",verdict="decline",cause="capacity"}', values: 0+1x480}
     promql_expr_test:
@@ -49,15 +48,15 @@ tests:
   - name: a wallet is low; an empty one is an error instead
     interval: 1m
     input_series:
-      - {series: 'akash_sim_wallet_bids_covered{job="a"}', values: 3x20}
-      - {series: 'akash_sim_wallet_bids_covered{job="b"}', values: 0x20}
+      - {series: 'akash_sim_findings{job="a",code="wallet-low",severity="warning"}', values: 1x20}
+      - {series: 'akash_sim_findings{job="b",code="wallet-empty",severity="error"}', values: 1x20}
     alert_rule_test:
       - {alertname: AkashWalletLow, eval_time: 16m, exp_alerts: [{exp_labels: {job: a, severity: warning}}]}
 
   - name: one card stops selling; where all does, an error says why
     interval: 1m
     input_series:
-      - {series: 'akash_sim_sellable{job="a",offer="cpu"}', values: 1x30}
+      - {series: 'akash_sim_sellable{job="a",offer="cpu"}', values: 1x20 stale}
       - {series: 'akash_sim_sellable{job="a",offer="beta3"}', values: 1x30}
       - {series: 'akash_sim_sellable{job="a",offer="a100"}', values: 1x5 0x25}
       - {series: 'akash_sim_sellable{job="b",offer="cpu"}', values: 1x5 0x25}
@@ -72,6 +71,16 @@ tests:
     alert_rule_test:
       - {alertname: AkashNoOrderIsCertain, eval_time: 4h}
       - {alertname: AkashNoOrderIsCertain, eval_time: 6h, exp_alerts: [{exp_labels: {job: a, severity: warning}}]}
+
+  - name: a provider stops answering; one that never has is only a source that is down
+    interval: 1m
+    input_series:
+      - {series: 'akash_sim_source_up{job="a",source="status"}', values: 1 0x15}
+      - {series: 'akash_sim_source_up{job="a",source="console"}', values: 1 0x15}
+      - {series: 'akash_sim_source_up{job="b",source="status"}', values: 0x15}
+    alert_rule_test:
+      - {alertname: AkashProviderUnreachable, eval_time: 4m}
+      - {alertname: AkashProviderUnreachable, eval_time: 7m, exp_alerts: [{exp_labels: {job: a, source: status, severity: critical}}]}
 
   - name: a source stays down
     interval: 1m

@@ -195,3 +195,12 @@ def test_price_and_bid_learn_from_the_live_auctions(two):
         ),
         10,
     )
+
+
+def test_a_failed_fetch_does_not_replace_a_snapshot_with_one_without_prices(tmp_path):
+    path = tmp_path / "market.json"
+    path.write_text(good := (ROOT / "examples" / "market.json").read_text())
+    with network(Market.drawn(providers=2)) as server:
+        server.answers.update({asked: 403 for asked in server.answers if "/market/" in asked})
+        result = run("market", *server.flags, "--save", path)
+    assert (result.exit_code, path.read_text() == good) == (2, True)

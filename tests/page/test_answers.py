@@ -118,7 +118,7 @@ def test_an_sdls_text_stays_text_and_its_secrets_are_only_in_the_fix():
 
 
 def test_a_fault_of_our_own_shows_none_of_its_text(monkeypatch):
-    monkeypatch.setattr(akash_sim, "lint", lambda sdl: {}["hunter2"])
+    monkeypatch.setattr(akash_sim, "lint", lambda sdl, ignore: {}["hunter2"])
     html = ask("findings", SERVER)["html"]
     assert ("fault of its own: KeyError" in html, "hunter2" in html) == (True, False)
 

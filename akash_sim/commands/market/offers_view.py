@@ -95,6 +95,8 @@ def _by_their_quotes(candidates: Sequence[Candidate], verbose: bool) -> Content:
     heading = Heading(
         "might bid, the cheapest first,", rest="at prices learnt from their past bids"
     )
+    if not any(found.cell.asks for found in candidates):
+        heading = Heading("might bid,", rest="at prices that their past bids do not show")
     blocks: Content = [heading, entries, rows_left_out(len(candidates) - len(shown))]
     return Section(blocks, Rank.ERROR, gist=[heading, evolve(entries[0], details=())])
 

@@ -14,7 +14,7 @@ from attrs import asdict, astuple
 from akash_sim.inputs.formats.market_snapshot import VERSION, VERSION_KEY
 from akash_sim.inputs.provider_file.snapshot import public_part
 from akash_sim.loading.market import LoadedMarket
-from akash_sim.model.finding import Code, Finding, usage, warning
+from akash_sim.model.finding import Code, Finding, InputError, usage, warning
 from akash_sim.model.history import Dated, History
 from akash_sim.model.order import Order
 from akash_sim.model.quantity import format_duration
@@ -71,12 +71,21 @@ def save_snapshot(loaded: LoadedMarket, path: Path) -> list[Finding]:
         ],
         "auctions": list(_auctions(history, orders)),
     }
+    has_failed = any(finding.code is Code.SOURCE_FAILED for finding in loaded.findings)
+    if has_failed and not snapshot["prices"] and path.is_file() and path.stat().st_size:
+        refusal = usage(
+            f"no price could be learnt, so `{path}` is kept", "try again, or name a new file"
+        )
+        raise InputError(*refusal.findings, *loaded.findings)
     with unreadable_as_input_error():
         save(path, _one_record_a_line(snapshot))
 
     nameless = counted(len(online) - len(named), "provider")
     message = f"the snapshot leaves out {nameless} without an address"
-    return [warning(Code.FILE_SKIPPED, message)] if len(named) < len(online) else []
+    lacks = [warning(Code.FILE_SKIPPED, message)] if len(named) < len(online) else []
+    if not snapshot["prices"]:
+        lacks.append(warning(Code.MISSING_FACT, "the snapshot has no prices, as no bid is known"))
+    return lacks
 
 
 def _learnt(prices: LearntPrices) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from akash_sim.records import frozen
 _BANDS = (1.000001, 1.1, 1.5, 2.5)
 # The wins and losses that a band has before any lease: a dearer bid needs proof of its chances.
 _CHEAPEST_AT_FIRST, _DEARER_AT_FIRST = (0.5, 0.5), (0.1, 1.0)
+_LEAST_WHOLE = 0.95
 
 Field = tuple[int, tuple[int, ...]]
 """The band of one bid, and how many of all the bids are in each band."""
@@ -55,6 +56,16 @@ def auctions_in(history: History, orders: Iterable[Order]) -> tuple[list[Auction
     ]
     real = [auction for auction in found if not _is_the_bots(auction)]
     return sorted(real, key=lambda auction: auction.height), len(found) - len(real)
+
+
+def with_all_their_bids(auctions: Sequence[Auction], owner: str | None) -> list[Auction]:
+    """Return the auctions that can be replayed. A rival's bid that is lacking would look like none.
+
+    One that lacks its winner's bid is plainly partial. Where many are, so are the others.
+    """
+    whole = [auction for auction in auctions if not auction.lease or auction.paid is not None]
+    has_rivals = any(bid.provider != owner for auction in auctions for bid in auction.bids)
+    return whole if has_rivals and len(whole) >= _LEAST_WHOLE * len(auctions) else []
 
 
 def _is_the_bots(auction: Auction) -> bool:

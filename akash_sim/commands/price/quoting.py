@@ -26,7 +26,11 @@ def quoted(order: Order, quoter: Quoter) -> QuotedOrder:
         ProviderQuote(owner, hosts.get(owner, owner), quoter.quote(order, owner))
         for owner in quoter.providers
     )
-    return QuotedOrder(order=order, quotes=tuple(sorted(quotes, key=_cheapest_first)))
+    return QuotedOrder(
+        order=order,
+        quotes=tuple(sorted(quotes, key=_cheapest_first)),
+        market=quoter.card_price(order),
+    )
 
 
 def _cheapest_first(offer: ProviderQuote) -> tuple[bool, Decimal]:

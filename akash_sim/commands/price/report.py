@@ -29,6 +29,7 @@ class QuotedOrder:
 
     order: Order
     quotes: tuple[ProviderQuote, ...]
+    market: CardPrice | None = None  # what the whole market asks for its cards
 
 
 @frozen(kw_only=True)

@@ -8,7 +8,7 @@ from typing import Unpack
 from attrs import evolve
 
 from akash_sim.commands.price import quoting, what_if
-from akash_sim.commands.price.auctions import Choices, auctions_in
+from akash_sim.commands.price.auctions import Choices, auctions_in, with_all_their_bids
 from akash_sim.commands.price.for_operator import Replayer
 from akash_sim.commands.price.replay import Bidder
 from akash_sim.commands.price.report import PriceReport
@@ -24,7 +24,7 @@ from akash_sim.loading.orders import each_order_once
 from akash_sim.loading.progress import Progress
 from akash_sim.loading.provider import demand_in, deployment_of
 from akash_sim.loading.sources import about_providers, name_of
-from akash_sim.model.finding import Code, Finding, InputError, Note, Severity, usage
+from akash_sim.model.finding import Code, Finding, InputError, Note, Severity, usage, warning
 from akash_sim.model.fix import Safety, Side
 from akash_sim.model.history import History
 from akash_sim.model.missing import Missing
@@ -148,7 +148,8 @@ def _with_a_replay(
     provider = merged.provider
     if isinstance(provider.pricing, Missing):
         raise usage("no input has your prices", "give your Helm values too")
-    auctions, by_the_bot = auctions_in(history, [*history.orders(), *quoter.orders])
+    listed, by_the_bot = auctions_in(history, [*history.orders(), *quoter.orders])
+    auctions = with_all_their_bids(listed, provider.owner)
     grown, assumed = (
         what_if.with_nodes(merged, _added(add_node), quoter) if add_node else (None, [])
     )
@@ -166,7 +167,14 @@ def _with_a_replay(
         standings=tuple(quoting.standings(merged.hardware, quoter)),
         replay=replayer.replay(grown) if replayer else None,
         findings=tuple(
-            dict.fromkeys([*_lacking(provider, bool(auctions)), *report.findings, *own])
+            dict.fromkeys(
+                [
+                    *_partial(len(listed), len(auctions)),
+                    *_lacking(provider, bool(listed)),
+                    *report.findings,
+                    *own,
+                ]
+            )
         ),
         assumptions=tuple(
             dict.fromkeys(
@@ -180,6 +188,14 @@ def _with_a_replay(
         ),
     )
     return replayed, replayer
+
+
+def _partial(listed: int, replayed: int) -> Iterator[Finding]:
+    if replayed < listed:
+        left_out = f"{listed - replayed} of {counted(listed, 'auction')}"
+        message = f"{left_out} are not replayed, as other providers' bids seem to be lacking"
+        remedy = "give the bids on each order, and not those of one provider"
+        yield warning(Code.MISSING_FACT, message, remedy=remedy)
 
 
 def _added(file: File) -> Provider:

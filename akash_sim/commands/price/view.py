@@ -79,8 +79,11 @@ def _quotes(quoted: QuotedOrder, verbose: bool) -> Iterator[Content]:
         for offer, low, high in shown
     ]
     yield Section([entries, rows_left_out(len(priced) - len(shown))], Rank.ERROR, entries[:1])
-    market = next((offer.quote.market for offer in quoted.quotes if offer.quote.market), None)
-    yield Section(Paragraph(f"By Console, {quotes.at_others(market)}.")) if market else None
+    if not priced:
+        what = "this card" if any(unit.gpus for unit in quoted.order.units) else "such an order"
+        yield Section(Paragraph(f"These inputs have too few bids with {what}."), Rank.VERDICT)
+    if quoted.market and (not priced or len(priced) < len(quoted.quotes)):
+        yield Section(Paragraph(f"By Console, {quotes.at_others(quoted.market)}."), Rank.ERROR)
 
 
 def _standing(standing: Standing, verbose: bool) -> Content:

@@ -23,7 +23,7 @@ from akash_sim.loading.options import (
     checked_codes,
 )
 from akash_sim.loading.sources import name_of
-from akash_sim.model.finding import Code, usage
+from akash_sim.model.finding import usage
 from akash_sim.model.report import LiveSource
 from akash_sim.source.files import STANDARD_INPUT
 
@@ -52,18 +52,16 @@ def watch(
 
     arguments = _arguments_of_bid(files, settings)
     auctions = Auctions(settings.remote.chain, settings.remote.timeout, grace, arguments)
-    return _rounds(Reader(files, settings), auctions, set(checked_codes(ignore)))
+    return _rounds(Reader(files, settings, checked_codes(ignore)), auctions)
 
 
-def _rounds(reader: Reader, auctions: Auctions, ignored: set[Code]) -> Iterator[WatchReport]:
+def _rounds(reader: Reader, auctions: Auctions) -> Iterator[WatchReport]:
     standing = Standing()
     for number in count(1):
         reading = reader.read()
         about_orders, failure = _follow(auctions, reading, reader.owner)
         changes = list(standing.note_sources(reading.outcomes | {LiveSource.CHAIN: failure}))
-        if reading.simulation:
-            heeded = (finding for finding in reading.findings if finding.code not in ignored)
-            changes += standing.note_findings(heeded)
+        changes += standing.note_findings(reading.findings)
         standing.note_offers(reading.sellable)
 
         yield WatchReport(
@@ -86,6 +84,7 @@ def _follow(
     auctions: Auctions, reading: Reading, owner: str | None
 ) -> tuple[list[WatchChange], str | None]:
     """Return what is new of the orders, and why the chain counts as down, if it does."""
+    auctions.note_the_provider(reading)
     tip, failure = reading.vitals.chain, reading.outcomes[LiveSource.CHAIN]
     if tip is None or tip.is_stale:
         return [], failure
@@ -93,7 +92,7 @@ def _follow(
         return [], "no bid can be looked for without the provider's address; pass `--owner ADDRESS`"
     changes = []
     try:
-        for change in auctions.follow(tip.height, reading.simulation, owner):
+        for change in auctions.follow(tip.height, owner):
             changes.append(change)  # one by one, to keep those before a failure
     except SourceError as error:
         failure = error.cause

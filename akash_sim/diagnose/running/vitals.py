@@ -20,6 +20,9 @@ _ASKED = {
     LiveSource.CHAIN: "the request to the chain for the wallet's balance",
     LiveSource.RPC: "the request to the provider's RPC node",
 }
+_REMEDIES = {
+    LiveSource.RPC: "check that node: if the provider cannot reach it either, it makes no bid"
+}
 
 
 def about_vitals(vitals: Vitals, provider: Provider) -> Iterator[Finding]:
@@ -29,7 +32,9 @@ def about_vitals(vitals: Vitals, provider: Provider) -> Iterator[Finding]:
         yield _behind(vitals.rpc, vitals.chain)
     for source, cause in vitals.outcomes.items():
         if cause:
-            yield warning(Code.SOURCE_FAILED, f"{_ASKED[source]} failed: {cause}")
+            yield warning(
+                Code.SOURCE_FAILED, f"{_ASKED[source]} failed: {cause}", None, _REMEDIES.get(source)
+            )
 
 
 def bids_covered(balances: Mapping[str, int], provider: Provider) -> int:

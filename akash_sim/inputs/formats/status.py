@@ -48,7 +48,7 @@ def read_status(root: Field) -> Facts:
     )
     if inventory["error"].is_set:
         inventory["error"].warn(
-            Code.PARTIAL_INPUT,
+            Code.OPERATOR_DOWN,
             "the provider has no inventory yet, and keeps every order waiting until it has one",
             "check that the inventory operator is running",
         )
