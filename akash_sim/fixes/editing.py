@@ -24,7 +24,7 @@ from akash_sim.records import frozen
 from akash_sim.sdl.both_clients import loses_a_client
 from akash_sim.source import tree
 from akash_sim.source.diff import Edit
-from akash_sim.source.edits import EditError, Editor, Item, Plain, entries_of, node_at_key
+from akash_sim.source.edits import EditError, Editor, Item, Plain, entries_of, node_at_key, place_of
 from akash_sim.source.text import Source, Span
 
 _ALWAYS_TEXT = re.compile("[a-z]+[0-9][a-z0-9]*|[0-9]+Gi")  # to every YAML reader
@@ -104,8 +104,9 @@ def _to_drop(editor: Editor, drop: Drop) -> list[_Lineage]:
         raise EditError
     *above, node = lineage[: len(lineage) - drop.levels]
     member = node_at_key(above[-1], drop.beside) if drop.beside else node
-    entries = (entry for entry in entries_of(above[-1]) if member in entry)
-    return [(*above, entry[-1]) for entry in entries]
+    entries = entries_of(above[-1])
+    index = place_of(member, entries)
+    return [] if index is None else [(*above, entries[index][-1])]
 
 
 def _at_path(editor: Editor, keys: Sequence[str]) -> list[_Lineage]:

@@ -20,6 +20,7 @@ from akash_sim.source.diff import Edit, joined_edits
 from akash_sim.source.edits import EditError
 
 MOST_FAULTS = 100  # that one fix takes on, as each costs a look through the whole file
+_MOST_TRIED_ALONE = 20  # in a round, as the whole file is parsed for each
 _MOST_ROUNDS = 6  # a mended blocker can bring the next to light
 _BY_HAND = " (by hand, as it is under a YAML anchor that other places may share)"
 
@@ -111,7 +112,8 @@ class FixSearch:
     ) -> dict[Proposal, Safety]:
         """Return, for each fault, the first proposal that is allowed and has a place in a file."""
         chosen = {}
-        for proposals in trial.options[: max(0, MOST_FAULTS - len(made))]:
+        most = min(MOST_FAULTS - len(made), _MOST_TRIED_ALONE if tries_each else MOST_FAULTS)
+        for proposals in trial.options[: max(0, most)]:
             for proposal in proposals:
                 if proposal.side not in self.sides or proposal in made:
                     continue

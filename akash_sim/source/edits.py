@@ -5,6 +5,7 @@ The result is parsed again, and must differ from the original by the edits and n
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from akash_sim.source import tree
@@ -64,7 +65,7 @@ class Editor:
         while inner := [
             node
             for node in tree.children_of(nodes[-1])
-            if node.start <= offset < max(node.end, node.start + 1)
+            if node.start <= offset < node.end or node.start == offset
         ]:
             nodes.append(inner[-1])  # a block ends only where the next one starts
         return nodes
@@ -125,7 +126,7 @@ class Editor:
     def remove(self, collection: Node, member: Node) -> None:
         """Remove the entry of `collection` that has `member` as its key, value or item."""
         entries = entries_of(collection)
-        index = next((i for i, entry in enumerate(entries) if member in entry), None)
+        index = place_of(member, entries)
         if index is None:
             raise EditError
         entry = entries[index]
@@ -254,3 +255,11 @@ def _content_end(node: Node) -> int:
     if not entries or _is_flow(node):
         return node.end
     return max(map(_content_end, entries[-1]))
+
+
+def place_of(member: Node | None, entries: Iterable[tuple[Node, ...]]) -> int | None:
+    """Return the index of the entry that has this very node as its key, value or item."""
+    for index, entry in enumerate(entries):
+        if member is entry[0] or member is entry[-1]:
+            return index
+    return None

@@ -93,8 +93,9 @@ def root_causes(case: Case) -> list[Reason]:
 
 def certain_causes(case: Case) -> list[Reason]:
     """Return the root causes that fail a gate, leaving out those that only put one in doubt."""
-    failed = [step for step in case.decision.steps if step.status is Status.FAIL]
-    return [cause for cause in root_causes(case) if any(cause in step.reasons for step in failed)]
+    failed = (step for step in case.decision.steps if step.status is Status.FAIL)
+    certain = {id(reason) for step in failed for reason in step.reasons}  # not all can be hashed
+    return [cause for cause in root_causes(case) if id(cause) in certain]
 
 
 def _only_lacks_classes(need: Need, classes: set[str], case: Case) -> bool:
