@@ -97,7 +97,7 @@ def _is_priced(key: GpuKey, provider: Provider) -> bool:
 def advertising_keys(keys: Sequence[GpuKey], hardware: Hardware) -> Iterator[Proposal]:
     """Propose to advertise keys of one model. Those that a price entry covers are safe."""
     provider, attributes = hardware.provider, hardware.provider.known_attributes
-    lacking = [key for key in keys if unmet((advertising(key),), attributes)]
+    lacking = [key for key in keys if unmet((advertising(key),), provider.advertised)]
     if not lacking:
         return
     title, is_off = f"advertise the {lacking[0].model}", hardware.is_switched_off(lacking[0].model)

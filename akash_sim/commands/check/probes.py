@@ -1,7 +1,9 @@
 """Small orders, run through the engine, to show what a provider can sell and at what price."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import cache
 
 from attrs import evolve
 
@@ -54,9 +56,24 @@ def what_it_sells(hardware: Hardware) -> Iterator[Probe]:
 
 def each_offer(hardware: Hardware) -> dict[GpuKey | str, Probe]:
     """Try each small order on the provider as if it were idle, since load comes and goes."""
-    provider = hardware.provider
-    idle = evolve(hardware, provider=evolve(provider, cluster=provider.cluster.idle()))
-    return {offer: _probe(title, unit, idle) for title, offer, unit in _small_units(hardware)}
+    provider, cluster = hardware.provider, hardware.provider.cluster.idle()
+    holders = defaultdict(list)
+    for node in cluster.included_nodes:
+        for model in {card.model for card in node.cards}:
+            holders[model].append(node)
+    knows_all_cards = not isinstance(hardware.cards, Missing)
+
+    @cache
+    def idle(model: str | None) -> Hardware:
+        """Leave out the nodes that cannot take a model, so that many models cost no square."""
+        nodes = holders.get(model) if model and knows_all_cards else None
+        fewer = evolve(cluster, nodes=tuple(nodes)) if nodes else cluster
+        return evolve(hardware, provider=evolve(provider, cluster=fewer))
+
+    return {
+        offer: _probe(title, unit, idle(offer.model if isinstance(offer, GpuKey) else None))
+        for title, offer, unit in _small_units(hardware)
+    }
 
 
 def small_orders(hardware: Hardware) -> list[Order]:

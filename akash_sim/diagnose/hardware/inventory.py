@@ -7,7 +7,7 @@ from attrs import evolve
 
 from akash_sim.engine.gpus import may_suit
 from akash_sim.model.attributes import RAM_CLASS, Attribute
-from akash_sim.model.gpu import INTERFACES, Card, Cards, GpuKey, interface_family
+from akash_sim.model.gpu import ANY_MODEL, INTERFACES, Card, Cards, GpuKey, interface_family
 from akash_sim.model.gpu_table import GpuTable, only
 from akash_sim.model.missing import Gap, Missing
 from akash_sim.model.order import PERSISTENT_CLASSES
@@ -89,8 +89,10 @@ class Hardware:
         )
 
     def may_have(self, key: GpuKey) -> bool:
-        cards = self.cards
-        return isinstance(cards, Missing) or any(may_suit(card, key) for card in cards)
+        if isinstance(self.cards, Missing):
+            return True
+        named = (card for card in self.cards if key.model in (card.model, ANY_MODEL))
+        return any(may_suit(card, key) for card in named)
 
     def model_named(self, name: str) -> str | None:
         """Return Akash's name for a model. One that a node shows is real, in the table or not."""
