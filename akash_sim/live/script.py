@@ -4,10 +4,11 @@ import os
 import signal
 import subprocess
 import time
-from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
+from threading import current_thread, main_thread
 from typing import IO
 
 from akash_sim.inputs.facts import Facts
@@ -74,17 +75,18 @@ class Script:
             given.write(call.input.encode())
             given.seek(0)
             try:
-                process = subprocess.Popen(
-                    [self._executable(stack)],
-                    stdin=given,
-                    stdout=output,
-                    stderr=errors,
-                    env=environment,
-                    start_new_session=True,
-                )
+                with _signals_held():  # or one might come when the script runs and nobody knows it
+                    process = subprocess.Popen(
+                        [self._executable(stack)],
+                        stdin=given,
+                        stdout=output,
+                        stderr=errors,
+                        env=environment,
+                        start_new_session=True,
+                    )
+                    stack.callback(_kill, process)
             except (OSError, ValueError) as error:
                 raise self._cannot_start(error) from None
-            stack.callback(_kill, process)
             status = self._wait(process, output, errors)
             return ScriptResult(status, _text(output), _text(errors))
 
@@ -111,6 +113,24 @@ class Script:
         remedy = "its first line must be a `#!` for a program on this machine, and not end in CRLF"
         message = f"{self.name} cannot be started: {cause}"
         return InputError(Finding(Code.UNREADABLE_FILE, message, help=[remedy]))
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Put off Python's handlers of signals. Blocking them would block them in the script too."""
+    held: list[int] = []
+    handled = [number for number in signal.Signals if callable(signal.getsignal(number))]
+    handlers = {
+        number: signal.signal(number, lambda came, _: held.append(came))
+        for number in (handled if current_thread() is main_thread() else ())
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for came in held:
+            signal.raise_signal(came)
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

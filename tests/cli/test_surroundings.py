@@ -81,6 +81,26 @@ def test_a_signal_during_a_fix_leaves_no_draft():
     assert (done.returncode, {path.name for path in Path().iterdir()}) == (143, set(FILES))
 
 
+def test_a_signal_just_as_the_price_script_starts_stops_it_too():
+    Path("price.sh").write_text("#!/bin/sh\nexec sleep 9\n")
+    program = """
+import signal, subprocess
+from akash_sim.cli import main
+start = subprocess.Popen.__init__
+def started(process, *given, **named):
+    start(process, *given, **named)
+    print(process.pid, flush=True)
+    signal.raise_signal(signal.SIGTERM)
+subprocess.Popen.__init__ = started
+main()
+"""
+    command = [sys.executable, "-c", program, *BID.split(), "--price-script", "price.sh"]
+    done = subprocess.run(command, stdout=subprocess.PIPE)
+    assert done.returncode == 143
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(done.stdout), 0)
+
+
 def test_a_signal_stops_the_price_script_too():
     Path("price.sh").write_text(f"#!/bin/sh\necho $$ > {Path.cwd()}/pid\nexec sleep 9\n")
     with subprocess.Popen([PROGRAM, *BID.split(), "--price-script", "price.sh"]) as process:
